@@ -1,0 +1,46 @@
+// The one hook through which a check learns of shapes, so that the box check need not include them.
+#pragma once
+
+#include "aabb.hpp"
+#include "edges.hpp"
+#include "meta.hpp"
+
+namespace hantei::detail {
+
+// Specialised for each type that is a hitbox by itself, with:
+//   using Coordinate = T;
+//   static Aabb<T> bounds(const H&);         encloses all that H can hit; invalid exactly when H is
+//   static bool overlaps(const H&, const Other&);   for any other hitbox; Aabb alone lacks it
+template <class H, class Enable = void>
+struct HitboxKind {};
+
+template <class T>
+struct HitboxKind<Aabb<T>> {
+    using Coordinate = T;
+    HANTEI_DETAIL_INLINE static const Aabb<T>& bounds(const Aabb<T>& box) { return box; }
+};
+
+template <class H>
+using CoordinateOf = typename HitboxKind<H>::Coordinate;
+
+template <class H>
+inline constexpr bool is_hitbox = compiles<CoordinateOf, H>;
+
+template <class H>
+inline constexpr bool is_box = false;
+template <class T>
+inline constexpr bool is_box<Aabb<T>> = true;
+
+// Shapes are closed, so `edges` counts between two boxes only.
+template <class P, class Q>
+HANTEI_DETAIL_INLINE bool hitboxes_overlap(const P& p, const Q& q, [[maybe_unused]] Edges edges) {
+    if constexpr (!is_box<P>) {
+        return HitboxKind<P>::overlaps(p, q);
+    } else if constexpr (!is_box<Q>) {
+        return HitboxKind<Q>::overlaps(q, p);
+    } else {
+        return boxes_overlap(p, q, edges);
+    }
+}
+
+}  // namespace hantei::detail
