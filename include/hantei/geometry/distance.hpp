@@ -1,0 +1,51 @@
+// How far apart two shapes are.
+#pragma once
+
+#include <cmath>
+
+#include "gap.hpp"
+#include "overlaps.hpp"
+
+namespace hantei {
+namespace detail {
+
+template <class T, class F = Precise<T>>
+HANTEI_DETAIL_INLINE F box_distance(const Aabb<T>& p_box, const Aabb<T>& q_box) {
+    const Aabb<T> p = limited(p_box);
+    const Aabb<T> q = limited(q_box);
+    const Vec2<F> apart{larger(larger(difference<F>(q.x1, p.x2), difference<F>(p.x1, q.x2)), F{0}),
+                        larger(larger(difference<F>(q.y1, p.y2), difference<F>(p.y1, q.y2)), F{0})};
+    return std::sqrt(dot(apart, apart));
+}
+
+template <class P, class Q, class T = ShapeCoordinate<P>>
+Real<T> shape_distance(const P& p, const Q& q) {
+    Real<T> least = highest<Real<T>>;
+    if constexpr (!is_convex_shape<P>) {
+        detail::for_each_part(p, everywhere<T>(), [&](const auto& part) {
+            least = smaller(least, detail::shape_distance(part, q));
+        });
+    } else if constexpr (!is_convex_shape<Q>) {
+        detail::for_each_part(q, everywhere<T>(), [&](const auto& part) {
+            least = smaller(least, detail::shape_distance(p, part));
+        });
+    } else if (hantei::is_valid(p) && hantei::is_valid(q)) {
+        if constexpr (is_boxlike<P> && is_boxlike<Q>) {
+            least = to_length<T>(box_distance(hantei::bounds(p), hantei::bounds(q)));
+        } else {
+            least = shapes_overlap(p, q) ? 0 : to_length<T>(gap_between(p, q).width);
+        }
+    }
+    return least;
+}
+
+}  // namespace detail
+
+/// The least distance between two shapes: 0 when they overlap, and the largest finite value if either is
+/// invalid. Its type is `T` if that is a floating type, and otherwise `double`.
+template <class P, class Q>
+[[nodiscard]] HANTEI_DETAIL_INLINE auto distance(const P& p, const Q& q) {
+    if constexpr (detail::require_shapes<P, Q>()) return detail::shape_distance(p, q);
+}
+
+}  // namespace hantei

@@ -1,0 +1,98 @@
+// The signed distance between two valid convex shapes, from which contacts and distances both come.
+#pragma once
+
+#include <limits>
+
+#include "minkowski.hpp"
+#include "parts.hpp"
+
+namespace hantei::detail {
+
+template <class F>
+struct Gap {
+    Vec2<F> normal;  // From the first shape toward the second.
+    F width;         // Negative when they overlap.
+};
+
+// The outward normal of a side, and how far outside its line the origin is.
+template <class F>
+HANTEI_DETAIL_INLINE Gap<F> gap_to_line(const Side<F>& side) {
+    const auto [direction, length] = to_polar(side.along);
+    return {{direction.y, -direction.x}, length > 0 ? cross(side.along, side.from) / length : 0};
+}
+
+// The distance from the origin to the boundary of P - Q.
+template <class T, class F = Precise<T>>
+Gap<F> hull_gap(const Hull<T>& p, const Hull<T>& q) {
+    const Vec2<F> first = first_corner<F>(p, q);
+    Side<F> nearest{first, first, {0, 0}};
+    F least = highest<F>;
+    bool inside = spans_origin(p, q);
+    for_each_side<F>(p, q, [&](const Side<F>& side) {
+        // Both are scaled by the side's length: the origin's distance from its line, and past its ends.
+        const F height = cross(side.along, side.from);
+        const F overhang = larger(larger(dot(side.from, side.along), -dot(side.to, side.along)), F{0});
+        const F scale = dot(side.along, side.along);
+        inside &= !side.faces_origin();
+        if (scale < (std::numeric_limits<F>::min)()) return;
+        const F squared = (height * height + overhang * overhang) / scale;
+        if (squared < least) {
+            least = squared;
+            nearest = side;
+        }
+    });
+
+    const F radius = static_cast<F>(p.radius) + static_cast<F>(q.radius);
+    const bool at_start = dot(nearest.from, nearest.along) >= 0;
+    if (!inside && (at_start || dot(nearest.to, nearest.along) <= 0)) {
+        const auto [direction, length] = to_polar(at_start ? -nearest.from : -nearest.to);
+        return {direction, length - radius};
+    }
+    const auto [normal, width] = gap_to_line(nearest);
+    // A flat difference has two sides equally near, and this may be the one that faces away.
+    if (!inside && width < 0) return {-normal, -width - radius};
+    return {normal, width - radius};
+}
+
+template <class T, class F = Precise<T>>
+HANTEI_DETAIL_INLINE Gap<F> circle_gap(const Circle<T>& p, const Circle<T>& q) {
+    const auto [direction, length] = to_polar(difference<F>(q.center, p.center));
+    return {direction, length - (static_cast<F>(radius_of(p)) + static_cast<F>(radius_of(q)))};
+}
+
+// The wider of the gaps along x and along y, which is the gap itself for boxes that overlap.
+template <class T, class F = Precise<T>>
+Gap<F> axis_gap(const Aabb<T>& p_box, const Aabb<T>& q_box) {
+    const Aabb<T> p = limited(p_box);
+    const Aabb<T> q = limited(q_box);
+    const auto wider = [](const Gap<F>& a, const Gap<F>& b) { return a.width < b.width ? b : a; };
+    return wider(wider({{1, 0}, difference<F>(q.x1, p.x2)}, {{-1, 0}, difference<F>(p.x1, q.x2)}),
+                 wider({{0, 1}, difference<F>(q.y1, p.y2)}, {{0, -1}, difference<F>(p.y1, q.y2)}));
+}
+
+template <class T, class F = Precise<T>>
+Gap<F> box_circle_gap(const Aabb<T>& box, const Circle<T>& circle) {
+    const Vec2<T> nearest = nearest_in_box(limited(box), circle.center);
+    if (nearest != circle.center) return circle_gap(as_circle(nearest), circle);
+    const Gap<F> gap = axis_gap(box, point_box(nearest));
+    return {gap.normal, gap.width - static_cast<F>(radius_of(circle))};
+}
+
+// Two boxes must overlap; any other pair may be apart.
+template <class P, class Q>
+HANTEI_DETAIL_INLINE Gap<Precise<ShapeCoordinate<P>>> gap_between(const P& p, const Q& q) {
+    if constexpr (is_boxlike<P> && is_boxlike<Q>) {
+        return axis_gap(hantei::bounds(p), hantei::bounds(q));
+    } else if constexpr (is_disc<P> && is_disc<Q>) {
+        return circle_gap(as_circle(p), as_circle(q));
+    } else if constexpr (is_box<P> && is_disc<Q>) {
+        return box_circle_gap(p, q);
+    } else if constexpr (is_disc<P> && is_box<Q>) {
+        const auto gap = box_circle_gap(q, p);
+        return {-gap.normal, gap.width};
+    } else {
+        return hull_gap(HullOf{p}.get(), HullOf{q}.get());
+    }
+}
+
+}  // namespace hantei::detail

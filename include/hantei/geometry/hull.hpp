@@ -1,0 +1,90 @@
+// The one form that the general routines see: a convex hull, grown by a radius.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "arithmetic.hpp"
+
+namespace hantei::detail {
+
+// Corners run counter-clockwise from the first by `comes_before`, and end with that one again. Those up to
+// `turn`, the last by `comes_before`, are the lower chain; the rest are the upper chain. A point has no
+// sides, and a segment has two.
+template <class T>
+struct Hull {
+    const Vec2<T>* corners;
+    std::size_t turn;
+    std::size_t sides;
+    T radius;
+};
+
+// The sign of the turn from a through b to c, positive to the left. Exact for integers.
+template <class T>
+int orientation(const Vec2<T>& a, const Vec2<T>& b, const Vec2<T>& c) {
+    const auto sign = [&](auto zero) {
+        const auto u = difference<decltype(zero)>(b, a);
+        const auto v = difference<decltype(zero)>(c, a);
+        return int{turns_left(u, v)} - int{turns_left(v, u)};
+    };
+    if constexpr (std::is_integral_v<T>) {
+        const auto u = difference<double>(b, a);
+        const auto v = difference<double>(c, a);
+        const bool fits = larger(dot(u, u), dot(v, v)) < int64_span * int64_span;
+        return fits ? sign(std::int64_t{}) : sign(HugeInt{});
+    } else {
+        return sign(Precise<T>{});
+    }
+}
+
+// Storage for a hull of up to N corners.
+template <class T, std::size_t N>
+struct Outline {
+    std::array<Vec2<T>, N + 1> corners;
+    std::uint16_t turn;
+    std::uint16_t sides;
+
+    HANTEI_DETAIL_INLINE Hull<T> grown_by(T radius) const { return {corners.data(), turn, sides, radius}; }
+};
+
+// The convex hull of the first `count` points, of which there is at least one (Andrew's monotone chain).
+template <class T, std::size_t N>
+Outline<T, N> convex_hull(std::array<Vec2<T>, N> points, std::size_t count = N) {
+    for (std::size_t i = 1; i < count; ++i) {
+        const Vec2<T> point = points[i];
+        std::size_t slot = i;
+        for (; slot > 0 && comes_before(point, points[slot - 1]); --slot) points[slot] = points[slot - 1];
+        points[slot] = point;
+    }
+    const Vec2<T> first = points[0];
+    const Vec2<T> last = points[count - 1];
+    Outline<T, N> hull{{first}, 0, 0};
+    if (first == last) return hull;
+
+    // Each point is given to one chain, so that rounding cannot put it in both.
+    std::array<int, N> side{};
+    for (std::size_t i = 1; i + 1 < count; ++i) side[i] = orientation(first, last, points[i]);
+
+    const auto extend = [&hull](const Vec2<T>& point) {
+        auto& corners = hull.corners;
+        while (hull.sides > hull.turn &&
+               orientation(corners[hull.sides - 1U], corners[hull.sides], point) <= 0) {
+            --hull.sides;
+        }
+        corners[++hull.sides] = point;
+    };
+    for (std::size_t i = 1; i + 1 < count; ++i) {
+        if (side[i] < 0) extend(points[i]);
+    }
+    extend(last);
+    hull.turn = hull.sides;
+    for (std::size_t i = count - 1; i > 0; --i) {
+        if (side[i] > 0) extend(points[i]);
+    }
+    extend(first);
+    return hull;
+}
+
+}  // namespace hantei::detail

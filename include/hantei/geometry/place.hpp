@@ -1,0 +1,136 @@
+// Puts a shape given in a sprite's own coordinates into the world.
+#pragma once
+
+#include <array>
+#include <cmath>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+#include <variant>
+
+#include "../core/error.hpp"
+#include "compound.hpp"
+#include "polygon.hpp"
+#include "primitives.hpp"
+
+namespace hantei {
+
+/// Where a sprite stands. Its shape is mirrored, scaled and turned about `pivot`, in that order, and then
+/// moved so that the pivot lies at `position`.
+template <class T>
+struct Placement {
+    Vec2<T> position{};
+    detail::Real<T> angle = 0;  ///< Radians from +x toward +y: clockwise on a screen whose y points down.
+    detail::Real<T> scale = 1;  ///< The same on both axes, so that a circle stays one.
+    Vec2<T> pivot{};            ///< In the shape's own coordinates.
+    bool mirror_x = false;      ///< Swaps left and right.
+    bool mirror_y = false;      ///< Swaps top and bottom.
+};
+
+namespace detail {
+
+template <class T>
+class Placer {
+    using F = Real<T>;
+
+public:
+    explicit Placer(const Placement<T>& placement) : at_(placement) {
+        // An integer point has no invalid value to carry a NaN.
+        if (std::is_integral_v<T> && !(in_range(at_.angle) && in_range(at_.scale))) {
+            fail(
+                "hantei: an integer shape was placed with a NaN or infinite angle or scale; pass finite "
+                "ones");
+        }
+        const Vec2<F> axis = Vec2<F>{std::cos(at_.angle), std::sin(at_.angle)} * at_.scale;
+        x_axis_ = at_.mirror_x ? -axis : axis;
+        y_axis_ = at_.mirror_y ? Vec2<F>{axis.y, -axis.x} : Vec2<F>{-axis.y, axis.x};
+    }
+
+    Vec2<T> operator()(const Vec2<T>& point) const {
+        const Vec2<F> local = difference<F>(point, at_.pivot);
+        const Vec2<F> arm = x_axis_ * local.x + y_axis_ * local.y;
+        return {stepped(at_.position.x, arm.x), stepped(at_.position.y, arm.y)};
+    }
+
+    Circle<T> operator()(const Circle<T>& s) const { return {(*this)(s.center), scaled(s.radius)}; }
+    Segment<T> operator()(const Segment<T>& s) const { return {(*this)(s.a), (*this)(s.b)}; }
+    Capsule<T> operator()(const Capsule<T>& s) const {
+        return {(*this)(s.a), (*this)(s.b), scaled(s.radius)};
+    }
+    Triangle<T> operator()(const Triangle<T>& s) const { return {(*this)(s.a), (*this)(s.b), (*this)(s.c)}; }
+
+    RotatedBox<T> operator()(const RotatedBox<T>& box) const {
+        const F angle = at_.mirror_x == at_.mirror_y ? box.angle : -box.angle;
+        return {(*this)(box.center), {scaled(box.half_size.x), scaled(box.half_size.y)}, at_.angle + angle};
+    }
+
+    Polygon<T, 4> operator()(const Aabb<T>& box) const {
+        if (!is_valid_box(box)) return {};
+        const Vec2<T> corners[] = {{box.x1, box.y1}, {box.x2, box.y1}, {box.x2, box.y2}, {box.x1, box.y2}};
+        return polygon<4>(corners);
+    }
+
+    template <std::size_t N>
+    Polygon<T, N> operator()(const Polygon<T, N>& local) const {
+        return polygon<N>(local);
+    }
+
+    template <class Part, std::size_t N>
+    auto operator()(const Compound<Part, N>& compound) const {
+        Compound<decltype((*this)(compound[0])), N> placed;
+        for (const Part& part : compound) placed.push_back((*this)(part));
+        return placed;
+    }
+
+    template <class... Shapes>
+    auto operator()(const std::variant<Shapes...>& variant) const {
+        return alternative<std::variant<decltype((*this)(std::declval<const Shapes&>()))...>, 0>(variant);
+    }
+
+private:
+    // A negative length is kept, so that an invalid shape stays invalid.
+    T scaled(T length) const {
+        return is_length(length) ? stepped(T{}, static_cast<F>(length) * std::abs(at_.scale)) : length;
+    }
+
+    // Takes the hull, because rounding the corners can leave a dent.
+    template <std::size_t N, class Corners>
+    Polygon<T, N> polygon(const Corners& corners) const {
+        std::array<Vec2<T>, N> points{};
+        std::size_t count = 0;
+        for (const Vec2<T>& corner : corners) points[count++] = (*this)(corner);
+        return PolygonAccess::around(points, count);
+    }
+
+    // Goes by index, because two alternatives can be placed as the same type.
+    template <class Result, std::size_t Index, class Variant>
+    Result alternative(const Variant& variant) const {
+        if constexpr (Index + 1 < std::variant_size_v<Variant>) {
+            if (variant.index() != Index) return alternative<Result, Index + 1>(variant);
+        }
+        return Result{std::in_place_index<Index>, (*this)(std::get<Index>(variant))};
+    }
+
+    Placement<T> at_;
+    Vec2<F> x_axis_, y_axis_;
+};
+
+}  // namespace detail
+
+/// The shape in world coordinates. It keeps its type, except that an `Aabb`, which must be finite, becomes a
+/// `Polygon<T, 4>`, inside a variant or a compound too. Integers are rounded to the nearest and saturate. A
+/// NaN in the placement gives an invalid shape, or with integer coordinates raises `Error`.
+template <class S>
+[[nodiscard]] auto place(const S& shape, const Placement<detail::ShapeCoordinate<S>>& placement) {
+    using Placer = detail::Placer<detail::ShapeCoordinate<S>>;
+    constexpr bool known = std::is_invocable_v<Placer, const S&>;
+    static_assert(
+        known, "hantei: place() knows only hantei's shapes; place your shape's parts in ShapeTraits::parts");
+    if constexpr (known) return Placer{placement}(shape);
+}
+
+/// What `place` makes of a shape of type `S`.
+template <class S>
+using Placed = decltype(hantei::place(std::declval<const S&>(), {}));
+
+}  // namespace hantei

@@ -1,0 +1,104 @@
+// What a shape is, and what can be asked of one alone.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "../core/edges.hpp"
+#include "../core/meta.hpp"
+#include "arithmetic.hpp"
+
+namespace hantei {
+
+/// Specialise this to add a shape, as the union of shapes that hantei knows. It then works in every test and
+/// as a hitbox. The two members must be pure:
+///
+///     // Encloses every part. An invalid box makes the shape invalid.
+///     static Aabb<T> bounds(const S& shape);
+///
+///     // Calls `visit(part)` for at least the parts that touch `region`, a valid box within the bounds.
+///     template <class Visit>
+///     static void parts(const S& shape, const Aabb<T>& region, Visit visit);
+template <class S, class Enable = void>
+struct ShapeTraits {};
+
+namespace detail {
+
+template <class S>
+using ShapeCoordinate = decltype(ShapeTraits<S>::bounds(std::declval<const S&>()).x1);
+
+template <class S>
+inline constexpr bool is_shape = compiles<ShapeCoordinate, S>;
+
+template <class P, class Q>
+constexpr bool require_shapes() {
+    static_assert(
+        is_shape<P> && is_shape<Q>,
+        "hantei: this is not a shape; pass a Vec2, Aabb, Circle, Segment, Capsule, Triangle, Polygon, "
+        "RotatedBox, Compound or a std::variant of them, or specialise hantei::ShapeTraits");
+    if constexpr (is_shape<P> && is_shape<Q>) {
+        constexpr bool alike = std::is_same_v<ShapeCoordinate<P>, ShapeCoordinate<Q>>;
+        static_assert(alike, "hantei: the shapes differ in coordinate type; give them the same one");
+        return alike;
+    }
+    return false;
+}
+
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> invalid_box() {
+    return {T(1), T(1), T(0), T(0)};
+}
+
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> point_box(const Vec2<T>& point) {
+    return {point.x, point.y, point.x, point.y};
+}
+
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> box_around(const Aabb<T>& p, const Aabb<T>& q) {
+    return {smaller(p.x1, q.x1), smaller(p.y1, q.y1), larger(p.x2, q.x2), larger(p.y2, q.y2)};
+}
+
+// Invalid if any of the first `count` points is out of range.
+template <class T, std::size_t N>
+HANTEI_DETAIL_INLINE Aabb<T> box_around(const std::array<Vec2<T>, N>& points, std::size_t count = N) {
+    Aabb<T> box = point_box(points[0]);
+    for (std::size_t i = 0; i < count; ++i) {
+        if (!in_range(points[i])) return invalid_box<T>();
+        box = box_around(box, point_box(points[i]));
+    }
+    return box;
+}
+
+// Rounding keeps order, so shapes that truly touch have bounds that touch.
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> grown(const Aabb<T>& box, T radius) {
+    if constexpr (std::is_integral_v<T>) {
+        const auto down = [=](T v) {
+            return v < lowest<T> + radius ? lowest<T> : static_cast<T>(v - radius);
+        };
+        return {down(box.x1), down(box.y1), saturating_add(box.x2, radius), saturating_add(box.y2, radius)};
+    } else {
+        return {box.x1 - radius, box.y1 - radius, box.x2 + radius, box.y2 + radius};
+    }
+}
+
+}  // namespace detail
+
+/// The box around a shape, invalid exactly when the shape is. Shapes that overlap have bounds that touch.
+/// Integers saturate.
+template <class S>
+[[nodiscard]] HANTEI_DETAIL_INLINE auto bounds(const S& shape) {
+    if constexpr (detail::require_shapes<S, S>()) return ShapeTraits<S>::bounds(shape);
+}
+
+/// False for a shape with a NaN, a negative radius or size, or no points or parts; and, unless it is an
+/// `Aabb`, for one with a coordinate that is infinite or beyond 1e60. An invalid shape hits nothing.
+template <class S>
+[[nodiscard]] HANTEI_DETAIL_INLINE bool is_valid(const S& shape) {
+    return detail::is_valid_box(hantei::bounds(shape));
+}
+
+}  // namespace hantei

@@ -1,0 +1,145 @@
+// When a moving shape first touches another.
+#pragma once
+
+#include <cmath>
+#include <limits>
+#include <optional>
+#include <type_traits>
+
+#include "../core/edges.hpp"
+#include "entry.hpp"
+#include "gap.hpp"
+#include "overlaps.hpp"
+
+namespace hantei {
+
+/// A first touch. The members are of type `T` if that is a floating type, and otherwise `double`.
+template <class T>
+struct Impact {
+    detail::Real<T> time;          ///< The fraction of the motion made by then, in [0, 1].
+    Vec2<detail::Real<T>> normal;  ///< A unit vector from the first shape toward the second.
+};
+
+namespace detail {
+
+// Encloses `box` over the whole motion, with room for the rounding in a sweep. Integers saturate. Invalid if
+// the box is, or if the motion is out of range.
+template <class T>
+Aabb<T> swept_box(const Aabb<T>& box, const Vec2<Real<T>>& motion) {
+    using F = Real<T>;
+    if (!is_valid_box(box) || !in_range(motion)) return invalid_box<T>();
+    const auto pushed = [](T bound, F step, F outward) {
+        constexpr F error = 8 * std::numeric_limits<F>::epsilon();
+        const F travel = larger(step * outward, F{0}) + std::abs(step) * error;
+        if constexpr (std::is_integral_v<T>) {
+            return stepped(bound, outward * std::ceil(travel));
+        } else {
+            return in_range(bound) ? bound + outward * (travel + std::abs(bound) * error) : bound;
+        }
+    };
+    return {pushed(box.x1, motion.x, -1), pushed(box.y1, motion.y, -1),  //
+            pushed(box.x2, motion.x, 1), pushed(box.y2, motion.y, 1)};
+}
+
+template <class S>
+Aabb<ShapeCoordinate<S>> swept_bounds(const S& shape, const Vec2<Real<ShapeCoordinate<S>>>& motion) {
+    return swept_box(hantei::bounds(shape), motion);
+}
+
+template <class T, class F>
+HANTEI_DETAIL_INLINE Impact<T> make_impact(F time, const Vec2<F>& normal) {
+    return {static_cast<Real<T>>(time), vec2_cast<Real<T>>(normal)};
+}
+
+template <class T, class F>
+HANTEI_DETAIL_INLINE std::optional<Impact<T>> sweep_boxes(const Aabb<T>& p, const Vec2<F>& motion,
+                                                          const Aabb<T>& q, Edges edges) {
+    // A box overlaps itself if it is valid and, where the edges need one, has an area.
+    if (edges == Edges::closed ? !is_valid_box(p) || !is_valid_box(q)
+                               : !boxes_overlap(p, p, edges) || !boxes_overlap(q, q, edges)) {
+        return std::nullopt;
+    }
+    const Entry<F> entry = box_enters_box(limited(p), motion, limited(q), edges);
+    if (!entry.found()) return std::nullopt;
+    if (entry.time < 0) return make_impact<T>(F{0}, axis_gap(p, q).normal);
+    return make_impact<T>(larger(F{0}, entry.time), entry.normal);
+}
+
+template <class P, class Q, class F, class T = ShapeCoordinate<P>>
+std::optional<Impact<T>> sweep_convex(const P& p, const Vec2<F>& motion, const Q& q) {
+    if (shapes_overlap(p, q)) return make_impact<T>(F{0}, gap_between(p, q).normal);
+    if (dot(motion, motion) < (std::numeric_limits<F>::min)()) return std::nullopt;
+
+    Entry<F> entry;
+    if constexpr (is_disc<P> && is_disc<Q>) {
+        const F radius = static_cast<F>(radius_of(p)) + static_cast<F>(radius_of(q));
+        entry = line_enters_disc(motion, difference<F>(as_circle(q).center, as_circle(p).center), radius);
+        if (!entry.found() || !hantei::is_valid(p) || !hantei::is_valid(q)) return std::nullopt;
+    } else {
+        const Aabb<T> path = swept_bounds(p, vec2_cast<Real<T>>(motion));
+        if (!boxes_overlap(path, hantei::bounds(q), Edges::closed)) return std::nullopt;
+        entry = line_enters_hulls(HullOf{p}.get(), motion, HullOf{q}.get());
+    }
+    if (entry.time > 1) return std::nullopt;
+    if (entry.time > 0) return make_impact<T>(entry.time, entry.normal);
+
+    // Either Q is behind P, or they are a rounding error apart and closing, which must not tunnel.
+    const Vec2<F> normal = gap_between(p, q).normal;
+    if (dot(normal, motion) <= 0) return std::nullopt;
+    return make_impact<T>(F{0}, normal);
+}
+
+// `sweep`, with a motion that can be negative and fractional whatever the coordinate type.
+template <class P, class Q, class T = ShapeCoordinate<P>>
+std::optional<Impact<T>> sweep_shapes(const P& p, const Vec2<Real<Exactly<T>>>& motion, const Q& q,
+                                      [[maybe_unused]] Edges edges = Edges::closed) {
+    if (!in_range(motion)) return std::nullopt;
+    if constexpr (!is_convex_shape<P> || !is_convex_shape<Q>) {
+        std::optional<Impact<T>> first;
+        const auto keep = [&](const std::optional<Impact<T>>& found) {
+            if (found && (!first || found->time < first->time)) first = found;
+        };
+        if constexpr (!is_convex_shape<P>) {
+            detail::for_each_part(p, detail::swept_bounds(q, -motion),
+                                  [&](const auto& part) { keep(detail::sweep_shapes(part, motion, q)); });
+        } else {
+            detail::for_each_part(q, detail::swept_bounds(p, motion),
+                                  [&](const auto& part) { keep(detail::sweep_shapes(p, motion, part)); });
+        }
+        return first;
+    } else if constexpr (is_boxlike<P> && is_boxlike<Q>) {
+        return sweep_boxes(hantei::bounds(p), vec2_cast<Precise<T>>(motion), hantei::bounds(q),
+                           is_box<P> && is_box<Q> ? edges : Edges::closed);
+    } else {
+        return sweep_convex(p, vec2_cast<Precise<T>>(motion), q);
+    }
+}
+
+// The coordinate type of a shape, and a stand-in for anything else, which lets `require_shapes` speak.
+template <class S, class = void>
+struct MotionOf {
+    using Type = Vec2<float>;
+};
+template <class S>
+struct MotionOf<S, std::enable_if_t<is_shape<S>>> {
+    using Type = Vec2<ShapeCoordinate<S>>;
+};
+
+}  // namespace detail
+
+/// A `std::optional<Impact<T>>`: the first touch as `p` moves by `motion`, a `Vec2<T>`, and `q` stands still.
+/// A ray is a moving `Vec2`. Shapes that overlap at the start give time 0 and a normal along which they part,
+/// also with no motion. An invalid shape, or a NaN or infinite motion, gives none.
+///
+/// `edges` counts only when both shapes are of type `Aabb`. With `Edges::half_open` they must come to share
+/// an area, so a box that slides along a face, leaves it, or just reaches it at time 1 does not hit.
+template <class P, class Q>
+[[nodiscard]] HANTEI_DETAIL_INLINE auto sweep(const P& p, const typename detail::MotionOf<P>::Type& motion,
+                                              const Q& q, Edges edges = Edges::closed) {
+    if constexpr (detail::require_shapes<P, Q>()) {
+        return detail::sweep_shapes(p, detail::vec2_cast<detail::Real<detail::ShapeCoordinate<P>>>(motion), q,
+                                    edges);
+    }
+}
+
+}  // namespace hantei
