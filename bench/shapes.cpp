@@ -60,8 +60,7 @@ struct Box {
 
     explicit Box(std::mt19937& random) {
         const Point corner = random_point(random);
-        ours =
-            hantei::Aabb<float>::from_xywh(corner.x, corner.y, uniform(random, 1, 3), uniform(random, 1, 3));
+        ours = {corner.x, corner.y, corner.x + uniform(random, 1, 3), corner.y + uniform(random, 1, 3)};
     }
 };
 

@@ -1,8 +1,10 @@
 // Every pair of shapes against the reference.
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
 #include <string>
+#include <type_traits>
 
 #include <hantei/shapes.hpp>
 
@@ -170,4 +172,37 @@ TEST_CASE("where rounding decides, overlaps, contact, bounds and sweep still agr
         return reference::distance(then, q.blob) > 1e-6 ? "too early" : nullptr;
     };
     CHECK(first_fault(30'000, fault) == "");
+}
+
+TEST_CASE("float answers are as accurate as documented, at any angle, size and place") {
+    double worst = 0;
+    const auto fault = [&](Sample p, Sample q, Random& random) -> const char* {
+        const double scale = std::pow(10.0, random.uniform(-4, 4));
+        const double away = scale * std::pow(10.0, random.uniform(0, 4));
+        for (Sample* sample : {&p, &q}) {
+            const double angle = sample->kind == samples::Kind::box ? 0 : random.uniform(0, 6.3);
+            const double squash = std::pow(10.0, random.uniform(-2, 0));
+            const auto rounded = [](double value) { return static_cast<double>(static_cast<float>(value)); };
+            for (reference::Point& at : sample->blob.points) {
+                const reference::Point local{at.x * scale, at.y * scale * squash};
+                at = {rounded(away + local.x * std::cos(angle) - local.y * std::sin(angle)),
+                      rounded(away + local.x * std::sin(angle) + local.y * std::cos(angle))};
+            }
+            sample->blob.radius = rounded(sample->blob.radius * scale);
+        }
+        const auto a = to_shape<float>(p);
+        const auto b = to_shape<float>(q);
+        const auto contact = hantei::contact(a, b);
+        if (contact.has_value() != hantei::overlaps(a, b)) return "contact or none";
+
+        const double depth = reference::depth(p.blob, q.blob);
+        const double found = contact ? contact->depth : -hantei::distance(a, b);
+        const double along =
+            contact ? reference::overlap_along(p.blob, q.blob, to_point(contact->normal)) : depth;
+        const double size = 2 * samples::reach * scale;
+        worst = std::max({worst, std::abs(found - depth) / size, std::abs(along - depth) / size});
+        return nullptr;
+    };
+    CHECK(first_fault(30'000, fault) == "");
+    CHECK(worst < 1e-5);
 }

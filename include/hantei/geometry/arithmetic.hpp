@@ -58,19 +58,11 @@ HANTEI_DETAIL_INLINE bool is_length(const T& value) {
 // Brings an infinite bound or radius into range, where arithmetic on it gives no NaN.
 template <class T>
 HANTEI_DETAIL_INLINE T limited(const T& value) {
-    if constexpr (!std::is_floating_point_v<T>) {
-        return value;
-    } else if constexpr (HANTEI_DETAIL_FAST_MATH) {
-        if (in_range(value)) return value;
-        return less(value, T{}) ? -coordinate_limit<T> : coordinate_limit<T>;
-    } else {
-        return larger(smaller(value, coordinate_limit<T>), -coordinate_limit<T>);
+    if constexpr (std::is_floating_point_v<T>) {
+        if (!HANTEI_DETAIL_LIKELY(in_range(value)))
+            return less(value, T{}) ? -coordinate_limit<T> : coordinate_limit<T>;
     }
-}
-
-template <class T>
-HANTEI_DETAIL_INLINE Aabb<T> limited(const Aabb<T>& box) {
-    return {limited(box.x1), limited(box.y1), limited(box.x2), limited(box.y2)};
+    return value;
 }
 
 // `a - b` as an N, rounded once at most. An int64_t must be able to hold the result.
@@ -95,10 +87,16 @@ HANTEI_DETAIL_INLINE Vec2<To> vec2_cast(const Vec2<From>& v) {
     return {static_cast<To>(v.x), static_cast<To>(v.y)};
 }
 
+// `larger(value, 0)`, for which GCC would emit a branch that it cannot predict.
+template <class F>
+HANTEI_DETAIL_INLINE F positive_part(F value) {
+    return (value + std::abs(value)) / 2;
+}
+
 // A length as the public type: never negative, and finite so that `normal * depth` is no NaN.
 template <class T>
 HANTEI_DETAIL_INLINE Real<T> to_length(Precise<T> length) {
-    return static_cast<Real<T>>(smaller(larger(Precise<T>{0}, length), Precise<T>{highest<Real<T>>}));
+    return static_cast<Real<T>>(smaller(positive_part(length), Precise<T>{highest<Real<T>>}));
 }
 
 // `value + step`. For integers the step, which must not be a NaN, is rounded, and the sum saturates.
@@ -127,6 +125,15 @@ HANTEI_DETAIL_INLINE bool product_at_most(const N& a, const N& b, const N& c, co
         return a * b <= c * d;
     }
 }
+
+// What lies between two shapes.
+template <class F>
+struct Gap {
+    Vec2<F> normal;  // From the first shape toward the second.
+    F width;         // Negative when they overlap.
+
+    HANTEI_DETAIL_INLINE Gap reversed() const { return {-normal, width}; }
+};
 
 // A vector as a unit direction and a length.
 template <class F>

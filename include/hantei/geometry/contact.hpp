@@ -1,6 +1,7 @@
 // How to part two shapes.
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include "gap.hpp"
@@ -17,6 +18,41 @@ struct Contact {
 };
 
 namespace detail {
+
+template <class T, class F>
+HANTEI_DETAIL_INLINE Contact<T> to_contact(const Gap<F>& gap) {
+    return {vec2_cast<Real<T>>(gap.normal), to_length<T>(-gap.width)};
+}
+
+template <class P, class Q, class T = ShapeCoordinate<P>>
+HANTEI_DETAIL_NOINLINE std::optional<Contact<T>> convex_contact(const P& p, const Q& q) {
+    if (!shapes_overlap(p, q)) return std::nullopt;
+    return to_contact<T>(gap_between(p, q));
+}
+
+// Stays in the precision of the result, where that is safe.
+template <class T>
+HANTEI_DETAIL_INLINE std::optional<Contact<T>> circle_contact(const Circle<T>& p, const Circle<T>& q) {
+    using F = Real<T>;
+    if (!circles_overlap(p, q)) return std::nullopt;
+    const Vec2<F> offset = difference<F>(q.center, p.center);
+    const F radius = static_cast<F>(p.radius) + static_cast<F>(q.radius);
+    const F squared = dot(offset, offset);
+    if (HANTEI_DETAIL_LIKELY(squared > F{smallest_quick_size} && radius < F{largest_quick_size})) {
+        const F length = std::sqrt(squared);
+        return Contact<T>{offset / length, larger(radius, length) - length};
+    }
+    return to_contact<T>(circle_gap(p, q));
+}
+
+template <class P, class Q, class T = ShapeCoordinate<P>>
+HANTEI_DETAIL_INLINE std::optional<Contact<T>> face_contact(const P& p, const Q& q) {
+    if (!bounds_touch(p, q)) return std::nullopt;
+    const Estimate<T> estimate = estimate_gap(p, q);
+    if (!HANTEI_DETAIL_LIKELY(estimate.certain())) return convex_contact(p, q);
+    if (estimate.gap.width > 0) return std::nullopt;
+    return Contact<T>{estimate.gap.normal, -estimate.gap.width};
+}
 
 template <class P, class Q, class T = ShapeCoordinate<P>>
 HANTEI_DETAIL_INLINE std::optional<Contact<T>> shape_contact(const P& p, const Q& q);
@@ -41,10 +77,12 @@ template <class P, class Q, class T>
 HANTEI_DETAIL_INLINE std::optional<Contact<T>> shape_contact(const P& p, const Q& q) {
     if constexpr (!is_convex_shape<P> || !is_convex_shape<Q>) {
         return detail::deepest_part_contact(p, q);
+    } else if constexpr (is_disc<P> && is_disc<Q>) {
+        return circle_contact(as_circle(p), as_circle(q));
+    } else if constexpr (can_estimate<P, Q>) {
+        return face_contact(p, q);
     } else {
-        if (!shapes_overlap(p, q)) return std::nullopt;
-        const auto gap = gap_between(p, q);
-        return Contact<T>{vec2_cast<Real<T>>(gap.normal), to_length<T>(-gap.width)};
+        return convex_contact(p, q);
     }
 }
 

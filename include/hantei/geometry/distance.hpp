@@ -10,11 +10,9 @@ namespace hantei {
 namespace detail {
 
 template <class T, class F = Precise<T>>
-HANTEI_DETAIL_INLINE F box_distance(const Aabb<T>& p_box, const Aabb<T>& q_box) {
-    const Aabb<T> p = limited(p_box);
-    const Aabb<T> q = limited(q_box);
-    const Vec2<F> apart{larger(larger(difference<F>(q.x1, p.x2), difference<F>(p.x1, q.x2)), F{0}),
-                        larger(larger(difference<F>(q.y1, p.y2), difference<F>(p.y1, q.y2)), F{0})};
+HANTEI_DETAIL_INLINE F box_distance(const Aabb<T>& p, const Aabb<T>& q) {
+    const Vec2<F> apart{positive_part(larger(difference<F>(q.x1, p.x2), difference<F>(p.x1, q.x2))),
+                        positive_part(larger(difference<F>(q.y1, p.y2), difference<F>(p.y1, q.y2)))};
     return std::sqrt(dot(apart, apart));
 }
 
@@ -29,9 +27,9 @@ Real<T> shape_distance(const P& p, const Q& q) {
         detail::for_each_part(q, everywhere<T>(), [&](const auto& part) {
             least = smaller(least, detail::shape_distance(p, part));
         });
-    } else if (hantei::is_valid(p) && hantei::is_valid(q)) {
+    } else if (is_valid_convex(p) && is_valid_convex(q)) {
         if constexpr (is_boxlike<P> && is_boxlike<Q>) {
-            least = to_length<T>(box_distance(hantei::bounds(p), hantei::bounds(q)));
+            least = to_length<T>(box_distance(finite_box(p), finite_box(q)));
         } else {
             least = shapes_overlap(p, q) ? 0 : to_length<T>(gap_between(p, q).width);
         }

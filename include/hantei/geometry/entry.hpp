@@ -87,8 +87,8 @@ HANTEI_DETAIL_INLINE Entry<F> box_enters_box(const Aabb<T>& p, const Vec2<F>& mo
     const F from = larger(enter, F{0});
     const F until = smaller(leave, F{1});
     if (edges == Edges::closed ? until < from : until <= from) return {};
-    if (y.enter < x.enter) return {enter, {motion.x < 0 ? F{-1} : F{1}, 0}};
-    return {enter, {0, motion.y < 0 ? F{-1} : F{1}}};
+    const Vec2<F> normals[] = {{0, std::copysign(F{1}, motion.y)}, {std::copysign(F{1}, motion.x), 0}};
+    return {enter, normals[y.enter < x.enter]};
 }
 
 }  // namespace hantei::detail

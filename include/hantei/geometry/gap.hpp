@@ -8,12 +8,6 @@
 
 namespace hantei::detail {
 
-template <class F>
-struct Gap {
-    Vec2<F> normal;  // From the first shape toward the second.
-    F width;         // Negative when they overlap.
-};
-
 // The outward normal of a side, and how far outside its line the origin is.
 template <class F>
 HANTEI_DETAIL_INLINE Gap<F> gap_to_line(const Side<F>& side) {
@@ -31,7 +25,7 @@ Gap<F> hull_gap(const Hull<T>& p, const Hull<T>& q) {
     for_each_side<F>(p, q, [&](const Side<F>& side) {
         // Both are scaled by the side's length: the origin's distance from its line, and past its ends.
         const F height = cross(side.along, side.from);
-        const F overhang = larger(larger(dot(side.from, side.along), -dot(side.to, side.along)), F{0});
+        const F overhang = positive_part(larger(dot(side.from, side.along), -dot(side.to, side.along)));
         const F scale = dot(side.along, side.along);
         inside &= !side.faces_origin();
         if (scale < (std::numeric_limits<F>::min)()) return;
@@ -62,9 +56,7 @@ HANTEI_DETAIL_INLINE Gap<F> circle_gap(const Circle<T>& p, const Circle<T>& q) {
 
 // The wider of the gaps along x and along y, which is the gap itself for boxes that overlap.
 template <class T, class F = Precise<T>>
-Gap<F> axis_gap(const Aabb<T>& p_box, const Aabb<T>& q_box) {
-    const Aabb<T> p = limited(p_box);
-    const Aabb<T> q = limited(q_box);
+Gap<F> axis_gap(const Aabb<T>& p, const Aabb<T>& q) {
     const auto wider = [](const Gap<F>& a, const Gap<F>& b) { return a.width < b.width ? b : a; };
     return wider(wider({{1, 0}, difference<F>(q.x1, p.x2)}, {{-1, 0}, difference<F>(p.x1, q.x2)}),
                  wider({{0, 1}, difference<F>(q.y1, p.y2)}, {{0, -1}, difference<F>(p.y1, q.y2)}));
@@ -72,7 +64,7 @@ Gap<F> axis_gap(const Aabb<T>& p_box, const Aabb<T>& q_box) {
 
 template <class T, class F = Precise<T>>
 Gap<F> box_circle_gap(const Aabb<T>& box, const Circle<T>& circle) {
-    const Vec2<T> nearest = nearest_in_box(limited(box), circle.center);
+    const Vec2<T> nearest = nearest_in_box(box, circle.center);
     if (nearest != circle.center) return circle_gap(as_circle(nearest), circle);
     const Gap<F> gap = axis_gap(box, point_box(nearest));
     return {gap.normal, gap.width - static_cast<F>(radius_of(circle))};
@@ -82,14 +74,13 @@ Gap<F> box_circle_gap(const Aabb<T>& box, const Circle<T>& circle) {
 template <class P, class Q>
 HANTEI_DETAIL_INLINE Gap<Precise<ShapeCoordinate<P>>> gap_between(const P& p, const Q& q) {
     if constexpr (is_boxlike<P> && is_boxlike<Q>) {
-        return axis_gap(hantei::bounds(p), hantei::bounds(q));
+        return axis_gap(finite_box(p), finite_box(q));
     } else if constexpr (is_disc<P> && is_disc<Q>) {
         return circle_gap(as_circle(p), as_circle(q));
     } else if constexpr (is_box<P> && is_disc<Q>) {
-        return box_circle_gap(p, q);
+        return box_circle_gap(finite_box(p), q);
     } else if constexpr (is_disc<P> && is_box<Q>) {
-        const auto gap = box_circle_gap(q, p);
-        return {-gap.normal, gap.width};
+        return box_circle_gap(finite_box(q), p).reversed();
     } else {
         return hull_gap(HullOf{p}.get(), HullOf{q}.get());
     }

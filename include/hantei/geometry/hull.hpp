@@ -50,6 +50,7 @@ struct Outline {
 };
 
 // The convex hull of the first `count` points, of which there is at least one (Andrew's monotone chain).
+// If it has sides, spare corners repeat the first.
 template <class T, std::size_t N>
 Outline<T, N> convex_hull(std::array<Vec2<T>, N> points, std::size_t count = N) {
     for (std::size_t i = 1; i < count; ++i) {
@@ -84,6 +85,7 @@ Outline<T, N> convex_hull(std::array<Vec2<T>, N> points, std::size_t count = N) 
         if (side[i] > 0) extend(points[i]);
     }
     extend(first);
+    for (std::size_t i = hull.sides; i <= N; ++i) hull.corners[i] = first;
     return hull;
 }
 

@@ -62,6 +62,11 @@ HANTEI_DETAIL_INLINE bool hulls_overlap(const Hull<T>& p, const Hull<T>& q,
     }
 }
 
+template <class P, class Q>
+HANTEI_DETAIL_INLINE bool bounds_touch(const P& p, const Q& q) {
+    return boxes_overlap(hantei::bounds(p), hantei::bounds(q), Edges::closed);
+}
+
 // The general test. Asking the bounds first rejects invalid shapes, and lets no rounding disagree with them.
 template <class P, class Q>
 bool convex_shapes_overlap(const P& p, const Q& q) {
@@ -97,6 +102,30 @@ HANTEI_DETAIL_INLINE bool circles_overlap(const Circle<T>& p, const Circle<T>& q
 }
 
 template <class P, class Q>
+inline constexpr bool can_estimate = (has_faces<P> && (has_faces<Q> || is_disc<Q>)) ||
+                                     (is_disc<P> && has_faces<Q>);
+
+// By the faces of a polygon, for valid shapes whose bounds touch.
+template <class P, class Q>
+HANTEI_DETAIL_INLINE Estimate<ShapeCoordinate<P>> estimate_gap(const P& p, const Q& q) {
+    if constexpr (is_disc<P>) {
+        const auto estimate = estimate_gap(q, p);
+        return {estimate.gap.reversed(), estimate.doubt};
+    } else if constexpr (is_disc<Q>) {
+        return estimate_gap(outline_of(p), PolygonAccess::faces(p), as_circle(q).center, as_circle(q).radius);
+    } else {
+        return estimate_gap(outline_of(p), PolygonAccess::faces(p), outline_of(q), PolygonAccess::faces(q));
+    }
+}
+
+template <class P, class Q>
+bool faces_overlap(const P& p, const Q& q) {
+    if (!bounds_touch(p, q)) return false;
+    const auto estimate = estimate_gap(p, q);
+    return HANTEI_DETAIL_LIKELY(estimate.certain()) ? estimate.gap.width < 0 : convex_shapes_overlap(p, q);
+}
+
+template <class P, class Q>
 HANTEI_DETAIL_INLINE bool shapes_overlap(const P& p, const Q& q);
 
 template <class P, class Q>
@@ -117,13 +146,15 @@ HANTEI_DETAIL_INLINE bool shapes_overlap(const P& p, const Q& q) {
     if constexpr (!is_convex_shape<P> || !is_convex_shape<Q>) {
         return detail::any_part_overlaps(p, q);
     } else if constexpr (is_boxlike<P> && is_boxlike<Q>) {
-        return boxes_overlap(hantei::bounds(p), hantei::bounds(q), Edges::closed);
+        return bounds_touch(p, q);
     } else if constexpr (is_disc<P> && is_disc<Q>) {
         return circles_overlap(as_circle(p), as_circle(q));
     } else if constexpr (is_box<P> && is_disc<Q>) {
         return is_valid_box(p) && circles_overlap(as_circle(nearest_in_box(p, q.center)), q);
     } else if constexpr (is_disc<P> && is_box<Q>) {
         return is_valid_box(q) && circles_overlap(p, as_circle(nearest_in_box(q, p.center)));
+    } else if constexpr (can_estimate<P, Q>) {
+        return faces_overlap(p, q);
     } else {
         return convex_shapes_overlap(p, q);
     }

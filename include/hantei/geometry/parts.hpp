@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cfloat>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
@@ -28,6 +29,12 @@ inline constexpr bool is_disc<Vec2<T>> = true;
 template <class T>
 inline constexpr bool is_disc<Circle<T>> = true;
 
+// The x87 unit keeps extra bits at whim, so that a value may differ from its own copy.
+template <class S>
+inline constexpr bool has_faces = false;
+template <class T, std::size_t N>
+inline constexpr bool has_faces<Polygon<T, N>> = keeps_faces<T, N>&& FLT_EVAL_METHOD != 2;
+
 template <class T>
 HANTEI_DETAIL_INLINE Circle<T> as_circle(const Vec2<T>& point) {
     return {point, T{}};
@@ -35,6 +42,26 @@ HANTEI_DETAIL_INLINE Circle<T> as_circle(const Vec2<T>& point) {
 template <class T>
 HANTEI_DETAIL_INLINE const Circle<T>& as_circle(const Circle<T>& circle) {
     return circle;
+}
+
+// `is_valid`, without making the bounds of a disc.
+template <class S>
+HANTEI_DETAIL_INLINE bool is_valid_convex(const S& shape) {
+    if constexpr (is_disc<S>) {
+        return in_range(as_circle(shape).center) && is_length(as_circle(shape).radius);
+    } else {
+        return hantei::is_valid(shape);
+    }
+}
+
+// A valid box or point as a box that is safe to compute with.
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> finite_box(const Vec2<T>& point) {
+    return point_box(point);
+}
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> finite_box(const Aabb<T>& box) {
+    return {limited(box.x1), limited(box.y1), limited(box.x2), limited(box.y2)};
 }
 
 template <class T>
@@ -63,7 +90,7 @@ Outline<T, 2> outline_of(const Capsule<T>& capsule) {
 }
 template <class T>
 Outline<T, 4> outline_of(const Aabb<T>& box) {
-    const auto [x1, y1, x2, y2] = limited(box);
+    const auto [x1, y1, x2, y2] = finite_box(box);
     if (x1 == x2 || y1 == y2) return outline_of<T, 4>(Segment<T>{{x1, y1}, {x2, y2}});
     return {{{{x1, y1}, {x2, y1}, {x2, y2}, {x1, y2}, {x1, y1}}}, 2, 4};
 }

@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "../core/error.hpp"
+#include "faces.hpp"
 #include "hull.hpp"
 #include "shape_traits.hpp"
 
@@ -99,12 +100,16 @@ private:
     static Polygon around(const std::array<Vec2<T>, N>& points, std::size_t count) {
         Polygon polygon;
         if (count != 0) polygon.bounds_ = detail::box_around(points, count);
-        if (polygon.size() != 0) polygon.outline_ = detail::convex_hull(points, count);
+        if (polygon.size() == 0) return polygon;
+        polygon.outline_ = detail::convex_hull(points, count);
+        if constexpr (detail::keeps_faces<T, N>)
+            polygon.faces_ = detail::faces_of(polygon.outline_, polygon.bounds_);
         return polygon;
     }
 
     Aabb<T> bounds_ = detail::invalid_box<T>();
     detail::Outline<T, N> outline_{};
+    std::conditional_t<detail::keeps_faces<T, N>, detail::Faces<T, N>, detail::None> faces_{};
 };
 
 template <class T, std::size_t N>
@@ -118,6 +123,11 @@ struct PolygonAccess {
     template <class T, std::size_t N>
     HANTEI_DETAIL_INLINE static const Outline<T, N>& outline(const Polygon<T, N>& polygon) {
         return polygon.outline_;
+    }
+
+    template <class T, std::size_t N>
+    HANTEI_DETAIL_INLINE static const Faces<T, N>& faces(const Polygon<T, N>& polygon) {
+        return polygon.faces_;
     }
 
     // The convex hull of any points.

@@ -3,6 +3,7 @@
 
 #include <array>
 #include <cmath>
+#include <type_traits>
 
 #include "arithmetic.hpp"
 #include "shape_traits.hpp"
@@ -79,8 +80,10 @@ struct ShapeTraits<Aabb<T>> {
 template <class T>
 struct ShapeTraits<Vec2<T>> {
     HANTEI_DETAIL_INLINE static Aabb<T> bounds(const Vec2<T>& point) {
-        return HANTEI_DETAIL_LIKELY(detail::in_range(point)) ? detail::point_box(point)
-                                                             : detail::invalid_box<T>();
+        if constexpr (std::is_floating_point_v<T>) {
+            if (!HANTEI_DETAIL_LIKELY(detail::in_range(point))) return detail::invalid_box<T>();
+        }
+        return detail::point_box(point);
     }
 };
 

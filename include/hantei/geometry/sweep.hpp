@@ -30,7 +30,7 @@ Aabb<T> swept_box(const Aabb<T>& box, const Vec2<Real<T>>& motion) {
     if (!is_valid_box(box) || !in_range(motion)) return invalid_box<T>();
     const auto pushed = [](T bound, F step, F outward) {
         constexpr F error = 8 * std::numeric_limits<F>::epsilon();
-        const F travel = larger(step * outward, F{0}) + std::abs(step) * error;
+        const F travel = larger(step * outward, F{0}) * (1 + error);
         if constexpr (std::is_integral_v<T>) {
             return stepped(bound, outward * std::ceil(travel));
         } else {
@@ -54,15 +54,12 @@ HANTEI_DETAIL_INLINE Impact<T> make_impact(F time, const Vec2<F>& normal) {
 template <class T, class F>
 HANTEI_DETAIL_INLINE std::optional<Impact<T>> sweep_boxes(const Aabb<T>& p, const Vec2<F>& motion,
                                                           const Aabb<T>& q, Edges edges) {
-    // A box overlaps itself if it is valid and, where the edges need one, has an area.
-    if (edges == Edges::closed ? !is_valid_box(p) || !is_valid_box(q)
-                               : !boxes_overlap(p, p, edges) || !boxes_overlap(q, q, edges)) {
-        return std::nullopt;
-    }
-    const Entry<F> entry = box_enters_box(limited(p), motion, limited(q), edges);
+    const auto has_area = [](const Aabb<T>& box) { return box.x1 < box.x2 && box.y1 < box.y2; };
+    if (edges == Edges::half_open && !(has_area(p) && has_area(q))) return std::nullopt;
+    const Entry<F> entry = box_enters_box(p, motion, q, edges);
     if (!entry.found()) return std::nullopt;
     if (entry.time < 0) return make_impact<T>(F{0}, axis_gap(p, q).normal);
-    return make_impact<T>(larger(F{0}, entry.time), entry.normal);
+    return make_impact<T>(std::abs(entry.time), entry.normal);
 }
 
 template <class P, class Q, class F, class T = ShapeCoordinate<P>>
@@ -72,9 +69,10 @@ std::optional<Impact<T>> sweep_convex(const P& p, const Vec2<F>& motion, const Q
 
     Entry<F> entry;
     if constexpr (is_disc<P> && is_disc<Q>) {
+        if (!is_valid_convex(p) || !is_valid_convex(q)) return std::nullopt;
         const F radius = static_cast<F>(radius_of(p)) + static_cast<F>(radius_of(q));
         entry = line_enters_disc(motion, difference<F>(as_circle(q).center, as_circle(p).center), radius);
-        if (!entry.found() || !hantei::is_valid(p) || !hantei::is_valid(q)) return std::nullopt;
+
     } else {
         const Aabb<T> path = swept_bounds(p, vec2_cast<Real<T>>(motion));
         if (!boxes_overlap(path, hantei::bounds(q), Edges::closed)) return std::nullopt;
@@ -108,37 +106,39 @@ std::optional<Impact<T>> sweep_shapes(const P& p, const Vec2<Real<Exactly<T>>>& 
         }
         return first;
     } else if constexpr (is_boxlike<P> && is_boxlike<Q>) {
-        return sweep_boxes(hantei::bounds(p), vec2_cast<Precise<T>>(motion), hantei::bounds(q),
+        if (!is_valid_convex(p) || !is_valid_convex(q)) return std::nullopt;
+        return sweep_boxes(finite_box(p), vec2_cast<Precise<T>>(motion), finite_box(q),
                            is_box<P> && is_box<Q> ? edges : Edges::closed);
     } else {
         return sweep_convex(p, vec2_cast<Precise<T>>(motion), q);
     }
 }
 
-// The coordinate type of a shape, and a stand-in for anything else, which lets `require_shapes` speak.
+// What a motion in braces holds. The stand-in for a type that is no shape lets `require_shapes` speak.
 template <class S, class = void>
-struct MotionOf {
-    using Type = Vec2<float>;
+struct DefaultMotion {
+    using Type = double;
 };
 template <class S>
-struct MotionOf<S, std::enable_if_t<is_shape<S>>> {
-    using Type = Vec2<ShapeCoordinate<S>>;
+struct DefaultMotion<S, std::enable_if_t<is_shape<S>>> {
+    using Type = ShapeCoordinate<S>;
 };
 
 }  // namespace detail
 
-/// A `std::optional<Impact<T>>`: the first touch as `p` moves by `motion`, a `Vec2<T>`, and `q` stands still.
-/// A ray is a moving `Vec2`. Shapes that overlap at the start give time 0 and a normal along which they part,
-/// also with no motion. An invalid shape, or a NaN or infinite motion, gives none.
+/// A `std::optional<Impact<T>>`: the first touch as `p` moves by `motion` and `q` stands still. A ray is a
+/// moving `Vec2`. The motion may be of another type than the shapes, so that unsigned ones can move any way.
+/// Shapes that overlap at the start give time 0 and a normal along which they part, also with no motion. An
+/// invalid shape, or a motion that is NaN, infinite or beyond 1e60, gives none.
 ///
 /// `edges` counts only when both shapes are of type `Aabb`. With `Edges::half_open` they must come to share
 /// an area, so a box that slides along a face, leaves it, or just reaches it at time 1 does not hit.
-template <class P, class Q>
-[[nodiscard]] HANTEI_DETAIL_INLINE auto sweep(const P& p, const typename detail::MotionOf<P>::Type& motion,
-                                              const Q& q, Edges edges = Edges::closed) {
+template <class P, class Q, class M = typename detail::DefaultMotion<P>::Type>
+[[nodiscard]] HANTEI_DETAIL_INLINE auto sweep(const P& p, const Vec2<M>& motion, const Q& q,
+                                              Edges edges = Edges::closed) {
     if constexpr (detail::require_shapes<P, Q>()) {
-        return detail::sweep_shapes(p, detail::vec2_cast<detail::Real<detail::ShapeCoordinate<P>>>(motion), q,
-                                    edges);
+        using F = detail::Real<detail::ShapeCoordinate<P>>;
+        return detail::sweep_shapes(p, detail::vec2_cast<F>(motion), q, edges);
     }
 }
 
