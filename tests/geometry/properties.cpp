@@ -182,7 +182,10 @@ TEST_CASE("float answers are as accurate as documented, at any angle, size and p
         for (Sample* sample : {&p, &q}) {
             const double angle = sample->kind == samples::Kind::box ? 0 : random.uniform(0, 6.3);
             const double squash = std::pow(10.0, random.uniform(-2, 0));
-            const auto rounded = [](double value) { return static_cast<double>(static_cast<float>(value)); };
+            const auto rounded = [](double value) {
+                const volatile auto narrow = static_cast<float>(value);  // Or -ffast-math would skip it.
+                return static_cast<double>(narrow);
+            };
             for (reference::Point& at : sample->blob.points) {
                 const reference::Point local{at.x * scale, at.y * scale * squash};
                 at = {rounded(away + local.x * std::cos(angle) - local.y * std::sin(angle)),

@@ -87,10 +87,10 @@ HANTEI_DETAIL_INLINE Vec2<To> vec2_cast(const Vec2<From>& v) {
     return {static_cast<To>(v.x), static_cast<To>(v.y)};
 }
 
-// `larger(value, 0)`, for which GCC would emit a branch that it cannot predict.
+// `larger(value, 0)`, for which GCC would emit a branch unless it may ignore NaNs.
 template <class F>
 HANTEI_DETAIL_INLINE F positive_part(F value) {
-    return (value + std::abs(value)) / 2;
+    return HANTEI_DETAIL_FAST_MATH ? larger(value, F{0}) : (value + std::abs(value)) / 2;
 }
 
 // A length as the public type: never negative, and finite so that `normal * depth` is no NaN.

@@ -47,11 +47,16 @@ HANTEI_DETAIL_INLINE std::optional<Contact<T>> circle_contact(const Circle<T>& p
 
 template <class P, class Q, class T = ShapeCoordinate<P>>
 HANTEI_DETAIL_INLINE std::optional<Contact<T>> face_contact(const P& p, const Q& q) {
-    if (!bounds_touch(p, q)) return std::nullopt;
     const Estimate<T> estimate = estimate_gap(p, q);
-    if (!HANTEI_DETAIL_LIKELY(estimate.certain())) return convex_contact(p, q);
-    if (estimate.gap.width > 0) return std::nullopt;
-    return Contact<T>{estimate.gap.normal, -estimate.gap.width};
+    Gap<T> gap = estimate.gap;
+    if (!HANTEI_DETAIL_LIKELY(estimate.certain())) {
+        // Unpacked, not returned: joining two optionals sends the common one through memory too.
+        const std::optional<Contact<T>> exact = convex_contact(p, q);
+        if (!exact) return std::nullopt;
+        gap = {exact->normal, -exact->depth};
+    }
+    if (gap.width > 0) return std::nullopt;
+    return Contact<T>{gap.normal, std::abs(gap.width)};
 }
 
 template <class P, class Q, class T = ShapeCoordinate<P>>

@@ -54,9 +54,9 @@ Faces<T, N> faces_of(const Outline<T, N>& outline, const Aabb<T>& box) {
     return faces;
 }
 
-// For each byte, the index of its lowest set bit.
+// For each byte, the index of its lowest set bit, or 8.
 inline constexpr auto first_bit = [] {
-    std::array<unsigned char, 256> table{};
+    std::array<unsigned char, 256> table{8};
     for (std::size_t i = 2; i < 256; i += 2) table[i] = static_cast<unsigned char>(table[i / 2] + 1);
     return table;
 }();
@@ -67,7 +67,8 @@ struct WidestFace {
     T width;
 };
 
-// The face that M points stay farthest outside of. `origin` is the first corner of the polygon.
+// The face that M points stay farthest outside of. `origin` is the first corner of the polygon. Where a
+// compiler rounds one value in two ways, as with the x87 unit, the index can lie past the polygon's sides.
 template <std::size_t M, class T, std::size_t N>
 HANTEI_DETAIL_INLINE WidestFace<T> widest_face(const Faces<T, N>& faces, Vec2<T> origin,
                                                const Vec2<T>* points) {
@@ -109,6 +110,7 @@ HANTEI_DETAIL_INLINE Estimate<T> estimate_gap(const Outline<T, N>& p, const Face
     if (p_faces.size == 0 || q_faces.size == 0) return {};
     const WidestFace<T> of_p = widest_face<M>(p_faces, p.corners[0], q.corners.data());
     const WidestFace<T> of_q = widest_face<N>(q_faces, q.corners[0], p.corners.data());
+    if (of_p.index >= p.sides || of_q.index >= q.sides) return {};
     const Vec2<T> normals[] = {p_faces.normal(of_p.index), -q_faces.normal(of_q.index)};
     return {{normals[of_p.width < of_q.width], larger(of_p.width, of_q.width)},
             (p_faces.size + q_faces.size) * doubt_per_size<T>};
@@ -120,14 +122,14 @@ HANTEI_DETAIL_INLINE Estimate<T> estimate_gap(const Outline<T, N>& p, const Face
                                               const Vec2<T>& center, T radius) {
     if (faces.size == 0 || radius > T{largest_quick_size}) return {};
     const auto [i, height] = widest_face<1>(faces, p.corners[0], &center);
+    if (i >= p.sides) return {};
     const Vec2<T> normal = faces.normal(i);
     const T doubt = (faces.size + radius) * doubt_per_size<T>;
     if (height - radius > doubt) return {{normal, height - radius}, doubt};
-    const T overhang = positive_part(cross(normal, center - p.corners[i + 1])) -
-                       positive_part(cross(normal, p.corners[i] - center));
-
-    if (smaller(height, std::abs(overhang)) <= 0) return {{normal, height - radius}, doubt};
-    const auto [direction, length] = to_polar(center - p.corners[overhang > 0 ? i + 1 : i]);
+    const T before_start = cross(normal, p.corners[i] - center);
+    const T after_end = cross(normal, center - p.corners[i + 1]);
+    if (smaller(height, larger(before_start, after_end)) <= 0) return {{normal, height - radius}, doubt};
+    const auto [direction, length] = to_polar(center - p.corners[i + std::size_t{before_start < after_end}]);
     return {{direction, length - radius}, doubt};
 }
 

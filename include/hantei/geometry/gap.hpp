@@ -8,11 +8,19 @@
 
 namespace hantei::detail {
 
+// How far outside a side's line the origin is, times the side's length. Measured from the nearer end, it has
+// the right sign however close the origin is to a corner.
+template <class F>
+HANTEI_DETAIL_INLINE F scaled_height(const Side<F>& side) {
+    const Vec2<F> ends[] = {side.from, side.to};
+    return cross(side.along, ends[dot(side.to, side.to) < dot(side.from, side.from)]);
+}
+
 // The outward normal of a side, and how far outside its line the origin is.
 template <class F>
 HANTEI_DETAIL_INLINE Gap<F> gap_to_line(const Side<F>& side) {
     const auto [direction, length] = to_polar(side.along);
-    return {{direction.y, -direction.x}, length > 0 ? cross(side.along, side.from) / length : 0};
+    return {{direction.y, -direction.x}, length > 0 ? scaled_height(side) / length : 0};
 }
 
 // The distance from the origin to the boundary of P - Q.
@@ -23,11 +31,11 @@ Gap<F> hull_gap(const Hull<T>& p, const Hull<T>& q) {
     F least = highest<F>;
     bool inside = spans_origin(p, q);
     for_each_side<F>(p, q, [&](const Side<F>& side) {
-        // Both are scaled by the side's length: the origin's distance from its line, and past its ends.
-        const F height = cross(side.along, side.from);
+        // The overhang is how far the origin is past the side's ends, scaled like the height.
+        const F height = scaled_height(side);
         const F overhang = positive_part(larger(dot(side.from, side.along), -dot(side.to, side.along)));
         const F scale = dot(side.along, side.along);
-        inside &= !side.faces_origin();
+        inside &= height <= 0;
         if (scale < (std::numeric_limits<F>::min)()) return;
         const F squared = (height * height + overhang * overhang) / scale;
         if (squared < least) {

@@ -105,22 +105,24 @@ template <class P, class Q>
 inline constexpr bool can_estimate = (has_faces<P> && (has_faces<Q> || is_disc<Q>)) ||
                                      (is_disc<P> && has_faces<Q>);
 
-// By the faces of a polygon, for valid shapes whose bounds touch.
+// By the faces of a polygon. Pairs that a cheaper test rules out come back as certainly apart.
 template <class P, class Q>
 HANTEI_DETAIL_INLINE Estimate<ShapeCoordinate<P>> estimate_gap(const P& p, const Q& q) {
+    constexpr Estimate<ShapeCoordinate<P>> apart{{{1, 0}, 1}, 0};
     if constexpr (is_disc<P>) {
         const auto estimate = estimate_gap(q, p);
         return {estimate.gap.reversed(), estimate.doubt};
     } else if constexpr (is_disc<Q>) {
+        if (!is_valid_convex(q)) return apart;
         return estimate_gap(outline_of(p), PolygonAccess::faces(p), as_circle(q).center, as_circle(q).radius);
     } else {
+        if (!bounds_touch(p, q)) return apart;
         return estimate_gap(outline_of(p), PolygonAccess::faces(p), outline_of(q), PolygonAccess::faces(q));
     }
 }
 
 template <class P, class Q>
 bool faces_overlap(const P& p, const Q& q) {
-    if (!bounds_touch(p, q)) return false;
     const auto estimate = estimate_gap(p, q);
     return HANTEI_DETAIL_LIKELY(estimate.certain()) ? estimate.gap.width < 0 : convex_shapes_overlap(p, q);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <cfloat>
 #include <cstddef>
 #include <type_traits>
 #include <utility>
@@ -29,11 +28,10 @@ inline constexpr bool is_disc<Vec2<T>> = true;
 template <class T>
 inline constexpr bool is_disc<Circle<T>> = true;
 
-// The x87 unit keeps extra bits at whim, so that a value may differ from its own copy.
 template <class S>
 inline constexpr bool has_faces = false;
 template <class T, std::size_t N>
-inline constexpr bool has_faces<Polygon<T, N>> = keeps_faces<T, N>&& FLT_EVAL_METHOD != 2;
+inline constexpr bool has_faces<Polygon<T, N>> = keeps_faces<T, N>;
 
 template <class T>
 HANTEI_DETAIL_INLINE Circle<T> as_circle(const Vec2<T>& point) {
