@@ -1,0 +1,42 @@
+// Bit scans, which C++17 lacks.
+#pragma once
+
+#include <cstdint>
+
+#include "config.hpp"
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#endif
+
+namespace hantei::detail {
+
+// The position of the lowest set bit; `bits` is not 0.
+HANTEI_DETAIL_INLINE unsigned lowest_bit(std::uint64_t bits) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    unsigned long position;
+    if (_BitScanForward(&position, static_cast<unsigned long>(bits))) return position;
+    _BitScanForward(&position, static_cast<unsigned long>(bits >> 32));
+    return position + 32;
+#else
+    return static_cast<unsigned>(__builtin_ctzll(bits));
+#endif
+}
+
+// How many bits it takes to write `value`.
+inline unsigned bit_width(std::uint64_t value) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    unsigned width = 0;
+    for (; value != 0; value >>= 1) ++width;
+    return width;
+#else
+    return value == 0 ? 0 : 64 - static_cast<unsigned>(__builtin_clzll(value));
+#endif
+}
+
+// The lowest `count` bits; `count` is at most 64.
+HANTEI_DETAIL_INLINE std::uint64_t low_bits(std::uint64_t count) {
+    return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;
+}
+
+}  // namespace hantei::detail

@@ -1,0 +1,103 @@
+// Sixteen lanes, with AVX-512F alone. scalar.hpp states what each name means.
+#pragma once
+
+#include "cpu.hpp"
+
+#ifdef HANTEI_DETAIL_AVX
+#include <immintrin.h>
+
+#include <cstdint>
+
+#include "sse2.hpp"
+#include "target.hpp"
+
+HANTEI_DETAIL_BEGIN_AVX512
+namespace hantei::detail::avx512 {
+
+inline constexpr unsigned lanes = 16;
+inline constexpr unsigned stride = 16;
+
+using Keys = __m512i;
+using Mask = __mmask16;
+
+struct Quad {
+    Keys x1, y1, x2, y2;
+};
+
+HANTEI_DETAIL_INLINE Keys load(const void* from) { return _mm512_loadu_si512(from); }
+HANTEI_DETAIL_INLINE void store(void* to, Keys keys) { _mm512_storeu_si512(to, keys); }
+HANTEI_DETAIL_INLINE Keys splat(std::int32_t key) { return _mm512_set1_epi32(key); }
+
+HANTEI_DETAIL_INLINE Keys add(Keys a, Keys b) { return _mm512_add_epi32(a, b); }
+HANTEI_DETAIL_INLINE Keys subtract(Keys a, Keys b) { return _mm512_sub_epi32(a, b); }
+HANTEI_DETAIL_INLINE Keys minimum(Keys a, Keys b) { return _mm512_min_epi32(a, b); }
+HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return _mm512_max_epi32(a, b); }
+HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) {
+    return _mm512_srlv_epi32(a, splat(static_cast<std::int32_t>(count)));
+}
+HANTEI_DETAIL_INLINE Keys to_high_half(Keys a) { return _mm512_slli_epi32(a, 16); }
+
+HANTEI_DETAIL_INLINE Keys flip_negatives(Keys a) {
+    const Keys sign_bit = splat(-0x7fffffff - 1);
+    return _mm512_mask_sub_epi32(a, _mm512_test_epi32_mask(a, sign_bit), sign_bit, a);
+}
+
+HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
+    return _mm512_cvttps_epi32(_mm512_mul_ps(_mm512_castsi512_ps(bits), _mm512_set1_ps(scale)));
+}
+
+HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return _mm512_cmple_epi32_mask(a, b); }
+HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) {
+    return _mm512_mask_cmple_epi32_mask(mask, a, b);
+}
+HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) { return mask; }
+
+// From four vectors of four boxes each.
+HANTEI_DETAIL_INLINE Quad transpose(Keys a, Keys b, Keys c, Keys d) {
+    const Keys lows = _mm512_set_epi32(29, 25, 21, 17, 13, 9, 5, 1, 28, 24, 20, 16, 12, 8, 4, 0);
+    const Keys highs = _mm512_set_epi32(31, 27, 23, 19, 15, 11, 7, 3, 30, 26, 22, 18, 14, 10, 6, 2);
+    const Keys low_ab = _mm512_permutex2var_epi32(a, lows, b),
+               high_ab = _mm512_permutex2var_epi32(a, highs, b);
+    const Keys low_cd = _mm512_permutex2var_epi32(c, lows, d),
+               high_cd = _mm512_permutex2var_epi32(c, highs, d);
+    return {_mm512_shuffle_i32x4(low_ab, low_cd, 0x44), _mm512_shuffle_i32x4(low_ab, low_cd, 0xee),
+            _mm512_shuffle_i32x4(high_ab, high_cd, 0x44), _mm512_shuffle_i32x4(high_ab, high_cd, 0xee)};
+}
+
+// Plain loads: the gather instruction is slow wherever the "Downfall" microcode is installed.
+template <class Box>
+HANTEI_DETAIL_INLINE Keys gather_four(const Box* base, const std::uint32_t* index) {
+    Keys four = _mm512_castsi128_si512(sse2::load(base + index[0]));
+    four = _mm512_inserti32x4(four, sse2::load(base + index[1]), 1);
+    four = _mm512_inserti32x4(four, sse2::load(base + index[2]), 2);
+    return _mm512_inserti32x4(four, sse2::load(base + index[3]), 3);
+}
+
+template <class Box>
+HANTEI_DETAIL_INLINE Quad gather_boxes(const Box* base, const std::uint32_t* index) {
+    return transpose(gather_four(base, index), gather_four(base, index + 4), gather_four(base, index + 8),
+                     gather_four(base, index + 12));
+}
+
+HANTEI_DETAIL_INLINE Quad load_boxes(const void* from) {
+    const auto* four = static_cast<const Keys*>(from);
+    return transpose(load(four), load(four + 1), load(four + 2), load(four + 3));
+}
+
+HANTEI_DETAIL_INLINE void store_boxes(void* to, const Quad& quad) {
+    const Keys first = _mm512_set_epi32(27, 19, 11, 3, 26, 18, 10, 2, 25, 17, 9, 1, 24, 16, 8, 0);
+    const Keys second = _mm512_set_epi32(31, 23, 15, 7, 30, 22, 14, 6, 29, 21, 13, 5, 28, 20, 12, 4);
+    const Keys low_ab = _mm512_shuffle_i32x4(quad.x1, quad.y1, 0x44);
+    const Keys low_cd = _mm512_shuffle_i32x4(quad.x1, quad.y1, 0xee);
+    const Keys high_ab = _mm512_shuffle_i32x4(quad.x2, quad.y2, 0x44);
+    const Keys high_cd = _mm512_shuffle_i32x4(quad.x2, quad.y2, 0xee);
+    auto* four = static_cast<Keys*>(to);
+    store(four, _mm512_permutex2var_epi32(low_ab, first, high_ab));
+    store(four + 1, _mm512_permutex2var_epi32(low_ab, second, high_ab));
+    store(four + 2, _mm512_permutex2var_epi32(low_cd, first, high_cd));
+    store(four + 3, _mm512_permutex2var_epi32(low_cd, second, high_cd));
+}
+
+}  // namespace hantei::detail::avx512
+HANTEI_DETAIL_END_TARGET
+#endif

@@ -1,0 +1,86 @@
+// Four lanes, on every AArch64. scalar.hpp states what each name means.
+#pragma once
+
+#include "../core/config.hpp"
+
+#ifdef HANTEI_DETAIL_NEON
+#include <arm_neon.h>
+
+#include <cstdint>
+
+namespace hantei::detail::neon {
+
+inline constexpr unsigned lanes = 4;
+inline constexpr unsigned stride = 8;
+
+using Keys = int32x4_t;
+using Mask = uint32x4_t;
+
+struct Quad {
+    Keys x1, y1, x2, y2;
+};
+
+// As bytes, because the memory may hold floats.
+HANTEI_DETAIL_INLINE Keys load(const void* from) {
+    return vreinterpretq_s32_u8(vld1q_u8(static_cast<const std::uint8_t*>(from)));
+}
+HANTEI_DETAIL_INLINE void store(void* to, Keys keys) {
+    vst1q_u8(static_cast<std::uint8_t*>(to), vreinterpretq_u8_s32(keys));
+}
+HANTEI_DETAIL_INLINE Keys splat(std::int32_t key) { return vdupq_n_s32(key); }
+
+// As unsigned lanes, because GCC takes the signed forms for C arithmetic that cannot overflow.
+HANTEI_DETAIL_INLINE Keys add(Keys a, Keys b) {
+    return vreinterpretq_s32_u32(vaddq_u32(vreinterpretq_u32_s32(a), vreinterpretq_u32_s32(b)));
+}
+HANTEI_DETAIL_INLINE Keys subtract(Keys a, Keys b) {
+    return vreinterpretq_s32_u32(vsubq_u32(vreinterpretq_u32_s32(a), vreinterpretq_u32_s32(b)));
+}
+HANTEI_DETAIL_INLINE Keys minimum(Keys a, Keys b) { return vminq_s32(a, b); }
+HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return vmaxq_s32(a, b); }
+HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) {
+    return vreinterpretq_s32_u32(
+        vshlq_u32(vreinterpretq_u32_s32(a), splat(-static_cast<std::int32_t>(count))));
+}
+HANTEI_DETAIL_INLINE Keys to_high_half(Keys a) { return vshlq_n_s32(a, 16); }
+
+HANTEI_DETAIL_INLINE Keys flip_negatives(Keys a) {
+    return vbslq_s32(vcltq_s32(a, splat(0)), subtract(splat(-0x7fffffff - 1), a), a);
+}
+
+HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
+    return vcvtq_s32_f32(vmulq_n_f32(vreinterpretq_f32_s32(bits), scale));
+}
+
+HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return vcleq_s32(a, b); }
+HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return vandq_u32(mask, at_most(a, b)); }
+HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
+    static constexpr std::uint32_t weights[4] = {1, 2, 4, 8};
+    return vaddvq_u32(vandq_u32(mask, vld1q_u32(weights)));
+}
+
+HANTEI_DETAIL_INLINE Quad transpose(Keys a, Keys b, Keys c, Keys d) {
+    const Keys low_ac = vzip1q_s32(a, c), high_ac = vzip2q_s32(a, c);
+    const Keys low_bd = vzip1q_s32(b, d), high_bd = vzip2q_s32(b, d);
+    return {vzip1q_s32(low_ac, low_bd), vzip2q_s32(low_ac, low_bd), vzip1q_s32(high_ac, high_bd),
+            vzip2q_s32(high_ac, high_bd)};
+}
+
+template <class Box>
+HANTEI_DETAIL_INLINE Quad gather_boxes(const Box* base, const std::uint32_t* index) {
+    return transpose(load(base + index[0]), load(base + index[1]), load(base + index[2]),
+                     load(base + index[3]));
+}
+
+HANTEI_DETAIL_INLINE Quad load_boxes(const void* from) {
+    const auto* bytes = static_cast<const std::uint8_t*>(from);
+    return transpose(load(bytes), load(bytes + 16), load(bytes + 32), load(bytes + 48));
+}
+
+HANTEI_DETAIL_INLINE void store_boxes(void* to, const Quad& quad) {
+    const int32x4x4_t coordinates{{quad.x1, quad.y1, quad.x2, quad.y2}};
+    vst4q_s32(static_cast<std::int32_t*>(to), coordinates);
+}
+
+}  // namespace hantei::detail::neon
+#endif
