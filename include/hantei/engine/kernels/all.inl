@@ -1,0 +1,13 @@
+// Every kernel, written over the names of simd/scalar.hpp. kernel_table.hpp states what each one does.
+// No lambdas here: not every compiler gives them the surrounding target.
+
+// clang-format off
+#include "overlap.inl"
+#include "encode.inl"
+#include "arrange.inl"
+#include "match.inl"
+#include "sweep.inl"
+// clang-format on
+
+inline constexpr Kernels kernels{stride, encode,       match_small, measure,    fill_columns,
+                                 scan,   sweep<false>, sweep<true>, match_nodes};

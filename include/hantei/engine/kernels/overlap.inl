@@ -1,0 +1,27 @@
+// The one overlap test of all kernels.
+
+HANTEI_DETAIL_INLINE Quad splat_box(const KeyBox& box) {
+    return {splat(box.x1), splat(box.y1), splat(box.x2), splat(box.y2)};
+}
+
+HANTEI_DETAIL_INLINE unsigned overlap_bits(const Quad& p, const Quad& q) {
+    const Mask in_x = and_at_most(at_most(p.x1, q.x2), q.x1, p.x2);
+    return to_bits(and_at_most(and_at_most(in_x, p.y1, q.y2), q.y1, p.y2));
+}
+
+// `probe` against `Count` boxes of some Columns or a TreeNode.
+template <unsigned Count, class Table>
+HANTEI_DETAIL_INLINE unsigned overlap_bits_at(const Quad& probe, const Table& table, std::size_t first) {
+    const unsigned bits = overlap_bits(probe, {load(table.x1 + first), load(table.y1 + first),
+                                               load(table.x2 + first), load(table.y2 + first)});
+    if constexpr (Count > lanes) {
+        return bits | overlap_bits_at<Count - lanes>(probe, table, first + lanes) << lanes;
+    } else {
+        return bits;
+    }
+}
+
+HANTEI_DETAIL_INLINE void store_columns(const Columns& columns, std::size_t first, const Quad& quad) {
+    store(columns.x1 + first, quad.x1), store(columns.y1 + first, quad.y1);
+    store(columns.x2 + first, quad.x2), store(columns.y2 + first, quad.y2);
+}

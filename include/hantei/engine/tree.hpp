@@ -1,0 +1,148 @@
+// A packed tree of 16-wide nodes over boxes that do not move.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "../core/arena.hpp"
+#include "../core/bits.hpp"
+#include "kernel_table.hpp"
+#include "tree_order.hpp"
+
+namespace hantei::detail {
+
+// Needs no links: child k of node n is entry 16 n + k of the level below. Level 0 holds the boxes themselves.
+// It refers to memory that its owner keeps.
+class Tree {
+public:
+    static constexpr std::size_t width = TreeNode::width;
+    static constexpr std::size_t max_height = 8;
+
+    static Bytes bytes(std::size_t count) {
+        return bytes_for<Id>(count) + bytes_for<TreeNode>(count / (width - 1) + max_height);
+    }
+    static Bytes building_bytes(std::size_t count) { return bytes_for<TreeEntry>(count); }
+
+    Tree() = default;
+
+    Tree(const Boxes& boxes, KeyKind kind, Arena& memory, Arena building) {
+        if (boxes.count == 0) return;
+        const Span<TreeEntry> entries{building.take<TreeEntry>(boxes.count), boxes.count};
+        for (std::size_t k = 0; k < boxes.count; ++k) entries[k] = {boxes.box[k], boxes.id[k]};
+        TreeOrder(entries, kind).arrange();
+
+        Id* const ids = memory.take<Id>(boxes.count);
+        for (std::size_t k = 0; k < boxes.count; ++k) ids[k] = entries[k].id;
+        ids_ = ids;
+        for (std::size_t count = boxes.count; height_ == 0 || count > 1; ++height_) {
+            const std::size_t node_count = (count + width - 1) / width;
+            TreeNode* const nodes = memory.take<TreeNode>(node_count);
+            levels_[height_] = {nodes, count};
+            for (std::size_t n = 0; n < node_count; ++n) {
+                entries[n].box =
+                    fill(nodes[n], {entries.data + n * width, smaller(width, count - n * width)});
+            }
+            count = node_count;
+        }
+    }
+
+    // The root is node 0 of level `height() - 1`. An empty tree has height 0.
+    std::size_t height() const { return height_; }
+    const TreeNode* nodes(std::size_t level) const { return levels_[level].nodes; }
+    std::size_t entries(std::size_t level) const { return levels_[level].entries; }
+    KeyBox box(std::size_t level, std::size_t entry) const {
+        return nodes(level)[entry / width].child(entry % width);
+    }
+    Id id(std::size_t entry) const { return ids_[entry]; }
+
+    // Adds every pair of a probe and a box of the tree that overlap.
+    static void probe(const Kernels& kernels, const Tree& tree, const Boxes& probes, PairOrder order,
+                      PairSink& sink) {
+        for (std::size_t first = 0; first < probes.count && tree.height_ > 0 && !sink.overflowed;
+             first += batch / 2) {
+            const Walk walk{kernels, tree, probes.slice(first, smaller(first + batch / 2, probes.count)),
+                            order, sink};
+            Hits visits[batch / 2];
+            for (std::size_t k = 0; k < walk.probes.count; ++k) visits[k] = make_hits(k, 0);
+            walk.visit(tree.height_ - 1, visits, walk.probes.count);
+        }
+    }
+
+private:
+    static constexpr std::size_t batch = 256;
+
+    // Takes many probes down together, level by level: no branch depends on a box, and cache misses overlap.
+    struct Walk {
+        const Kernels& kernels;
+        const Tree& tree;
+        Boxes probes;
+        PairOrder order;
+        PairSink& sink;
+
+        void visit(std::size_t level, Hits* visits, std::size_t count) const {
+            count = kernels.match_nodes(tree.nodes(level), probes.box, visits, count);
+            if (level == 0) return report(visits, count);
+            Hits below[batch];
+            std::size_t waiting = 0;
+            while (count > 0 && !sink.overflowed) {
+                if (waiting + count > batch) visit(level - 1, below, std::exchange(waiting, 0));
+                count = pop_each(visits, count, level, [&](std::size_t probe, std::size_t child) {
+                    below[waiting++] = make_hits(probe, child);
+                });
+            }
+            visit(level - 1, below, waiting);
+        }
+
+        void report(Hits* visits, std::size_t count) const {
+            while (count > 0 && sink.has_room(count)) {
+                Pair* out = sink.next;
+                count = pop_each(visits, count, 0, [&](std::size_t probe, std::size_t entry) {
+                    const Id p = probes.id[probe];
+                    const Id q = tree.id(entry);
+                    *out++ = order == PairOrder::probe_first ? make_pair(p, q) : make_pair(q, p);
+                });
+                sink.next = out;
+            }
+        }
+
+        // Takes one child from each visit, and returns how many visits have more.
+        template <class Take>
+        HANTEI_DETAIL_INLINE std::size_t pop_each(Hits* visits, std::size_t count, std::size_t level,
+                                                  Take take) const {
+            const std::size_t entries = tree.entries(level);
+            std::size_t left = 0;
+            for (std::size_t k = 0; k < count; ++k) {
+                const Hits hits = visits[k];
+                const std::size_t child = position_of(hits) * width + lowest_bit(hits);
+                if (child >= entries) continue;
+                take(probe_of(hits), child);
+                visits[left] = hits & (hits - 1);
+                left += any_left(hits & (hits - 1));
+            }
+            return left;
+        }
+    };
+
+    // Returns the children's bounds.
+    static KeyBox fill(TreeNode& node, Span<TreeEntry> children) {
+        KeyBox bounds = nowhere;
+        for (std::size_t k = 0; k < width; ++k) {
+            const KeyBox box = k < children.size ? children[k].box : nowhere;
+            node.x1[k] = box.x1, node.y1[k] = box.y1, node.x2[k] = box.x2, node.y2[k] = box.y2;
+            bounds = enclose(bounds, box);
+        }
+        return bounds;
+    }
+
+    struct Level {
+        const TreeNode* nodes = nullptr;
+        std::size_t entries = 0;
+    };
+
+    Level levels_[max_height];
+    std::size_t height_ = 0;
+    const Id* ids_ = nullptr;
+};
+
+}  // namespace hantei::detail
