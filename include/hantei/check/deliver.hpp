@@ -1,0 +1,92 @@
+// The one loop that turns candidates into calls, for every kind of check.
+#pragma once
+
+#include <cstdint>
+
+#include "../core/hitbox_kind.hpp"
+#include "../core/result.hpp"
+#include "../engine/keys.hpp"
+#include "notes.hpp"
+
+namespace hantei::detail {
+
+// A test says whether two objects hit now: with a bool, or with an optional that the callbacks are given.
+// Its `Bounds` says what is noted, and its `noted_edges` by which rule.
+struct OverlapTest {
+    using Bounds = HitboxBounds;
+
+    Edges edges;
+
+    template <class RosterA, class RosterB>
+    HANTEI_DETAIL_INLINE Edges noted_edges() const {
+        return is_box<typename RosterA::Hitbox> && is_box<typename RosterB::Hitbox> ? edges : Edges::closed;
+    }
+
+    template <class RosterA, class A, class RosterB, class B>
+    HANTEI_DETAIL_INLINE bool operator()(const RosterA& roster_a, A& a, const RosterB& roster_b, B& b) const {
+        return hitboxes_overlap(roster_a.hitbox(a), roster_b.hitbox(b), edges);
+    }
+};
+
+// The rows that get no more pairs, when rows come in ascending order.
+struct AscendingRows {
+    Id first_wanted = 0;
+
+    HANTEI_DETAIL_INLINE bool is_closed(Id i) const { return i < first_wanted; }
+    HANTEI_DETAIL_INLINE void close(Id i) { first_wanted = i + 1; }
+};
+
+// `Action` is called as `action(roster_a, i, roster_b, j, found)` and returns a Flow. After any code of the
+// user's it calls `require_not_shrunk` on both rosters.
+template <class RosterA, class RosterB, class Test, class Action, class Rows = AscendingRows>
+struct Delivery {
+    RosterA a;
+    RosterB b;
+    Test test;
+    Action action;
+    Rows rows{};
+    std::uint64_t hits = 0;
+
+    // False once a callback has said stop.
+    HANTEI_DETAIL_NOINLINE bool deliver(Span<Pair> pairs) {
+        // On a copy, the compiler knows that no callback changes these.
+        Delivery own = *this;
+        const bool goes_on = own.deliver_each(pairs);
+        a = own.a, b = own.b, rows = own.rows, hits = own.hits;
+        return goes_on;
+    }
+
+    template <class Candidates>
+    HANTEI_DETAIL_INLINE void drain(Candidates& candidates) {
+        for (;;) {
+            const Span<Pair> pairs = candidates.next(rows.first_wanted);
+            if (pairs.size == 0 || !deliver(pairs)) return;
+        }
+    }
+
+private:
+    HANTEI_DETAIL_INLINE bool deliver_each(Span<Pair> pairs) {
+        for (const Pair pair : pairs) {
+            const Id i = first_of(pair);
+            const Id j = second_of(pair);
+            if (!HANTEI_DETAIL_LIKELY(!rows.is_closed(i))) continue;
+            auto&& element_a = a[i];
+            if (!HANTEI_DETAIL_LIKELY(!a.is_gone(element_a))) {
+                rows.close(i);
+                continue;
+            }
+            auto&& element_b = b[j];
+            if (!HANTEI_DETAIL_LIKELY(!b.is_gone(element_b))) continue;
+            const auto found = test(a, element_a, b, element_b);
+            if (!found) continue;
+
+            ++hits;
+            const Flow flow = action(a, i, b, j, found);
+            if (flow == Flow::stop) return false;
+            if (flow == Flow::next_object) rows.close(i);
+        }
+        return true;
+    }
+};
+
+}  // namespace hantei::detail

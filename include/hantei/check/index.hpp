@@ -1,0 +1,132 @@
+// A set that is searched without being walked.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <type_traits>
+#include <utility>
+
+#include "index_core.hpp"
+#include "operand.hpp"
+
+namespace hantei {
+
+namespace detail {
+
+template <class Set>
+struct Indexable {
+    static_assert(std::is_lvalue_reference_v<Set> || is_view<Bare<Set>>,
+                  "hantei: an Index refers to its set, and this one is a temporary; keep it in a variable "
+                  "(or, if it owns "
+                  "nothing, pass hantei::view(set))");
+    using Type = std::conditional_t<is_view<Bare<Set>>, Bare<Set>, std::remove_reference_t<Set>>;
+};
+
+template <class Set>
+inline constexpr bool is_index = false;
+
+}  // namespace detail
+
+/// An index over objects that do not move, such as a level's walls. Pass it to a check in place of its set,
+/// on either side: the calls are the same, and their cost follows the other set and the hits.
+///
+/// It refers to its set, which must outlive it and stay put. Hitboxes and layers are noted when it is built,
+/// those of flagged objects too; flags are read only at delivery, so objects can be destroyed and revived.
+/// Objects that are appended later wait for `rebuild`. Any number of threads may read one `Index` at once.
+template <class Set>
+class Index {
+    using View = detail::ViewOf<Set>;
+    static_assert(detail::require_readable<View>());
+    using Roster = detail::Roster<View>;
+    using T = typename Roster::Coordinate;
+
+    // A view is copied, so it may be a temporary.
+    using Argument = std::conditional_t<detail::is_view<std::remove_const_t<Set>>, const Set&, Set&>;
+
+public:
+    /// An index of nothing, until `rebuild`.
+    Index() = default;
+    explicit Index(const Memory& memory) : memory_(memory) {}
+
+    /// Indexes `set`, a range or a `view`.
+    explicit Index(Argument set, const Memory& memory = {}) : memory_(memory) { rebuild(set); }
+
+    /// Leaves `other` an index of nothing.
+    Index(Index&& other) noexcept : memory_(other.memory_) { *this = std::move(other); }
+    Index& operator=(Index&& other) noexcept {
+        if (this == &other) return *this;
+        built_.reset();
+        if (other.built_) built_.emplace(std::move(*other.built_));
+        other.built_.reset();
+        memory_ = other.memory_;
+        return *this;
+    }
+    ~Index() = default;
+
+    /// Notes the hitboxes of `set` anew. If that throws, the index is as it was. Never call it from a
+    /// callback of a call that uses this index.
+    void rebuild(Argument set) {
+        const View view = detail::as_view(set);
+        Roster roster(view);
+        detail::Block handles;
+        if constexpr (Roster::handle_bytes > 0) {
+            handles = detail::Block(
+                memory_, detail::bytes_for<std::byte>(detail::Bytes{Roster::handle_bytes} * roster.size()));
+            roster.capture(handles.arena());
+        }
+        detail::IndexCore<T> core(detail::Source<T>::template of<detail::HitboxBounds, true>(roster),
+                                  memory_);
+        built_.emplace(Built{view, std::move(handles), std::move(core)});
+    }
+
+    /// How many objects the set had when it was noted.
+    std::size_t size() const { return built_ ? built_->core.data().notes.size : 0; }
+
+private:
+    template <class, class>
+    friend class detail::Operand;
+
+    struct Built {
+        View view;
+        detail::Block handles;
+        detail::IndexCore<T> core;
+    };
+
+    Memory memory_;
+    std::optional<Built> built_;
+};
+
+template <class Set, detail::Require<!detail::is_index<detail::Bare<Set>>> = 0>
+Index(Set&&) -> Index<typename detail::Indexable<Set>::Type>;
+template <class Set>
+Index(Set&&, const Memory&) -> Index<typename detail::Indexable<Set>::Type>;
+
+namespace detail {
+
+template <class Set>
+inline constexpr bool is_index<Index<Set>> = true;
+
+template <class Indexed>
+class Operand<Indexed, std::enable_if_t<is_index<std::remove_const_t<Indexed>>>> {
+public:
+    using View = typename Indexed::View;
+    static constexpr bool is_indexed = true;
+
+    explicit Operand(const Indexed& index) : built_(index.built_ ? &*index.built_ : nullptr) {}
+
+    Roster<View> roster() const {
+        return built_ ? Roster<View>(built_->view, built_->core.data().notes.size, built_->handles.arena())
+                      : Roster<View>();
+    }
+
+    template <class Bounds, class Roster>
+    Source<typename Indexed::T> source(const Roster&) const {
+        return built_ ? built_->core.source(Roster::handle_bytes) : Source<typename Indexed::T>{};
+    }
+
+private:
+    const typename Indexed::Built* built_;
+};
+
+}  // namespace detail
+}  // namespace hantei

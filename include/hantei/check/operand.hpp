@@ -1,0 +1,67 @@
+// An argument of a check: a range, a view or an Index.
+#pragma once
+
+#include <type_traits>
+
+#include "../core/scratch.hpp"
+#include "../sets/roster.hpp"
+#include "notes.hpp"
+
+namespace hantei::detail {
+
+// Specialised for Index where that is defined.
+template <class Set, class Enable = void>
+class Operand {
+public:
+    using View = ViewOf<Set>;
+    static constexpr bool is_indexed = false;
+
+    HANTEI_DETAIL_INLINE explicit Operand(Set& set) : view_(as_view(set)) {}
+
+    // It refers to this operand.
+    HANTEI_DETAIL_INLINE Roster<View> roster() const { return Roster<View>(view_); }
+
+    template <class Bounds, class Roster>
+    static auto source(const Roster& roster) {
+        return Source<typename Roster::Coordinate>::template of<Bounds>(roster);
+    }
+
+private:
+    decltype(as_view(std::declval<Set&>())) view_;
+};
+
+template <class Set>
+using RosterOf = Roster<typename Operand<Set>::View>;
+
+template <class Set>
+constexpr bool require_set() {
+    return require_readable<typename Operand<Set>::View>();
+}
+
+// True, or else one readable error.
+template <class A, class B>
+constexpr bool require_sets() {
+    if constexpr (!require_set<A>()) {
+        return false;
+    } else if constexpr (!require_set<B>()) {
+        return false;
+    } else {
+        constexpr bool is_alike =
+            std::is_same_v<typename RosterOf<A>::Coordinate, typename RosterOf<B>::Coordinate>;
+        static_assert(is_alike,
+                      "hantei: the two sets have different coordinate types; convert one with "
+                      "hantei::view(set, to_hitbox)");
+        return is_alike;
+    }
+}
+
+// Makes a plain set's objects findable by position.
+template <class Set, class Roster>
+HANTEI_DETAIL_INLINE void capture([[maybe_unused]] Roster& roster, [[maybe_unused]] Scratch& scratch,
+                                  [[maybe_unused]] Purpose purpose) {
+    if constexpr (!Operand<Set>::is_indexed && Roster::handle_bytes > 0) {
+        roster.capture(scratch.take(purpose, Bytes{Roster::handle_bytes} * roster.size()));
+    }
+}
+
+}  // namespace hantei::detail

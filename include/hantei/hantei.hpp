@@ -1,0 +1,5 @@
+/// Everything but threads and the adapters for engines.
+#pragma once
+
+#include "hitcheck.hpp"
+#include "index.hpp"

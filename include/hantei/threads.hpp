@@ -1,0 +1,7 @@
+/// Searching on several threads: the `Executor` interface, and a ready `ThreadPool`.
+/// A program that uses the pool links a thread library (`Threads::Threads` in CMake).
+#pragma once
+
+#include "core/executor.hpp"
+#include "core/thread_pool.hpp"
+#include "hitcheck.hpp"
