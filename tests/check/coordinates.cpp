@@ -1,0 +1,28 @@
+// Every coordinate type against the reference loop, plain and indexed.
+#include <cstdint>
+
+#include "support/catch.hpp"
+#include "support/rig.hpp"
+
+using namespace support;
+
+TEST_CASE("every coordinate type makes the reference loop's calls", "[check][property]") {
+    const Rig rigs[] = {
+        rig<Things<float>, with_second_callback>("float"),
+        rig<Things<double>>("double"),
+        rig<Things<long double>>("long double"),
+        rig<Things<std::int8_t>>("int8"),
+        rig<Things<std::uint8_t>>("uint8"),
+        rig<Things<std::int16_t>>("int16"),
+        rig<Things<std::uint16_t>>("uint16"),
+        rig<Things<std::int32_t>>("int32"),
+        rig<Things<std::uint32_t>>("uint32"),
+        rig<Things<std::int64_t>>("int64"),
+        rig<Things<std::uint64_t>>("uint64"),
+        rig<Things<Fixed>, with_second_callback>("fixed point"),
+    };
+    for (const Rig& each : rigs) {
+        CHECK(disagreement_in_any(each, 100, 100) == "");
+        CHECK(disagreement_in_any(each, 25, 1500) == "");
+    }
+}
