@@ -1,7 +1,9 @@
 // The one loop that turns candidates into calls, for every kind of check.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "../core/hitbox_kind.hpp"
 #include "../core/result.hpp"
@@ -49,9 +51,14 @@ struct Delivery {
 
     // False once a callback has said stop.
     HANTEI_DETAIL_NOINLINE bool deliver(Span<Pair> pairs) {
-        // On a copy, the compiler knows that no callback changes these.
+        if (pairs.size == 0) return true;
+        // On a copy, the compiler knows that no callback changes these. Where it sees that none changes the
+        // sets either, this first look at their sizes lets it drop all the later ones.
         Delivery own = *this;
-        const bool goes_on = own.deliver_each(pairs);
+        own.a.require_not_shrunk(), own.b.require_not_shrunk();
+        const bool is_one_row =
+            std::is_same_v<Rows, AscendingRows> && first_of(pairs[0]) == first_of(pairs[pairs.size - 1]);
+        const bool goes_on = is_one_row ? own.deliver_row(pairs) : own.deliver_scattered(pairs);
         a = own.a, b = own.b, rows = own.rows, hits = own.hits;
         return goes_on;
     }
@@ -65,27 +72,42 @@ struct Delivery {
     }
 
 private:
-    HANTEI_DETAIL_INLINE bool deliver_each(Span<Pair> pairs) {
+    // With `i` fixed, all that concerns `a` can stay in registers.
+    HANTEI_DETAIL_INLINE bool deliver_row(Span<Pair> pairs) {
+        const Id i = first_of(pairs[0]);
+        if (rows.is_closed(i)) return true;
         for (const Pair pair : pairs) {
-            const Id i = first_of(pair);
-            const Id j = second_of(pair);
-            if (!HANTEI_DETAIL_LIKELY(!rows.is_closed(i))) continue;
-            auto&& element_a = a[i];
-            if (!HANTEI_DETAIL_LIKELY(!a.is_gone(element_a))) {
-                rows.close(i);
-                continue;
-            }
-            auto&& element_b = b[j];
-            if (!HANTEI_DETAIL_LIKELY(!b.is_gone(element_b))) continue;
-            const auto found = test(a, element_a, b, element_b);
-            if (!found) continue;
+            const Flow flow = deliver_pair(i, second_of(pair));
+            if (flow == Flow::stop) return false;
+            if (flow == Flow::next_object) return rows.close(i), true;
+        }
+        return true;
+    }
 
-            ++hits;
-            const Flow flow = action(a, i, b, j, found);
+    HANTEI_DETAIL_INLINE bool deliver_scattered(Span<Pair> pairs) {
+        constexpr std::size_t ahead = 16;
+        const bool may_miss_cache = a.size() + b.size() > 16384 && pairs.size > ahead;
+        const Pair* const prefetch_end = may_miss_cache ? pairs.end() - ahead : pairs.begin();
+        for (const Pair* pair = pairs.begin(); pair != pairs.end(); ++pair) {
+            if (pair < prefetch_end) a.prefetch(first_of(pair[ahead])), b.prefetch(second_of(pair[ahead]));
+            const Id i = first_of(*pair);
+            if (!HANTEI_DETAIL_LIKELY(!rows.is_closed(i))) continue;
+            const Flow flow = deliver_pair(i, second_of(*pair));
             if (flow == Flow::stop) return false;
             if (flow == Flow::next_object) rows.close(i);
         }
         return true;
+    }
+
+    HANTEI_DETAIL_INLINE Flow deliver_pair(Id i, Id j) {
+        auto&& element_a = a[i];
+        if (!HANTEI_DETAIL_LIKELY(!a.is_gone(element_a))) return Flow::next_object;
+        auto&& element_b = b[j];
+        if (!HANTEI_DETAIL_LIKELY(!b.is_gone(element_b))) return Flow::next;
+        const auto found = test(a, element_a, b, element_b);
+        if (!found) return Flow::next;
+        ++hits;
+        return action(a, i, b, j, found);
     }
 };
 

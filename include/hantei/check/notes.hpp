@@ -8,6 +8,7 @@
 #include "../core/hitbox_kind.hpp"
 #include "../core/result.hpp"
 #include "../engine/problem.hpp"
+#include "../sets/traits.hpp"
 #include "key_map.hpp"
 
 namespace hantei::detail {

@@ -12,11 +12,15 @@
 #define HANTEI_DETAIL_NOINLINE __attribute__((noinline))
 #define HANTEI_DETAIL_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #define HANTEI_DETAIL_PREFETCH(address) __builtin_prefetch(address)
+#define HANTEI_DETAIL_PURE __attribute__((pure))
+#define HANTEI_DETAIL_UNROLL _Pragma("GCC unroll 4")
 #else
 #define HANTEI_DETAIL_INLINE __forceinline
 #define HANTEI_DETAIL_NOINLINE __declspec(noinline)
 #define HANTEI_DETAIL_LIKELY(condition) (condition)
 #define HANTEI_DETAIL_PREFETCH(address) static_cast<void>(address)
+#define HANTEI_DETAIL_PURE
+#define HANTEI_DETAIL_UNROLL
 #endif
 
 // Set where the compiler may assume that no NaN exists.

@@ -47,8 +47,10 @@ HANTEI_DETAIL_INLINE bool share_area(const Aabb<T>& p, const Aabb<T>& q) {
            p.x1 < p.x2 && q.x1 < q.x2 && p.y1 < p.y2 && q.y1 < q.y2;
 }
 
+// Marked pure, so that a loop which may call it still keeps its values in registers.
 template <class T>
-bool boxes_overlap_exactly(Aabb<T> p, Aabb<T> q, Edges edges) {
+HANTEI_DETAIL_PURE HANTEI_DETAIL_NOINLINE bool boxes_overlap_exactly(const Aabb<T>& p, const Aabb<T>& q,
+                                                                     Edges edges) {
     if (!is_valid_box(p) || !is_valid_box(q)) return false;
     if (edges == Edges::closed) {
         return !less(q.x2, p.x1) && !less(p.x2, q.x1) && !less(q.y2, p.y1) && !less(p.y2, q.y1);
@@ -63,7 +65,7 @@ HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<T>& p, const Aabb<T>& q, Edge
     if constexpr (trusts_hardware_less<T> || std::is_integral_v<T>) {
         if (HANTEI_DETAIL_LIKELY(share_area(p, q))) return true;
     }
-    return boxes_overlap_exactly(p, q, edges);
+    return boxes_overlap_exactly(Aabb<T>(p), Aabb<T>(q), edges);
 }
 
 }  // namespace detail

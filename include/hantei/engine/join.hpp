@@ -49,7 +49,7 @@ public:
             if (try_cut(sides, {best_divide(sides), 1, count}, arena)) return;
         }
         // No line parts these boxes, so most of them do overlap.
-        if (sides.count() >= max_probes || !sweep_within(count)) halve(sides, arena);
+        if (sides.count() > max_sweep || !sweep_within(count)) halve(sides, arena);
     }
 
 private:
@@ -62,7 +62,7 @@ private:
 
     // Sorting costs about as much as one and a half steps for each box, and a survey 200.
     bool is_small(const Sides& sides) const {
-        return Roles(sides).probes.count <= max_unsorted_probes &&
+        return Roles(sides).probes.count <= max_unsorted &&
                sides.possible_pairs() <= kernels_.stride * (1.5 * static_cast<double>(sides.count()) + 200);
     }
 

@@ -41,28 +41,50 @@ struct Scan {
     void start_row(std::size_t r) { row = r, column = later_only ? r + 1 : 0; }
 };
 
-enum class PairOrder { probe_first, target_first, ascending };
+// A place in a table that is small enough to sweep.
+using Position = std::uint16_t;
+inline constexpr std::size_t max_sweep = 0x10000 - 4 * max_lanes;
 
-// Each probe against the targets whose lower ends lie in its bins.
-struct Sweep {
-    Boxes probes;
-    const Bins* probe_bins;
-    Boxes targets;
-    const std::uint32_t* order;      // The targets by bin; null for their own order.
-    Columns columns;                 // The targets in that order.
-    const std::uint32_t* bin_start;  // Where each bin starts in that order, and the end.
-    int bin_offset;                  // A probe starts this many bins from its own low bin.
-    PairOrder pair_order;
+// A position and a tag in one word.
+using Hit = std::uint32_t;
+HANTEI_DETAIL_INLINE Hit make_hit(std::size_t tag, std::size_t position) {
+    return static_cast<Hit>(tag << 16 | position);
+}
+HANTEI_DETAIL_INLINE std::size_t tag_of(Hit hit) { return hit >> 16; }
+HANTEI_DETAIL_INLINE std::size_t position_of(Hit hit) { return hit & 0xffff; }
+
+inline constexpr unsigned neighbours_per_round = 4;
+
+// A kernel pauses once it has a batch of hits, and may write a little past that.
+inline constexpr std::size_t hit_batch = 192;
+inline constexpr std::size_t hit_room = hit_batch + (neighbours_per_round + 1) * max_lanes;
+
+// One probe against the positions [first, last). A few after those may be tested too.
+struct Run {
+    Position probe, first, last;
+};
+
+// A table sorted by `ruler`, against itself.
+struct NeighbourWalk {
+    Columns columns;
+    std::size_t count;
+    const Ruler* ruler;
+    std::size_t first = 0, distance = 1;
+    unsigned stragglers = 0;  // The lanes from `first` that the caller must finish, from `distance` on.
+};
+
+// A probe at a node of a tree.
+struct Visit {
+    std::uint32_t probe, node;
 };
 
 // Up to 16 neighbouring targets that overlap one probe, in one word: probe, position, mask.
 using Hits = std::uint64_t;
-inline constexpr std::size_t max_probes = std::size_t{1} << 22;
 HANTEI_DETAIL_INLINE Hits make_hits(std::size_t probe, std::size_t position) {
     return Hits{probe} << 42 | Hits{position} << 16;
 }
 HANTEI_DETAIL_INLINE std::uint32_t probe_of(Hits hits) { return static_cast<std::uint32_t>(hits >> 42); }
-HANTEI_DETAIL_INLINE std::uint32_t position_of(Hits hits) {
+HANTEI_DETAIL_INLINE std::uint32_t node_of(Hits hits) {
     return static_cast<std::uint32_t>(hits >> 16) & 0x3ffffff;
 }
 HANTEI_DETAIL_INLINE bool any_left(Hits hits) { return (hits & 0xffff) != 0; }
@@ -77,6 +99,7 @@ struct TreeNode {
 struct Kernels {
     // Boxes tested in one step, the unit in which the engine weighs its methods.
     unsigned stride;
+    unsigned lanes;
 
     // Appends the keys of the valid boxes that touch `window`, numbered from `first_id`, and returns the
     // flags of the invalid ones. `out` has `max_lanes` spare entries.
@@ -90,15 +113,20 @@ struct Kernels {
     std::uint32_t (*measure)(const Boxes&, const Ruler&, Bins* out);
 
     // `order` is null, or has `max_lanes` spare entries that are valid positions.
-    void (*fill_columns)(const Boxes&, const std::uint32_t* order, const Columns& out);
+    void (*fill_columns)(const Boxes&, const Position* order, const Columns& out);
 
     // Goes on until it has `wanted` pairs or reaches `end_row`. `out` has `max_lanes` spare entries.
     std::size_t (*scan)(Scan&, std::size_t end_row, Pair* out, std::size_t wanted);
 
-    void (*sweep)(const Sweep&, PairSink&);
+    // Advances `runs`, and returns the number of hits. Their tags are probes.
+    std::size_t (*match_runs)(const KeyBox* probes, const Columns&, Span<Run>& runs, Hit* out);
 
-    // The probes are the targets, and each starts just after itself.
-    void (*sweep_self)(const Sweep&, PairSink&);
+    // Advances the walk, and returns the number of hits. Their tags are distances.
+    std::size_t (*match_neighbours)(NeighbourWalk&, Hit* out);
+
+    // Advances `next`, and returns the number of hits. Their tags are visits, and their positions children.
+    std::size_t (*match_visits)(const TreeNode* nodes, const KeyBox* probes, const Visit* visits,
+                                std::size_t& next, std::size_t count, Hit* out);
 
     // Gives each visit (a probe and a node) its mask of children, keeps those with any, and returns how many.
     std::size_t (*match_nodes)(const TreeNode* nodes, const KeyBox* probes, Hits* visits, std::size_t count);

@@ -70,13 +70,13 @@ struct BoxStore {
     operator Boxes() const { return {box, id, count}; }
 };
 
-// Boxes with one array a coordinate, followed by a vector's worth of `nowhere`.
+// Boxes with one array a coordinate, followed by two vectors' worth of `nowhere`.
 struct Columns {
     Key *x1 = nullptr, *y1 = nullptr, *x2 = nullptr, *y2 = nullptr;
 
-    static constexpr Bytes bytes(std::uint64_t count) { return 4 * bytes_for<Key>(count + max_lanes); }
+    static constexpr Bytes bytes(std::uint64_t count) { return 4 * bytes_for<Key>(count + 2 * max_lanes); }
     static Columns take(Arena& arena, std::size_t count) {
-        const std::size_t padded = count + max_lanes;
+        const std::size_t padded = count + 2 * max_lanes;
         return {arena.take<Key>(padded), arena.take<Key>(padded), arena.take<Key>(padded),
                 arena.take<Key>(padded)};
     }
@@ -106,6 +106,14 @@ using Pair = std::uint64_t;
 HANTEI_DETAIL_INLINE Pair make_pair(Id i, Id j) { return Pair{i} << 32 | j; }
 HANTEI_DETAIL_INLINE Id first_of(Pair pair) { return static_cast<Id>(pair >> 32); }
 HANTEI_DETAIL_INLINE Id second_of(Pair pair) { return static_cast<Id>(pair); }
+
+// Which of a probe and its target is `i`.
+enum class PairOrder { probe_first, target_first, ascending };
+
+HANTEI_DETAIL_INLINE Pair ordered_pair(PairOrder order, Id probe, Id target) {
+    if (order == PairOrder::ascending) return make_pair(smaller(probe, target), larger(probe, target));
+    return order == PairOrder::probe_first ? make_pair(probe, target) : make_pair(target, probe);
+}
 
 // Which pairs of a check's sets exist.
 enum class Pairing {

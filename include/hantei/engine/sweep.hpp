@@ -7,6 +7,7 @@
 
 #include "../core/arena.hpp"
 #include "kernel_table.hpp"
+#include "leaf.hpp"
 
 namespace hantei::detail {
 
@@ -29,22 +30,32 @@ struct Roles {
     PairOrder order, reverse_order;
 };
 
-inline constexpr std::size_t max_unsorted_probes = 128;
+template <std::size_t Count>
+struct OwnOrder {
+    Position at[Count] = {};
 
-// Tests every pair, in no memory but the stack. The smaller side has at most `max_unsorted_probes` boxes.
+    constexpr OwnOrder() {
+        for (std::size_t k = 0; k < Count; ++k) at[k] = static_cast<Position>(k);
+    }
+};
+
+inline constexpr std::size_t max_unsorted = 256;
+
+// Tests every pair, in no memory but the stack. The smaller side has at most `max_unsorted` boxes.
 HANTEI_DETAIL_NOINLINE inline void compare_all(const Kernels& kernels, const Sides& sides, PairSink& sink) {
-    static constexpr Bins one_bin[max_unsorted_probes] = {};
-    constexpr std::size_t batch = 256;
-    alignas(cache_line) std::byte memory[Columns::bytes(batch)];
+    static constexpr OwnOrder<max_unsorted> order;
+    alignas(cache_line) std::byte memory[Columns::bytes(max_unsorted)];
     Arena arena(memory, sizeof memory);
-    const Columns columns = Columns::take(arena, batch);
+    const Columns columns = Columns::take(arena, max_unsorted);
     const Roles roles(sides);
-    for (std::size_t first = 0; first < roles.targets.count && !sink.overflowed; first += batch) {
-        const Boxes targets = roles.targets.slice(first, smaller(first + batch, roles.targets.count));
-        const std::uint32_t bin_start[] = {0, static_cast<std::uint32_t>(targets.count)};
+    for (std::size_t first = 0; first < roles.targets.count && !sink.overflowed; first += max_unsorted) {
+        const Boxes targets = roles.targets.slice(first, smaller(first + max_unsorted, roles.targets.count));
         kernels.fill_columns(targets, nullptr, columns);
-        const Sweep job{roles.probes, one_bin, targets, nullptr, columns, bin_start, 0, roles.order};
-        (sides.self ? kernels.sweep_self : kernels.sweep)(job, sink);
+        const Leaf leaf(kernels, targets, order.at, columns, sink);
+        if (sides.self) return leaf.pair_neighbours(Ruler(Stretch{}, 4), nullptr, nullptr);
+        leaf.probe(roles.probes, roles.order, [&](Position p) {
+            return Run{p, 0, static_cast<Position>(targets.count)};
+        });
     }
 }
 
@@ -64,12 +75,23 @@ struct Binned {
 class SweepTargets {
 public:
     SweepTargets(const Binned& targets, const Ruler& ruler, Arena arena)
-        : targets_(targets), starts_(arena.take<std::uint32_t>(ruler.bins + 2)), arena_(arena) {
-        std::uint32_t* const starts = starts_;
-        std::memset(starts, 0, sizeof(std::uint32_t) * (ruler.bins + 2));
-        for (const Bins bins : Span<Bins>{targets.bins, targets.boxes.count}) ++starts[low_bin(bins) + 2];
-        for (std::uint32_t bin = 2, last = ruler.bins + 2, sum = 0; bin < last; ++bin)
-            starts[bin] = sum += starts[bin];
+        : targets_(targets), ruler_(ruler), starts_(arena.take<Position>(ruler.bins + 2)), arena_(arena) {
+        Position* const starts = starts_;
+        std::memset(starts, 0, sizeof(Position) * (ruler.bins + 2));
+        HANTEI_DETAIL_UNROLL
+        for (const Bins bins : Span<Bins>{targets.bins, targets.boxes.count})
+            ++starts[std::size_t{low_bin(bins)} + 2];
+        // Four sums at a time, in one word: none can carry into the next.
+        std::uint64_t sum = 0;
+        for (std::size_t bin = 0, last = ruler.bins + 2; bin < last; bin += 4) {
+            Position* const at = starts + bin;
+            std::uint64_t four =
+                at[0] | std::uint64_t{at[1]} << 16 | std::uint64_t{at[2]} << 32 | std::uint64_t{at[3]} << 48;
+            four = four * 0x0001000100010001U + sum;
+            sum = (four >> 48) * 0x0001000100010001U;
+            at[0] = Position(four), at[1] = Position(four >> 16), at[2] = Position(four >> 32),
+            at[3] = Position(four >> 48);
+        }
     }
 
     // About how many targets all the probes together would pass.
@@ -78,8 +100,9 @@ public:
         std::uint64_t passed = 0;
         for (std::size_t k = 0; k < probes.boxes.count; k += step) {
             const Bins bins = probes.bins[k];
-            passed += starts_[high_bin(bins) + 2] -
-                      starts_[larger(static_cast<int>(low_bin(bins)) + bin_offset, 0) + 1];
+            passed +=
+                static_cast<Position>(starts_[high_bin(bins) + 2] -
+                                      starts_[larger(static_cast<int>(low_bin(bins)) + bin_offset, 0) + 1]);
         }
         return static_cast<double>(passed * step);
     }
@@ -88,31 +111,38 @@ public:
     void sweep(const Kernels& kernels, const Binned& probes, int bin_offset, PairOrder pair_order,
                PairSink& sink) {
         const std::size_t count = targets_.boxes.count;
-        auto* const order = arena_.take<std::uint32_t>(count + max_lanes);
+        auto* const order = arena_.take<Position>(count + max_lanes);
         const Bins* const bins = targets_.bins;
-        std::uint32_t* const next = starts_ + 1;
-        for (std::uint32_t k = 0; k < count; ++k) order[next[low_bin(bins[k])]++] = k;
-        std::memset(order + count, 0, sizeof(std::uint32_t) * max_lanes);
+        Position* const next = starts_ + 1;
+        HANTEI_DETAIL_UNROLL
+        for (std::size_t k = 0; k < count; ++k) order[next[low_bin(bins[k])]++] = static_cast<Position>(k);
+        std::memset(order + count, 0, sizeof(Position) * max_lanes);
         const Columns columns = Columns::take(arena_, count);
         kernels.fill_columns(targets_.boxes, order, columns);
-        const Sweep job{probes.boxes, probes.bins, targets_.boxes, order,
-                        columns,      starts_,     bin_offset,     pair_order};
-        (&probes == &targets_ ? kernels.sweep_self : kernels.sweep)(job, sink);
+
+        const Leaf leaf(kernels, targets_.boxes, order, columns, sink);
+        if (&probes == &targets_) return leaf.pair_neighbours(ruler_, bins, starts_);
+        leaf.probe(probes.boxes, pair_order,
+                   [starts = starts_, probe_bins = probes.bins, bin_offset](Position p) {
+                       return Run{p, starts[larger(static_cast<int>(low_bin(probe_bins[p])) + bin_offset, 0)],
+                                  starts[high_bin(probe_bins[p]) + 1]};
+                   });
     }
 
 private:
     const Binned& targets_;
-    std::uint32_t* starts_;
+    const Ruler& ruler_;
+    Position* starts_;
     Arena arena_;
 };
 
 inline std::uint32_t sweep_bins(std::size_t count) {
-    return static_cast<std::uint32_t>(smaller<std::size_t>(count / 2 + 4, Ruler::max_bins));
+    return static_cast<std::uint32_t>(smaller<std::size_t>(count + 4, Ruler::max_bins));
 }
 
 inline Bytes sweep_bytes(std::size_t count) {
-    return 3 * bytes_for<Bins>(max_lanes) + 2 * bytes_for<Bins>(count) +
-           bytes_for<std::uint32_t>(sweep_bins(count) + 2) + Columns::bytes(count) + cache_line;
+    return 3 * bytes_for<Bins>(max_lanes) + bytes_for<Bins>(count) + bytes_for<Position>(count) +
+           bytes_for<Position>(sweep_bins(count) + 2) + Columns::bytes(count) + cache_line;
 }
 
 // Sorts along `stretch` and sweeps, unless that would pass more than `most_passed` targets in all.

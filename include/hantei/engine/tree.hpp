@@ -60,17 +60,17 @@ public:
     static void probe(const Kernels& kernels, const Tree& tree, const Boxes& probes, PairOrder order,
                       PairSink& sink) {
         for (std::size_t first = 0; first < probes.count && tree.height_ > 0 && !sink.overflowed;
-             first += batch / 2) {
-            const Walk walk{kernels, tree, probes.slice(first, smaller(first + batch / 2, probes.count)),
-                            order, sink};
-            Hits visits[batch / 2];
-            for (std::size_t k = 0; k < walk.probes.count; ++k) visits[k] = make_hits(k, 0);
-            walk.visit(tree.height_ - 1, visits, walk.probes.count);
+             first += batch) {
+            const Walk walk{kernels, tree, probes.slice(first, smaller(first + batch, probes.count)), order,
+                            sink};
+            Visit visits[batch];
+            for (std::uint32_t k = 0; k < walk.probes.count; ++k) visits[k] = {k, 0};
+            walk.visit(tree.height_ - 1, {visits, walk.probes.count});
         }
     }
 
 private:
-    static constexpr std::size_t batch = 256;
+    static constexpr std::size_t batch = hit_batch / 2;
 
     // Takes many probes down together, level by level: no branch depends on a box, and cache misses overlap.
     struct Walk {
@@ -80,47 +80,33 @@ private:
         PairOrder order;
         PairSink& sink;
 
-        void visit(std::size_t level, Hits* visits, std::size_t count) const {
-            count = kernels.match_nodes(tree.nodes(level), probes.box, visits, count);
-            if (level == 0) return report(visits, count);
-            Hits below[batch];
-            std::size_t waiting = 0;
-            while (count > 0 && !sink.overflowed) {
-                if (waiting + count > batch) visit(level - 1, below, std::exchange(waiting, 0));
-                count = pop_each(visits, count, level, [&](std::size_t probe, std::size_t child) {
-                    below[waiting++] = make_hits(probe, child);
-                });
-            }
-            visit(level - 1, below, waiting);
-        }
-
-        void report(Hits* visits, std::size_t count) const {
-            while (count > 0 && sink.has_room(count)) {
-                Pair* out = sink.next;
-                count = pop_each(visits, count, 0, [&](std::size_t probe, std::size_t entry) {
-                    const Id p = probes.id[probe];
-                    const Id q = tree.id(entry);
-                    *out++ = order == PairOrder::probe_first ? make_pair(p, q) : make_pair(q, p);
-                });
-                sink.next = out;
+        void visit(std::size_t level, Span<Visit> visits) const {
+            for (std::size_t next = 0; next < visits.size && !sink.overflowed;) {
+                Visit room[hit_batch + width];
+                const Span<Visit> below = descend(level, visits, next, room);
+                if (level > 0) {
+                    visit(level - 1, below);
+                } else if (sink.has_room(below.size)) {
+                    for (const Visit& hit : below)
+                        *sink.next++ = ordered_pair(order, probes.id[hit.probe], tree.id(hit.node));
+                }
             }
         }
 
-        // Takes one child from each visit, and returns how many visits have more.
-        template <class Take>
-        HANTEI_DETAIL_INLINE std::size_t pop_each(Hits* visits, std::size_t count, std::size_t level,
-                                                  Take take) const {
+        HANTEI_DETAIL_NOINLINE Span<Visit> descend(std::size_t level, Span<Visit> visits, std::size_t& next,
+                                                   Visit* below) const {
+            Hit hits[hit_room];
+            const std::size_t found =
+                kernels.match_visits(tree.nodes(level), probes.box, visits.data, next, visits.size, hits);
             const std::size_t entries = tree.entries(level);
-            std::size_t left = 0;
-            for (std::size_t k = 0; k < count; ++k) {
-                const Hits hits = visits[k];
-                const std::size_t child = position_of(hits) * width + lowest_bit(hits);
-                if (child >= entries) continue;
-                take(probe_of(hits), child);
-                visits[left] = hits & (hits - 1);
-                left += any_left(hits & (hits - 1));
+            std::size_t count = 0;
+            for (const Hit hit : Span<Hit>{hits, found}) {
+                const Visit from = visits[tag_of(hit)];
+                const std::size_t child = from.node * width + position_of(hit);
+                if (HANTEI_DETAIL_LIKELY(child < entries))
+                    below[count++] = {from.probe, static_cast<std::uint32_t>(child)};
             }
-            return left;
+            return {below, count};
         }
     };
 

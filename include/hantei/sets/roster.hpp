@@ -101,6 +101,13 @@ public:
         }
     }
 
+    HANTEI_DETAIL_INLINE void prefetch([[maybe_unused]] std::size_t k) const {
+        if constexpr (std::is_lvalue_reference_v<decltype((*this)[k])>) {
+            auto& element = (*this)[k];
+            if (!is_null(element)) HANTEI_DETAIL_PREFETCH(std::addressof(object_of(element)));
+        }
+    }
+
     // Call it after every callback.
     HANTEI_DETAIL_INLINE void require_not_shrunk() {
         if constexpr (knows_size<Range>) {

@@ -8,6 +8,7 @@
 
 #include <cstdint>
 
+#include "lane_lists.hpp"
 #include "sse2.hpp"
 #include "target.hpp"
 
@@ -55,6 +56,18 @@ HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
     return static_cast<unsigned>(_mm256_movemask_ps(_mm256_castsi256_ps(mask))) ^ 0xffU;
 }
 
+HANTEI_DETAIL_INLINE Keys set_lanes(unsigned bits) {
+    const void* list = lane_lists<std::uint8_t, lanes>.list[bits];
+    return _mm256_cvtepu8_epi32(_mm_loadl_epi64(static_cast<const __m128i*>(list)));
+}
+HANTEI_DETAIL_INLINE unsigned count_set(unsigned bits) { return static_cast<unsigned>(_mm_popcnt_u32(bits)); }
+
+HANTEI_DETAIL_INLINE void store_words(std::uint64_t* to, Keys high, Keys low) {
+    const Keys even = _mm256_unpacklo_epi32(low, high), odd = _mm256_unpackhi_epi32(low, high);
+    store(to, _mm256_permute2x128_si256(even, odd, 0x20));
+    store(to + 4, _mm256_permute2x128_si256(even, odd, 0x31));
+}
+
 // Transposes each 128-bit half by itself.
 HANTEI_DETAIL_INLINE Quad transpose_halves(Keys a, Keys b, Keys c, Keys d) {
     const Keys low_ab = _mm256_unpacklo_epi32(a, b), high_ab = _mm256_unpackhi_epi32(a, b);
@@ -68,7 +81,7 @@ HANTEI_DETAIL_INLINE Keys load_halves(const void* low, const void* high) {
 }
 
 template <class Box>
-HANTEI_DETAIL_INLINE Quad gather_boxes(const Box* base, const std::uint32_t* index) {
+HANTEI_DETAIL_INLINE Quad gather_boxes(const Box* base, const std::uint16_t* index) {
     return transpose_halves(
         load_halves(base + index[0], base + index[4]), load_halves(base + index[1], base + index[5]),
         load_halves(base + index[2], base + index[6]), load_halves(base + index[3], base + index[7]));

@@ -52,6 +52,19 @@ HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) {
 }
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) { return mask; }
 
+HANTEI_DETAIL_INLINE Keys set_lanes(unsigned bits) {
+    // Merging, not zeroing: the zeroing form waits for its destination register on some CPUs.
+    const Keys numbers = _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+    return _mm512_mask_compress_epi32(numbers, static_cast<Mask>(bits), numbers);
+}
+HANTEI_DETAIL_INLINE unsigned count_set(unsigned bits) { return static_cast<unsigned>(_mm_popcnt_u32(bits)); }
+
+HANTEI_DETAIL_INLINE void store_words(std::uint64_t* to, Keys high, Keys low) {
+    const Keys first = _mm512_set_epi32(23, 7, 22, 6, 21, 5, 20, 4, 19, 3, 18, 2, 17, 1, 16, 0);
+    store(to, _mm512_permutex2var_epi32(low, first, high));
+    store(to + 8, _mm512_permutex2var_epi32(low, add(first, splat(8)), high));
+}
+
 // From four vectors of four boxes each.
 HANTEI_DETAIL_INLINE Quad transpose(Keys a, Keys b, Keys c, Keys d) {
     const Keys lows = _mm512_set_epi32(29, 25, 21, 17, 13, 9, 5, 1, 28, 24, 20, 16, 12, 8, 4, 0);
@@ -66,7 +79,7 @@ HANTEI_DETAIL_INLINE Quad transpose(Keys a, Keys b, Keys c, Keys d) {
 
 // Plain loads: the gather instruction is slow wherever the "Downfall" microcode is installed.
 template <class Box>
-HANTEI_DETAIL_INLINE Keys gather_four(const Box* base, const std::uint32_t* index) {
+HANTEI_DETAIL_INLINE Keys gather_four(const Box* base, const std::uint16_t* index) {
     Keys four = _mm512_castsi128_si512(sse2::load(base + index[0]));
     four = _mm512_inserti32x4(four, sse2::load(base + index[1]), 1);
     four = _mm512_inserti32x4(four, sse2::load(base + index[2]), 2);
@@ -74,7 +87,7 @@ HANTEI_DETAIL_INLINE Keys gather_four(const Box* base, const std::uint32_t* inde
 }
 
 template <class Box>
-HANTEI_DETAIL_INLINE Quad gather_boxes(const Box* base, const std::uint32_t* index) {
+HANTEI_DETAIL_INLINE Quad gather_boxes(const Box* base, const std::uint16_t* index) {
     return transpose(gather_four(base, index), gather_four(base, index + 4), gather_four(base, index + 8),
                      gather_four(base, index + 12));
 }

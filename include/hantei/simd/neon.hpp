@@ -8,6 +8,8 @@
 
 #include <cstdint>
 
+#include "lane_lists.hpp"
+
 namespace hantei::detail::neon {
 
 inline constexpr unsigned lanes = 4;
@@ -59,6 +61,15 @@ HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
     return vaddvq_u32(vandq_u32(mask, vld1q_u32(weights)));
 }
 
+HANTEI_DETAIL_INLINE Keys set_lanes(unsigned bits) {
+    return load(lane_lists<std::int32_t, lanes>.list[bits]);
+}
+HANTEI_DETAIL_INLINE unsigned count_set(unsigned bits) { return lane_lists<std::int32_t, lanes>.count[bits]; }
+
+HANTEI_DETAIL_INLINE void store_words(std::uint64_t* to, Keys high, Keys low) {
+    store(to, vzip1q_s32(low, high)), store(to + 2, vzip2q_s32(low, high));
+}
+
 HANTEI_DETAIL_INLINE Quad transpose(Keys a, Keys b, Keys c, Keys d) {
     const Keys low_ac = vzip1q_s32(a, c), high_ac = vzip2q_s32(a, c);
     const Keys low_bd = vzip1q_s32(b, d), high_bd = vzip2q_s32(b, d);
@@ -67,7 +78,7 @@ HANTEI_DETAIL_INLINE Quad transpose(Keys a, Keys b, Keys c, Keys d) {
 }
 
 template <class Box>
-HANTEI_DETAIL_INLINE Quad gather_boxes(const Box* base, const std::uint32_t* index) {
+HANTEI_DETAIL_INLINE Quad gather_boxes(const Box* base, const std::uint16_t* index) {
     return transpose(load(base + index[0]), load(base + index[1]), load(base + index[2]),
                      load(base + index[3]));
 }

@@ -49,9 +49,18 @@ HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return a <= b; }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return mask & Mask{a <= b}; }
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) { return mask; }
 
+// The numbers of the set bits, ascending, in the first lanes; and how many there are.
+HANTEI_DETAIL_INLINE Keys set_lanes(unsigned /*bits*/) { return 0; }
+HANTEI_DETAIL_INLINE unsigned count_set(unsigned bits) { return bits; }
+
+// Writes `lanes` words of 64 bits.
+HANTEI_DETAIL_INLINE void store_words(std::uint64_t* to, Keys high, Keys low) {
+    *to = std::uint64_t{static_cast<std::uint32_t>(high)} << 32 | static_cast<std::uint32_t>(low);
+}
+
 // From `lanes` boxes of four keys each, at `base[index[0]]`, `base[index[1]]` and so on.
 template <class Box>
-HANTEI_DETAIL_INLINE Quad gather_boxes(const Box* base, const std::uint32_t* index) {
+HANTEI_DETAIL_INLINE Quad gather_boxes(const Box* base, const std::uint16_t* index) {
     return bit_cast<Quad>(base[*index]);
 }
 

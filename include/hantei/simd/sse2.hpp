@@ -8,6 +8,8 @@
 
 #include <cstdint>
 
+#include "lane_lists.hpp"
+
 namespace hantei::detail::sse2 {
 
 inline constexpr unsigned lanes = 4;
@@ -52,6 +54,15 @@ HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
     return static_cast<unsigned>(_mm_movemask_ps(_mm_castsi128_ps(mask))) ^ 0xfU;
 }
 
+HANTEI_DETAIL_INLINE Keys set_lanes(unsigned bits) {
+    return load(lane_lists<std::int32_t, lanes>.list[bits]);
+}
+HANTEI_DETAIL_INLINE unsigned count_set(unsigned bits) { return lane_lists<std::int32_t, lanes>.count[bits]; }
+
+HANTEI_DETAIL_INLINE void store_words(std::uint64_t* to, Keys high, Keys low) {
+    store(to, _mm_unpacklo_epi32(low, high)), store(to + 2, _mm_unpackhi_epi32(low, high));
+}
+
 HANTEI_DETAIL_INLINE Quad transpose(Keys a, Keys b, Keys c, Keys d) {
     const Keys low_ab = _mm_unpacklo_epi32(a, b), high_ab = _mm_unpackhi_epi32(a, b);
     const Keys low_cd = _mm_unpacklo_epi32(c, d), high_cd = _mm_unpackhi_epi32(c, d);
@@ -60,7 +71,7 @@ HANTEI_DETAIL_INLINE Quad transpose(Keys a, Keys b, Keys c, Keys d) {
 }
 
 template <class Box>
-HANTEI_DETAIL_INLINE Quad gather_boxes(const Box* base, const std::uint32_t* index) {
+HANTEI_DETAIL_INLINE Quad gather_boxes(const Box* base, const std::uint16_t* index) {
     return transpose(load(base + index[0]), load(base + index[1]), load(base + index[2]),
                      load(base + index[3]));
 }

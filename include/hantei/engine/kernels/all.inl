@@ -9,5 +9,5 @@
 #include "sweep.inl"
 // clang-format on
 
-inline constexpr Kernels kernels{stride, encode,       match_small, measure,    fill_columns,
-                                 scan,   sweep<false>, sweep<true>, match_nodes};
+inline constexpr Kernels kernels{stride, lanes,      encode,           match_small,  measure,    fill_columns,
+                                 scan,   match_runs, match_neighbours, match_visits, match_nodes};

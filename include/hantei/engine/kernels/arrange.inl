@@ -3,10 +3,10 @@
 // Repeats the last box rather than read past it.
 HANTEI_DETAIL_INLINE Quad load_boxes_from(const Boxes& boxes, std::size_t first) {
     if (HANTEI_DETAIL_LIKELY(first + lanes <= boxes.count)) return load_boxes(boxes.box + first);
-    std::uint32_t index[lanes];
+    Position index[lanes];
     for (std::size_t lane = 0; lane < lanes; ++lane)
-        index[lane] = static_cast<std::uint32_t>(smaller(first + lane, boxes.count - 1));
-    return gather_boxes(boxes.box, index);
+        index[lane] = static_cast<Position>(smaller(lane, boxes.count - 1 - first));
+    return gather_boxes(boxes.box + first, index);
 }
 
 HANTEI_DETAIL_INLINE Keys bins_of(Keys keys, const Ruler& ruler) {
@@ -35,12 +35,12 @@ inline std::uint32_t measure(const Boxes& set, const Ruler& along, Bins* out) {
     return most;
 }
 
-inline void fill_columns(const Boxes& set, const std::uint32_t* order, const Columns& out) {
+inline void fill_columns(const Boxes& set, const Position* order, const Columns& out) {
     const Boxes boxes = set;
     const Columns columns = out;
     for (std::size_t k = 0; k < boxes.count; k += lanes) {
         store_columns(columns, k, order ? gather_boxes(boxes.box, order + k) : load_boxes_from(boxes, k));
     }
-    for (std::size_t k = 0; k < stride; k += lanes)
+    for (std::size_t k = 0; k < stride + neighbours_per_round; k += lanes)
         store_columns(columns, boxes.count + k, splat_box(nowhere));
 }

@@ -39,8 +39,17 @@ inline std::size_t scan(Scan& state, std::size_t end_row, Pair* out, std::size_t
         for (std::size_t column = state.column; column < targets.count; column += stride) {
             std::uint64_t bits = overlap_bits_at<stride>(probe, columns, column);
             if (bits == 0) continue;
-            for (bits &= low_bits(targets.count - column); bits != 0; bits &= bits - 1) {
-                out[found++] = make_pair(i, targets.id[column + lowest_bit(bits)]);
+            const Id* const ids = targets.id + column;
+            if (column + stride <= targets.count && ids[stride - 1] - ids[0] == stride - 1) {
+                for (unsigned k = 0; k < stride; k += lanes) {
+                    const auto part = static_cast<unsigned>(bits >> k & low_bits(lanes));
+                    store_words(out + found, splat(static_cast<Key>(i)),
+                                add(set_lanes(part), splat(static_cast<Key>(ids[k]))));
+                    found += count_set(part);
+                }
+            } else {
+                for (bits &= low_bits(targets.count - column); bits != 0; bits &= bits - 1)
+                    out[found++] = make_pair(i, ids[lowest_bit(bits)]);
             }
             if (found >= wanted) {
                 state.column = column + stride;
@@ -55,8 +64,8 @@ inline std::size_t match_nodes(const TreeNode* nodes, const KeyBox* probes, Hits
     std::size_t kept = 0;
     for (std::size_t k = 0; k < count; ++k) {
         const Hits visit = visits[k];
-        const unsigned bits = overlap_bits_at<TreeNode::width>(splat_box(probes[probe_of(visit)]),
-                                                               nodes[position_of(visit)], 0);
+        const unsigned bits =
+            overlap_bits_at<TreeNode::width>(splat_box(probes[probe_of(visit)]), nodes[node_of(visit)], 0);
         visits[kept] = visit | bits;
         kept += bits != 0;
     }

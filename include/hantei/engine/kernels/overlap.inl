@@ -9,11 +9,15 @@ HANTEI_DETAIL_INLINE unsigned overlap_bits(const Quad& p, const Quad& q) {
     return to_bits(and_at_most(and_at_most(in_x, p.y1, q.y2), q.y1, p.y2));
 }
 
-// `probe` against `Count` boxes of some Columns or a TreeNode.
+// From some Columns or a TreeNode.
+template <class Table>
+HANTEI_DETAIL_INLINE Quad load_columns(const Table& table, std::size_t first) {
+    return {load(table.x1 + first), load(table.y1 + first), load(table.x2 + first), load(table.y2 + first)};
+}
+
 template <unsigned Count, class Table>
 HANTEI_DETAIL_INLINE unsigned overlap_bits_at(const Quad& probe, const Table& table, std::size_t first) {
-    const unsigned bits = overlap_bits(probe, {load(table.x1 + first), load(table.y1 + first),
-                                               load(table.x2 + first), load(table.y2 + first)});
+    const unsigned bits = overlap_bits(probe, load_columns(table, first));
     if constexpr (Count > lanes) {
         return bits | overlap_bits_at<Count - lanes>(probe, table, first + lanes) << lanes;
     } else {

@@ -1,57 +1,90 @@
-// The sweep. Whether a probe hits is a coin toss, so nothing here branches on it: masks are queued, and
-// then turned into pairs one bit a round.
+// The sweeps. Whether a box hits is a coin toss, so nothing here branches on it.
 
-// Takes one pair from each entry, and returns how many entries have more.
-HANTEI_DETAIL_NOINLINE inline std::size_t report_round(const Sweep& job, Hits* queue, std::size_t count,
-                                                       PairSink& sink) {
-    if (!sink.has_room(count)) return 0;
-    const Id* const probe_ids = job.probes.id;
-    const Boxes targets = job.targets;
-    const std::uint32_t* const order = job.order;
-    // Of a pair's two orders the smaller word wins, so all ones rules an order out.
-    const Pair not_probe_first = job.pair_order == PairOrder::target_first ? ~Pair{0} : 0;
-    const Pair not_target_first = job.pair_order == PairOrder::probe_first ? ~Pair{0} : 0;
-    Pair* out = sink.next;
-    std::size_t left = 0;
-    for (std::size_t k = 0; k < count; ++k) {
-        const Hits hits = queue[k];
-        const std::size_t position = position_of(hits) + lowest_bit(hits);
-        if (position >= targets.count) continue;
-        const Id probe = probe_ids[probe_of(hits)];
-        const Id target = targets.id[order ? order[position] : position];
-        const Pair pair = make_pair(probe, target) & ~make_pair(guest_marks, guest_marks);
-        *out = smaller(pair | not_probe_first, (pair << 32 | pair >> 32) | not_target_first);
-        out += (probe & target & guest_marks) == 0;
-        queue[left] = hits & (hits - 1);
-        left += any_left(hits & (hits - 1));
-    }
-    sink.next = out;
-    return left;
+// Appends `base + lane` for each set bit.
+HANTEI_DETAIL_INLINE Hit* append_hits(Hit* out, unsigned bits, Keys base) {
+    store(out, add(set_lanes(bits), base));
+    return out + count_set(bits);
 }
 
-template <bool Self>
-void sweep(const Sweep& job, PairSink& sink) {
-    constexpr std::size_t capacity = 256;
-    Hits queue[capacity];
-    std::size_t queued = 0;
-    const Sweep s = job;
-    for (std::size_t k = 0; k < s.probes.count; ++k) {
-        const std::size_t p = Self && s.order ? s.order[k] : k;
-        const Bins bins = s.probe_bins[p];
-        const Quad probe = splat_box(s.probes.box[p]);
-        const std::size_t end = s.bin_start[high_bin(bins) + 1];
-        std::size_t position =
-            Self ? k + 1 : s.bin_start[larger(static_cast<int>(low_bin(bins)) + s.bin_offset, 0)];
+inline std::size_t match_runs(const KeyBox* probes, const Columns& targets, Span<Run>& runs, Hit* hits) {
+    const Columns columns = targets;
+    Hit* out = hits;
+    Run* run = runs.data;
+    for (Run* const end = runs.end(); run != end; ++run) {
+        const Quad probe = splat_box(probes[run->probe]);
+        std::size_t position = run->first;
+        Keys base = splat(static_cast<Key>(make_hit(run->probe, run->first)));
+        const std::size_t last = run->last;
         do {
-            const unsigned bits = overlap_bits_at<stride>(probe, s.columns, position);
-            queue[queued] = make_hits(p, position) | bits;
-            queued += bits != 0;
-            if (!HANTEI_DETAIL_LIKELY(queued < capacity)) {
-                while (queued > capacity / 2) queued = report_round(job, queue, queued, sink);
-                if (sink.overflowed) return;
+            if (!HANTEI_DETAIL_LIKELY(out < hits + hit_batch)) {
+                run->first = static_cast<std::uint16_t>(position);
+                runs = {run, static_cast<std::size_t>(end - run)};
+                return static_cast<std::size_t>(out - hits);
             }
-            position += stride;
-        } while (position < end);
+            for (unsigned k = 0; k < stride; k += lanes, position += lanes) {
+                out = append_hits(out, overlap_bits(probe, load_columns(columns, position)), base);
+                base = add(base, splat(lanes));
+            }
+        } while (position < last);
     }
-    while (queued > 0) queued = report_round(job, queue, queued, sink);
+    runs = {};
+    return static_cast<std::size_t>(out - hits);
+}
+
+// Each lane holds a box, and every step compares each with the box that is `distance` after it. That needs no
+// broadcast, and one branch serves a whole vector of boxes.
+inline std::size_t match_neighbours(NeighbourWalk& walk, Hit* hits) {
+    const Columns columns = walk.columns;
+    const Ruler ruler = *walk.ruler;
+    const std::size_t count = walk.count;
+    const Key* const lows = ruler.axis == Axis::x ? columns.x1 : columns.y1;
+    const Key* const highs = ruler.axis == Axis::x ? columns.x2 : columns.y2;
+    const Keys one_further = splat(static_cast<Key>(make_hit(1, 0)));
+    std::size_t first = walk.first, distance = walk.distance;
+    Hit* out = hits;
+    for (; first < count; first += lanes, distance = 1) {
+        const Quad boxes = load_columns(columns, first);
+        const Keys last_bins = bins_of(load(highs + first), ruler);
+        Keys base = splat(static_cast<Key>(make_hit(distance, first)));
+        for (;;) {
+            if (!HANTEI_DETAIL_LIKELY(out < hits + hit_batch)) {
+                walk.first = first, walk.distance = distance;
+                return static_cast<std::size_t>(out - hits);
+            }
+            HANTEI_DETAIL_UNROLL
+            for (unsigned step = 0; step < neighbours_per_round; ++step, ++distance) {
+                out = append_hits(out, overlap_bits(boxes, load_columns(columns, first + distance)), base);
+                base = add(base, one_further);
+            }
+            if (first + distance >= count) break;
+            const unsigned unfinished =
+                to_bits(at_most(bins_of(load(lows + first + distance), ruler), last_bins));
+            if (unfinished == 0) break;
+            // A few wide boxes would keep the other lanes idle.
+            if (distance > 32 && count_set(unfinished) * 4 <= lanes) {
+                walk.stragglers = unfinished;
+                walk.first = first, walk.distance = distance;
+                return static_cast<std::size_t>(out - hits);
+            }
+        }
+    }
+    walk.first = first;
+    return static_cast<std::size_t>(out - hits);
+}
+
+inline std::size_t match_visits(const TreeNode* nodes, const KeyBox* probes, const Visit* visits,
+                                std::size_t& next, std::size_t count, Hit* hits) {
+    Hit* out = hits;
+    std::size_t k = next;
+    for (; k < count && out < hits + hit_batch; ++k) {
+        const Quad probe = splat_box(probes[visits[k].probe]);
+        const TreeNode& node = nodes[visits[k].node];
+        HANTEI_DETAIL_UNROLL
+        for (std::size_t child = 0; child < TreeNode::width; child += lanes) {
+            out = append_hits(out, overlap_bits(probe, load_columns(node, child)),
+                              splat(static_cast<Key>(make_hit(k, child))));
+        }
+    }
+    next = k;
+    return static_cast<std::size_t>(out - hits);
 }
