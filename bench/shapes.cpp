@@ -64,6 +64,19 @@ struct Box {
     }
 };
 
+struct Capsule {
+    hantei::Capsule<float> ours;
+
+    explicit Capsule(std::mt19937& random) : ours{random_point(random), random_point(random), 0.3F} {}
+};
+
+struct RotatedBox {
+    hantei::RotatedBox<float> ours;
+
+    explicit RotatedBox(std::mt19937& random)
+        : ours{random_point(random), {1.5F, 0.5F}, uniform(random, 0, 6.28F)} {}
+};
+
 // Times `test` on one member of each kind, so that neither library has the other's shapes in its cache.
 template <class P, class Q, class Pick, class Test>
 void time_pairs(benchmark::State& state, Pick pick, Test test) {
@@ -168,6 +181,12 @@ void hantei_point_distance(benchmark::State& state) {
 BESIDE_BOX2D(Circle, Circle);
 BESIDE_BOX2D(Polygon, Circle);
 BESIDE_BOX2D(Polygon, Polygon);
+
+// These take the general path.
+BENCHMARK_TEMPLATE(hantei_overlaps, Capsule, Circle);
+BENCHMARK_TEMPLATE(hantei_overlaps, RotatedBox, Circle);
+BENCHMARK_TEMPLATE(hantei_overlaps, Polygon, Box);
+BENCHMARK_TEMPLATE(hantei_contact, Polygon, Box);
 
 BENCHMARK_TEMPLATE(hantei_ray, Box);
 BENCHMARK_TEMPLATE(hantei_ray, Circle);

@@ -21,8 +21,11 @@ using samples::Sample;
 using samples::to_shape;
 using support::Random;
 
+// Comparing with this, unlike `empty()`, makes a failed check print the fault.
+const char* const no_fault = "";
+
 template <class T>
-constexpr double tolerance = std::is_same_v<T, float> ? 1e-5 : 1e-9;
+constexpr double tolerance = std::is_same_v<T, float> ? 1e-5 : 1e-12;
 
 template <class F>
 reference::Point to_point(const hantei::Vec2<F>& v) {
@@ -113,31 +116,31 @@ std::string any_fault(int count, const Grid<T>& grid) {
 }  // namespace
 
 TEST_CASE("shapes agree with the reference on whole numbers") {
-    CHECK(any_fault<int>(10'000, {}) == "");
-    CHECK(any_fault<float>(10'000, {}) == "");
-    CHECK(any_fault<double>(10'000, {}) == "");
+    CHECK(any_fault<int>(10'000, {}) == no_fault);
+    CHECK(any_fault<float>(10'000, {}) == no_fault);
+    CHECK(any_fault<double>(10'000, {}) == no_fault);
 }
 
 TEST_CASE("floating shapes keep their accuracy at any scale and far from the origin") {
     for (const Grid<float> grid :
          {Grid<float>{16'000'000, 1}, {-8000, 0x1p-10F}, {0, 0x1p-90F}, {0, 0x1p100F}}) {
-        CHECK(any_fault(1500, grid) == "");
+        CHECK(any_fault(1500, grid) == no_fault);
     }
     for (const Grid<double> grid : {Grid<double>{0x1p52, 1}, {0, 0x1p-150}, {0, 0x1p150}}) {
-        CHECK(any_fault(1500, grid) == "");
+        CHECK(any_fault(1500, grid) == no_fault);
     }
 }
 
 TEST_CASE("integer overlaps are exact over the whole range of the type") {
     constexpr int top = std::numeric_limits<int>::max();
-    CHECK(any_fault<int>(1500, {top - 30, 1}) == "");
+    CHECK(any_fault<int>(1500, {top - 30, 1}) == no_fault);
     for (const int step : {65'537, 50'000'017, top / samples::reach})
-        CHECK(overlap_fault<int>(5000, {0, step}) == "");
+        CHECK(overlap_fault<int>(5000, {0, step}) == no_fault);
 
     constexpr std::uint64_t last = std::numeric_limits<std::uint64_t>::max();
     for (const Grid<std::uint64_t> grid :
          {Grid<std::uint64_t>{10, 1}, {last - 10, 1}, {last / 2, last / 21}}) {
-        CHECK(overlap_fault(5000, grid) == "");
+        CHECK(overlap_fault(5000, grid) == no_fault);
     }
 }
 
@@ -171,7 +174,7 @@ TEST_CASE("where rounding decides, overlaps, contact, bounds and sweep still agr
         if (!hit && reference::depth(then, q.blob) > 1e-6) return "too late";
         return reference::distance(then, q.blob) > 1e-6 ? "too early" : nullptr;
     };
-    CHECK(first_fault(30'000, fault) == "");
+    CHECK(first_fault(30'000, fault) == no_fault);
 }
 
 TEST_CASE("float answers are as accurate as documented, at any angle, size and place") {
@@ -206,6 +209,6 @@ TEST_CASE("float answers are as accurate as documented, at any angle, size and p
         worst = std::max({worst, std::abs(found - depth) / size, std::abs(along - depth) / size});
         return nullptr;
     };
-    CHECK(first_fault(30'000, fault) == "");
+    CHECK(first_fault(30'000, fault) == no_fault);
     CHECK(worst < 1e-5);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <limits>
 
 #include "../core/edges.hpp"
 #include "minkowski.hpp"
@@ -26,9 +27,9 @@ HANTEI_DETAIL_INLINE Entry<F> line_enters_disc(const Vec2<F>& motion, const Vec2
     const F allowed = radius * radius * speed_squared;
     if (allowed < aside * aside) return {};
     const F ahead = std::sqrt(larger(allowed - aside * aside, F{0}));
-    const Vec2<F> normal =
-        ahead == 0 && aside == 0 ? motion : motion * ahead + Vec2<F>{-motion.y, motion.x} * aside;
-    return {(dot(motion, center) - ahead) / speed_squared, to_polar(normal / speed_squared).direction};
+    const F time = (dot(motion, center) - ahead) / speed_squared;
+    if (allowed < (std::numeric_limits<F>::min)()) return {time, to_polar(motion).direction};
+    return {time, (motion * ahead + Vec2<F>{-motion.y, motion.x} * aside) / (radius * speed_squared)};
 }
 
 // P moving by `motion` meets Q where a point moving by `motion` enters Q - P, whose boundary is made of its

@@ -8,6 +8,11 @@
 
 namespace hantei::detail {
 
+template <class F>
+HANTEI_DETAIL_INLINE Gap<F> wider(const Gap<F>& a, const Gap<F>& b) {
+    return a.width < b.width ? b : a;
+}
+
 // How far outside a side's line the origin is, times the side's length. Measured from the nearer end, it has
 // the right sign however close the origin is to a corner.
 template <class F>
@@ -21,6 +26,14 @@ template <class F>
 HANTEI_DETAIL_INLINE Gap<F> gap_to_line(const Side<F>& side) {
     const auto [direction, length] = to_polar(side.along);
     return {{direction.y, -direction.x}, length > 0 ? scaled_height(side) / length : 0};
+}
+
+// How far the origin is beyond all of P - Q in the direction of `normal`.
+template <class T, class F>
+Gap<F> gap_along(const Hull<T>& p, const Hull<T>& q, const Vec2<F>& normal) {
+    F reach = dot(normal, first_corner<F>(p, q));
+    for_each_side<F>(p, q, [&](const Side<F>& side) { reach = larger(reach, dot(normal, side.to)); });
+    return {normal, -reach};
 }
 
 // The distance from the origin to the boundary of P - Q.
@@ -46,14 +59,20 @@ Gap<F> hull_gap(const Hull<T>& p, const Hull<T>& q) {
 
     const F radius = static_cast<F>(p.radius) + static_cast<F>(q.radius);
     const bool at_start = dot(nearest.from, nearest.along) >= 0;
-    if (!inside && (at_start || dot(nearest.to, nearest.along) <= 0)) {
-        const auto [direction, length] = to_polar(at_start ? -nearest.from : -nearest.to);
+    const bool at_corner = !inside && (at_start || dot(nearest.to, nearest.along) <= 0);
+    const Vec2<F> corner = at_start ? nearest.from : nearest.to;
+    if (at_corner && dot(corner, corner) > dot(nearest.along, nearest.along) * F{0x1p-60}) {
+        const auto [direction, length] = to_polar(-corner);
         return {direction, length - radius};
     }
-    const auto [normal, width] = gap_to_line(nearest);
-    // A flat difference has two sides equally near, and this may be the one that faces away.
-    if (!inside && width < 0) return {-normal, -width - radius};
-    return {normal, width - radius};
+
+    // A flat difference has two sides equally near, and this may be the one that faces away. The direction of
+    // a corner this close may be all rounding error. So those two normals count only if they prove better.
+    const Gap<F> to_line = gap_to_line(nearest);
+    Gap<F> best = to_line;
+    if (!inside && to_line.width <= 0) best = wider(best, gap_along(p, q, -to_line.normal));
+    if (at_corner) best = wider(best, gap_along(p, q, to_polar(-corner).direction));
+    return {best.normal, best.width - radius};
 }
 
 template <class T, class F = Precise<T>>
@@ -65,9 +84,8 @@ HANTEI_DETAIL_INLINE Gap<F> circle_gap(const Circle<T>& p, const Circle<T>& q) {
 // The wider of the gaps along x and along y, which is the gap itself for boxes that overlap.
 template <class T, class F = Precise<T>>
 Gap<F> axis_gap(const Aabb<T>& p, const Aabb<T>& q) {
-    const auto wider = [](const Gap<F>& a, const Gap<F>& b) { return a.width < b.width ? b : a; };
-    return wider(wider({{1, 0}, difference<F>(q.x1, p.x2)}, {{-1, 0}, difference<F>(p.x1, q.x2)}),
-                 wider({{0, 1}, difference<F>(q.y1, p.y2)}, {{0, -1}, difference<F>(p.y1, q.y2)}));
+    return wider(wider<F>({{1, 0}, difference<F>(q.x1, p.x2)}, {{-1, 0}, difference<F>(p.x1, q.x2)}),
+                 wider<F>({{0, 1}, difference<F>(q.y1, p.y2)}, {{0, -1}, difference<F>(p.y1, q.y2)}));
 }
 
 template <class T, class F = Precise<T>>

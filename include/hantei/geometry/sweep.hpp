@@ -22,12 +22,10 @@ struct Impact {
 
 namespace detail {
 
-// Encloses `box` over the whole motion, with room for the rounding in a sweep. Integers saturate. Invalid if
-// the box is, or if the motion is out of range.
+// `swept_bounds` of a valid box and a motion that is in range.
 template <class T>
-Aabb<T> swept_box(const Aabb<T>& box, const Vec2<Real<T>>& motion) {
+HANTEI_DETAIL_INLINE Aabb<T> swept_box(const Aabb<T>& box, const Vec2<Real<T>>& motion) {
     using F = Real<T>;
-    if (!is_valid_box(box) || !in_range(motion)) return invalid_box<T>();
     const auto pushed = [](T bound, F step, F outward) {
         constexpr F error = 8 * std::numeric_limits<F>::epsilon();
         const F travel = larger(step * outward, F{0}) * (1 + error);
@@ -41,9 +39,12 @@ Aabb<T> swept_box(const Aabb<T>& box, const Vec2<Real<T>>& motion) {
             pushed(box.x2, motion.x, 1), pushed(box.y2, motion.y, 1)};
 }
 
-template <class S>
-Aabb<ShapeCoordinate<S>> swept_bounds(const S& shape, const Vec2<Real<ShapeCoordinate<S>>>& motion) {
-    return swept_box(hantei::bounds(shape), motion);
+// Encloses a shape over the whole motion, with room for the rounding in a sweep. Integers saturate. Invalid
+// if the shape is, or if the motion is out of range.
+template <class S, class T = ShapeCoordinate<S>>
+Aabb<T> swept_bounds(const S& shape, const Vec2<Real<T>>& motion) {
+    const Aabb<T> box = hantei::bounds(shape);
+    return is_valid_box(box) && in_range(motion) ? swept_box(box, motion) : invalid_box<T>();
 }
 
 template <class T, class F>
@@ -64,21 +65,26 @@ HANTEI_DETAIL_INLINE std::optional<Impact<T>> sweep_boxes(const Aabb<T>& p, cons
 
 template <class P, class Q, class F, class T = ShapeCoordinate<P>>
 std::optional<Impact<T>> sweep_convex(const P& p, const Vec2<F>& motion, const Q& q) {
+    if (!is_valid_convex(p) || !is_valid_convex(q)) return std::nullopt;
     if (shapes_overlap(p, q)) return make_impact<T>(F{0}, gap_between(p, q).normal);
     if (dot(motion, motion) < (std::numeric_limits<F>::min)()) return std::nullopt;
 
+    // Asking the bounds lets no rounding disagree with them.
+    const auto on_path = [&] {
+        const Aabb<T> path = swept_box(hantei::bounds(p), vec2_cast<Real<T>>(motion));
+        const Aabb<T> box = hantei::bounds(q);
+        return path.x1 <= box.x2 && box.x1 <= path.x2 && path.y1 <= box.y2 && box.y1 <= path.y2;
+    };
     Entry<F> entry;
     if constexpr (is_disc<P> && is_disc<Q>) {
-        if (!is_valid_convex(p) || !is_valid_convex(q)) return std::nullopt;
         const F radius = static_cast<F>(radius_of(p)) + static_cast<F>(radius_of(q));
         entry = line_enters_disc(motion, difference<F>(as_circle(q).center, as_circle(p).center), radius);
-
+        if (entry.time > 1 || !on_path()) return std::nullopt;
     } else {
-        const Aabb<T> path = swept_bounds(p, vec2_cast<Real<T>>(motion));
-        if (!boxes_overlap(path, hantei::bounds(q), Edges::closed)) return std::nullopt;
+        if (!on_path()) return std::nullopt;
         entry = line_enters_hulls(HullOf{p}.get(), motion, HullOf{q}.get());
+        if (entry.time > 1) return std::nullopt;
     }
-    if (entry.time > 1) return std::nullopt;
     if (entry.time > 0) return make_impact<T>(entry.time, entry.normal);
 
     // Either Q is behind P, or they are a rounding error apart and closing, which must not tunnel.
