@@ -1,0 +1,124 @@
+// Index and layers.
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <new>
+#include <vector>
+
+#include "support/catch.hpp"
+#include "support/error_message.hpp"
+#include "support/memory.hpp"
+#include "support/rig.hpp"
+
+using namespace support;
+
+namespace {
+
+using Wall = Thing<double>;
+using Walls = std::list<Wall>;
+using Callback = std::function<void(const Wall&, const Wall&)>;
+
+const Callback ignore = [](const Wall&, const Wall&) {};
+
+// In two rows so far apart that an Index needs ranks.
+Walls two_rows(int each) {
+    Walls walls;
+    for (int k = 0; k < each; ++k) {
+        for (const double x : {2.0 * k, 0x1p50 + 2.0 * k}) walls.push_back({{x, 0, x + 1, 1}});
+    }
+    return walls;
+}
+
+std::uint64_t hits_up_to(double x, const hantei::Index<Walls>& level) {
+    const Wall beam{{0, 0, x, 1}};
+    return hantei::hitcheck(hantei::one(beam), level, ignore).hits;
+}
+
+}  // namespace
+
+TEST_CASE("an Index on either side, or both, makes the reference loop's calls", "[index][property]") {
+    const Rig rigs[] = {
+        rig<Things<std::uint16_t>, with_index>("indexed uint16"),
+        rig<Things<std::int64_t>, with_index | with_second_callback>("indexed int64"),
+        rig<Things<Fixed>, with_index>("indexed fixed point"),
+        rig<LayeredThings<double>, with_index>("indexed, layered double"),
+    };
+    for (const Rig& each : rigs) {
+        CHECK(disagreement_in_any(each, 100, 100) == "");
+        CHECK(disagreement_in_any(each, 25, 1500) == "");
+    }
+}
+
+TEST_CASE("an Index is empty until it is built, and after it is moved", "[index]") {
+    Walls walls = two_rows(50);
+    hantei::Index<Walls> level;
+    CHECK(level.size() == 0);
+    CHECK(hits_up_to(1000, level) == 0);
+    CHECK(hantei::hitcheck_self(level, ignore).hits == 0);
+
+    level.rebuild(walls);
+    const hantei::Index moved = std::move(level);
+    CHECK(moved.size() == 100);
+    CHECK(hits_up_to(1000, moved) == 50);
+    CHECK(hits_up_to(1000, level) == 0);  // NOLINT(bugprone-use-after-move)
+}
+
+TEST_CASE("walls can be destroyed and revived; new ones wait for rebuild", "[index]") {
+    Walls walls = two_rows(50);
+    walls.front().deleted = true;
+    hantei::Index level{walls};
+    CHECK(hits_up_to(4, level) == 2);
+    walls.front().deleted = false;
+    walls.push_back(walls.front());
+    CHECK(hits_up_to(4, level) == 3);
+    level.rebuild(walls);
+    CHECK(hits_up_to(4, level) == 4);
+    walls.pop_back();
+    CHECK(raises("rebuild", [&] { hits_up_to(4, level); }));
+}
+
+TEST_CASE("a check reads only those indexed objects that it hits", "[index]") {
+    const Walls walls = two_rows(2000);
+    std::size_t reads = 0;
+    const hantei::Index level{hantei::view(
+        walls, [&](const Wall& wall) { return ++reads, wall.hitbox; },
+        [&](const Wall&) { return ++reads, false; })};
+    reads = 0;
+    CHECK(hantei::hitcheck(level, hantei::one(walls.front()), ignore).hits == 1);
+    CHECK(reads <= 4);
+}
+
+TEST_CASE("when any one allocation of a rebuild fails, the Index is as it was", "[index][memory]") {
+    Walls before = two_rows(10);
+    Walls after = two_rows(300);
+    MeteredMemory memory;
+    std::size_t failures = 0;
+    {
+        hantei::Index level{before, &memory};
+        const std::size_t held = memory.bytes;
+        for (;; ++failures) {
+            memory.failing_request = memory.requests + failures;
+            try {
+                level.rebuild(after);
+                break;
+            } catch (const std::bad_alloc&) {
+                CHECK(hits_up_to(1000, level) == 10);
+                CHECK(memory.bytes == held);
+            }
+        }
+        CHECK(hits_up_to(1000, level) == 300);
+    }
+    CHECK(failures >= 2);
+    CHECK(memory.bytes == 0);
+}
+
+TEST_CASE("layers may be one value for a whole set, and a set without them is in all", "[layers]") {
+    enum class Team : std::uint8_t { none = 0, red = 1, blue = 2 };
+    const Walls walls = two_rows(100);
+    const auto team = [&](Team layer, Team mask) { return hantei::view(walls).layers(layer, mask); };
+    CHECK(hantei::hitcheck(team(Team::red, Team::blue), team(Team::blue, Team::red), ignore).hits == 200);
+    CHECK(hantei::hitcheck(team(Team::red, Team::blue), team(Team::blue, Team::blue), ignore).hits == 0);
+    CHECK(hantei::hitcheck(team(Team::red, Team::red), team(Team::blue, Team::red), ignore).hits == 0);
+    CHECK(hantei::hitcheck(walls, team(Team::red, Team::blue), ignore).hits == 200);
+    CHECK(hantei::hitcheck(walls, team(Team::red, Team::none), ignore).hits == 0);
+}
