@@ -3,3 +3,7 @@
 
 #include "hitcheck.hpp"
 #include "index.hpp"
+#include "queries.hpp"
+#include "shapes.hpp"
+#include "swept.hpp"
+#include "tracker.hpp"

@@ -1,4 +1,4 @@
-/// The box check alone: `hitcheck`, `hitcheck_self`, `hitcheck_others`, `Checker`, and every kind of set.
+/// The box check alone: `hitcheck` and its same-set forms, pairs as data, `Checker`, and every kind of set.
 #pragma once
 
 #include "check/checker.hpp"
@@ -16,5 +16,17 @@ HANTEI_DETAIL_FREE_CALL(hitcheck_self)
 
 /// `Result hitcheck_others([Edges,] set, shot [, hit])`: see `Checker::hitcheck_others`.
 HANTEI_DETAIL_FREE_CALL(hitcheck_others)
+
+/// `Result hitcheck_pairs([Edges,] a, b, out)`: see `Checker::hitcheck_pairs`.
+HANTEI_DETAIL_FREE_CALL(hitcheck_pairs)
+
+/// `Result hitcheck_pairs_self([Edges,] set, out)`: see `Checker::hitcheck_pairs_self`.
+HANTEI_DETAIL_FREE_CALL(hitcheck_pairs_self)
+
+/// `Result hitcheck_count([Edges,] a, b)`: see `Checker::hitcheck_count`.
+HANTEI_DETAIL_FREE_CALL(hitcheck_count)
+
+/// `Result hitcheck_count_self([Edges,] set)`: see `Checker::hitcheck_count_self`.
+HANTEI_DETAIL_FREE_CALL(hitcheck_count_self)
 
 }  // namespace hantei

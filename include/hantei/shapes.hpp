@@ -1,6 +1,7 @@
 // Shapes beyond boxes, and the exact tests between them.
 #pragma once
 
+#include "contacts.hpp"
 #include "geometry/compound.hpp"
 #include "geometry/contact.hpp"
 #include "geometry/distance.hpp"

@@ -4,9 +4,41 @@
 #include <utility>
 
 #include "options.hpp"
+#include "pair_list.hpp"
 #include "run.hpp"
 
 namespace hantei {
+
+namespace detail {
+
+inline Options options_with(Edges edges, const Memory& memory) {
+    Options options;
+    options.edges = edges;
+    options.memory = memory;
+    return options;
+}
+
+// A callback that does nothing.
+struct Ignore {
+    template <class... Args>
+    HANTEI_DETAIL_INLINE void operator()(Args&... /*arguments*/) const {}
+};
+
+enum class Feature { contacts, swept };
+
+// A check that needs geometry. Its own header specialises this, so that the box check need not include it.
+template <Feature Wanted, Pairing Pairs>
+struct Extension {
+    template <class... Args>
+    static Result run(Args&... /*arguments*/) {
+        static_assert(always_false<Args...>,
+                      "hantei: this check needs another header; include <hantei/shapes.hpp> for contacts, "
+                      "<hantei/swept.hpp> for swept checks, or <hantei/hantei.hpp> for all");
+        return {};
+    }
+};
+
+}  // namespace detail
 
 /// Runs checks, and keeps their scratch memory so that a load it has seen before allocates nothing. It holds
 /// nothing of the sets between calls. Callbacks may use it again and may throw. One thread at a time may use
@@ -18,7 +50,7 @@ class Checker {
 public:
     Checker() : Checker(Options{}) {}
     explicit Checker(const Options& options) : context_(options) {}
-    explicit Checker(Edges edges, const Memory& memory = {}) : Checker(with(edges, memory)) {}
+    explicit Checker(Edges edges, const Memory& memory = {}) : Checker(detail::options_with(edges, memory)) {}
     explicit Checker(const Memory& memory) : Checker(Edges::closed, memory) {}
 
     /// A copy has the same options, and scratch memory of its own.
@@ -50,12 +82,74 @@ public:
         return detail::run_check<detail::Pairing::others>(context_, overlap(), set, set, shot, hit);
     }
 
+    /// As `hitcheck`, with `contact` of the two hitboxes, as they are at the pair's turn, for a third
+    /// argument: `shot(a[i], b[j], const Contact<T>&)`. `hit` gets the same contact with its normal turned
+    /// round. Needs `<hantei/shapes.hpp>`.
+    template <class A, class B, class Shot, class Hit = detail::None>
+    Result hitcheck_contacts(A&& a, B&& b, Shot&& shot, Hit&& hit = {}) {
+        return extended<detail::Feature::contacts, detail::Pairing::two_sets>(a, b, shot, hit);
+    }
+
+    /// As `hitcheck_contacts`, for each `i < j` of one set.
+    template <class Set, class Shot, class Hit = detail::None>
+    Result hitcheck_contacts_self(Set&& set, Shot&& shot, Hit&& hit = {}) {
+        return extended<detail::Feature::contacts, detail::Pairing::self>(set, set, shot, hit);
+    }
+
+    /// For each `a[i]` and `b[j]` that meet as both make their motions, ascending by time, `i` and `j`, calls
+    /// `shot(a[i], b[j], const Impact<T>&)` and then, if given, `hit` with the objects and the normal turned
+    /// round. Needs `<hantei/swept.hpp>`, and memory for every impact.
+    ///
+    /// A hitbox is where its object stands before the motion, which is named by `view(set).motion(...)` or in
+    /// `Traits` and is anything with an `x` and a `y`. A set without one stands still, and so does an
+    /// `Index`. Hitboxes that overlap at the start give time 0, also with no motion. An object whose motion
+    /// is NaN, infinite or beyond 1e60 is skipped and counted as invalid. With `Edges::half_open`, a box that
+    /// slides along a face of a box or leaves it does not hit.
+    ///
+    /// The order is fixed before the first callback. At its turn a pair is swept again, as it is by then, and
+    /// is skipped or delivered with that impact. An `a[i]` gets no more pairs once a callback has returned
+    /// `Flow::next_object` for it, or it was deleted at one of its turns.
+    template <class A, class B, class Shot, class Hit = detail::None>
+    Result hitcheck_swept(A&& a, B&& b, Shot&& shot, Hit&& hit = {}) {
+        return extended<detail::Feature::swept, detail::Pairing::two_sets>(a, b, shot, hit);
+    }
+
+    /// As `hitcheck_swept`, for each `i < j` of one set.
+    template <class Set, class Shot, class Hit = detail::None>
+    Result hitcheck_swept_self(Set&& set, Shot&& shot, Hit&& hit = {}) {
+        return extended<detail::Feature::swept, detail::Pairing::self>(set, set, shot, hit);
+    }
+
+    /// Appends `{i, j}` to `out` for each pair that `hitcheck` would deliver, in that order. `out` has a
+    /// `push_back` and a `value_type` that braces make from two integers: a `std::pair`, or a struct of
+    /// yours. An index that its integer type cannot hold raises `Error`.
+    template <class A, class B, class Out>
+    Result hitcheck_pairs(A&& a, B&& b, Out& out) {
+        return detail::list_pairs<detail::Pairing::two_sets>(context_, a, b, out);
+    }
+
+    /// As `hitcheck_pairs`, for each `i < j` of one set.
+    template <class Set, class Out>
+    Result hitcheck_pairs_self(Set&& set, Out& out) {
+        return detail::list_pairs<detail::Pairing::self>(context_, set, set, out);
+    }
+
+    /// Counts the pairs that `hitcheck` would deliver, as the `hits` of its result.
+    template <class A, class B>
+    [[nodiscard]] Result hitcheck_count(A&& a, B&& b) {
+        return hitcheck(a, b, detail::Ignore{});
+    }
+
+    /// As `hitcheck_count`, for each `i < j` of one set.
+    template <class Set>
+    [[nodiscard]] Result hitcheck_count_self(Set&& set) {
+        return hitcheck_self(set, detail::Ignore{});
+    }
+
 private:
-    static Options with(Edges edges, const Memory& memory) {
-        Options options;
-        options.edges = edges;
-        options.memory = memory;
-        return options;
+    template <detail::Feature Wanted, detail::Pairing Pairs, class... Args>
+    Result extended(Args&... args) {
+        return detail::Extension<Wanted, Pairs>::run(context_, args...);
     }
 
     detail::OverlapTest overlap() const { return {context_.options.edges}; }

@@ -8,6 +8,7 @@
 
 #include "index_core.hpp"
 #include "operand.hpp"
+#include "queries.hpp"
 
 namespace hantei {
 
@@ -82,6 +83,42 @@ public:
     /// How many objects the set had when it was noted.
     std::size_t size() const { return built_ ? built_->core.data().notes.size : 0; }
 
+    /// `query(shape, [edges,] callback)`: see `hantei::query`.
+    template <class Shape = Vec2<T>, class... Rest>
+    Result query(const Shape& shape, Rest&&... rest) const {
+        return hantei::query(*this, shape, rest...);
+    }
+
+    /// `query_any(shape [, edges] [, filter])`: see `hantei::query_any`.
+    template <class Shape = Vec2<T>, class... Rest>
+    [[nodiscard]] bool query_any(const Shape& shape, Rest&&... rest) const {
+        return hantei::query_any(*this, shape, rest...);
+    }
+
+    /// `raycast(shape, motion [, edges] [, filter])`: see `hantei::raycast`.
+    template <class Shape = Vec2<T>, class M = T, class... Rest>
+    [[nodiscard]] auto raycast(const Shape& shape, const Vec2<M>& motion, Rest&&... rest) const {
+        return hantei::raycast(*this, shape, motion, rest...);
+    }
+
+    /// `raycast_all(shape, motion, [edges,] callback)`: see `hantei::raycast_all`.
+    template <class Shape = Vec2<T>, class M = T, class... Rest>
+    Result raycast_all(const Shape& shape, const Vec2<M>& motion, Rest&&... rest) const {
+        return hantei::raycast_all(*this, shape, motion, rest...);
+    }
+
+    /// `nearest(shape [, range] [, filter])`: see `hantei::nearest`.
+    template <class Shape = Vec2<T>, class... Rest>
+    [[nodiscard]] auto nearest(const Shape& shape, Rest&&... rest) const {
+        return hantei::nearest(*this, shape, rest...);
+    }
+
+    /// `k_nearest(shape, k, [range,] callback [, filter])`: see `hantei::k_nearest`.
+    template <class Shape = Vec2<T>, class... Rest>
+    Result k_nearest(const Shape& shape, Rest&&... rest) const {
+        return hantei::k_nearest(*this, shape, rest...);
+    }
+
 private:
     template <class, class>
     friend class detail::Operand;
@@ -112,7 +149,12 @@ public:
     using View = typename Indexed::View;
     static constexpr bool is_indexed = true;
 
-    explicit Operand(const Indexed& index) : built_(index.built_ ? &*index.built_ : nullptr) {}
+    explicit Operand(const Indexed& index)
+        : built_(index.built_ ? &*index.built_ : nullptr), memory_(index.memory_) {}
+
+    // Null for an index of nothing.
+    const IndexData<typename Indexed::T>* data() const { return built_ ? &built_->core.data() : nullptr; }
+    const Memory& memory() const { return memory_; }
 
     Roster<View> roster() const {
         return built_ ? Roster<View>(built_->view, built_->core.data().notes.size, built_->handles.arena())
@@ -126,6 +168,7 @@ public:
 
 private:
     const typename Indexed::Built* built_;
+    const Memory& memory_;
 };
 
 }  // namespace detail

@@ -12,7 +12,7 @@
 namespace hantei::detail {
 
 // A block is reused for one purpose only, so that each settles at that purpose's size.
-enum class Purpose { first_roster, second_roster, notes, ranks, work, pairs, results };
+enum class Purpose { first_roster, second_roster, notes, ranks, work, pairs, results, more_results };
 
 // Blocks not in use. A call inside a callback finds the outer call's blocks gone, and so gets its own.
 class BlockPool {
@@ -84,7 +84,7 @@ public:
         if (!node) node = pool_.extract(purpose);
         if (node && !BlockPool::arena_of(*node).fits(bytes)) BlockPool::destroy(std::exchange(node, nullptr));
         // The headroom spares a set that grows a little each frame from allocating each frame.
-        if (!node) node = BlockPool::create(memory_, purpose, bytes + bytes / 16);
+        if (!node) node = BlockPool::create(memory_, purpose, bytes + bytes / 20);
         held_.push(node);
         return BlockPool::arena_of(*node);
     }

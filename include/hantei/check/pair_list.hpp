@@ -1,0 +1,55 @@
+// Pairs as data: a check that fills a container with indices.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "../core/error.hpp"
+#include "run.hpp"
+
+namespace hantei::detail {
+
+// Becomes whichever integer type the user's pairs are made of, without narrowing.
+struct AnyInteger {
+    Id index;
+
+    template <class Integer, Require<std::is_integral_v<Integer>> = 0>
+    HANTEI_DETAIL_INLINE operator Integer() const {
+        if (std::uint64_t{index} > static_cast<std::uint64_t>(highest<Integer>))
+            fail("hantei: an index does not fit the container's pairs; give them a wider integer type");
+        return static_cast<Integer>(index);
+    }
+};
+
+template <class Out>
+using PushPair =
+    decltype(std::declval<Out&>().push_back(typename Out::value_type{AnyInteger{}, AnyInteger{}}));
+
+template <class Out>
+struct AppendPair {
+    Out& out;
+
+    template <class RosterA, class RosterB>
+    HANTEI_DETAIL_INLINE Flow operator()(RosterA& a, Id i, RosterB& b, Id j, bool /*found*/) const {
+        out.push_back(typename Out::value_type{AnyInteger{i}, AnyInteger{j}});
+        a.require_not_shrunk(), b.require_not_shrunk();
+        return Flow::next;
+    }
+};
+
+template <Pairing Pairs, class A, class B, class Out>
+Result list_pairs([[maybe_unused]] Context& context, [[maybe_unused]] A& a, [[maybe_unused]] B& b,
+                  [[maybe_unused]] Out& out) {
+    static_assert(compiles<PushPair, Out>,
+                  "hantei: this container cannot take pairs of indices; pass one such as "
+                  "std::vector<std::pair<std::size_t, std::size_t>>");
+    if constexpr (compiles<PushPair, Out> && require_sets<A, B>()) {
+        return Check<Pairs, A, B>(context, a, b)
+            .run(OverlapTest{context.options.edges}, AppendPair<Out>{out});
+    } else {
+        return {};
+    }
+}
+
+}  // namespace hantei::detail

@@ -1,0 +1,134 @@
+// The pairs that a Tracker remembers, oldest first, with a hash table over them.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "../core/block.hpp"
+#include "ids.hpp"
+
+namespace hantei::detail {
+
+// Whole between any two calls, so that a callback may throw, or look at it, at any time.
+class PairTable {
+public:
+    enum class State : std::uint8_t { missing, present, exited };
+
+    struct Entry {
+        IdWord a, b;
+    };
+
+    PairTable() = default;
+    PairTable(PairTable&& other) noexcept { *this = std::move(other); }
+    PairTable& operator=(PairTable&& other) noexcept {
+        block_ = std::move(other.block_);
+        at_ = std::exchange(other.at_, {});
+        return *this;
+    }
+
+    std::size_t size() const { return at_.count - at_.exited; }
+
+    bool contains(const Entry& pair) const {
+        if (at_.count == 0) return false;
+        const std::uint32_t number = slot_of(pair);
+        return number != 0 && at_.states[number - 1] != State::exited;
+    }
+
+    // Reuses its memory if that is enough.
+    void assign(const PairTable& other, const Memory& memory) {
+        if (at_.capacity < other.size()) *this = PairTable(other.at_.capacity, memory);
+        refill(other.at_);
+    }
+
+    // Takes every pair for missing until it is marked.
+    void start_round() {
+        if (at_.exited > 0) refill(at_);
+        std::fill_n(at_.states, at_.count, State::missing);
+    }
+
+    // Returns whether the pair is new.
+    HANTEI_DETAIL_INLINE bool mark_present(const Entry& pair, const Memory& memory) {
+        if (!HANTEI_DETAIL_LIKELY(at_.count < at_.capacity)) grow(memory);
+        std::uint32_t& number = slot_of(pair);
+        const bool is_new = number == 0;
+        if (is_new) {
+            at_.entries[at_.count] = pair;
+            number = static_cast<std::uint32_t>(++at_.count);
+        } else if (at_.states[number - 1] == State::present) {
+            fail_on_duplicate_id();
+        }
+        at_.states[number - 1] = State::present;
+        return is_new;
+    }
+
+    // Forgets each missing pair and then calls `exit(pair)`, until that returns false.
+    template <class Exit>
+    void exit_missing(Exit exit) {
+        for (std::size_t k = 0; k < at_.count; ++k) {
+            if (at_.states[k] != State::missing) continue;
+            at_.states[k] = State::exited, ++at_.exited;
+            if (!exit(at_.entries[k])) return;
+        }
+    }
+
+private:
+    static constexpr std::size_t slots_per_entry = 4;
+
+    struct Arrays {
+        Entry* entries = nullptr;
+        State* states = nullptr;
+        std::uint32_t* slots = nullptr;  // An entry's position plus one, or 0.
+        std::size_t capacity = 0, count = 0, exited = 0;
+        std::size_t slot_count = 0;  // A power of two that follows `count`, since a round may clear them all.
+        unsigned shift = 0;
+    };
+
+    PairTable(std::size_t capacity, const Memory& memory)
+        : block_(memory, bytes_for<Entry>(capacity) + bytes_for<State>(capacity) +
+                             bytes_for<std::uint32_t>(Bytes{slots_per_entry} * capacity)) {
+        Arena arena = block_.arena();
+        at_ = {arena.take<Entry>(capacity), arena.take<State>(capacity),
+               arena.take<std::uint32_t>(slots_per_entry * capacity), capacity};
+    }
+
+    // Where `pair` is, or would go.
+    HANTEI_DETAIL_INLINE std::uint32_t& slot_of(const Entry& pair) const {
+        const std::uint64_t first = scatter(pair.a);
+        for (auto slot = static_cast<std::size_t>(scatter(first ^ first >> 32 ^ pair.b) >> at_.shift);;
+             slot = (slot + 1) & (at_.slot_count - 1)) {
+            std::uint32_t& number = at_.slots[slot];
+            if (number == 0 || (at_.entries[number - 1].a == pair.a && at_.entries[number - 1].b == pair.b))
+                return number;
+        }
+    }
+
+    HANTEI_DETAIL_NOINLINE void grow(const Memory& memory) {
+        if (at_.capacity > highest<std::int32_t> / 2)
+            fail("hantei: too many pairs for one Tracker; track the sets in parts");
+        PairTable larger_table(larger<std::size_t>(2 * at_.capacity, 32), memory);
+        larger_table.refill(at_);
+        *this = std::move(larger_table);
+    }
+
+    // With the pairs of `from` that have not exited. It may be a copy of this table's own.
+    void refill(Arrays from) {
+        at_.count = at_.exited = 0;
+        if (at_.capacity == 0) return;
+        at_.slot_count = slots_per_entry * at_.capacity;
+        at_.shift = 65 - bit_width(at_.slot_count);
+        std::fill_n(at_.slots, at_.slot_count, 0U);
+        for (std::size_t k = 0; k < from.count; ++k) {
+            if (from.states[k] == State::exited) continue;
+            at_.entries[at_.count] = from.entries[k], at_.states[at_.count] = from.states[k];
+            slot_of(from.entries[k]) = static_cast<std::uint32_t>(at_.count + 1);
+            ++at_.count;
+        }
+    }
+
+    Block block_;
+    Arrays at_;
+};
+
+}  // namespace hantei::detail

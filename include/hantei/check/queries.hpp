@@ -1,0 +1,157 @@
+// Questions about one shape and a set.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+
+#include "query.hpp"
+#include "query_arguments.hpp"
+
+namespace hantei {
+
+/// What `raycast` finds. `object` is a pointer to the object; where the set's elements are integers or enums,
+/// or are made on the fly, it is the element itself.
+template <class Handle, class T>
+struct RayHit {
+    Handle object;
+    std::size_t index;             ///< The object's position in the set.
+    detail::Real<T> time;          ///< The fraction of the motion made by then, in [0, 1].
+    Vec2<detail::Real<T>> normal;  ///< A unit vector from the moving shape toward the object.
+};
+
+/// What `nearest` finds. `object` is as in `RayHit`.
+template <class Handle, class T>
+struct Nearest {
+    Handle object;
+    std::size_t index;         ///< The object's position in the set.
+    detail::Real<T> distance;  ///< As `distance` gives it: 0 if they overlap.
+};
+
+/// Calls `callback(object)` for each object that overlaps `shape`, ascending by index. `edges` counts between
+/// two boxes only. What follows holds for every query.
+///
+/// `set` is any set, which is scanned, or an `Index`, which gives the same answers as long as its objects
+/// stand where they were noted; one that has moved may be missed. `shape` is any shape or point with the
+/// set's coordinate type. Deleted and invalid objects are skipped, and an empty set or an invalid shape finds
+/// nothing. A query has no layer, so it finds objects of every layer; a `filter(object)`, which must be pure,
+/// leaves out those for which it is false.
+///
+/// A callback may do all that it may in `hitcheck`: an object is tested again at its turn, newcomers wait,
+/// and either `Flow::stop` or `Flow::next_object` ends the query. The `Result` is that of a check with the
+/// shape as set 0; for an invalid shape, motion or range it counts that alone.
+///
+/// A query writes to nothing that is shared, so threads may query one set or `Index` at once. Up to 128
+/// answers take no heap; more take an `Index`'s `Memory`, which must then be safe for those threads. A plain
+/// set of integers or enums, or without random access, also needs room for a pointer or a copy of each
+/// element.
+template <class Set, class Shape, class Callback>
+Result query(Set&& set, const Shape& shape, Edges edges, Callback&& callback) {
+    if constexpr (detail::require_answered_query<false, std::remove_reference_t<Set>, Shape, Callback>()) {
+        return detail::Query(set, detail::OverlapProbe<Shape>{shape, edges}).all_by_index(callback);
+    } else {
+        return {};
+    }
+}
+template <class Set, class Shape, class Callback>
+Result query(Set&& set, const Shape& shape, Callback&& callback) {
+    return hantei::query(set, shape, Edges::closed, callback);
+}
+
+/// Whether any object overlaps `shape`.
+template <class Set, class Shape, class Filter = detail::None>
+[[nodiscard]] bool query_any(Set&& set, const Shape& shape, Edges edges, Filter filter = {}) {
+    if constexpr (detail::require_filtered_query<false, std::remove_reference_t<Set>, Shape, Filter>()) {
+        return detail::Query(set, detail::OverlapProbe<Shape>{shape, edges}).any(filter);
+    } else {
+        return false;
+    }
+}
+template <class Set, class Shape, class Filter = detail::None, detail::RequireFunction<Filter> = 0>
+[[nodiscard]] bool query_any(Set&& set, const Shape& shape, Filter filter = {}) {
+    return hantei::query_any(set, shape, Edges::closed, filter);
+}
+
+/// A `std::optional<RayHit>`: the first object that `shape` touches as it moves by `motion`, as `sweep` has
+/// it, and of those that tie, the lowest index. A point makes a ray; any other shape is cast in the same way.
+/// Objects that overlap it at the start are hit at time 0, also with no motion. A motion that is NaN,
+/// infinite or beyond 1e60 finds nothing.
+template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type,
+          class Filter = detail::None>
+[[nodiscard]] auto raycast(Set&& set, const Shape& shape, const Vec2<M>& motion, Edges edges,
+                           Filter filter = {}) {
+    if constexpr (detail::require_filtered_query<true, std::remove_reference_t<Set>, Shape, Filter>()) {
+        using T = detail::SetCoordinate<Set>;
+        const detail::RayProbe<Shape> probe{shape, detail::vec2_cast<detail::Real<T>>(motion), edges};
+        return detail::Query(set, probe)
+            .best(filter, [](auto object, std::size_t index, const Impact<T>& impact) {
+                return RayHit<decltype(object), T>{object, index, impact.time, impact.normal};
+            });
+    }
+}
+template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type,
+          class Filter = detail::None, detail::RequireFunction<Filter> = 0>
+[[nodiscard]] auto raycast(Set&& set, const Shape& shape, const Vec2<M>& motion, Filter filter = {}) {
+    return hantei::raycast(set, shape, motion, Edges::closed, filter);
+}
+
+/// Calls `callback(object, const Impact<T>&)` for each object that `raycast` could hit, ascending by time and
+/// then index.
+template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type, class Callback>
+Result raycast_all(Set&& set, const Shape& shape, const Vec2<M>& motion, Edges edges, Callback&& callback) {
+    if constexpr (detail::require_answered_query<true, std::remove_reference_t<Set>, Shape, Callback,
+                                                 Impact>()) {
+        using F = detail::Real<detail::SetCoordinate<Set>>;
+        const detail::RayProbe<Shape> probe{shape, detail::vec2_cast<F>(motion), edges};
+        return detail::Query(set, probe).all_by_score(callback);
+    } else {
+        return {};
+    }
+}
+template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type, class Callback>
+Result raycast_all(Set&& set, const Shape& shape, const Vec2<M>& motion, Callback&& callback) {
+    return hantei::raycast_all(set, shape, motion, Edges::closed, callback);
+}
+
+/// A `std::optional<Nearest>`: the object at the least `distance` from `shape`, if that is at most `range`,
+/// and of those that tie, the lowest index. A range that is negative or NaN finds nothing.
+template <class Set, class Shape, class Range, class Filter = detail::None,
+          detail::Require<std::is_arithmetic_v<Range>> = 0>
+[[nodiscard]] auto nearest(Set&& set, const Shape& shape, Range range, Filter filter = {}) {
+    if constexpr (detail::require_filtered_query<true, std::remove_reference_t<Set>, Shape, Filter>()) {
+        using T = detail::SetCoordinate<Set>;
+        const detail::RangeProbe<Shape> probe{shape, static_cast<detail::Real<T>>(range)};
+        return detail::Query(set, probe)
+            .best(filter, [](auto object, std::size_t index, detail::Real<T> apart) {
+                return Nearest<decltype(object), T>{object, index, apart};
+            });
+    }
+}
+template <class Set, class Shape, class Filter = detail::None, detail::RequireFunction<Filter> = 0>
+[[nodiscard]] auto nearest(Set&& set, const Shape& shape, Filter filter = {}) {
+    return hantei::nearest(set, shape, detail::any_range<Shape>, filter);
+}
+
+/// Calls `callback(object, distance)` for the `k` nearest objects within `range`, or all of them if there are
+/// fewer, ascending by distance and then index. They are chosen before the first callback, so one that is
+/// deleted by then is not replaced. A negative `k` raises `Error`.
+template <class Set, class Shape, class Count, class Range, class Callback, class Filter = detail::None,
+          detail::Require<std::is_arithmetic_v<Range>> = 0>
+Result k_nearest(Set&& set, const Shape& shape, Count k, Range range, Callback&& callback,
+                 Filter filter = {}) {
+    using Plain = std::remove_reference_t<Set>;
+    if constexpr (detail::require_answered_query<true, Plain, Shape, Callback, detail::Real>() &&
+                  detail::require_filtered_query<true, Plain, Shape, Filter>()) {
+        const detail::RangeProbe<Shape> probe{shape,
+                                              static_cast<detail::Real<detail::SetCoordinate<Set>>>(range)};
+        return detail::Query(set, probe).best_few(detail::neighbour_count(k), filter, callback);
+    } else {
+        return {};
+    }
+}
+template <class Set, class Shape, class Count, class Callback, class Filter = detail::None,
+          detail::RequireFunction<Callback> = 0>
+Result k_nearest(Set&& set, const Shape& shape, Count k, Callback&& callback, Filter filter = {}) {
+    return hantei::k_nearest(set, shape, k, detail::any_range<Shape>, callback, filter);
+}
+
+}  // namespace hantei

@@ -1,0 +1,152 @@
+// The check for fast movers: finds every impact, sorts them by time, and delivers those that still happen.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "../engine/sort.hpp"
+#include "../geometry/sweep.hpp"
+#include "checker.hpp"
+#include "findings.hpp"
+#include "measurable.hpp"
+
+namespace hantei::detail {
+
+template <class Roster>
+using MotionOf = decltype(std::declval<const Roster&>().motion(std::declval<typename Roster::Element&>()));
+template <class Motion>
+using HasXy =
+    decltype(static_cast<double>(std::declval<Motion>().x), static_cast<double>(std::declval<Motion>().y));
+
+template <class Set>
+inline constexpr bool moves = RosterOf<Set>::has_motion && !Operand<Set>::is_indexed;
+
+// True, or else one readable error.
+template <class Set>
+constexpr bool require_motion() {
+    if constexpr (moves<Set>) {
+        constexpr bool is_vector = compiles<HasXy, MotionOf<RosterOf<Set>>>;
+        static_assert(is_vector,
+                      "hantei: a motion must take an object and give something with an x and a y, such as "
+                      "&T::step for a Vec2");
+        return is_vector;
+    } else {
+        return true;
+    }
+}
+
+template <class Roster, class Element, class F = Real<typename Roster::Coordinate>>
+HANTEI_DETAIL_INLINE Vec2<F> motion_of(const Roster& roster, Element& element) {
+    const auto motion = roster.motion(element);
+    return {static_cast<F>(motion.x), static_cast<F>(motion.y)};
+}
+
+struct SweptBounds {
+    template <class Roster, class Element>
+    HANTEI_DETAIL_INLINE Aabb<typename Roster::Coordinate> operator()(const Roster& roster,
+                                                                      Element& element) const {
+        if constexpr (Roster::has_motion) {
+            return swept_box(HitboxBounds{}(roster, element), motion_of(roster, element));
+        } else {
+            return HitboxBounds{}(roster, element);
+        }
+    }
+};
+
+template <bool MovesA, bool MovesB>
+struct SweepTest {
+    using Bounds = SweptBounds;
+
+    Edges edges;
+
+    template <class RosterA, class RosterB>
+    HANTEI_DETAIL_INLINE Edges noted_edges() const {
+        return Edges::closed;
+    }
+
+    template <class RosterA, class A, class RosterB, class B, class T = typename RosterA::Coordinate>
+    HANTEI_DETAIL_INLINE std::optional<Impact<T>> operator()(const RosterA& roster_a, A& a,
+                                                             const RosterB& roster_b, B& b) const {
+        Vec2<Real<T>> relative{};
+        if constexpr (MovesA) relative = motion_of(roster_a, a);
+        if constexpr (MovesB) relative -= motion_of(roster_b, b);
+        return detail::sweep_shapes(roster_a.hitbox(a), relative, roster_b.hitbox(b), edges);
+    }
+};
+
+template <class F>
+struct KeepImpact {
+    Findings<Scored<F>>& impacts;
+
+    template <class RosterA, class RosterB, class Found>
+    HANTEI_DETAIL_INLINE Flow operator()(RosterA& /*a*/, Id i, RosterB& /*b*/, Id j,
+                                         const Found& found) const {
+        impacts.push_back({found->time, make_pair(i, j)});
+        return Flow::next;
+    }
+};
+
+// They are in loop order already, so a stable sort by time is enough.
+template <class F>
+void sort_by_time(Findings<Scored<F>>& impacts) {
+    if constexpr (is_ieee<F>) {
+        sort_by_key(impacts.items(), impacts.spare(), [](const Scored<F>& impact) {
+            return static_cast<std::uint64_t>(ordered_bits(impact.score));
+        });
+    } else {
+        std::sort(impacts.items().begin(), impacts.items().end());
+    }
+}
+
+// The rows that get no more pairs, when rows come in any order.
+class ScatteredRows {
+public:
+    ScatteredRows(Scratch& scratch, std::size_t rows)
+        : closed_(scratch.take_array<std::uint64_t>(Purpose::work, rows / 64 + 1)) {
+        std::fill_n(closed_, rows / 64 + 1, std::uint64_t{0});
+    }
+
+    HANTEI_DETAIL_INLINE bool is_closed(Id i) const { return (closed_[i / 64] >> i % 64 & 1) != 0; }
+    HANTEI_DETAIL_INLINE void close(Id i) { closed_[i / 64] |= std::uint64_t{1} << i % 64; }
+
+private:
+    std::uint64_t* closed_;
+};
+
+template <Pairing Pairs>
+struct Extension<Feature::swept, Pairs> {
+    template <class A, class B, class Shot, class Hit>
+    static Result run(Context& context, A& a, B& b, Shot& shot, Hit& hit) {
+        if constexpr (require_measurable<A, B>()) {
+            using Test = SweepTest<moves<A>, moves<B>>;
+            if constexpr (require_motion<A>() && require_motion<B>()) {
+                if constexpr (require_check<Test, A, B, Shot, Hit>())
+                    return sweep_sets(context, a, b, Test{context.options.edges}, callbacks(shot, hit));
+            }
+        }
+        return {};
+    }
+
+private:
+    template <class A, class B, class Test, class Action>
+    static Result sweep_sets(Context& context, A& a, B& b, const Test& test, const Action& action) {
+        using F = Real<typename RosterOf<A>::Coordinate>;
+        Check<Pairs, A, B> check(context, a, b);
+        Findings<Scored<F>> impacts(check.scratch());
+        Delivery<Ahead<RosterOf<A>, Operand<A>::is_indexed>, Ahead<RosterOf<B>, Operand<B>::is_indexed>, Test,
+                 KeepImpact<F>>
+            finding{{check.a()}, {check.b()}, test, {impacts}};
+        Result result = check.feed(finding);
+        sort_by_time(impacts);
+
+        Delivery<RosterOf<A>, RosterOf<B>, Test, Action, ScatteredRows> delivery{
+            check.a(), check.b(), test, action, {check.scratch(), check.a().size()}};
+        deliver_scored(delivery, impacts.items());
+        result.hits = delivery.hits;
+        return result;
+    }
+};
+
+}  // namespace hantei::detail

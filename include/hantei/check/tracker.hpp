@@ -1,0 +1,226 @@
+// Enter, stay and exit.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "checker.hpp"
+#include "ids.hpp"
+#include "pair_table.hpp"
+
+namespace hantei {
+
+namespace detail {
+
+template <class UserId, class Roster>
+using ReadsAsId = decltype(UserId{
+    std::declval<const Roster&>().id(std::declval<typename Roster::Element&>())});
+
+// True, or else one readable error.
+template <class UserId, class Roster>
+constexpr bool require_ids() {
+    static_assert(Roster::has_id,
+                  "hantei: a Tracker needs each object's id; pass hantei::view(set).id(&T::id), or give "
+                  "hantei::Traits an id()");
+    if constexpr (Roster::has_id) {
+        static_assert(compiles<ReadsAsId, UserId, Roster>,
+                      "hantei: the objects' ids do not fit this Tracker; declare it with their types, as "
+                      "hantei::Tracker<IdA, IdB>");
+        return compiles<ReadsAsId, UserId, Roster>;
+    }
+    return false;
+}
+
+template <class Callback>
+HANTEI_DETAIL_INLINE Callback& or_ignore(Callback& callback) {
+    return callback;
+}
+inline const Ignore& or_ignore(std::nullptr_t& /*callback*/) {
+    static constexpr Ignore ignore;
+    return ignore;
+}
+
+}  // namespace detail
+
+/// Remembers which pairs overlap from one frame to the next, and says which begin, go on and end. It knows
+/// objects by the ids that `view(set).id(...)` or `Traits` names, so sets may be erased from and reordered
+/// between updates. `IdA` and `IdB` are the integer or enum types of the first and second set's ids.
+///
+/// Every enter gets exactly one exit, from a later `update` or `clear`; an event counts as given once its
+/// callback has begun, even if that throws. Callbacks may do all that they may in `hitcheck`, and may read or
+/// copy this tracker; updating, clearing or assigning to it raises `Error`, and it must not be moved. It
+/// allocates nothing for a load that it has seen before. One thread at a time may use it.
+template <class IdA, class IdB = IdA>
+class Tracker {
+    static_assert(detail::is_id<IdA> && detail::is_id<IdB>,
+                  "hantei: an id must be an integer or an enum of up to 64 bits; pack a handle into one");
+
+public:
+    Tracker() : Tracker(Options{}) {}
+    explicit Tracker(const Options& options) : context_(options) {}
+    explicit Tracker(Edges edges, const Memory& memory = {}) : Tracker(detail::options_with(edges, memory)) {}
+    explicit Tracker(const Memory& memory) : Tracker(Edges::closed, memory) {}
+
+    /// A copy has the same pairs and options, and will give the same events: a snapshot for rollback.
+    Tracker(const Tracker& other) : Tracker(other.options()) { *this = other; }
+
+    /// As a copy, but keeps and reuses its own `Memory`.
+    Tracker& operator=(const Tracker& other) {
+        if (this == &other) return *this;
+        const Busy busy(*this);
+        const Memory memory = options().memory;
+        pairs_.assign(other.pairs_, memory);
+        context_.options = other.options(), context_.options.memory = memory;
+        context_.kernels = other.context_.kernels;
+        is_one_set_ = other.is_one_set_;
+        return *this;
+    }
+
+    /// Leaves `other` without pairs.
+    Tracker(Tracker&& other) noexcept
+        : context_(std::move(other.context_)),
+          pairs_(std::move(other.pairs_)),
+          is_one_set_(other.is_one_set_) {}
+    Tracker& operator=(Tracker&& other) {  // NOLINT(performance-noexcept-move-constructor): it reports misuse
+        if (this == &other) return *this;
+        const Busy busy(*this);
+        // Through a temporary, which frees the old scratch memory.
+        detail::Context taken(std::move(other.context_));
+        context_ = std::move(taken), pairs_ = std::move(other.pairs_), is_one_set_ = other.is_one_set_;
+        return *this;
+    }
+    ~Tracker() = default;
+
+    const Options& options() const { return context_.options; }
+
+    /// Runs `hitcheck(a, b, ...)`, calling `enter(a[i], b[j])` for a pair that is new and `stay(a[i], b[j])`
+    /// for one that is remembered. Then calls `exit(id_a, id_b)`, in the order of their enters, for the
+    /// remembered pairs that were not delivered: parted, flagged, erased, or skipped by `Flow::next_object`.
+    /// Any of the three may be `nullptr`. `hits` counts enters and stays.
+    ///
+    /// `Flow::stop` or an exception ends the update at once. The pairs that it did not reach stay remembered,
+    /// and the next update decides on them.
+    ///
+    /// Two objects of one set that are not deleted and have the same id raise `Error`, before any callback.
+    /// An `Index` is not walked, so there it is raised only when both hit the same object.
+    template <class A, class B, class Enter, class Stay, class Exit>
+    Result update(A&& a, B&& b, Enter&& enter, Stay&& stay, Exit&& exit) {
+        return track<detail::Pairing::two_sets>(a, b, detail::or_ignore(enter), detail::or_ignore(stay),
+                                                detail::or_ignore(exit));
+    }
+
+    /// As `update`, for each `i < j` of one set; `exit` gets the lower id first. Changing between `update`
+    /// and `update_self` while pairs are remembered raises `Error`.
+    template <class Set, class Enter, class Stay, class Exit>
+    Result update_self(Set&& set, Enter&& enter, Stay&& stay, Exit&& exit) {
+        static_assert(std::is_same_v<IdA, IdB>,
+                      "hantei: one set has one type of id; use a hantei::Tracker<Id>");
+        return track<detail::Pairing::self>(set, set, detail::or_ignore(enter), detail::or_ignore(stay),
+                                            detail::or_ignore(exit));
+    }
+
+    /// Gives every remembered pair its `exit`, as an update of empty sets would.
+    template <class Exit>
+    void clear(Exit&& exit) {
+        const Busy busy(*this);
+        pairs_.start_round();
+        give_exits(detail::or_ignore(exit));
+    }
+
+    /// How many pairs have entered and not exited.
+    std::size_t size() const { return pairs_.size(); }
+
+    /// Whether this pair is one of them. After `update_self` the order of the ids does not matter.
+    bool contains(IdA a, IdB b) const { return pairs_.contains(entry(a, b, is_one_set_)); }
+
+private:
+    class Busy {
+    public:
+        explicit Busy(Tracker& tracker) : flag_(tracker.is_busy_) {
+            if (std::exchange(flag_, true))
+                detail::fail(
+                    "hantei: a Tracker was changed by one of its own callbacks; use a second Tracker");
+        }
+        Busy(const Busy&) = delete;
+        Busy& operator=(const Busy&) = delete;
+        ~Busy() { flag_ = false; }
+
+    private:
+        bool& flag_;
+    };
+
+    HANTEI_DETAIL_INLINE static detail::PairTable::Entry entry(IdA a, IdB b, bool is_one_set) {
+        const detail::IdWord p = detail::to_word(a), q = detail::to_word(b);
+        if (is_one_set) return {detail::smaller(p, q), detail::larger(p, q)};
+        return {p, q};
+    }
+
+    template <detail::Pairing Pairs, class A, class B, class Enter, class Stay, class Exit>
+    Result track(A& a, B& b, Enter& enter, Stay& stay, Exit& exit) {
+        using detail::None, detail::OverlapTest;
+        if constexpr (detail::require_check<OverlapTest, A, B, Enter, None>()) {
+            if constexpr (detail::require_check<OverlapTest, A, B, Stay, None>() &&
+                          detail::require_ids<IdA, detail::RosterOf<A>>() &&
+                          detail::require_ids<IdB, detail::RosterOf<B>>()) {
+                const Busy busy(*this);
+                bool has_stopped = false;
+                const Result result = give_enters_and_stays<Pairs>(a, b, enter, stay, has_stopped);
+                if (!has_stopped) give_exits(exit);
+                return result;
+            }
+        }
+        return {};
+    }
+
+    template <detail::Pairing Pairs, class A, class B, class Enter, class Stay>
+    Result give_enters_and_stays(A& a, B& b, Enter& enter, Stay& stay, bool& has_stopped) {
+        constexpr bool is_one_set = Pairs == detail::Pairing::self;
+        if (size() > 0 && is_one_set != is_one_set_)
+            detail::fail(
+                "hantei: a Tracker was given both update and update_self; use one Tracker for each check");
+        is_one_set_ = is_one_set;
+
+        detail::Check<Pairs, A, B> check(context_, a, b);
+        if constexpr (!detail::Operand<A>::is_indexed)
+            detail::require_distinct_ids<IdA>(check.a(), check.scratch());
+        if constexpr (!detail::Operand<B>::is_indexed && !is_one_set)
+            detail::require_distinct_ids<IdB>(check.b(), check.scratch());
+        pairs_.start_round();
+
+        const auto give = [&](auto& roster_a, detail::Id i, auto& roster_b, detail::Id j, bool found) {
+            auto&& element_a = roster_a[i];
+            auto&& element_b = roster_b[j];
+            const auto pair = entry(IdA{roster_a.id(element_a)}, IdB{roster_b.id(element_b)}, is_one_set);
+            detail::None none;
+            const Flow flow = pairs_.mark_present(pair, options().memory)
+                                  ? detail::callbacks(enter, none)(roster_a, i, roster_b, j, found)
+                                  : detail::callbacks(stay, none)(roster_a, i, roster_b, j, found);
+            has_stopped = flow == Flow::stop;
+            return flow;
+        };
+        return check.run(detail::OverlapTest{options().edges}, give);
+    }
+
+    template <class Exit>
+    void give_exits(Exit& exit) {
+        constexpr bool takes_ids = std::is_invocable_v<Exit&, const IdA&, const IdB&>;
+        static_assert(takes_ids,
+                      "hantei: exit gets ids, since the objects may be gone; write [](IdA a, IdB b)");
+        if constexpr (takes_ids) {
+            if constexpr (detail::require_callback<Exit, const IdA&, const IdB&>()) {
+                pairs_.exit_missing([&](const detail::PairTable::Entry& pair) {
+                    const auto a = detail::from_word<IdA>(pair.a);
+                    const auto b = detail::from_word<IdB>(pair.b);
+                    return detail::call(exit, a, b) != Flow::stop;
+                });
+            }
+        }
+    }
+
+    detail::Context context_;
+    detail::PairTable pairs_;
+    bool is_one_set_ = false, is_busy_ = false;
+};
+
+}  // namespace hantei
