@@ -44,7 +44,7 @@ private:
     bool has_two_sets() const { return problem_.pairing == Pairing::two_sets; }
     const Notes<T>& second() const { return has_two_sets() ? b_ : a_; }
 
-    void note(const Source<T>& a, const Source<T>& b) {
+    HANTEI_DETAIL_NOINLINE void note(const Source<T>& a, const Source<T>& b) {
         // Of two indexed sets the smaller is noted again, by the keys of the larger.
         const IndexData<T>* const index = a.index && (!b.index || a.size > b.size) ? a.index : b.index;
         KeyMap<T> map;
@@ -60,32 +60,23 @@ private:
         const bool notes_b = indexed_ != &b_ && has_two_sets();
         Arena arena = scratch_.take(Purpose::notes, (notes_a ? Notes<T>::bytes(a, refines_) : 0) +
                                                         (notes_b ? Notes<T>::bytes(b, refines_) : 0));
-        const auto note_one = [&](Notes<T>& notes, const Source<T>& source, const KeyBox& window) {
-            notes.note(source, *settings_.kernels, map, refines_ ? Edges::closed : edges_, refines_, window,
+        const auto note_one = [&](Notes<T>& notes, const Source<T>& source, const Notes<T>* few) {
+            Sieve sieve = few ? Sieve(*settings_.kernels, few->store, map.kind(), source.size) : Sieve();
+            notes.note(source, *settings_.kernels, map, refines_ ? Edges::closed : edges_, refines_, sieve,
                        arena);
             if (source.index) notes.invalid = source.index->notes.invalid;
         };
-        // Most of a large set is often nowhere near a small one, and need not be kept.
-        if (notes_a && notes_b && !needs_ranks<T> && b.size <= a.size / 4) {
-            note_one(b_, b, everywhere), note_one(a_, a, bounds_of(b_.store));
-        } else if (notes_a && notes_b && !needs_ranks<T> && a.size <= b.size / 4) {
-            note_one(a_, a, everywhere), note_one(b_, b, bounds_of(a_.store));
-        } else {
-            if (notes_a) note_one(a_, a, everywhere);
-            if (notes_b) note_one(b_, b, everywhere);
-        }
+        const bool sifts =
+            notes_a && notes_b && !needs_ranks<T> && smaller(a.size, b.size) <= larger(a.size, b.size) / 4;
+        if (notes_b && b.size < a.size) note_one(b_, b, nullptr);
+        if (notes_a) note_one(a_, a, sifts && b.size < a.size ? &b_ : nullptr);
+        if (notes_b && b.size >= a.size) note_one(b_, b, sifts ? &a_ : nullptr);
 
-        // Of the 128 bytes an object, 8 are headroom and 8 hold a pair.
+        // Of the 128 bytes an object, 16 are left for headroom and pairs.
         const std::size_t held = sizeof(KeyBox) + sizeof(Id) + (refines_ ? sizeof(Aabb<T>) : 0) +
                                  (problem_.join_layered ? sizeof(Layers) : 0) +
                                  larger(a.handle_bytes, b.handle_bytes);
         problem_.work_per_object = 112 - smaller<std::size_t>(held, 84);
-    }
-
-    static KeyBox bounds_of(const Boxes& boxes) {
-        KeyBox bounds = nowhere;
-        for (std::size_t k = 0; k < boxes.count; ++k) bounds = enclose(bounds, boxes.box[k]);
-        return bounds;
     }
 
     // Drops the rows below `first_row`.

@@ -104,6 +104,9 @@ private:
         if (!HANTEI_DETAIL_LIKELY(!a.is_gone(element_a))) return Flow::next_object;
         auto&& element_b = b[j];
         if (!HANTEI_DETAIL_LIKELY(!b.is_gone(element_b))) return Flow::next;
+        if constexpr (RosterA::has_layers || RosterB::has_layers) {
+            if (!may_meet(a.layers(element_a), b.layers(element_b))) return Flow::next;
+        }
         const auto found = test(a, element_a, b, element_b);
         if (!found) return Flow::next;
         ++hits;

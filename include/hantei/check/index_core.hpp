@@ -23,7 +23,8 @@ public:
         : block_(memory, bytes_for<Tree>(1) + Notes<T>::bytes(source, true) + Tree::bytes(source.size)) {
         Arena arena = block_.arena();
         Tree* const tree = arena.take<Tree>(1);
-        data_.notes.note(source, best_kernels(), data_.map, Edges::closed, true, everywhere, arena);
+        Sieve keep_all;
+        data_.notes.note(source, best_kernels(), data_.map, Edges::closed, true, keep_all, arena);
         const Boxes boxes = data_.notes.store;
         const Block building(memory, larger(Tree::building_bytes(boxes.count),
                                             has_exact_keys<T> ? 0 : Ranker<T>::bytes(boxes.count)));

@@ -8,6 +8,7 @@
 #include "../core/hitbox_kind.hpp"
 #include "../core/result.hpp"
 #include "../engine/problem.hpp"
+#include "../engine/sieve.hpp"
 #include "../sets/traits.hpp"
 #include "key_map.hpp"
 
@@ -96,9 +97,9 @@ struct Notes {
 
     ProblemSide side() const { return {store, size, {layers}, nullptr}; }
 
-    // Leaves out the objects that do not touch `window`.
+    // Leaves out the objects that `sieve` drops.
     HANTEI_DETAIL_NOINLINE void note(const Source<T>& source, const Kernels& kernels, KeyMap<T>& map,
-                                     Edges edges, bool keeps_exact, const KeyBox& window, Arena& arena) {
+                                     Edges edges, bool keeps_exact, Sieve& sieve, Arena& arena) {
         size = source.size;
         store = BoxStore::take(arena, size + max_lanes);
         if (keeps_exact) exact = arena.take<Aabb<T>>(size);
@@ -112,8 +113,9 @@ struct Notes {
                 source.read(source.set, first, count, group.box, layers ? layers + first : nullptr);
             const std::size_t before = store.count;
             invalid.add(kernels.encode(map.to_raw(group.box, count, present, spare), static_cast<Id>(first),
-                                       encoding, window, store),
+                                       encoding, sieve.filter(), store),
                         first);
+            sieve.adapt(store, first + count);
             if (!keeps_exact) continue;
             for (const Id id : Span<Id>{store.id + before, store.count - before}) {
                 ::new (static_cast<void*>(exact + id)) Aabb<T>(group.box[id - first]);

@@ -43,7 +43,14 @@ public:
     template <class Test, class Action>
     HANTEI_DETAIL_INLINE Result run(const Test& test, const Action& action) {
         Delivery<RosterA, RosterB, Test, Action> delivery{a_, b_, test, action};
-        const Edges edges = test.template noted_edges<RosterA, RosterB>();
+        return feed(delivery);
+    }
+
+    // Hands the candidates to a delivery that the caller has set up.
+    template <class AnyDelivery>
+    HANTEI_DETAIL_INLINE Result feed(AnyDelivery& delivery) {
+        using Test = decltype(delivery.test);
+        const Edges edges = delivery.test.template noted_edges<RosterA, RosterB>();
         Result result;
         if (HANTEI_DETAIL_LIKELY(can_be_small && a_.size() <= group_size && b_.size() <= group_size)) {
             if constexpr (can_be_small) {

@@ -16,13 +16,17 @@ public:
                                          const Bounds& bounds, Edges edges)
         : edges_(edges) {
         const std::uint64_t present_a = read_group<false>(a, bounds, 0, a.size(), a_.box, nullptr);
-        const std::uint64_t present_b =
+        [[maybe_unused]] const std::uint64_t present_b =
             has_two_sets ? read_group<false>(b, bounds, 0, b.size(), b_.box, nullptr) : present_a;
         KeyMap<T> map;
         alignas(cache_line) KeyBox spare[2][group_size];
         const RawGroup raw_a = map.to_raw(a_.box, a.size(), present_a, spare[0]);
-        const RawGroup raw_b = has_two_sets ? map.to_raw(b_.box, b.size(), present_b, spare[1]) : raw_a;
-        kernels.match_small(raw_a, raw_b, map.encoding(edges), match_);
+        if constexpr (has_two_sets) {
+            kernels.match_small(raw_a, map.to_raw(b_.box, b.size(), present_b, spare[1]), map.encoding(edges),
+                                match_);
+        } else {
+            kernels.match_small(raw_a, raw_a, map.encoding(edges), match_);
+        }
     }
 
     HANTEI_DETAIL_INLINE void report_invalid(Result& result) const {
@@ -39,7 +43,6 @@ public:
             const Id i = lowest_bit(rows);
             std::uint64_t columns = match_.row[i];
             if constexpr (Pairs == Pairing::self) columns &= ~std::uint64_t{1} << i;
-            if constexpr (Pairs == Pairing::others) columns &= ~(std::uint64_t{1} << i);
             for (; columns != 0; columns &= columns - 1) {
                 const Id j = lowest_bit(columns);
                 if (has_exact_keys<T> || boxes_overlap(a_.box[i], (has_two_sets ? b_ : a_).box[j], edges_))

@@ -10,6 +10,12 @@ namespace hantei::detail {
 
 inline constexpr std::size_t cache_line = 64;
 
+// Harmless if that is past the end of the array.
+HANTEI_DETAIL_INLINE void prefetch_ahead(const void* address, std::size_t bytes) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the array
+    HANTEI_DETAIL_PREFETCH(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + bytes));
+}
+
 template <class T>
 struct Span {
     T* data = nullptr;

@@ -5,7 +5,7 @@
 #include "number.hpp"
 
 #ifdef HANTEI_DETAIL_X86
-#include <xmmintrin.h>
+#include <emmintrin.h>
 #endif
 
 namespace hantei {
@@ -34,15 +34,6 @@ HANTEI_DETAIL_INLINE bool is_valid_box(const Aabb<T>& box) {
 // Whether every lower bound is below every upper bound on its axis, by the hardware's `<`.
 template <class T>
 HANTEI_DETAIL_INLINE bool share_area(const Aabb<T>& p, const Aabb<T>& q) {
-#ifdef HANTEI_DETAIL_X86
-    if constexpr (std::is_same_v<T, float>) {
-        const auto p4 = bit_cast<__m128>(p);
-        const auto q4 = bit_cast<__m128>(q);
-        const __m128 low = _mm_movelh_ps(p4, q4);
-        const __m128 own = _mm_cmplt_ps(low, _mm_movehl_ps(q4, p4));
-        return _mm_movemask_ps(_mm_and_ps(own, _mm_cmplt_ps(low, _mm_movehl_ps(p4, q4)))) == 0xf;
-    }
-#endif
     return p.x1 < q.x2 && q.x1 < p.x2 && p.y1 < q.y2 && q.y1 < p.y2 &&  //
            p.x1 < p.x2 && q.x1 < q.x2 && p.y1 < p.y2 && q.y1 < q.y2;
 }
@@ -62,11 +53,48 @@ HANTEI_DETAIL_PURE HANTEI_DETAIL_NOINLINE bool boxes_overlap_exactly(const Aabb<
 // False if either box is invalid. Laid out for pairs that are expected to overlap.
 template <class T>
 HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<T>& p, const Aabb<T>& q, Edges edges) {
-    if constexpr (trusts_hardware_less<T> || std::is_integral_v<T>) {
-        if (HANTEI_DETAIL_LIKELY(share_area(p, q))) return true;
+    if constexpr (std::is_integral_v<T>) {
+        const T left = larger(p.x1, q.x1), right = smaller(p.x2, q.x2), top = larger(p.y1, q.y1),
+                bottom = smaller(p.y2, q.y2);
+        return edges == Edges::closed ? left <= right && top <= bottom : left < right && top < bottom;
+    } else {
+        if constexpr (trusts_hardware_less<T>) {
+            if (HANTEI_DETAIL_LIKELY(share_area(p, q))) return true;
+        }
+        return boxes_overlap_exactly(Aabb<T>(p), Aabb<T>(q), edges);
     }
-    return boxes_overlap_exactly(Aabb<T>(p), Aabb<T>(q), edges);
 }
+
+#ifdef HANTEI_DETAIL_X86
+
+// Every pair that is delivered passes through here, so floats get all eight comparisons in two instructions.
+HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<float>& p, const Aabb<float>& q, Edges edges) {
+    const auto p4 = bit_cast<__m128>(p), q4 = bit_cast<__m128>(q);
+    __m128 lows = _mm_movelh_ps(p4, q4), highs = _mm_movehl_ps(q4, p4);
+    if constexpr (trusts_hardware_less<float>) {
+        const __m128 crossed = _mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(highs), 0x4e));
+        if (HANTEI_DETAIL_LIKELY(
+                _mm_movemask_ps(_mm_and_ps(_mm_cmplt_ps(lows, highs), _mm_cmplt_ps(lows, crossed))) == 0xf))
+            return true;
+    } else {
+#ifdef __GNUC__
+        asm("" : "+x"(lows), "+x"(highs));  // As in bits_of.
+#endif
+    }
+    const auto ordered = [](__m128 floats) {
+        const __m128i bits = _mm_castps_si128(floats), sign = _mm_srai_epi32(bits, 31);
+        return _mm_sub_epi32(_mm_xor_si128(bits, _mm_srli_epi32(sign, 1)), sign);
+    };
+    const __m128i low = ordered(lows), high = ordered(highs);
+    const __m128i has_nan = _mm_or_si128(_mm_cmplt_epi32(low, _mm_set1_epi32(-infinity_bits<float>)),
+                                         _mm_cmpgt_epi32(high, _mm_set1_epi32(infinity_bits<float>)));
+    const __m128i limit = _mm_sub_epi32(high, _mm_set1_epi32(edges == Edges::half_open));
+    const __m128i apart =
+        _mm_or_si128(_mm_cmpgt_epi32(low, limit), _mm_cmpgt_epi32(low, _mm_shuffle_epi32(limit, 0x4e)));
+    return _mm_movemask_epi8(_mm_or_si128(has_nan, apart)) == 0;
+}
+
+#endif
 
 }  // namespace detail
 }  // namespace hantei

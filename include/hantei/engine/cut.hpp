@@ -149,6 +149,8 @@ private:
             const std::uint32_t place = part.tallies[strip].starts++;
             store.box[place] = part.boxes.box[k];
             store.id[place] = part.boxes.id[k] | mark;
+            // There are more strips than the hardware follows streams.
+            prefetch_ahead(store.box + place, 2 * cache_line), prefetch_ahead(store.id + place, cache_line);
         };
         for (std::size_t first = 0; first < part.boxes.count; first += batch) {
             std::uint32_t crossers[batch];

@@ -11,6 +11,9 @@
 #include "survey.hpp"
 #include "sweep.hpp"
 
+#ifndef TUNE
+#define TUNE(n, v) v
+#endif
 namespace hantei::detail {
 
 class Join {
@@ -41,8 +44,9 @@ public:
 
         if (depth_ < max_depth) {
             if (has_room_across) {
-                if (fits_cache && window <= 1.5 * step && sweep_within(3)) return;
-                if (try_cut(sides, strips(layout.across, count * 0.3 * step / window, count), arena)) return;
+                if (fits_cache && window <= TUNE(B, 1.5) * step && sweep_within(3)) return;
+                if (try_cut(sides, strips(layout.across, count * TUNE(A, 0.5) * step / window, count), arena))
+                    return;
             }
             if (fits_cache && sweep_within(10)) return;
             if (try_cut(sides, strips(layout.along, count / 16, count), arena)) return;
@@ -80,8 +84,9 @@ private:
     // Strips of about `ideal` boxes, but enough to repay a survey, few enough to stay in cache, and at least
     // two.
     static CutPlan strips(const AxisSurvey& axis, double ideal, double count) {
-        const double size = larger(smaller(larger(ideal, 512.0), 4096.0), count / (Cut::max_strips - 8));
-        return {axis.stretch, static_cast<std::size_t>(smaller(size, count / 3)), 0.25};
+        const double size =
+            larger(smaller(larger(ideal, TUNE(C, 512.0)), TUNE(D, 4096.0)), count / (Cut::max_strips - 8));
+        return {axis.stretch, static_cast<std::size_t>(smaller(size, count / 3)), TUNE(E, 0.25)};
     }
 
     bool try_cut(const Sides& sides, const CutPlan& plan, Arena arena) const {

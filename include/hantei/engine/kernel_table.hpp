@@ -25,6 +25,25 @@ struct RawGroup {
     std::uint64_t present;  // The boxes to look at.
 };
 
+// A coarse map of where a box may start and still touch a small set.
+struct Occupancy {
+    static constexpr std::uint32_t side = 128;
+    static constexpr std::uint32_t always =
+        side * side;  // The cell of a box that reaches too far for the map.
+
+    Occupancy(const Ruler& along_x, const Ruler& along_y) : x(along_x), y(along_y) {}
+
+    Ruler x, y;
+    std::uint32_t reach_x = 0, reach_y = 0;  // In cells.
+    std::uint8_t cells[always + 1];
+};
+
+// Which boxes are worth keeping: those that touch one of the windows, and the map if there is one.
+struct Filter {
+    Span<const KeyBox> windows{&all_keys, 1};
+    const Occupancy* map = nullptr;
+};
+
 struct SmallMatch {
     std::uint64_t invalid_a, invalid_b;
     std::uint64_t rows_hit;         // The rows with any bit set; the others are unspecified.
@@ -101,11 +120,11 @@ struct Kernels {
     unsigned stride;
     unsigned lanes;
 
-    // Appends the keys of the valid boxes that touch `window`, numbered from `first_id`, and returns the
+    // Appends the keys of the valid boxes that pass the filter, numbered from `first_id`, and returns the
     // flags of the invalid ones. `out` has `max_lanes` spare entries.
-    std::uint64_t (*encode)(const RawGroup& raw, Id first_id, Encoding, const KeyBox& window, BoxStore& out);
+    std::uint64_t (*encode)(const RawGroup& raw, Id first_id, Encoding, const Filter&, BoxStore& out);
 
-    // A whole check of two groups.
+    // A whole check of two groups. Given one group twice, it leaves out each box against itself.
     void (*match_small)(const RawGroup& a, const RawGroup& b, Encoding, SmallMatch& out);
 
     // Fills `out`, which has `max_lanes` spare entries, and returns the most bins that a box reaches past its

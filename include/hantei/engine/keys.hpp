@@ -24,10 +24,10 @@ struct KeyBox {
 };
 static_assert(sizeof(KeyBox) == 16, "kernels move a box as one 128-bit vector");
 
-inline constexpr KeyBox everywhere{lowest<Key>, lowest<Key>, highest<Key>, highest<Key>};
+inline constexpr KeyBox all_keys{lowest<Key>, lowest<Key>, highest<Key>, highest<Key>};
 
-// Pads arrays. It overlaps `everywhere` and nothing else.
-inline constexpr KeyBox nowhere{highest<Key>, highest<Key>, lowest<Key>, lowest<Key>};
+// Pads arrays. It overlaps nothing, except perhaps `all_keys`.
+inline constexpr KeyBox no_keys{highest<Key>, highest<Key>, lowest<Key>, lowest<Key>};
 
 HANTEI_DETAIL_INLINE KeyBox enclose(const KeyBox& p, const KeyBox& q) {
     return {smaller(p.x1, q.x1), smaller(p.y1, q.y1), larger(p.x2, q.x2), larger(p.y2, q.y2)};
@@ -70,7 +70,7 @@ struct BoxStore {
     operator Boxes() const { return {box, id, count}; }
 };
 
-// Boxes with one array a coordinate, followed by two vectors' worth of `nowhere`.
+// Boxes with one array a coordinate, followed by two vectors' worth of `no_keys`.
 struct Columns {
     Key *x1 = nullptr, *y1 = nullptr, *x2 = nullptr, *y2 = nullptr;
 

@@ -87,10 +87,10 @@ private:
         return CrowdingSample(kernels_, problem_).is_crowded();
     }
 
-    // One pair for each object is part of the bound for objects. It makes each page's join, which reads every
-    // column, yield enough pairs to pay for itself. The sort takes the other half of the cap.
+    // Half a pair for each object is part of the bound for objects. It makes each page's join, which reads
+    // every column, yield enough pairs to pay for itself. The sort takes the other half of the cap.
     std::size_t most_pairs() const {
-        return smaller<std::size_t>(settings_.pair_buffer_bytes / 17, 1U << 30) + problem_.objects();
+        return smaller<std::size_t>(settings_.pair_buffer_bytes / 17, 1U << 30) + problem_.objects() / 2;
     }
 
     void reserve(Bytes pairs) {
@@ -181,8 +181,8 @@ private:
             for (PairSink& sink : buffer.sinks())
                 sink.next = sink.first + problem_.keep_allowed(sink.found());
         }
-        sorted_ = buffer.sort(arena.take<Pair>(pairs_.size), page.id[0], page.id[page.count - 1],
-                              static_cast<Id>(problem_.b.size - 1));
+        sorted_ = buffer.sort(arena.take<Pair>(pairs_.size), {page.id[0], page.id[page.count - 1]},
+                              {0, static_cast<Id>(problem_.b.size - 1)});
         return true;
     }
 

@@ -1,5 +1,5 @@
-// Sorting by a 64-bit key in near-linear time: two radix passes over the leading bits leave few items out of
-// place, and an insertion pass mends those.
+// Sorting in near-linear time: two radix passes over each item's rough place leave few items out of order,
+// and an insertion pass mends those.
 #pragma once
 
 #include <cstddef>
@@ -30,64 +30,81 @@ void insertion_sort(Span<Item> items, KeyOf key_of) {
     for (std::size_t k = 1; k < items.size; ++k) insert_in_order(items.data, k, key_of);
 }
 
-// Sorts by the leading bits of `key - low`, and returns how many trailing bits it ignored.
-template <class Item, class KeyOf>
-HANTEI_DETAIL_NOINLINE unsigned sort_by_leading_bits(Span<Item> items, Item* spare, KeyOf key_of,
-                                                     std::uint64_t low, std::uint64_t high) {
-    constexpr unsigned max_digit = 11;
-    const unsigned width = bit_width(high - low);
-    const unsigned digit = smaller(smaller(max_digit, (bit_width(items.size) + 6) / 2), (width + 1) / 2);
-    const unsigned ignored = width - smaller(width, 2 * digit);
-    const std::uint32_t values = 1U << digit;
+// An order offers `key(item)`, and `spread(items, places)`: a monotone function from those items to [0,
+// places) that tells the least from the greatest.
+inline constexpr unsigned minor_bits = 8;
+inline constexpr std::uint32_t max_major_places = 4096;
 
-    std::uint32_t counts[2U << max_digit];
-    std::memset(counts, 0, sizeof(std::uint32_t) * 2 * values);
-    std::uint32_t* const minor = counts;
-    std::uint32_t* const major = counts + values;
-    for (const Item& item : items) {
-        const std::uint64_t leading = (key_of(item) - low) >> ignored;
-        ++minor[leading & (values - 1)];
-        ++major[leading >> digit];
-    }
-    for (std::uint32_t k = 0, minor_sum = 0, major_sum = 0; k < values; ++k) {
-        minor_sum += std::exchange(minor[k], minor_sum);
-        major_sum += std::exchange(major[k], major_sum);
-    }
-    for (const Item item : items) spare[minor[(key_of(item) - low) >> ignored & (values - 1)]++] = item;
-    for (const Item item : Span<Item>{spare, items.size})
-        items[major[(key_of(item) - low) >> (ignored + digit)]++] = item;
-    return ignored;
+inline std::uint32_t places_for(std::size_t count) {
+    return static_cast<std::uint32_t>(smaller<std::size_t>(count / 8 + 4, max_major_places)) << minor_bits;
 }
 
-template <class Item, class KeyOf>
-void sort_by_key(Span<Item> items, Item* spare, KeyOf key_of);
+template <class Item, class Spread>
+HANTEI_DETAIL_NOINLINE void sort_by_place(Span<Item> items, Item* spare, Spread place_of) {
+    constexpr std::uint32_t minor_places = 1U << minor_bits;
+    const std::uint32_t major_places = places_for(items.size) >> minor_bits;
+    std::uint32_t counts[minor_places + max_major_places];
+    std::memset(counts, 0, sizeof(std::uint32_t) * (minor_places + major_places));
+    std::uint32_t* const minor = counts;
+    std::uint32_t* const major = counts + minor_places;
+    HANTEI_DETAIL_UNROLL
+    for (const Item& item : items) {
+        const std::size_t place = place_of(item);
+        ++minor[place % minor_places], ++major[place / minor_places];
+    }
+    for (const Span<std::uint32_t> digit :
+         {Span<std::uint32_t>{minor, minor_places}, {major, major_places}}) {
+        std::uint32_t sum = 0;
+        HANTEI_DETAIL_UNROLL
+        for (std::uint32_t& count : digit) sum += std::exchange(count, sum);
+    }
+    HANTEI_DETAIL_UNROLL
+    for (const Item item : items) spare[minor[place_of(item) % minor_places]++] = item;
+    HANTEI_DETAIL_UNROLL
+    for (const Item item : Span<Item>{spare, items.size})
+        items[major[place_of(item) / minor_places]++] = item;
+}
 
-// Stable. Every key lies in [low, high], and `spare` has room for all the items, of which there are under
-// 2^32.
-template <class Item, class KeyOf>
-void sort_by_key(Span<Item> items, Item* spare, KeyOf key_of, std::uint64_t low, std::uint64_t high) {
+// Stable. `spare` has room for all the items, and `place_of` spreads them over `places_for(items.size)`.
+template <class Item, class Order, class Spread>
+void sort_spread(Span<Item> items, Item* spare, Order order, Spread place_of) {
+    const auto key_of = [order](const Item& item) { return order.key(item); };
     if (items.size <= short_run) return insertion_sort(items, key_of);
-    const unsigned ignored = sort_by_leading_bits(items, spare, key_of, low, high);
-    if (ignored == 0) return;
+    sort_by_place(items, spare, place_of);
     for (std::size_t k = 1; k < items.size; ++k) {
         if (HANTEI_DETAIL_LIKELY(key_of(items[k - 1]) <= key_of(items[k]))) continue;
-        const std::uint64_t leading = (key_of(items[k]) - low) >> ignored;
         if (insert_in_order(items.data, k, key_of) < short_run / 2) continue;
-        // A long run shares these leading bits: insertion would be quadratic.
-        const auto in_run = [&](std::size_t at) { return (key_of(items[at]) - low) >> ignored == leading; };
+        // A long run shares one place: insertion would be quadratic.
+        const std::size_t place = place_of(items[k]);
         std::size_t first = k;
-        while (first > 0 && in_run(first - 1)) --first;
-        while (k + 1 < items.size && in_run(k + 1)) ++k;
-        sort_by_key(Span<Item>{items.data + first, k + 1 - first}, spare, key_of);
+        while (first > 0 && place_of(items[first - 1]) == place) --first;
+        while (k + 1 < items.size && place_of(items[k + 1]) == place) ++k;
+        const Span<Item> run{items.data + first, k + 1 - first};
+        sort_spread(run, spare, order, order.spread(run, places_for(run.size)));
     }
 }
 
+template <class KeyOf>
+struct OrderByKey {
+    KeyOf key;
+
+    template <class Item>
+    auto spread(Span<Item> items, std::uint32_t places) const {
+        std::uint64_t low = highest<std::uint64_t>;
+        std::uint64_t high = 0;
+        for (const Item& item : items)
+            low = smaller<std::uint64_t>(low, key(item)), high = larger<std::uint64_t>(high, key(item));
+        return [key_of = key, low, shift = bit_width((high - low) / places)](const Item& item) {
+            return static_cast<std::size_t>((key_of(item) - low) >> shift);
+        };
+    }
+};
+
+// Stable, by an unsigned key. `spare` has room for all the items, of which there are under 2^32.
 template <class Item, class KeyOf>
 void sort_by_key(Span<Item> items, Item* spare, KeyOf key_of) {
-    std::uint64_t low = highest<std::uint64_t>;
-    std::uint64_t high = 0;
-    for (const Item& item : items) low = smaller(low, key_of(item)), high = larger(high, key_of(item));
-    if (low < high) sort_by_key(items, spare, key_of, low, high);
+    const OrderByKey<KeyOf> order{key_of};
+    sort_spread(items, spare, order, order.spread(items, places_for(items.size)));
 }
 
 }  // namespace hantei::detail

@@ -112,9 +112,9 @@ private:
 
     // Returns the children's bounds.
     static KeyBox fill(TreeNode& node, Span<TreeEntry> children) {
-        KeyBox bounds = nowhere;
+        KeyBox bounds = no_keys;
         for (std::size_t k = 0; k < width; ++k) {
-            const KeyBox box = k < children.size ? children[k].box : nowhere;
+            const KeyBox box = k < children.size ? children[k].box : no_keys;
             node.x1[k] = box.x1, node.y1[k] = box.y1, node.x2[k] = box.x2, node.y2[k] = box.y2;
             bounds = enclose(bounds, box);
         }

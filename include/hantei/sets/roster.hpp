@@ -89,6 +89,7 @@ public:
     HANTEI_DETAIL_INLINE void walk(std::size_t first, std::size_t count, Visit visit) const {
         if constexpr (by_index) {
             auto at = begin_of(this->range()) + static_cast<std::ptrdiff_t>(first);
+            HANTEI_DETAIL_UNROLL
             for (std::size_t k = 0; k < count; ++k, ++at) {
                 auto&& element = *at;
                 visit(k, element);
@@ -112,7 +113,6 @@ public:
     HANTEI_DETAIL_INLINE void require_not_shrunk() {
         if constexpr (knows_size<Range>) {
             const std::uint64_t now = known_size(this->range());
-            if (HANTEI_DETAIL_LIKELY(now == latest_size_)) return;
             if (now < latest_size_)
                 fail(
                     "hantei: a set shrank during a check; flag objects as deleted and erase them after the "

@@ -3,8 +3,8 @@
 
 // clang-format off
 #include "overlap.inl"
-#include "encode.inl"
 #include "arrange.inl"
+#include "encode.inl"
 #include "match.inl"
 #include "sweep.inl"
 // clang-format on

@@ -23,6 +23,8 @@ inline std::uint32_t measure(const Boxes& set, const Ruler& along, Bins* out) {
     Keys reach = splat(0);
     for (std::size_t k = 0; k < boxes.count; k += lanes) {
         const Quad quad = load_boxes_from(boxes, k);
+        for (std::size_t lane = 0; lane < lanes; lane += 4)
+            prefetch_ahead(boxes.box + k, 2048 + lane * sizeof(KeyBox));
         const Keys low = bins_of(ruler.axis == Axis::x ? quad.x1 : quad.y1, ruler);
         const Keys high = bins_of(ruler.axis == Axis::x ? quad.x2 : quad.y2, ruler);
         reach = maximum(reach, subtract(high, low));
@@ -42,5 +44,5 @@ inline void fill_columns(const Boxes& set, const Position* order, const Columns&
         store_columns(columns, k, order ? gather_boxes(boxes.box, order + k) : load_boxes_from(boxes, k));
     }
     for (std::size_t k = 0; k < stride + neighbours_per_round; k += lanes)
-        store_columns(columns, boxes.count + k, splat_box(nowhere));
+        store_columns(columns, boxes.count + k, splat_box(no_keys));
 }

@@ -30,33 +30,56 @@ HANTEI_DETAIL_INLINE Encoded encode_lanes(const void* raw, std::size_t first, En
     return {keys, valid_bits, usable};
 }
 
-inline std::uint64_t encode(const RawGroup& raw, Id first_id, Encoding encoding, const KeyBox& window,
+HANTEI_DETAIL_INLINE void store_cells(std::uint32_t* out, const Quad& keys, const Occupancy& map) {
+    const Keys column = bins_of(keys.x1, map.x), row = bins_of(keys.y1, map.y);
+    const Keys slack_x = subtract(add(column, splat(static_cast<Key>(map.reach_x))), bins_of(keys.x2, map.x));
+    const Keys slack_y = subtract(add(row, splat(static_cast<Key>(map.reach_y))), bins_of(keys.y2, map.y));
+    static_assert(Occupancy::side == 0x10000 >> 9);
+    // Shifted, a negative slack is past every cell, and any other is 0.
+    const Keys cell =
+        maximum(add(shift_right(to_high_half(row), 9), column), shift_right(minimum(slack_x, slack_y), 16));
+    store(out, minimum(cell, splat(Occupancy::always)));
+}
+
+inline std::uint64_t encode(const RawGroup& raw, Id first_id, Encoding encoding, const Filter& given,
                             BoxStore& out) {
-    static constexpr Id lane_numbers[max_lanes] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     const RawGroup group = raw;
-    const Quad window_lanes = splat_box(window);
-    BoxStore kept = out;
-    std::uint64_t valid = 0;
+    const Filter filter = given;
+    KeyBox* const boxes = out.box + out.count;
+    Id* const ids = out.id + out.count;
+    std::uint32_t cells[group_size];
+    std::uint64_t valid = 0, keep = 0;
     for (std::size_t k = 0; k < group.count; k += lanes) {
         const Encoded encoded = encode_lanes(group.boxes, k, encoding);
         valid |= std::uint64_t{encoded.valid} << k;
-        unsigned keep = encoded.usable & overlap_bits(window_lanes, encoded.keys) &
-                        static_cast<unsigned>(group.present >> k);
-        if (keep == 0) continue;
-
-        const Id first = first_id + static_cast<Id>(k);
-        store_boxes(kept.box + kept.count, encoded.keys);
-        if (keep == (1U << lanes) - 1) {
-            store(kept.id + kept.count, add(load(lane_numbers), splat(static_cast<Key>(first))));
-            kept.count += lanes;
-            continue;
+        unsigned wanted = encoded.usable;
+        if (filter.windows.data != &all_keys) {
+            unsigned touching = 0;
+            for (const KeyBox& window : filter.windows)
+                touching |= overlap_bits(splat_box(window), encoded.keys);
+            if (filter.map) store_cells(cells + k, encoded.keys, *filter.map);
+            wanted &= touching;
+            if (wanted == 0) continue;
         }
-        for (const KeyBox* stored = kept.box + kept.count; keep != 0; keep &= keep - 1) {
-            const unsigned lane = lowest_bit(keep);
-            kept.box[kept.count] = stored[lane];
-            kept.id[kept.count++] = first + lane;
-        }
+        keep |= std::uint64_t{wanted} << k;
+        store_boxes(boxes + k, encoded.keys);
+        store(ids + k, add(set_lanes((1U << lanes) - 1), splat(static_cast<Key>(first_id + k))));
+        for (std::size_t lane = 0; lane < lanes; lane += 4)
+            prefetch_ahead(boxes + k + lane, 2 * group_size * sizeof(KeyBox));
     }
-    out.count = kept.count;
+    keep &= group.present;
+    if (filter.map && keep != 0) {
+        std::uint64_t occupied = 0;
+        HANTEI_DETAIL_UNROLL
+        for (std::size_t k = group.count; k-- > 0;) occupied = 2 * occupied + filter.map->cells[cells[k]];
+        keep &= occupied;
+    }
+
+    std::size_t kept = keep == low_bits(group.count) ? group.count : 0;
+    for (; kept < group.count && keep != 0; keep &= keep - 1, ++kept) {
+        const unsigned k = lowest_bit(keep);
+        boxes[kept] = boxes[k], ids[kept] = first_id + k;
+    }
+    out.count += kept;
     return group.present & ~valid;
 }

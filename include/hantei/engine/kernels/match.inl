@@ -1,32 +1,45 @@
 // Kernels that test a box against every box of a group, a set or a node.
 
+// The keys of one group.
+struct KeyedGroup {
+    alignas(cache_line) Key x1[group_size], y1[group_size], x2[group_size], y2[group_size];
+    std::uint64_t invalid, usable;
+};
+
+HANTEI_DETAIL_INLINE void encode_group(const RawGroup& raw, Encoding encoding, KeyedGroup& out) {
+    std::uint64_t valid = 0, usable = 0;
+    for (std::size_t k = 0; k < raw.count; k += lanes) {
+        const Encoded encoded = encode_lanes(raw.boxes, k, encoding);
+        store_columns({out.x1, out.y1, out.x2, out.y2}, k, encoded.keys);
+        valid |= std::uint64_t{encoded.valid} << k, usable |= std::uint64_t{encoded.usable} << k;
+    }
+    out.invalid = raw.present & ~valid, out.usable = raw.present & usable;
+}
+
 inline void match_small(const RawGroup& a, const RawGroup& b, Encoding encoding, SmallMatch& out) {
-    struct Keyed {
-        alignas(cache_line) Key x1[group_size], y1[group_size], x2[group_size], y2[group_size];
-    } rows;
-    const std::size_t row_count = a.count;
-    std::uint64_t valid_a = 0, usable_a = 0, valid_b = 0, rows_hit = 0;
-    for (std::size_t k = 0; k < row_count; k += lanes) {
-        const Encoded encoded = encode_lanes(a.boxes, k, encoding);
-        store_columns({rows.x1, rows.y1, rows.x2, rows.y2}, k, encoded.keys);
-        valid_a |= std::uint64_t{encoded.valid} << k;
-        usable_a |= std::uint64_t{encoded.usable} << k;
-    }
-    for (std::size_t k = 0; k < b.count; k += lanes) {
-        const Encoded encoded = encode_lanes(b.boxes, k, encoding);
-        valid_b |= std::uint64_t{encoded.valid} << k;
-        const unsigned usable = encoded.usable & static_cast<unsigned>(b.present >> k);
-        rows_hit = 0;
-        for (std::size_t i = row_count; i-- > 0;) {
-            const unsigned bits =
-                overlap_bits(splat_box({rows.x1[i], rows.y1[i], rows.x2[i], rows.y2[i]}), encoded.keys);
-            out.row[i] = (k == 0 ? 0 : out.row[i]) | std::uint64_t{bits & usable} << k;
-            rows_hit = 2 * rows_hit + (out.row[i] != 0);
+    KeyedGroup keyed[2];
+    const bool is_one_group = &a == &b;
+    for (std::size_t side = 0; side < (is_one_group ? 1U : 2U); ++side)
+        encode_group(side == 0 ? a : b, encoding, keyed[side]);
+    const KeyedGroup& rows = keyed[0];
+    const KeyedGroup& columns = keyed[is_one_group ? 0 : 1];
+    const std::size_t column_count = b.count;
+    const std::uint64_t usable = columns.usable;
+    std::uint64_t rows_hit = 0;
+    for (std::size_t i = a.count; i-- > 0;) {
+        const Quad probe = splat_box({rows.x1[i], rows.y1[i], rows.x2[i], rows.y2[i]});
+        std::uint64_t bits = 0;
+        HANTEI_DETAIL_UNROLL
+        for (std::size_t k = 0; k < group_size; k += lanes) {
+            bits |= std::uint64_t{overlap_bits(probe, load_columns(columns, k))} << k;
+            if (k + lanes >= column_count) break;
         }
+        bits &= is_one_group ? usable & ~(std::uint64_t{1} << i) : usable;
+        out.row[i] = bits;
+        rows_hit = 2 * rows_hit + (bits != 0);
     }
-    out.rows_hit = rows_hit & usable_a & a.present;
-    out.invalid_a = a.present & ~valid_a;
-    out.invalid_b = b.present & ~valid_b;
+    out.rows_hit = rows_hit & rows.usable;
+    out.invalid_a = rows.invalid, out.invalid_b = columns.invalid;
 }
 
 inline std::size_t scan(Scan& state, std::size_t end_row, Pair* out, std::size_t wanted) {

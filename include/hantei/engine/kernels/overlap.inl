@@ -5,7 +5,9 @@ HANTEI_DETAIL_INLINE Quad splat_box(const KeyBox& box) {
 }
 
 HANTEI_DETAIL_INLINE unsigned overlap_bits(const Quad& p, const Quad& q) {
-    const Mask in_x = and_at_most(at_most(p.x1, q.x2), q.x1, p.x2);
+    // With 16 lanes only one port compares, so the other is given minima and maxima.
+    const Mask in_x = lanes == 16 ? at_most(maximum(p.x1, q.x1), minimum(p.x2, q.x2))
+                                  : and_at_most(at_most(p.x1, q.x2), q.x1, p.x2);
     return to_bits(and_at_most(and_at_most(in_x, p.y1, q.y2), q.y1, p.y2));
 }
 
