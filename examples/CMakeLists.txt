@@ -1,0 +1,10 @@
+# hantei_add_example(<name> [ARGUMENTS <for its test>...] [LIBRARIES <library>...]) builds <name>.cpp.
+# Each example checks its own outcome, and so serves as a test.
+function(hantei_add_example name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ARGUMENTS;LIBRARIES")
+    hantei_add_program(${name} ${name}.cpp LIBRARIES ${arg_LIBRARIES})
+    add_test(NAME examples.${name} COMMAND ${name} ${arg_ARGUMENTS})
+endfunction()
+
+hantei_add_example(terminal_shooter ARGUMENTS 150)
+add_custom_target(demo COMMAND terminal_shooter USES_TERMINAL)

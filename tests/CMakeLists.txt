@@ -1,0 +1,44 @@
+include(../cmake/catch2.cmake)
+find_package(Threads REQUIRED)
+
+# One program holds the Catch2 tests. CTest runs it once for each source file, by Catch2's file tags.
+file(GLOB unit_sources CONFIGURE_DEPENDS check/*.cpp engine/*.cpp geometry/*.cpp patterns/*.cpp)
+hantei_add_program(unit_tests ${unit_sources} LIBRARIES hantei_catch2 Threads::Threads)
+target_precompile_headers(unit_tests PRIVATE <hantei/hantei.hpp> support/catch.hpp)
+list(TRANSFORM unit_sources REPLACE ".*/(.*)\\.cpp" "\\1" OUTPUT_VARIABLE unit_names)
+list(REMOVE_DUPLICATES unit_names)
+foreach(name IN LISTS unit_names)
+    add_test(NAME unit.${name} COMMAND unit_tests --filenames-as-tags "[#${name}]")
+endforeach()
+
+file(GLOB golden_sources CONFIGURE_DEPENDS golden/*.cpp)
+if(golden_sources)
+hantei_add_program(golden ${golden_sources})
+target_include_directories(golden PRIVATE .)
+add_test(NAME golden COMMAND golden)
+endif()
+
+add_subdirectory(adapters)
+add_subdirectory(packaging)
+
+# These tests call the compiler themselves, with GCC's options.
+if(NOT MSVC)
+    separate_arguments(compile NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
+    list(PREPEND compile "${CMAKE_CXX_COMPILER}")
+    list(APPEND compile -std=c++${CMAKE_CXX_STANDARD} "-I${PROJECT_SOURCE_DIR}/include")
+    if(CMAKE_OSX_SYSROOT)
+        list(APPEND compile -isysroot "${CMAKE_OSX_SYSROOT}")
+    endif()
+    set(check_syntax ${compile} -fsyntax-only ${hantei_warnings} $<IF:$<BOOL:${HANTEI_WERROR}>,-Werror,-Wno-error>)
+
+    # A file that includes <hantei/hantei.hpp> is checked faster with ${precompiled}, which needs this fixture.
+    set(header "${CMAKE_CURRENT_BINARY_DIR}/precompiled.hpp")
+    file(GENERATE OUTPUT "${header}" CONTENT "#include <hantei/hantei.hpp>\n")
+    add_test(NAME precompile COMMAND ${compile} -x c++-header "${header}" -o "${header}.gch")
+    set_tests_properties(precompile PROPERTIES FIXTURES_SETUP precompiled)
+    set(precompiled -include "${header}")
+
+    add_subdirectory(compile_fail)
+    add_subdirectory(docs)
+    add_subdirectory(headers)
+endif()

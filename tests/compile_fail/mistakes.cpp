@@ -1,0 +1,99 @@
+// Mistakes that a user can make. Beside each stands a part of the one error that it must give.
+#include <map>
+#include <string>
+#include <vector>
+
+#include <hantei/hantei.hpp>
+#include <hantei/shapes.hpp>
+
+struct Ship {
+    hantei::Aabb<float> hitbox;
+    std::string name;
+};
+
+struct Tile {
+    hantei::Aabb<int> hitbox;
+};
+
+struct Rock {
+    hantei::Aabb<float> bounds;
+};
+
+struct Moody {
+    hantei::Aabb<float> hitbox;
+    bool deleted();
+};
+
+struct Unordered {};
+
+extern std::vector<Ship> ships;
+extern std::vector<Tile> tiles;
+extern std::vector<Rock> rocks;
+extern std::map<int, Ship> ships_by_id;
+extern const std::vector<Ship> const_ships;
+extern const std::vector<Moody> const_moodies;
+extern std::vector<hantei::Aabb<Unordered>> unordered;
+extern hantei::Circle<float> circle;
+
+constexpr auto ignore = [](auto&&...) {};
+
+void mistake() {
+#ifdef NO_RANGE  // hantei::one(object)
+    hantei::hitcheck(ships, ships[0], ignore);
+#endif
+#ifdef NO_HITBOX  // no hitbox found
+    hantei::hitcheck(ships, rocks, ignore);
+#endif
+#ifdef NO_HITBOX_IN_SAME_SET  // no hitbox found
+    hantei::hitcheck_self(rocks, ignore);
+#endif
+#ifdef NO_HITBOX_IN_INDEX  // no hitbox found
+    hantei::Index index{rocks};
+#endif
+#ifdef MAP  // hantei::values(map)
+    hantei::hitcheck(ships_by_id, ships, ignore);
+#endif
+#ifdef WRONG_HITBOX_PROJECTION  // no hitbox found
+    hantei::hitcheck(hantei::view(ships, &Ship::name), ships, ignore);
+#endif
+#ifdef WRONG_FLAG_PROJECTION  // third argument
+    hantei::hitcheck_self(hantei::view(ships, &Ship::hitbox, &Ship::name), ignore);
+#endif
+#ifdef MUTABLE_FLAG  // make deleted() const
+    hantei::hitcheck_self(const_moodies, ignore);
+#endif
+#ifdef MIXED_COORDINATES  // different coordinate types
+    hantei::hitcheck(ships, tiles, ignore);
+#endif
+#ifdef UNORDERED_COORDINATES  // needs operator<
+    hantei::hitcheck_self(unordered, ignore);
+#endif
+#ifdef WRONG_CALLBACK  // the callback cannot take these objects
+    hantei::hitcheck(ships, ships, [](Ship&, Tile&) {});
+#endif
+#ifdef UNSWAPPED_SECOND_CALLBACK  // the other way round
+    const auto callback = [](Ship&, Rock&) {};
+    hantei::hitcheck(ships, hantei::view(rocks, &Rock::bounds), callback, callback);
+#endif
+#ifdef WRITING_TO_A_CONST_SET  // const for const sets
+    hantei::hitcheck_self(const_ships, [](Ship&, Ship&) {});
+#endif
+#ifdef RETURNING_BOOL  // must return void or hantei::Flow
+    hantei::hitcheck_self(ships, [](Ship&, Ship&) { return true; });
+#endif
+#ifdef VIEW_OF_A_TEMPORARY  // keep it in a variable
+    auto view = hantei::view(std::vector<Rock>{}, &Rock::bounds);
+#endif
+#ifdef INDEX_OF_A_TEMPORARY  // keep it in a variable
+    hantei::Index index{std::vector<Ship>{}};
+#endif
+#ifdef WRONG_LAYERS  // integers or enums
+    hantei::hitcheck_self(hantei::view(ships).layers(&Ship::name, 1), ignore);
+#endif
+#ifdef NO_SHAPE  // this is not a shape
+    (void)hantei::overlaps(circle, ships[0]);
+#endif
+#ifdef MIXED_SHAPES  // differ in coordinate type
+    (void)hantei::contact(circle, tiles[0].hitbox);
+#endif
+}

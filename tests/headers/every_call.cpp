@@ -1,0 +1,59 @@
+// Instantiates each part of the API, so that the warnings of its templates show.
+#include <cstdint>
+#include <list>
+#include <map>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include <hantei/adapters/sdl.hpp>
+#include <hantei/adapters/sfml2.hpp>
+#include <hantei/hantei.hpp>
+#include <hantei/shapes.hpp>
+#include <hantei/threads.hpp>
+
+template <class Hitbox>
+struct Thing {
+    Hitbox hitbox;
+    bool deleted;
+    int id;
+    std::uint8_t layer;
+    hantei::Vec2<float> step;
+};
+
+constexpr auto ignore = [](auto&&...) {};
+
+template <class T>
+void check_boxes(std::vector<hantei::Aabb<T>>& boxes) {
+    boxes.push_back(hantei::Aabb<T>::from_xywh(0, 0, 1, 1));
+    hantei::hitcheck(boxes, hantei::Index{boxes}, ignore);
+}
+template void check_boxes(std::vector<hantei::Aabb<std::int8_t>>&);
+template void check_boxes(std::vector<hantei::Aabb<unsigned>>&);
+template void check_boxes(std::vector<hantei::Aabb<std::int64_t>>&);
+template void check_boxes(std::vector<hantei::Aabb<double>>&);
+template void check_boxes(std::vector<hantei::Aabb<long double>>&);
+
+using Box = Thing<hantei::Aabb<float>>;
+
+void check_sets(hantei::Checker& checker, std::list<std::unique_ptr<Box>>& pointers, std::map<int, Box>& map,
+                Box& box) {
+    checker.hitcheck(pointers, hantei::one(box), ignore, [](Box&, Box&) { return hantei::Flow::stop; });
+    checker.hitcheck_self(hantei::view(hantei::values(map)).layers(&Box::layer, 1), ignore);
+    checker.hitcheck_others(hantei::view(hantei::indices(3), [&](std::size_t) { return box.hitbox; }),
+                            ignore);
+}
+
+template <class T>
+using Shape = std::variant<hantei::Circle<T>, hantei::Polygon<T>>;
+
+template <class T>
+bool test_shapes(const hantei::Compound<Shape<T>>& body, hantei::RotatedBox<T> box,
+                 hantei::Capsule<T> capsule) {
+    return hantei::overlaps(hantei::place(body, hantei::Placement<T>{}), box) &&
+           hantei::contact(body, capsule) && hantei::sweep(box, capsule.a, capsule) &&
+           hantei::distance(capsule.b, body) > 0;
+}
+template bool test_shapes(const hantei::Compound<Shape<int>>&, hantei::RotatedBox<int>, hantei::Capsule<int>);
+template bool test_shapes(const hantei::Compound<Shape<float>>&, hantei::RotatedBox<float>,
+                          hantei::Capsule<float>);

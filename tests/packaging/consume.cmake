@@ -1,0 +1,57 @@
+# Builds and runs main.cpp in the empty folder SCRATCH, depending on hantei in the given WAY.
+cmake_minimum_required(VERSION 3.19)
+
+function(run)
+    execute_process(COMMAND ${ARGN} WORKING_DIRECTORY "${SCRATCH}" COMMAND_ERROR_IS_FATAL ANY)
+endfunction()
+
+function(configure source build)
+    run("${CMAKE_COMMAND}" -S "${source}" -B ${build} -G "${GENERATOR}" "-DCMAKE_CXX_COMPILER=${CXX}" ${ARGN})
+endfunction()
+
+function(build_consumer hantei)
+    configure("${CMAKE_CURRENT_LIST_DIR}/${WAY}" consumer "-DHANTEI=${hantei}" -DCMAKE_BUILD_TYPE= ${ARGN})
+    run("${CMAKE_COMMAND}" --build consumer)
+endfunction()
+
+function(compile_by_hand)
+    run("${CXX}" -std=c++17 ${ARGN} "${CMAKE_CURRENT_LIST_DIR}/main.cpp" -o consumer)
+    run("${SCRATCH}/consumer")
+endfunction()
+
+function(install_and_move)
+    configure("${ROOT}" library -DHANTEI_BUILD_EXAMPLES=OFF)
+    run("${CMAKE_COMMAND}" --install library --prefix "${SCRATCH}/installed")
+    file(RENAME "${SCRATCH}/installed" "${SCRATCH}/moved")
+endfunction()
+
+file(REMOVE_RECURSE "${SCRATCH}")
+file(MAKE_DIRECTORY "${SCRATCH}")
+
+if(WAY STREQUAL "subdirectory")
+    build_consumer("${ROOT}")
+elseif(WAY STREQUAL "fetch_content")
+    # A repository of the files as they are now, whether or not ROOT is one.
+    file(COPY "${ROOT}/CMakeLists.txt" "${ROOT}/cmake" "${ROOT}/include" DESTINATION "${SCRATCH}/origin")
+    set(git "${GIT}" -C origin -c user.name=test -c user.email=test@example.invalid -c commit.gpgsign=false)
+    run(${git} init --quiet)
+    run(${git} add .)
+    run(${git} commit --quiet --message release)
+    run(${git} branch release)
+    build_consumer("file://${SCRATCH}/origin")
+elseif(WAY STREQUAL "find_package")
+    install_and_move()
+    build_consumer("${SCRATCH}/moved" -DVERSION=${VERSION})
+elseif(WAY STREQUAL "pkg_config")
+    install_and_move()
+    set(ENV{PKG_CONFIG_PATH} "${SCRATCH}/moved/share/pkgconfig")
+    execute_process(COMMAND "${PKG_CONFIG}" --cflags "hantei = ${VERSION}" OUTPUT_VARIABLE flags
+                    COMMAND_ERROR_IS_FATAL ANY)
+    separate_arguments(flags UNIX_COMMAND "${flags}")
+    compile_by_hand(${flags})
+elseif(WAY STREQUAL "copied_headers")
+    file(COPY "${ROOT}/include" DESTINATION "${SCRATCH}")
+    compile_by_hand(-I include)
+else()
+    message(FATAL_ERROR "Unknown way: ${WAY}")
+endif()
