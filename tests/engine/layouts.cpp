@@ -1,5 +1,6 @@
 // Large and hostile layouts against the reference loop, at sizes that reach every method of the engine.
 #include <cstdint>
+#include <vector>
 
 #include "support/catch.hpp"
 #include "support/rig.hpp"
@@ -33,4 +34,51 @@ TEST_CASE("every layout gives the reference loop's pairs", "[engine][property]")
 TEST_CASE("large sets make the reference loop's calls, whatever the callbacks do", "[engine][property]") {
     for (const Rig* each : {&floats, &doubles, &indexed_floats, &indexed_doubles, &layered})
         CHECK(disagreement_in_any(*each, 40, 5000) == "");
+}
+
+TEST_CASE("a few against very many give the reference loop's pairs", "[engine][property]") {
+    std::uint64_t seed = 0;
+    for (std::size_t layout = 0; layout < layout_count; ++layout) {
+        const Rig& each = ++seed % 3 == 0 ? doubles : floats;
+        const std::size_t few = std::size_t{5} << seed % 6;
+        const std::size_t many = 6000 + 32 * few;
+        Builder builder(each.rules, seed);
+        builder.pair(Pairing::two_sets).lay_out(static_cast<Layout>(layout), many, many).blemish(100);
+        std::vector<Body>& thinned = builder.scenario.sets[seed % 2];
+        for (std::size_t k = 0; k < few; ++k) thinned[k] = thinned[k * many / few];
+        thinned.resize(few);
+        CAPTURE(layout, seed);
+        CHECK(disagreement(each, builder.scenario) == "");
+    }
+}
+
+TEST_CASE("more boxes and more pairs than 16 bits can count stay in order", "[engine]") {
+    Builder builder(floats.rules, 1);
+    Scenario& scenario = builder.pair(Pairing::self).lay_out(Layout::row, 70000, 0).scenario;
+    scenario.edges = hantei::Edges::closed, scenario.spacing = Spacing::plain, scenario.most_calls = 1000000;
+    const Trace expected = reference_trace(scenario);
+    CHECK(expected.size() > 65536);
+    CHECK(disagreement(floats, scenario, expected) == "");
+}
+
+TEST_CASE("keys that rounding has merged are replaced in the middle of a check", "[engine][property]") {
+    std::uint64_t seed = 0;
+    for (const Rig* each : {&doubles, &indexed_doubles}) {
+        for (int k = 0; k < 12; ++k) {
+            Builder builder(each->rules, ++seed);
+            builder.lay_out(Layout::scattered, 500, 400).blemish(20);
+            if (k % 2 == 0) builder.improvise(Action::next_object);
+            builder.scenario.spacing = Spacing::two_ends;
+            CAPTURE(seed);
+            CHECK(disagreement(*each, builder.scenario) == "");
+        }
+    }
+}
+
+TEST_CASE("in a pile, bullets that each kill and die meet their enemies in order", "[engine]") {
+    Builder builder(floats.rules, 1);
+    builder.pair(Pairing::two_sets).lay_out(Layout::pile, 3000, 3000);
+    builder.scenario.script = GENERATE(std::vector{Action::flag_first}, std::vector{Action::next_object},
+                                       std::vector{Action::flag_second, Action::flag_first});
+    CHECK(disagreement(floats, builder.scenario) == "");
 }

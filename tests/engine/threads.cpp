@@ -6,22 +6,12 @@
 #include <vector>
 
 #include "support/catch.hpp"
+#include "support/executor.hpp"
 #include "support/rig.hpp"
 
 using namespace support;
 
 namespace {
-
-// A game's own job system: it claims more threads than it has, and runs the jobs backward.
-struct Backward final : hantei::Executor {
-    std::size_t claimed = 1, runs = 0;
-
-    std::size_t concurrency() const override { return claimed; }
-    void run(std::size_t count, Job job) override {
-        ++runs;
-        while (count > 0) job(--count);
-    }
-};
 
 const Rig floats = rig<Things<float>>("float");
 const Rig layered = rig<LayeredThings<float>>("layered float");
@@ -54,7 +44,7 @@ void on_two_threads(Work work) {
 
 TEST_CASE("an executor changes no call", "[threads][property]") {
     hantei::ThreadPool pool(3);
-    Backward backward;
+    BackwardExecutor backward;
     std::uint64_t seed = 0;
     for (const Layout layout :
          {Layout::scattered, Layout::tiles, Layout::dense, Layout::column, Layout::giants, Layout::clusters,
@@ -71,7 +61,7 @@ TEST_CASE("an executor changes no call", "[threads][property]") {
 }
 
 TEST_CASE("small sets do not wake the executor", "[threads]") {
-    Backward backward;
+    BackwardExecutor backward;
     backward.claimed = 8;
     Builder builder(floats.rules, 1);
     trace_on(backward, floats, builder.lay_out(Layout::dense, 500, 500).scenario);

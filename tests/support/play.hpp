@@ -95,7 +95,8 @@ private:
     void act(Action action, Place first, Place second) {
         const std::size_t any_set = random_.one_in(2) ? 0 : second.set;
         const Place any{any_set, random_.below(sets_[any_set].size())};
-        const bool is_first = action == Action::flag_first || action == Action::nudge_first;
+        const bool is_first =
+            action == Action::flag_first || action == Action::nudge_first || action == Action::change_layers;
         const bool is_second = action == Action::flag_second || action == Action::nudge_second;
         const Place place = is_first ? first : is_second ? second : any;
         const Body& here = sets_[0][first.index];
@@ -113,7 +114,7 @@ private:
                 if (scenario_.rules.has_nan) body.box.y2 = not_a_number;
                 if (!scenario_.rules.has_nan) std::swap(body.box.y1, body.box.y2);
                 break;
-            case Action::change_layers: body.layer = here.mask, body.mask = here.layer; break;
+            case Action::change_layers: body.layer = random_.bits(), body.mask = ~body.mask; break;
             case Action::spawn: return spawn(any_set, {here.box, false, here.layer, here.mask});
             case Action::nest:
                 if (nests_left_ > 0) --nests_left_, check();

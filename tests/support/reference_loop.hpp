@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "play.hpp"
+#include "shortlist.hpp"
 
 namespace support {
 
@@ -44,7 +45,7 @@ public:
         report_invalid(0, a, result);
         if (!is_one_set) report_invalid(1, b, result);
 
-        const Shortlist shortlist(b.valid);
+        Shortlist shortlist(b.valid);
         for (const Noted& p : a.valid) {
             for (const Noted* q : shortlist.around(p.body.box)) {
                 const std::size_t i = p.index;
@@ -52,7 +53,7 @@ public:
                 if (is_one_set && (scenario_.pairing == Pairing::self ? j <= i : j == i)) continue;
                 if (sets_[0][i].deleted) break;
                 if (sets_[second][j].deleted) continue;
-                if (!noted_hit(p.body, q->body) || !live_hit(sets_[0][i].box, sets_[second][j].box)) continue;
+                if (!hit(p.body, q->body) || !hit(sets_[0][i], sets_[second][j])) continue;
 
                 ++result.hits;
                 hantei::Flow flow = play.call(Event::shot, i, j);
@@ -68,61 +69,9 @@ public:
     }
 
 private:
-    struct Noted {
-        std::size_t index;
-        Body body;
-    };
     struct Notes {
         std::vector<Noted> valid;
         std::vector<std::size_t> invalid;
-    };
-
-    // Spares the inner loop most of a large set: lists the set for each of a few bands of x, and of y.
-    class Shortlist {
-    public:
-        using List = std::vector<const Noted*>;
-
-        explicit Shortlist(const std::vector<Noted>& set) {
-            for (const Noted& noted : set) all_.push_back(&noted);
-            if (set.size() > 500) x_ = {all_, &Box::x1, &Box::x2}, y_ = {all_, &Box::y1, &Box::y2};
-        }
-
-        // Ascending, and with all that `box` touches.
-        const List& around(const Box& box) const {
-            return y_.shorter(x_.shorter(all_, box.x1, box.x2), box.y1, box.y2);
-        }
-
-    private:
-        // List k holds what reaches into band k or k + 1.
-        struct Bands {
-            Bands() = default;
-            Bands(const List& all, int Box::*low, int Box::*high) : lists(129) {
-                for (std::size_t k = 0; k < 128; ++k)
-                    starts.push_back(all[k * all.size() / 128]->body.box.*low);
-                std::sort(starts.begin(), starts.end());
-                for (const Noted* noted : all) {
-                    const std::size_t first = band(noted->body.box.*low);
-                    const std::size_t last = band(noted->body.box.*high);
-                    for (std::size_t k = first - (first > 0); k <= last; ++k) lists[k].push_back(noted);
-                }
-            }
-
-            std::size_t band(int at) const {
-                return static_cast<std::size_t>(std::upper_bound(starts.begin(), starts.end(), at) -
-                                                starts.begin());
-            }
-
-            const List& shorter(const List& known, int low, int high) const {
-                if (lists.empty() || band(high) > band(low) + 1) return known;
-                return lists[band(low)].size() < known.size() ? lists[band(low)] : known;
-            }
-
-            std::vector<int> starts;
-            std::vector<List> lists;
-        };
-
-        List all_;
-        Bands x_, y_;
     };
 
     Notes note(std::size_t set, bool flagged_too) const {
@@ -144,14 +93,10 @@ private:
         result.invalid += notes.invalid.size();
     }
 
-    bool noted_hit(const Body& p, const Body& q) const {
-        const bool may_meet = (p.mask & q.layer) != 0 && (q.mask & p.layer) != 0;
-        return valid_boxes_overlap(p.box, q.box, scenario_.edges) &&
-               (may_meet || !scenario_.rules.has_layers);
-    }
-
-    bool live_hit(const Box& p, const Box& q) const {
-        return is_valid(p) && is_valid(q) && valid_boxes_overlap(p, q, scenario_.edges);
+    bool hit(const Body& p, const Body& q) const {
+        if (!is_valid(p.box) || !is_valid(q.box) || !valid_boxes_overlap(p.box, q.box, scenario_.edges))
+            return false;
+        return !scenario_.rules.has_layers || ((p.mask & q.layer) != 0 && (q.mask & p.layer) != 0);
     }
 
     const Scenario& scenario_;

@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "coordinates.hpp"
+#include "kernels.hpp"
 #include "layouts.hpp"
 #include "reference_loop.hpp"
 
@@ -153,24 +154,10 @@ Rig rig(const char* name) {
             }};
 }
 
-inline std::vector<hantei::Simd> supported_kernels() {
-    using hantei::Simd;
-    std::vector<Simd> kernels;
-    for (const Simd simd : {Simd::scalar, Simd::sse2, Simd::avx2, Simd::avx512, Simd::neon}) {
-        if (hantei::supported(simd)) kernels.push_back(simd);
-    }
-    return kernels;
-}
-
-inline const char* name_of(hantei::Simd simd) {
-    const char* const names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon"};
-    return names[static_cast<std::size_t>(simd)];
-}
-
 // How the library differs from the reference loop on any kernel; empty if it does not. The kernels take turns
 // at having a tiny pair buffer.
-inline std::string disagreement(const Rig& rig, const Scenario& scenario, hantei::Options options = {}) {
-    const Trace expected = reference_trace(scenario);
+inline std::string disagreement(const Rig& rig, const Scenario& scenario, const Trace& expected) {
+    hantei::Options options;
     const std::size_t buffers[] = {options.pair_buffer_bytes, 0, options.pair_buffer_bytes, 20000};
     std::uint64_t turn = scenario.seed;
     for (const hantei::Simd simd : supported_kernels()) {
@@ -187,6 +174,10 @@ inline std::string disagreement(const Rig& rig, const Scenario& scenario, hantei
                field(", edges ", scenario.edges) + field(", spacing ", scenario.spacing) + ")";
     }
     return {};
+}
+
+inline std::string disagreement(const Rig& rig, const Scenario& scenario) {
+    return disagreement(rig, scenario, reference_trace(scenario));
 }
 
 // The first disagreement in `count` seeded scenarios. HANTEI_TESTS_EFFORT in the environment multiplies that.

@@ -1,0 +1,197 @@
+// A libFuzzer target. Its input picks the types, the options, the sets and each callback's action, and the
+// library must then agree with a plain reference. tests/tools/fuzz builds and runs it.
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+#include <string>
+
+#include "support/executor.hpp"
+#include "support/memory.hpp"
+#include "support/pattern_checks.hpp"
+#include "support/rig.hpp"
+
+using namespace support;
+
+namespace {
+
+// Gives zeros once it is used up.
+class Input {
+public:
+    Input(const std::uint8_t* data, std::size_t size) : data_(data), left_(size) {}
+
+    bool is_used_up() const { return left_ == 0; }
+
+    template <class Value>
+    Value take() {
+        Value value{};
+        const std::size_t size = std::min(sizeof value, left_);
+        if (size > 0) std::memcpy(&value, data_, size);
+        data_ += size, left_ -= size;
+        return value;
+    }
+
+    // At most 256.
+    std::size_t below(std::size_t count) { return take<std::uint8_t>() % count; }
+
+private:
+    const std::uint8_t* data_;
+    std::size_t left_;
+};
+
+void require_no(const std::string& fault) {
+    if (fault.empty()) return;
+    std::fprintf(stderr, "%s\n", fault.c_str());
+    std::abort();
+}
+
+// Most are small, so that the fuzzer stays quick. Larger ones take values that it must search for.
+std::size_t any_size(Input& input) {
+    const std::size_t scale = input.below(256);
+    const std::size_t size = input.take<std::uint16_t>();
+    if (scale == 201 && size % 16 == 1) return size % 20000;
+    return size % (scale / 4 == 33 ? 3000 : scale % 8 == 3 ? 400 : 80);
+}
+
+hantei::Options any_options(Input& input) {
+    static const std::vector<hantei::Simd> kernels = supported_kernels();
+    static BackwardExecutor executor;
+    executor.claimed = 1 + input.below(5);
+    hantei::Options options;
+    options.simd = kernels[input.below(kernels.size())];
+    options.pair_buffer_bytes = (std::size_t{1} << input.below(26)) - 1;
+    if (input.below(2) != 0) options.executor = &executor;
+    return options;
+}
+
+std::vector<Action> any_script(Input& input) {
+    std::vector<Action> script(1 + input.below(32));
+    for (Action& action : script) action = static_cast<Action>(input.below(action_count));
+    script.resize(script.size() << input.below(10), Action::nothing);
+    return script;
+}
+
+void fuzz_boxes(Input& input) {
+    static const Rig rigs[] = {
+        rig<Things<float>, with_second_callback>("float"),
+        rig<Things<double>>("double"),
+        rig<Things<long double>>("long double"),
+        rig<Things<std::int32_t>>("int32"),
+        rig<Things<std::uint8_t>>("uint8"),
+        rig<Things<std::uint64_t>>("uint64"),
+        rig<Things<Fixed>>("fixed point"),
+        rig<LayeredThings<float>>("layered float"),
+        rig<Things<float>, with_index>("indexed float"),
+        rig<LayeredThings<double>, with_index>("indexed, layered double"),
+    };
+    const Rig& rig = rigs[input.below(std::size(rigs))];
+    Builder builder(rig.rules, input.take<std::uint16_t>());
+    builder.pair(static_cast<Pairing>(input.below(4)));
+    const auto layout = static_cast<Layout>(input.below(layout_count));
+    const std::size_t sizes[] = {any_size(input), any_size(input)};
+    builder.lay_out(layout, sizes[0], sizes[1]).blemish(std::size_t{2} << input.below(16));
+
+    Scenario& scenario = builder.scenario;
+    scenario.edges = static_cast<hantei::Edges>(input.below(2));
+    scenario.spacing = static_cast<Spacing>(input.below(spacing_count));
+    scenario.rounds = 1 + static_cast<int>(input.below(3));
+    scenario.most_calls = 200 + 6 * (sizes[0] + sizes[1]);
+    MeteredMemory memory;
+    hantei::Options options = any_options(input);
+    options.memory = &memory;
+    scenario.script = any_script(input);
+
+    // The rest of the input writes boxes of its own over runs of the layout.
+    const auto any_coordinate = [&] {
+        const int value = input.take<std::int16_t>();
+        if (value % 64 == 63) return value % 128 == 63 || !rig.rules.has_nan ? endless : not_a_number;
+        return value % 64 == -63 ? -endless : std::clamp(value / 64, -rig.rules.reach, rig.rules.reach);
+    };
+    while (!input.is_used_up()) {
+        std::vector<Body>& set = scenario.sets[input.below(2)];
+        const Box box{any_coordinate(), any_coordinate(), any_coordinate(), any_coordinate()};
+        const std::size_t first = input.take<std::uint16_t>() % (set.size() + 1);
+        const std::size_t last = std::min(first + 1 + input.below(256), set.size());
+        for (std::size_t k = first; k < last; ++k) set[k].box = box;
+    }
+    require_no(first_difference(reference_trace(scenario), rig.trace(scenario, options)));
+}
+
+template <class T, bool Indexed>
+void fuzz_patterns(Input& input) {
+    ArcadePlan plan;
+    plan.seed = input.take<std::uint32_t>();
+    for (std::size_t& size : plan.sizes) size = input.below(16) == 9 ? input.below(160) : input.below(24);
+    plan.radius = 10 + static_cast<int>(input.below(100));
+    plan.is_one_set = input.below(2) != 0, plan.may_graze = input.below(2) != 0;
+    plan.options = any_options(input);
+    plan.script = any_script(input);
+    require_no(PatternChecks<T, Indexed>(plan).first_fault());
+}
+
+// Any bits at all. A polygon may be refused with Error.
+template <class T>
+samples::Shape<T> any_shape(Input& input) {
+    const bool is_small = input.below(2) != 0;
+    const auto number = [&] {
+        return is_small ? static_cast<T>(input.take<std::int8_t>() / 8) : input.take<T>();
+    };
+    const auto point = [&] { return hantei::Vec2<T>{number(), number()}; };
+    switch (input.below(7)) {
+        case 0: return point();
+        case 1: return hantei::Aabb<T>{number(), number(), number(), number()};
+        case 2: return hantei::Circle<T>{point(), number()};
+        case 3: return hantei::Capsule<T>{point(), point(), number()};
+        case 4: return hantei::Segment<T>{point(), point()};
+        case 5: return hantei::Triangle<T>{point(), point(), point()};
+        default: break;
+    }
+    std::vector<hantei::Vec2<T>> points(input.below(10));
+    for (hantei::Vec2<T>& each : points) each = point();
+    return hantei::Polygon<T>::from_points(points);
+}
+
+// What holds however the shapes are rounded.
+template <class T>
+const char* broken_law(const samples::Shape<T>& p, const samples::Shape<T>& q, hantei::Vec2<T> motion) {
+    const auto is_unit = [](auto normal) { return std::abs(std::hypot(normal.x, normal.y) - 1) < 1e-3; };
+    const bool overlap = hantei::overlaps(p, q);
+    if (overlap && !(hantei::is_valid(p) && hantei::is_valid(q))) return "an invalid shape hits";
+    if (overlap && !hantei::overlaps(hantei::bounds(p), hantei::bounds(q))) return "a hit outside the bounds";
+    const auto contact = hantei::contact(p, q);
+    if (contact.has_value() != overlap) return "contact and overlaps disagree";
+    if (contact && !(is_unit(contact->normal) && contact->depth >= 0 && std::isfinite(contact->depth)))
+        return "a bad contact";
+    const auto impact = hantei::sweep(p, motion, q);
+    if (impact && !(is_unit(impact->normal) && impact->time >= 0 && impact->time <= 1)) return "a bad impact";
+    const auto apart = hantei::distance(p, q);
+    if (!(apart >= 0 && std::isfinite(apart)) || (overlap && apart != 0)) return "a bad distance";
+    return "";
+}
+
+template <class T>
+void fuzz_shapes(Input& input) {
+    try {
+        const samples::Shape<T> p = any_shape<T>(input);
+        const samples::Shape<T> q = any_shape<T>(input);
+        require_no(broken_law<T>(p, q, {input.take<T>(), input.take<T>()}));
+    } catch (const hantei::Error&) {
+    }
+}
+
+}  // namespace
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    Input input(data, size);
+    switch (input.below(12)) {
+        case 0: fuzz_shapes<float>(input); break;
+        case 1: fuzz_shapes<double>(input); break;
+        case 2: fuzz_shapes<std::int64_t>(input); break;
+        case 3: fuzz_patterns<float, true>(input); break;
+        case 4: fuzz_patterns<std::int64_t, false>(input); break;
+        default: fuzz_boxes(input);
+    }
+    return 0;
+}
