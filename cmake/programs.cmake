@@ -20,12 +20,16 @@ else()
     string(REPLACE "-O3" "-O2" CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 endif()
 
+function(hantei_enable_warnings target)
+    target_compile_options(${target} PRIVATE ${hantei_warnings} $<$<BOOL:${HANTEI_WERROR}>:${hantei_werror}>)
+endfunction()
+
 # hantei_add_program(<name> <source>... [LIBRARIES <library>...])
 function(hantei_add_program name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" LIBRARIES)
     add_executable(${name} ${arg_UNPARSED_ARGUMENTS})
     target_link_libraries(${name} PRIVATE hantei::hantei ${arg_LIBRARIES})
-    target_compile_options(${name} PRIVATE ${hantei_warnings} $<$<BOOL:${HANTEI_WERROR}>:${hantei_werror}>)
+    hantei_enable_warnings(${name})
 endfunction()
 
 # hantei_find_optional(<what needs it> <package> <argument of find_package>...)

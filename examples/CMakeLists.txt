@@ -8,3 +8,14 @@ endfunction()
 
 hantei_add_example(terminal_shooter ARGUMENTS 150)
 add_custom_target(demo COMMAND terminal_shooter USES_TERMINAL)
+
+hantei_add_example(bouncing_balls)
+hantei_add_example(particles)
+hantei_add_example(platformer)
+
+hantei_find_optional("the example entt_registry" EnTT)
+if(EnTT_FOUND)
+    hantei_add_example(entt_registry LIBRARIES EnTT::EnTT)
+endif()
+
+add_subdirectory(bullet_hell)

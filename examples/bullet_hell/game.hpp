@@ -1,0 +1,23 @@
+// A frame of the game, with no window.
+#pragma once
+
+#include "hits.hpp"
+#include "world.hpp"
+
+enum class Method { hantei, nested_loops };
+
+class Game {
+public:
+    // The field is already full of bullets.
+    explicit Game(std::size_t bullet_quota);
+
+    // Returns the milliseconds spent on hit checks.
+    double play_frame(const Input& input, Method method);
+
+    const World& world() const { return world_; }
+
+private:
+    World world_;
+    hantei::Checker checker_;
+    NestedLoops loops_;
+};
