@@ -14,7 +14,8 @@
 
 namespace hantei::detail {
 
-template <class T>
+// `Indexed` says that a side may be an Index. Without one, exact keys never need refining.
+template <class T, bool Indexed>
 class Candidates {
 public:
     // Unless `pairing` is two_sets, `b` is `a`. `join_layered` is null if neither has layers.
@@ -25,7 +26,9 @@ public:
         problem_.pairing = pairing;
         problem_.join_layered = join_layered;
         note(a, b);
-        if (needs_ranks<T> && !indexed_) rank();
+        if constexpr (!has_exact_keys<T>) {
+            if (!indexed_ && (needs_ranks<T> || has_rounding_merged_many())) rank();
+        }
         start(0);
     }
 
@@ -36,8 +39,10 @@ public:
 
     // Valid until the next call; none when it is done. Rows below `first_wanted` may be left out.
     Span<Pair> next(Id first_wanted) {
-        if (!refines_ && resume_at_ == 0) return search_->next(first_wanted);
-        return next_refined(first_wanted);
+        if constexpr (Indexed || !has_exact_keys<T>) {
+            if (refines_ || resume_at_ != 0) return next_refined(first_wanted);
+        }
+        return search_->next(first_wanted);
     }
 
 private:
@@ -93,6 +98,27 @@ private:
         search_.emplace(problem_, settings_, scratch_);
     }
 
+    // Tries a few of the boxes that rounding has all but flattened against a sixteenth of the others.
+    bool has_rounding_merged_many() const {
+        const Boxes probes = a_.store, targets = second().store;
+        if (probes.count < 256) return false;
+        std::size_t merged = 0;
+        for (std::size_t sample = 0; sample < 16; ++sample) {
+            const std::size_t k = sample_position(sample, 16, probes.count);
+            const KeyBox p = probes.box[k];
+            if (std::int64_t{p.x2} - p.x1 > 2 && std::int64_t{p.y2} - p.y1 > 2) continue;
+            for (std::size_t t = sample; t < targets.count; t += 16) {
+                const KeyBox q = targets.box[t];
+                if (larger(p.x1, q.x1) > smaller(p.x2, q.x2) || larger(p.y1, q.y1) > smaller(p.y2, q.y2))
+                    continue;
+                if (!boxes_overlap(a_.exact[probes.id[k]], second().exact[targets.id[t]], edges_) &&
+                    ++merged > 16)
+                    return true;
+            }
+        }
+        return false;
+    }
+
     // Replaces the keys with exact ones.
     HANTEI_DETAIL_NOINLINE void rank() {
         for (Notes<T>* notes : {&a_, &b_}) {
@@ -138,7 +164,10 @@ private:
         const Aabb<T>* const exact_a = a_.exact;
         const Aabb<T>* const exact_b = second().exact;
         std::size_t kept = 0;
-        for (const Pair pair : pairs) {
+        for (std::size_t k = 0; k < pairs.size; ++k) {
+            const Pair pair = pairs[k], later = pairs[smaller(k + 16, pairs.size - 1)];
+            HANTEI_DETAIL_PREFETCH(exact_a + first_of(later));
+            HANTEI_DETAIL_PREFETCH(exact_b + second_of(later));
             pairs[kept] = pair;
             if (boxes_overlap(exact_a[first_of(pair)], exact_b[second_of(pair)], edges_)) ++kept;
         }

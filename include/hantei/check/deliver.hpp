@@ -63,11 +63,12 @@ struct Delivery {
         return goes_on;
     }
 
+    // Returns the number of hits.
     template <class Candidates>
-    HANTEI_DETAIL_INLINE void drain(Candidates& candidates) {
+    HANTEI_DETAIL_INLINE std::uint64_t drain(Candidates& candidates) {
         for (;;) {
             const Span<Pair> pairs = candidates.next(rows.first_wanted);
-            if (pairs.size == 0 || !deliver(pairs)) return;
+            if (pairs.size == 0 || !deliver(pairs)) return hits;
         }
     }
 

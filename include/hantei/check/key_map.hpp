@@ -75,12 +75,13 @@ public:
     }
 
     // Raw boxes for the `present` of `boxes`; in `spare`, unless they are raw already. Invalid stays invalid.
-    HANTEI_DETAIL_INLINE RawGroup to_raw(const Aabb<T>* boxes, std::size_t count, std::uint64_t present,
+    HANTEI_DETAIL_INLINE RawGroup to_raw([[maybe_unused]] const Kernels& kernels, const Aabb<T>* boxes,
+                                         std::size_t count, std::uint64_t present,
                                          [[maybe_unused]] KeyBox* spare) {
         if constexpr (has_exact_keys<T> && sizeof(T) == sizeof(Key) && std::is_signed_v<T>) {
             return {boxes, count, present};
         } else {
-            convert(boxes, present, spare);
+            convert(kernels, boxes, count, present, spare);
             return {spare, count, present};
         }
     }
@@ -95,9 +96,15 @@ public:
     }
 
 private:
-    void convert(const Aabb<T>* boxes, std::uint64_t present, KeyBox* raw) {
+    void convert([[maybe_unused]] const Kernels& kernels, const Aabb<T>* boxes,
+                 [[maybe_unused]] std::size_t count, std::uint64_t present, KeyBox* raw) {
         if constexpr (has_rounded_keys<T>) {
             if (!has_origin_) choose_origin(boxes, present);
+        }
+        if constexpr (std::is_same_v<T, double>) {
+            // A box that has an area after rounding is surely valid; only the others need a closer look.
+            if (!has_table() && count >= max_lanes)
+                present &= ~kernels.narrow(boxes, count / max_lanes * max_lanes, origin_, raw);
         }
         const KeyMap map = *this;
         for (; present != 0; present &= present - 1) {
@@ -143,20 +150,29 @@ private:
         }
     }
 
-    // The median of three corners, so that one outlier does not cost all the others their precision.
+    // Zero if floats do justice to the first three boxes. Otherwise the median of their corners, so that one
+    // outlier does not cost all the others their precision.
     void choose_origin(const Aabb<T>* boxes, std::uint64_t present) {
         Vec2<T> corner[3] = {};
         std::size_t found = 0;
+        bool needs_origin = false;
         for (; present != 0 && found < 3; present &= present - 1) {
             const Aabb<T>& box = boxes[lowest_bit(present)];
             if (!is_valid_box(box)) continue;
             has_origin_ = true;
+            needs_origin = needs_origin || !is_resolved(box.x1, box.x2) || !is_resolved(box.y1, box.y2);
             if (is_moderate(box.x1) && is_moderate(box.y1)) corner[found++] = {box.x1, box.y1};
         }
+        if (!needs_origin) return;
         const auto median = [](T p, T q, T r) { return larger(smaller(p, q), smaller(larger(p, q), r)); };
         origin_ = found < 3 ? corner[0]
                             : Vec2<T>{median(corner[0].x, corner[1].x, corner[2].x),
                                       median(corner[0].y, corner[1].y, corner[2].y)};
+    }
+
+    static bool is_resolved(const T& low, const T& high) {
+        const auto from = static_cast<double>(low);
+        return static_cast<double>(high) - from > 0x1p-14 * larger(from, -from);
     }
 
     static bool is_moderate([[maybe_unused]] const T& value) {

@@ -109,14 +109,17 @@ struct Notes {
         alignas(cache_line) KeyBox spare[group_size];
         for (std::size_t first = 0; first < size; first += group_size) {
             const std::size_t count = smaller(group_size, size - first);
+            // Behind a sieve, it is cheaper to copy the few exact boxes that are kept than to store them all.
+            const bool is_in_place = keeps_exact && sieve.keeps_all() && count == group_size;
+            Aabb<T>* const boxes = is_in_place ? exact + first : group.box;
             const std::uint64_t present =
-                source.read(source.set, first, count, group.box, layers ? layers + first : nullptr);
+                source.read(source.set, first, count, boxes, layers ? layers + first : nullptr);
             const std::size_t before = store.count;
-            invalid.add(kernels.encode(map.to_raw(group.box, count, present, spare), static_cast<Id>(first),
-                                       encoding, sieve.filter(), store),
+            invalid.add(kernels.encode(map.to_raw(kernels, boxes, count, present, spare),
+                                       static_cast<Id>(first), encoding, sieve.filter(), store),
                         first);
             sieve.adapt(store, first + count);
-            if (!keeps_exact) continue;
+            if (!keeps_exact || is_in_place) continue;
             for (const Id id : Span<Id>{store.id + before, store.count - before}) {
                 ::new (static_cast<void*>(exact + id)) Aabb<T>(group.box[id - first]);
             }

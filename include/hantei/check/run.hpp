@@ -42,37 +42,44 @@ public:
 
     template <class Test, class Action>
     HANTEI_DETAIL_INLINE Result run(const Test& test, const Action& action) {
-        Delivery<RosterA, RosterB, Test, Action> delivery{a_, b_, test, action};
-        return feed(delivery);
+        return search(test, [&](auto& candidates) {
+            Delivery<RosterA, RosterB, Test, Action> delivery{a_, b_, test, action};
+            return delivery.drain(candidates);
+        });
     }
 
     // Hands the candidates to a delivery that the caller has set up.
     template <class AnyDelivery>
     HANTEI_DETAIL_INLINE Result feed(AnyDelivery& delivery) {
-        using Test = decltype(delivery.test);
-        const Edges edges = delivery.test.template noted_edges<RosterA, RosterB>();
-        Result result;
-        if (HANTEI_DETAIL_LIKELY(can_be_small && a_.size() <= group_size && b_.size() <= group_size)) {
-            if constexpr (can_be_small) {
-                SmallCandidates<T, Pairs> candidates(*context_.kernels, a_, b_, typename Test::Bounds{},
-                                                     edges);
-                candidates.report_invalid(result);
-                delivery.drain(candidates);
-            }
-        } else {
-            Candidates<T> candidates(
-                context_, scratch_, operand_a_.template source<typename Test::Bounds>(a_),
-                operand_b_.template source<typename Test::Bounds>(b_), Pairs, edges, layered_join());
-            candidates.report_invalid(result);
-            delivery.drain(candidates);
-        }
-        result.hits = delivery.hits;
-        return result;
+        return search(delivery.test, [&](auto& candidates) { return delivery.drain(candidates); });
     }
 
 private:
     static constexpr bool has_layers = RosterA::has_layers || RosterB::has_layers;
-    static constexpr bool can_be_small = !has_layers && !Operand<A>::is_indexed && !Operand<B>::is_indexed;
+    static constexpr bool has_index = Operand<A>::is_indexed || Operand<B>::is_indexed;
+    static constexpr bool can_be_small = !has_layers && !has_index;
+
+    // `drain(candidates)` returns the number of hits.
+    template <class Test, class Drain>
+    HANTEI_DETAIL_INLINE Result search(const Test& test, Drain drain) {
+        using Bounds = typename Test::Bounds;
+        const Edges edges = test.template noted_edges<RosterA, RosterB>();
+        Result result;
+        if constexpr (can_be_small) {
+            if (HANTEI_DETAIL_LIKELY(a_.size() <= group_size && b_.size() <= group_size)) {
+                SmallCandidates<T, Pairs> candidates(*context_.kernels, a_, b_, Bounds{}, edges);
+                candidates.report_invalid(result);
+                if (!candidates.empty()) result.hits = drain(candidates);
+                return result;
+            }
+        }
+        Candidates<T, has_index> candidates(context_, scratch_, operand_a_.template source<Bounds>(a_),
+                                            operand_b_.template source<Bounds>(b_), Pairs, edges,
+                                            layered_join());
+        candidates.report_invalid(result);
+        result.hits = drain(candidates);
+        return result;
+    }
 
     HANTEI_DETAIL_INLINE RosterB second_roster() const {
         if constexpr (Pairs == Pairing::two_sets) {

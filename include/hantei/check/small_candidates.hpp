@@ -20,10 +20,10 @@ public:
             has_two_sets ? read_group<false>(b, bounds, 0, b.size(), b_.box, nullptr) : present_a;
         KeyMap<T> map;
         alignas(cache_line) KeyBox spare[2][group_size];
-        const RawGroup raw_a = map.to_raw(a_.box, a.size(), present_a, spare[0]);
+        const RawGroup raw_a = map.to_raw(kernels, a_.box, a.size(), present_a, spare[0]);
         if constexpr (has_two_sets) {
-            kernels.match_small(raw_a, map.to_raw(b_.box, b.size(), present_b, spare[1]), map.encoding(edges),
-                                match_);
+            kernels.match_small(raw_a, map.to_raw(kernels, b_.box, b.size(), present_b, spare[1]),
+                                map.encoding(edges), match_);
         } else {
             kernels.match_small(raw_a, raw_a, map.encoding(edges), match_);
         }
@@ -35,6 +35,8 @@ public:
         in_a.add(match_.invalid_a, 0), in_a.report(0, result);
         if (has_two_sets) in_b.add(match_.invalid_b, 0), in_b.report(1, result);
     }
+
+    HANTEI_DETAIL_INLINE bool empty() const { return match_.rows_hit == 0; }
 
     HANTEI_DETAIL_INLINE Span<Pair> next(Id /*first_wanted*/) {
         std::size_t count = 0;

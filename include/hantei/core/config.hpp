@@ -6,7 +6,7 @@
 #define HANTEI_VERSION_MINOR 0
 #define HANTEI_VERSION_PATCH 0
 
-// Forced inlining also holds at -O0, which is what keeps debug builds playable.
+// With GCC and Clang forced inlining also holds at -O0, which is what keeps debug builds playable.
 #if defined(__GNUC__) || defined(__clang__)
 #define HANTEI_DETAIL_INLINE inline __attribute__((always_inline))
 #define HANTEI_DETAIL_NOINLINE __attribute__((noinline))

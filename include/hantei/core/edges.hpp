@@ -94,6 +94,17 @@ HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<float>& p, const Aabb<float>&
     return _mm_movemask_epi8(_mm_or_si128(has_nan, apart)) == 0;
 }
 
+#if !HANTEI_DETAIL_FAST_MATH
+HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<double>& p, const Aabb<double>& q, Edges edges) {
+    const __m128d p_low = _mm_set_pd(p.y1, p.x1), p_high = _mm_set_pd(p.y2, p.x2);
+    const __m128d q_low = _mm_set_pd(q.y1, q.x1), q_high = _mm_set_pd(q.y2, q.x2);
+    const __m128d p_below = _mm_and_pd(_mm_cmplt_pd(p_low, p_high), _mm_cmplt_pd(p_low, q_high));
+    const __m128d q_below = _mm_and_pd(_mm_cmplt_pd(q_low, p_high), _mm_cmplt_pd(q_low, q_high));
+    return HANTEI_DETAIL_LIKELY(_mm_movemask_pd(_mm_and_pd(p_below, q_below)) == 3) ||
+           boxes_overlap_exactly(Aabb<double>(p), Aabb<double>(q), edges);
+}
+#endif
+
 #endif
 
 }  // namespace detail

@@ -19,7 +19,7 @@ public:
     bool is_crowded() const {
         const Group rows(problem_.a.boxes, 1);
         std::uint8_t hits[group_size];
-        count_hits(rows, hits);
+        count_hits(rows, 16, hits);
         std::size_t total = 0;
         for (std::size_t k = 0; k < rows.count; ++k) total += hits[k];
         return total * 64 > rows.count * columns_.count;
@@ -29,7 +29,7 @@ public:
     void flag_crowded(const Boxes& rows, std::uint8_t* flags) const {
         for (std::size_t first = 0; first < rows.count; first += group_size) {
             const Group group(rows.slice(first, smaller(first + group_size, rows.count)), 0);
-            count_hits(group, flags + first);
+            count_hits(group, 2, flags + first);
             for (std::size_t k = first; k < first + group.count; ++k) flags[k] = flags[k] > 1;
         }
     }
@@ -51,7 +51,7 @@ private:
         Id id[group_size];
     };
 
-    void count_hits(const Group& rows, std::uint8_t* hits) const {
+    void count_hits(const Group& rows, std::uint8_t enough, std::uint8_t* hits) const {
         SmallMatch match;
         kernels_.match_small(rows.raw(), columns_.raw(), {KeyKind::integers, 0}, match);
         for (std::size_t k = 0; k < rows.count; ++k) {
@@ -64,8 +64,6 @@ private:
             hits[k] = count;
         }
     }
-
-    static constexpr std::uint8_t enough = 16;
 
     const Kernels& kernels_;
     const Problem& problem_;

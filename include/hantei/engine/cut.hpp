@@ -90,6 +90,7 @@ private:
         std::memset(part.tallies, 0, sizeof(Tally) * ruler_.bins);
         kernels.measure(part.boxes, ruler_, part.bins);
         Tally* const tallies = part.tallies;
+        HANTEI_DETAIL_UNROLL
         for (const Bins bins : Span<Bins>{part.bins, part.boxes.count}) {
             ++tallies[low_bin(bins)].starts;
             ++tallies[high_bin(bins)].ends;

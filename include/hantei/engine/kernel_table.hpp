@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../core/aabb.hpp"
 #include "keys.hpp"
 #include "ruler.hpp"
 
@@ -55,6 +56,7 @@ struct Scan {
     Boxes rows, targets;
     Columns columns;
     bool later_only = false;  // Row r starts at column r + 1.
+    bool is_dense = false;    // Too many steps hit for a branch that skips the others to pay.
     std::size_t row = 0, column = 0;
 
     void start_row(std::size_t r) { row = r, column = later_only ? r + 1 : 0; }
@@ -123,6 +125,11 @@ struct Kernels {
     // Appends the keys of the valid boxes that pass the filter, numbered from `first_id`, and returns the
     // flags of the invalid ones. `out` has `max_lanes` spare entries.
     std::uint64_t (*encode)(const RawGroup& raw, Id first_id, Encoding, const Filter&, BoxStore& out);
+
+    // Rounds boxes of doubles, less `origin`, to floats. Returns the flags of those that are left with an
+    // area.
+    // `count` is a multiple of `max_lanes`.
+    std::uint64_t (*narrow)(const Aabb<double>* boxes, std::size_t count, Vec2<double> origin, KeyBox* out);
 
     // A whole check of two groups. Given one group twice, it leaves out each box against itself.
     void (*match_small)(const RawGroup& a, const RawGroup& b, Encoding, SmallMatch& out);

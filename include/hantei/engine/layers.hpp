@@ -31,7 +31,7 @@ public:
             const std::uint8_t group = find_or_add(layers);
             do group_of_[k++] = group;
             while (k < boxes.count && table[boxes.id[k]] == layers);
-            start_[group + 1] += k - run;
+            start_[group + 1] += k - run, ++runs_;
         }
         for (std::size_t group = 0; group < size_; ++group) start_[group + 1] += start_[group];
     }
@@ -42,7 +42,7 @@ public:
 
     // Must come before `boxes`.
     void sort(Arena& arena) {
-        if (size_ == 1) return;
+        if (runs_ == size_) return;
         BoxStore store = BoxStore::take(arena, boxes_.count);
         store.count = boxes_.count;
         std::size_t next[max_groups];
@@ -78,7 +78,7 @@ private:
 
     Boxes boxes_;
     std::uint8_t* group_of_;
-    std::size_t size_ = 0;
+    std::size_t size_ = 0, runs_ = 0;
     Layers layers_[max_groups];
     std::size_t start_[max_groups + 1] = {};
     std::uint8_t slots_[256] = {};  // A hash table of group + 1.

@@ -74,6 +74,7 @@ private:
         const Boxes targets = targets_;
         const Position* const order = order_;
         Pair* out = sink_.next;
+        HANTEI_DETAIL_UNROLL
         for (const Hit hit : hits) {
             const std::size_t position = position_of(hit) + (Neighbours ? tag_of(hit) : 0);
             if (!HANTEI_DETAIL_LIKELY(position < targets.count)) continue;

@@ -77,6 +77,13 @@ public:
         return first;
     }
 
+    // For pairs that one member found row by row.
+    Span<Pair> sort_within_rows(Pair* spare) {
+        sort_within_places(sinks_[0].found(), spare, LoopOrder{},
+                           [](Pair pair) { return std::size_t{first_of(pair)}; });
+        return sinks_[0].found();
+    }
+
 private:
     static constexpr std::size_t most_cached = 65536;
     static constexpr std::size_t max_bands = 64;

@@ -74,13 +74,26 @@ private:
         if (!indexed_ && is_scan_cheaper(rows_.count, b.boxes.count)) return scan_page(rows_.count, work_);
 
         // While the buffer is small, letting it overflow is the cheaper test for a crowd.
-        page_rows_ = rows_.count;
-        if (pairs_.size > 16384 && Bytes{rows_.count} * b.boxes.count > 1U << 22 && is_mostly_crowded())
-            return;
+        const bool is_large = pairs_.size > 16384 && Bytes{rows_.count} * b.boxes.count > 1U << 22;
+        if (is_large && is_mostly_crowded()) return start_in_crowd();
         while (!try_join(rows_, work_)) {
-            if (is_mostly_crowded() || !make_room()) return;
+            if (!is_large && is_mostly_crowded()) return start_in_crowd();
+            page_rows_ = rows_.count / 8 + 1;
+            if (!make_room()) return;
         }
         page_end_ = rows_.count;
+    }
+
+    // A check that stops at one of its first pairs need not sort out the rows.
+    void start_in_crowd() {
+        leave_index();
+        scan_page(smaller<std::size_t>(2, rows_.count), work_);
+        page_rows_ = rows_.count;
+    }
+
+    // By now there are so many pairs that it does no harm to read the whole indexed set.
+    void leave_index() {
+        if (std::exchange(indexed_, nullptr)) reserve(larger<Bytes>(pairs_.size, problem_.objects()));
     }
 
     HANTEI_DETAIL_NOINLINE bool is_mostly_crowded() const {
@@ -114,7 +127,7 @@ private:
     }
 
     HANTEI_DETAIL_NOINLINE void turn_page() {
-        if (std::exchange(indexed_, nullptr)) reserve(larger<Bytes>(pairs_.size, problem_.objects()));
+        leave_index();
         for (const std::size_t first = page_end_;;) {
             const Boxes page = rows_.slice(first, smaller(first + page_rows_, rows_.count));
             if (page.count <= max_scanned_page) {
@@ -181,8 +194,10 @@ private:
             for (PairSink& sink : buffer.sinks())
                 sink.next = sink.first + problem_.keep_allowed(sink.found());
         }
-        sorted_ = buffer.sort(arena.take<Pair>(pairs_.size), {page.id[0], page.id[page.count - 1]},
-                              {0, static_cast<Id>(problem_.b.size - 1)});
+        Pair* const spare = arena.take<Pair>(pairs_.size);
+        sorted_ = indexed_ == &problem_.b ? buffer.sort_within_rows(spare)
+                                          : buffer.sort(spare, {page.id[0], page.id[page.count - 1]},
+                                                        {0, static_cast<Id>(problem_.b.size - 1)});
         return true;
     }
 
@@ -228,7 +243,11 @@ private:
 
     // Batches shrink when a callback gives up on a row, and grow back while whole ones are used.
     Span<Pair> scan_on() {
-        const std::size_t end = crowded_ ? scan_.row + 1 : page_end_;
+        std::size_t end = crowded_ ? scan_.row + 1 : page_end_;
+        for (const std::size_t limit = smaller(page_end_, end + batch_size_ / 8);
+             end < limit && is_crowded(end);)
+            ++end;
+        scan_.is_dense = crowded_ != nullptr;
         std::size_t count = kernels_.scan(scan_, end, batch_, batch_size_);
         batch_size_ = smaller(2 * batch_size_, max_batch);
         if (problem_.join_layered || problem_.pairing == Pairing::others)

@@ -30,6 +30,7 @@ public:
     Sieve(const Sieve&) = delete;
     Sieve& operator=(const Sieve&) = delete;
 
+    bool keeps_all() const { return !kernels_; }
     const Filter& filter() const { return filter_; }
 
     // Told of the progress after each group, it draws a map once it has seen how large the many are, and

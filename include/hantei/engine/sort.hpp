@@ -65,12 +65,13 @@ HANTEI_DETAIL_NOINLINE void sort_by_place(Span<Item> items, Item* spare, Spread 
         items[major[place_of(item) / minor_places]++] = item;
 }
 
-// Stable. `spare` has room for all the items, and `place_of` spreads them over `places_for(items.size)`.
 template <class Item, class Order, class Spread>
-void sort_spread(Span<Item> items, Item* spare, Order order, Spread place_of) {
+void sort_spread(Span<Item> items, Item* spare, Order order, Spread place_of);
+
+// Finishes the sort of items that are in order of place.
+template <class Item, class Order, class Spread>
+void sort_within_places(Span<Item> items, Item* spare, Order order, Spread place_of) {
     const auto key_of = [order](const Item& item) { return order.key(item); };
-    if (items.size <= short_run) return insertion_sort(items, key_of);
-    sort_by_place(items, spare, place_of);
     for (std::size_t k = 1; k < items.size; ++k) {
         if (HANTEI_DETAIL_LIKELY(key_of(items[k - 1]) <= key_of(items[k]))) continue;
         if (insert_in_order(items.data, k, key_of) < short_run / 2) continue;
@@ -82,6 +83,15 @@ void sort_spread(Span<Item> items, Item* spare, Order order, Spread place_of) {
         const Span<Item> run{items.data + first, k + 1 - first};
         sort_spread(run, spare, order, order.spread(run, places_for(run.size)));
     }
+}
+
+// Stable. `spare` has room for all the items, and `place_of` spreads them over `places_for(items.size)`.
+template <class Item, class Order, class Spread>
+void sort_spread(Span<Item> items, Item* spare, Order order, Spread place_of) {
+    if (items.size <= short_run)
+        return insertion_sort(items, [order](const Item& item) { return order.key(item); });
+    sort_by_place(items, spare, place_of);
+    sort_within_places(items, spare, order, place_of);
 }
 
 template <class KeyOf>

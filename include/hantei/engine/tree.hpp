@@ -56,7 +56,7 @@ public:
     }
     Id id(std::size_t entry) const { return ids_[entry]; }
 
-    // Adds every pair of a probe and a box of the tree that overlap.
+    // Adds every pair of a probe and a box of the tree that overlap, in the order of the probes.
     static void probe(const Kernels& kernels, const Tree& tree, const Boxes& probes, PairOrder order,
                       PairSink& sink) {
         for (std::size_t first = 0; first < probes.count && tree.height_ > 0 && !sink.overflowed;
@@ -87,8 +87,10 @@ private:
                 if (level > 0) {
                     visit(level - 1, below);
                 } else if (sink.has_room(below.size)) {
-                    for (const Visit& hit : below)
-                        *sink.next++ = ordered_pair(order, probes.id[hit.probe], tree.id(hit.node));
+                    Pair* out = sink.next;
+                    for (const Visit hit : below)
+                        *out++ = ordered_pair(order, probes.id[hit.probe], tree.id(hit.node));
+                    sink.next = out;
                 }
             }
         }
@@ -100,6 +102,7 @@ private:
                 kernels.match_visits(tree.nodes(level), probes.box, visits.data, next, visits.size, hits);
             const std::size_t entries = tree.entries(level);
             std::size_t count = 0;
+            HANTEI_DETAIL_UNROLL
             for (const Hit hit : Span<Hit>{hits, found}) {
                 const Visit from = visits[tag_of(hit)];
                 const std::size_t child = from.node * width + position_of(hit);

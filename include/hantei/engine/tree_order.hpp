@@ -70,7 +70,10 @@ private:
     // counted in boxes' extents, so that long thin boxes are parted where they are thin.
     void split(std::size_t first, std::size_t last) const {
         const unsigned differing = bit_width(first ^ (last - 1));
-        if (differing <= 4) return;
+        // By id within a node, so that a probe's hits come out nearly sorted.
+        if (differing <= 4)
+            return insertion_sort(Span<TreeEntry>{entries_.data + first, last - first},
+                                  [](const TreeEntry& entry) { return entry.id; });
         const std::size_t node = std::size_t{1} << (differing - 1) / 4 * 4;
         const std::size_t middle = (first / node + (last - 1) / node + 1) / 2 * node;
 

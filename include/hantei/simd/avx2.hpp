@@ -48,6 +48,13 @@ HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
     return _mm256_cvttps_epi32(_mm256_mul_ps(_mm256_castsi256_ps(bits), _mm256_set1_ps(scale)));
 }
 
+HANTEI_DETAIL_INLINE Keys round_doubles(const double* values, const double* origins) {
+    const __m128 low = _mm256_cvtpd_ps(_mm256_sub_pd(_mm256_loadu_pd(values), _mm256_loadu_pd(origins)));
+    const __m128 high =
+        _mm256_cvtpd_ps(_mm256_sub_pd(_mm256_loadu_pd(values + 4), _mm256_loadu_pd(origins + 4)));
+    return _mm256_castps_si256(_mm256_insertf128_ps(_mm256_castps128_ps256(low), high, 1));
+}
+
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return _mm256_cmpgt_epi32(a, b); }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) {
     return _mm256_or_si256(mask, at_most(a, b));

@@ -46,6 +46,13 @@ HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
     return _mm512_cvttps_epi32(_mm512_mul_ps(_mm512_castsi512_ps(bits), _mm512_set1_ps(scale)));
 }
 
+HANTEI_DETAIL_INLINE Keys round_doubles(const double* values, const double* origins) {
+    const __m256 low = _mm512_cvtpd_ps(_mm512_sub_pd(_mm512_loadu_pd(values), _mm512_loadu_pd(origins)));
+    const __m256 high =
+        _mm512_cvtpd_ps(_mm512_sub_pd(_mm512_loadu_pd(values + 8), _mm512_loadu_pd(origins + 8)));
+    return _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_castps_si256(low)), _mm256_castps_si256(high), 1);
+}
+
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return _mm512_cmple_epi32_mask(a, b); }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) {
     return _mm512_mask_cmple_epi32_mask(mask, a, b);

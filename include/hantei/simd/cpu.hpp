@@ -23,7 +23,7 @@ enum class Simd { best, scalar, sse2, avx2, avx512, neon };
 
 namespace detail {
 
-// What CPUID and XGETBV say. Bit positions: Intel SDM volume 1, sections 14.3, 14.7 and 15.2.
+// What CPUID and XGETBV say. Detection follows the Intel SDM, volume 1, sections 14.3, 14.7.1 and 15.2.
 struct X86Report {
     std::uint32_t leaf1_ecx = 0;
     std::uint32_t leaf7_ebx = 0;

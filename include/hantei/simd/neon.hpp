@@ -54,6 +54,12 @@ HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
     return vcvtq_s32_f32(vmulq_n_f32(vreinterpretq_f32_s32(bits), scale));
 }
 
+HANTEI_DETAIL_INLINE Keys round_doubles(const double* values, const double* origins) {
+    const float32x2_t low = vcvt_f32_f64(vsubq_f64(vld1q_f64(values), vld1q_f64(origins)));
+    const float32x2_t high = vcvt_f32_f64(vsubq_f64(vld1q_f64(values + 2), vld1q_f64(origins + 2)));
+    return vreinterpretq_s32_f32(vcombine_f32(low, high));
+}
+
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return vcleq_s32(a, b); }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return vandq_u32(mask, at_most(a, b)); }
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
@@ -89,7 +95,9 @@ HANTEI_DETAIL_INLINE Quad load_boxes(const void* from) {
 }
 
 HANTEI_DETAIL_INLINE void store_boxes(void* to, const Quad& quad) {
-    const int32x4x4_t coordinates{{quad.x1, quad.y1, quad.x2, quad.y2}};
+    int32x4x4_t coordinates;
+    coordinates.val[0] = quad.x1, coordinates.val[1] = quad.y1, coordinates.val[2] = quad.x2,
+    coordinates.val[3] = quad.y2;
     vst4q_s32(static_cast<std::int32_t*>(to), coordinates);
 }
 

@@ -45,6 +45,11 @@ HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
     return static_cast<Keys>(static_cast<double>(bit_cast<float>(bits)) * static_cast<double>(scale));
 }
 
+// The bits of `lanes` differences, each rounded to a float.
+HANTEI_DETAIL_INLINE Keys round_doubles(const double* values, const double* origins) {
+    return bit_cast<Keys>(static_cast<float>(*values - *origins));
+}
+
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return a <= b; }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return mask & Mask{a <= b}; }
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) { return mask; }

@@ -48,6 +48,12 @@ HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
     return _mm_cvttps_epi32(_mm_mul_ps(_mm_castsi128_ps(bits), _mm_set1_ps(scale)));
 }
 
+HANTEI_DETAIL_INLINE Keys round_doubles(const double* values, const double* origins) {
+    const __m128 low = _mm_cvtpd_ps(_mm_sub_pd(_mm_loadu_pd(values), _mm_loadu_pd(origins)));
+    const __m128 high = _mm_cvtpd_ps(_mm_sub_pd(_mm_loadu_pd(values + 2), _mm_loadu_pd(origins + 2)));
+    return _mm_castps_si128(_mm_movelh_ps(low, high));
+}
+
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return _mm_cmpgt_epi32(a, b); }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return _mm_or_si128(mask, at_most(a, b)); }
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {

@@ -83,3 +83,19 @@ inline std::uint64_t encode(const RawGroup& raw, Id first_id, Encoding encoding,
     out.count += kept;
     return group.present & ~valid;
 }
+
+inline std::uint64_t narrow(const Aabb<double>* boxes, std::size_t count, Vec2<double> origin, KeyBox* out) {
+    double origins[4 * lanes];
+    for (std::size_t k = 0; k < 4 * lanes; k += 2) origins[k] = origin.x, origins[k + 1] = origin.y;
+    std::uint64_t with_area = 0;
+    for (std::size_t k = 0; k < count; k += lanes) {
+        const void* const first = boxes + k;
+        for (std::size_t part = 0; part < 4; ++part) {
+            store(reinterpret_cast<Key*>(out + k) + part * lanes,
+                  round_doubles(static_cast<const double*>(first) + part * lanes, origins + part * lanes));
+        }
+        const Encoded encoded = encode_lanes(out, k, {KeyKind::floats, -1});
+        with_area |= std::uint64_t{encoded.usable} << k;
+    }
+    return with_area;
+}

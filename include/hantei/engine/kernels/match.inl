@@ -16,7 +16,8 @@ HANTEI_DETAIL_INLINE void encode_group(const RawGroup& raw, Encoding encoding, K
     out.invalid = raw.present & ~valid, out.usable = raw.present & usable;
 }
 
-inline void match_small(const RawGroup& a, const RawGroup& b, Encoding encoding, SmallMatch& out) {
+HANTEI_DETAIL_NOINLINE inline void match_groups(const RawGroup& a, const RawGroup& b, Encoding encoding,
+                                                SmallMatch& out) {
     KeyedGroup keyed[2];
     const bool is_one_group = &a == &b;
     for (std::size_t side = 0; side < (is_one_group ? 1U : 2U); ++side)
@@ -42,16 +43,35 @@ inline void match_small(const RawGroup& a, const RawGroup& b, Encoding encoding,
     out.invalid_a = rows.invalid, out.invalid_b = columns.invalid;
 }
 
+// With one vector a side there is no loop to set up, which is most of what so small a check would cost.
+inline void match_small(const RawGroup& a, const RawGroup& b, Encoding encoding, SmallMatch& out) {
+    if (smaller(a.count, b.count) == 0 || larger(a.count, b.count) > lanes)
+        return match_groups(a, b, encoding, out);
+    const Encoded rows = encode_lanes(a.boxes, 0, encoding);
+    const Encoded columns = encode_lanes(b.boxes, 0, encoding);
+    out.invalid_a = a.present & ~rows.valid, out.invalid_b = b.present & ~columns.valid;
+    Key x1[lanes], y1[lanes], x2[lanes], y2[lanes];
+    store_columns({x1, y1, x2, y2}, 0, rows.keys);
+    const std::uint64_t usable_rows = rows.usable & a.present, usable = columns.usable & b.present;
+    std::uint64_t itself = &a == &b, rows_hit = 0;
+    for (std::size_t i = 0, count = a.count; i < count; ++i, itself *= 2) {
+        out.row[i] = overlap_bits(splat_box({x1[i], y1[i], x2[i], y2[i]}), columns.keys) & usable & ~itself;
+        rows_hit |= std::uint64_t{out.row[i] != 0} << i;
+    }
+    out.rows_hit = rows_hit & usable_rows;
+}
+
 inline std::size_t scan(Scan& state, std::size_t end_row, Pair* out, std::size_t wanted) {
     const Columns columns = state.columns;
     const Boxes targets = state.targets;
+    const unsigned never_skip = state.is_dense;
     std::size_t found = 0;
     for (; state.row < end_row; state.start_row(state.row + 1)) {
         const Quad probe = splat_box(state.rows.box[state.row]);
         const Id i = state.rows.id[state.row];
         for (std::size_t column = state.column; column < targets.count; column += stride) {
             std::uint64_t bits = overlap_bits_at<stride>(probe, columns, column);
-            if (bits == 0) continue;
+            if ((bits | never_skip) == 0) continue;
             const Id* const ids = targets.id + column;
             if (column + stride <= targets.count && ids[stride - 1] - ids[0] == stride - 1) {
                 for (unsigned k = 0; k < stride; k += lanes) {
