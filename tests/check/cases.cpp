@@ -9,7 +9,7 @@
 
 #include "support/catch.hpp"
 
-namespace {
+namespace cases {
 
 using hantei::Edges;
 using Box = hantei::Aabb<float>;
@@ -49,8 +49,6 @@ bool touching_follows_the_rule() {
     const auto q = xywh<T>(32, 0, 32, 32);
     return hit(Edges::closed, p, q) && !hit(Edges::half_open, p, q);
 }
-
-}  // namespace
 
 TEST_CASE("touching is the same for every number type", "[cases]") {
     CHECK(touching_follows_the_rule<float>());
@@ -162,3 +160,5 @@ TEST_CASE("member functions are callbacks: shot, then hit", "[cases]") {
     CHECK(enemies[0].wounds == 10);
     CHECK(bullets[0].wounds == 0);
 }
+
+}  // namespace cases

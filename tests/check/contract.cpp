@@ -16,7 +16,7 @@
 
 using namespace support;
 
-namespace {
+namespace contract {
 
 const Rig rigs[] = {
     rig<Things<float>>("float"),
@@ -34,8 +34,6 @@ hantei::Checker checker_for(const Scenario& scenario, const hantei::Memory& memo
 using Boxes = std::vector<hantei::Aabb<float>>;
 using Callback = std::function<void(const hantei::Aabb<float>&, const hantei::Aabb<float>&)>;
 const Callback ignore = [](const auto&, const auto&) {};
-
-}  // namespace
 
 TEST_CASE("a Checker allocates nothing for a load and nesting that it has seen", "[contract][memory]") {
     for (std::uint64_t seed = 0; seed < 150; ++seed) {
@@ -191,3 +189,5 @@ TEST_CASE("an instruction set that cannot run raises Error", "[contract][misuse]
     options.simd = hantei::supported(hantei::Simd::neon) ? hantei::Simd::sse2 : hantei::Simd::neon;
     CHECK(raises("instruction set", [&] { const hantei::Checker checker(options); }));
 }
+
+}  // namespace contract

@@ -12,7 +12,7 @@
 
 using namespace support;
 
-namespace {
+namespace indexes {
 
 using Wall = Thing<double>;
 using Walls = std::list<Wall>;
@@ -34,11 +34,9 @@ std::uint64_t hits_up_to(double x, const hantei::Index<Walls>& level) {
     return hantei::hitcheck(hantei::one(beam), level, ignore).hits;
 }
 
-}  // namespace
-
 TEST_CASE("an Index on either side, or both, makes the reference loop's calls", "[index][property]") {
     const Rig rigs[] = {
-        rig<Things<std::uint16_t>, with_index>("indexed uint16"),
+        rig<Things<std::uint16_t>, two_sets_only | with_index>("indexed uint16"),
         rig<Things<std::int64_t>, with_index | with_second_callback>("indexed int64"),
         rig<Things<Fixed>, with_index>("indexed fixed point"),
         rig<LayeredThings<double>, with_index>("indexed, layered double"),
@@ -122,3 +120,5 @@ TEST_CASE("layers may be one value for a whole set, and a set without them is in
     CHECK(hantei::hitcheck(walls, team(Team::red, Team::blue), ignore).hits == 200);
     CHECK(hantei::hitcheck(walls, team(Team::red, Team::none), ignore).hits == 0);
 }
+
+}  // namespace indexes

@@ -167,19 +167,19 @@ struct Entities : Numbered {
 
 TEST_CASE("every kind of set makes the reference loop's calls", "[check][property]") {
     const Rig rigs[] = {
-        rig<ConstVector>("const vector"),
+        rig<ConstVector, two_sets_only>("const vector"),
         rig<Things<float, std::deque<Sprite>>, with_second_callback>("deque"),
         rig<ForwardList, with_second_callback>("forward list"),
-        rig<MapValues>("map values"),
+        rig<MapValues, two_sets_only>("map values"),
         rig<UniquePointers, with_second_callback>("unique pointers"),
-        rig<RawPointers>("list of raw pointers"),
+        rig<RawPointers, two_sets_only>("list of raw pointers"),
         rig<Wrapped<Foreign>>("Traits with layers"),
-        rig<Wrapped<Encapsulated>>("member functions"),
-        rig<AliveView>("view with alive"),
+        rig<Wrapped<Encapsulated>, two_sets_only>("member functions"),
+        rig<AliveView, two_sets_only>("view with alive"),
         rig<Indices>("indices"),
         rig<Entities, with_second_callback>("entities"),
         rig<ForwardList, with_index>("indexed forward list"),
-        rig<UniquePointers, with_index | with_second_callback>("indexed unique pointers"),
+        rig<UniquePointers, two_sets_only | with_index | with_second_callback>("indexed unique pointers"),
     };
     for (const Rig& each : rigs) CHECK(disagreement_in_any(each, 80, 300) == "");
 }

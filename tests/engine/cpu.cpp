@@ -6,7 +6,7 @@
 
 using hantei::Simd;
 
-namespace {
+namespace cpu {
 
 // Written out again from the manuals, so that a wrong bit in the library shows.
 constexpr std::uint32_t popcnt = 0x00800000, osxsave = 0x08000000, avx = 0x10000000;
@@ -16,8 +16,6 @@ constexpr std::uint32_t xmm = 0x02, ymm = 0x04, opmask = 0x20, zmm_upper_halves 
 Simd widest_without(std::uint32_t leaf1_ecx, std::uint32_t leaf7_ebx, std::uint32_t xcr0) {
     return hantei::detail::X86Report{~leaf1_ecx, ~leaf7_ebx, ~xcr0}.widest();
 }
-
-}  // namespace
 
 TEST_CASE("AVX2 needs each of its instructions, and an operating system that saves its registers", "[cpu]") {
     for (const std::uint32_t bit : {popcnt, osxsave, avx}) CHECK(widest_without(bit, 0, 0) == Simd::sse2);
@@ -43,3 +41,5 @@ TEST_CASE("what is supported agrees with the compiler's own detection", "[cpu]")
     CHECK(hantei::supported(Simd::avx512) == (__builtin_cpu_supports("avx512f") != 0));
 #endif
 }
+
+}  // namespace cpu

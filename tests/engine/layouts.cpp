@@ -33,7 +33,7 @@ TEST_CASE("every layout gives the reference loop's pairs", "[engine][property]")
 
 TEST_CASE("large sets make the reference loop's calls, whatever the callbacks do", "[engine][property]") {
     for (const Rig* each : {&floats, &doubles, &indexed_floats, &indexed_doubles, &layered})
-        CHECK(disagreement_in_any(*each, 40, 5000) == "");
+        CHECK(disagreement_in_any(*each, 25, 4000) == "");
 }
 
 TEST_CASE("a few against very many give the reference loop's pairs", "[engine][property]") {

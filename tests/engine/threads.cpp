@@ -11,7 +11,7 @@
 
 using namespace support;
 
-namespace {
+namespace threads {
 
 const Rig floats = rig<Things<float>>("float");
 const Rig layered = rig<LayeredThings<float>>("layered float");
@@ -39,8 +39,6 @@ void on_two_threads(Work work) {
     work(0);
     other.join();
 }
-
-}  // namespace
 
 TEST_CASE("an executor changes no call", "[threads][property]") {
     hantei::ThreadPool pool(3);
@@ -111,3 +109,5 @@ TEST_CASE("a pool runs each job once, whatever its size", "[threads]") {
     for (std::size_t job = 0; job < runs.size(); ++job)
         CHECK(runs[job] == static_cast<int>(runs.size() - job));
 }
+
+}  // namespace threads

@@ -26,6 +26,7 @@ struct Ledger {
 };
 
 Ledger check_boxes();
+Ledger check_types();
 Ledger check_shapes();
 Ledger check_patterns();
 

@@ -46,6 +46,8 @@ public:
     }
 
     Builder& pair(Pairing pairing) {
+        if (scenario.rules.has_two_sets_only && pairing != Pairing::same_set_twice)
+            pairing = Pairing::two_sets;
         scenario.pairing = pairing;
         const std::size_t sides = pairing == Pairing::two_sets ? 1 + random_.below(3) : 1;
         scenario.indexed[0] = scenario.rules.has_index && sides != 2;

@@ -51,7 +51,8 @@ struct LayeredThings : Things<T> {
     auto set() { return hantei::view(this->things).layers(&Thing<T>::layer, &Thing<T>::mask); }
 };
 
-enum Feature : unsigned { with_second_callback = 1, with_index = 2 };
+// Each form of a check that a rig offers takes time to compile.
+enum Feature : unsigned { with_second_callback = 1, with_index = 2, two_sets_only = 4 };
 
 template <class Kind, unsigned Features>
 class LibraryStage final : public Stage {
@@ -116,8 +117,10 @@ private:
 
     template <class Set, class... Callbacks>
     hantei::Result check_alike(Set&& a, Set&& b, const Callbacks&... callbacks) {
-        if (scenario_.pairing == Pairing::self) return checker_.hitcheck_self(a, callbacks...);
-        if (scenario_.pairing == Pairing::others) return checker_.hitcheck_others(a, callbacks...);
+        if constexpr ((Features & two_sets_only) == 0) {
+            if (scenario_.pairing == Pairing::self) return checker_.hitcheck_self(a, callbacks...);
+            if (scenario_.pairing == Pairing::others) return checker_.hitcheck_others(a, callbacks...);
+        }
         return checker_.hitcheck(a, b, callbacks...);
     }
 
@@ -147,7 +150,8 @@ Rig rig(const char* name) {
                       Kind::has_layers,
                       (Features & with_index) != 0,
                       (Features & with_second_callback) != 0,
-                      Kind::deleted_is_null};
+                      Kind::deleted_is_null,
+                      (Features & two_sets_only) != 0};
     return {name, rules, [](const Scenario& scenario, hantei::Checker& checker) {
                 LibraryStage<Kind, Features> stage(scenario, checker);
                 return Play(scenario, stage).perform();

@@ -66,6 +66,7 @@ struct Rules {
     bool has_index = false;
     bool has_second_callback = false;
     bool deleted_is_null = false;
+    bool has_two_sets_only = false;
 };
 
 struct Scenario {
