@@ -5,9 +5,7 @@ hantei_find_optional("the benchmark of queries" Boost)
 
 # hantei_add_benchmark(<name> <source> <library>...) makes bench_<name>.
 function(hantei_add_benchmark name source)
-    if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
     hantei_add_program(bench_${name} ${source} LIBRARIES benchmark::benchmark_main ${ARGN})
-    endif()
 endfunction()
 
 hantei_add_benchmark(classic classic.cpp)
@@ -17,9 +15,7 @@ hantei_add_benchmark(patterns patterns.cpp)
 hantei_add_benchmark(threads threads.cpp Threads::Threads)
 
 hantei_add_benchmark(hidden_costs_debug hidden_costs.cpp)
-if(TARGET bench_hidden_costs_debug)
 target_compile_options(bench_hidden_costs_debug PRIVATE $<IF:$<BOOL:${MSVC}>,/Od,-O0>)
-endif()
 
 if(box2d_FOUND)
     hantei_add_benchmark(shapes shapes.cpp box2d::box2d)
@@ -28,6 +24,4 @@ if(box2d_FOUND AND Boost_FOUND)
     hantei_add_benchmark(queries queries.cpp box2d::box2d Boost::boost)
 endif()
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/race/CMakeLists.txt")
 add_subdirectory(race)
-endif()

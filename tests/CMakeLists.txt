@@ -12,11 +12,9 @@ foreach(name IN LISTS unit_names)
 endforeach()
 
 file(GLOB golden_sources CONFIGURE_DEPENDS golden/*.cpp)
-if(golden_sources)
 hantei_add_program(golden ${golden_sources})
 target_include_directories(golden PRIVATE .)
 add_test(NAME golden COMMAND golden)
-endif()
 
 add_subdirectory(adapters)
 add_subdirectory(packaging)

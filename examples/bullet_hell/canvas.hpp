@@ -23,8 +23,7 @@ public:
             pixels_[static_cast<unsigned>(y * width + x)] = color;
     }
 
-    // Paints the pixels that the shape overlaps, so what you see is the hitbox. `inside` may be the
-    // background.
+    // Paints the pixels that the shape overlaps, so what you see is the hitbox.
     template <class Shape>
     void paint(const Shape& shape, Color edge, Color inside) {
         const hantei::Aabb<float> box = hantei::bounds(shape);

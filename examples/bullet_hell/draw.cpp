@@ -7,14 +7,14 @@ namespace {
 
 constexpr Color night = 0x0b0d1c, white = 0xffffff, grey = 0x8a90b0, green = 0x58f088, gold = 0xffd24a,
                 cyan = 0x62e0ff;
-constexpr Color bullet_colors[] = {0xe0407a, 0x9a55e8, 0x4a6cf0, 0xe8703a};
+constexpr Color bullet_colors[4] = {0xe0407a, 0x9a55e8, 0x4a6cf0, 0xe8703a};
 
 void draw_objects(Canvas& canvas, const World& world, bool shows_hitboxes) {
     const auto paint = [&](const auto& shape, Color edge, Color inside) {
         canvas.paint(shape, shows_hitboxes ? green : edge, shows_hitboxes ? night : inside);
     };
     for (const Bullet& bullet : world.bullets) {
-        const Color color = bullet.grazed ? gold : bullet_colors[bullet.color % std::size(bullet_colors)];
+        const Color color = bullet.grazed ? gold : bullet_colors[bullet.color % 4];
         canvas.dot(bullet.hitbox.center, color, shows_hitboxes ? night : color | 0x606060);
     }
     if (world.player.fires_laser) paint(world.player.laser(), cyan, 0xdcf8ff);

@@ -26,7 +26,7 @@ void move_boss(World& world) {
 }
 
 // Bullets fly in tight rings, which leave lanes between them.
-void fire_rosette(World& world, Vec2 velocity, unsigned char color) {
+void fire_rosette(World& world, Vec2 velocity, int color) {
     for (const int count : {8, 16, 24}) {
         for (int k = 0; k < count; ++k) {
             const Vec2 offset = heading(full_turn * static_cast<float>(k) / static_cast<float>(count)) *
@@ -37,11 +37,11 @@ void fire_rosette(World& world, Vec2 velocity, unsigned char color) {
 }
 
 void fire(World& world) {
-    constexpr unsigned char arms = 12;
+    constexpr int arms = 12;
     const float sway = 0.9F * std::sin(static_cast<float>(world.frame) / 260);
-    for (unsigned char arm = 0; arm < arms && world.bullets.size() < world.bullet_quota; ++arm) {
-        if ((world.frame + arm) % 3 != 0 || world.random.between(0, 1) < 0.5F) continue;
-        const Vec2 direction = heading(sway + full_turn * arm / arms);
+    for (int volley = 0; volley < 3 && world.bullets.size() < world.bullet_quota; ++volley) {
+        const int arm = (5 * world.frame + 4 * volley) % arms;
+        const Vec2 direction = heading(sway + full_turn * static_cast<float>(arm) / arms);
         fire_rosette(world, direction * world.random.between(0.9F, 1.3F), arm);
     }
 }

@@ -8,8 +8,11 @@ enum class Method { hantei, nested_loops };
 
 class Game {
 public:
+    // Enough that 20,000 are left while the player burns them away.
+    static constexpr int usual_quota = 21'000;
+
     // The field is already full of bullets.
-    explicit Game(std::size_t bullet_quota);
+    explicit Game(std::size_t bullet_quota = usual_quota);
 
     // Returns the milliseconds spent on hit checks.
     double play_frame(const Input& input, Method method);

@@ -36,19 +36,20 @@ bool same(const World& a, const World& b) {
 
 int main(int argc, char** argv) {
     const int frames = argc > 1 ? std::atoi(argv[1]) : 600;
-    const int bullets = argc > 2 ? std::atoi(argv[2]) : 20'000;
+    const int bullets = argc > 2 ? std::atoi(argv[2]) : Game::usual_quota;
     if (frames <= 0 || bullets < 0) {
         std::fputs("usage: bullet_hell_headless [frames [bullets]]\n", stderr);
         return 2;
     }
 
     Game fast(static_cast<std::size_t>(bullets)), slow = fast;
-    double fast_ms = 0, slow_ms = 0, live_bullets = 0;
+    double fast_ms = 0, slow_ms = 0;
+    std::size_t fewest = fast.world().bullets.size();
     for (int frame = 0; frame < frames; ++frame) {
         const Input input = autopilot(fast.world());
         fast_ms += fast.play_frame(input, Method::hantei);
         slow_ms += slow.play_frame(input, Method::nested_loops);
-        live_bullets += static_cast<double>(fast.world().bullets.size());
+        fewest = std::min(fewest, fast.world().bullets.size());
         if (!same(fast.world(), slow.world())) {
             std::printf("The games differ in frame %d.\n", frame);
             return 1;
@@ -56,8 +57,7 @@ int main(int argc, char** argv) {
     }
 
     const Tally& tally = fast.world().tally;
-    std::printf("The same game for %d frames, with %.0f bullets on average.\n", frames,
-                live_bullets / frames);
+    std::printf("The same game for %d frames, with at least %zu bullets in each.\n", frames, fewest);
     std::printf("%d grazes, %d cancels, %d burns, %d drones, %d pickups, %d boss damage\n", tally.grazes,
                 tally.cancels, tally.burns, tally.drones, tally.pickups, tally.boss_damage);
     std::printf("Hit checks a frame: hantei %.3f ms, nested loops %.3f ms\n", fast_ms / frames,

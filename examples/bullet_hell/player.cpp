@@ -5,10 +5,12 @@
 namespace {
 
 void fire_shots(World& world) {
-    const Circle muzzle{world.player.hitbox.center - Vec2{0, 12}, 3};
-    if (world.frame % 3 == 0) {
-        for (const float spread : {-2.4F, -1.6F, -0.8F, 0.F, 0.8F, 1.6F, 2.4F})
-            world.shots.push_back({muzzle, {spread, -9}, false});
+    const Circle muzzle{world.player.hitbox.center - Vec2{0, 12}, 2.5F};
+    if (world.frame % 2 == 0) {
+        for (int k = -7; k <= 7; ++k) {
+            world.shots.push_back(
+                {muzzle, heading(0.06F * static_cast<float>(k) - full_turn / 4) * 8, false});
+        }
     }
     if (world.frame % 10 == 0) {
         for (const float side : {-6.F, 6.F}) world.shots.push_back({muzzle, {side, 0}, true, 8});

@@ -3,6 +3,7 @@
 
 #include <SDL.h>
 
+#include <algorithm>
 #include <stdexcept>
 
 #include "canvas.hpp"
@@ -11,27 +12,27 @@ class Window {
 public:
     Window() {
         require(SDL_Init(SDL_INIT_VIDEO) == 0);
-        require(SDL_CreateWindowAndRenderer(Canvas::width, Canvas::height, SDL_WINDOW_RESIZABLE, &window_,
-                                            &renderer_) == 0);
-        SDL_SetWindowTitle(window_, "hantei: bullet hell");
-        SDL_RenderSetLogicalSize(renderer_, Canvas::width, Canvas::height);
-        texture_ = SDL_CreateTexture(renderer_, SDL_PIXELFORMAT_RGB888, SDL_TEXTUREACCESS_STREAMING,
-                                     Canvas::width, Canvas::height);
-        require(texture_ != nullptr);
+        // X11 takes pixels directly. Without a GPU, a detour through OpenGL would cost more than the game.
+        if (SDL_strcmp(SDL_GetCurrentVideoDriver(), "x11") == 0)
+            SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+        window_ = SDL_CreateWindow("hantei: bullet hell", SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED,
+                                   Canvas::width, Canvas::height, 0);
+        require(window_ != nullptr);
     }
     Window(const Window&) = delete;
     Window& operator=(const Window&) = delete;
     ~Window() {
-        SDL_DestroyRenderer(renderer_);
         SDL_DestroyWindow(window_);
         SDL_Quit();
     }
 
     void show(const Canvas& canvas) {
-        SDL_UpdateTexture(texture_, nullptr, canvas.pixels(), Canvas::width * sizeof(Color));
-        SDL_RenderClear(renderer_);
-        SDL_RenderCopy(renderer_, texture_, nullptr, nullptr);
-        SDL_RenderPresent(renderer_);
+        SDL_Surface* const screen = SDL_GetWindowSurface(window_);
+        require(screen != nullptr);
+        SDL_ConvertPixels(std::min(screen->w, Canvas::width), std::min(screen->h, Canvas::height),
+                          SDL_PIXELFORMAT_RGB888, canvas.pixels(), Canvas::width * sizeof(Color),
+                          screen->format->format, screen->pixels, screen->pitch);
+        SDL_UpdateWindowSurface(window_);
     }
 
     // The next key that went down, or SDLK_UNKNOWN. Closing the window counts as escape.
@@ -62,6 +63,4 @@ private:
     }
 
     SDL_Window* window_ = nullptr;
-    SDL_Renderer* renderer_ = nullptr;
-    SDL_Texture* texture_ = nullptr;
 };

@@ -44,7 +44,7 @@ struct Player {
 struct Bullet {
     Circle hitbox;
     Vec2 velocity;
-    unsigned char color;
+    int color;
     bool grazed = false, deleted = false;
 };
 
@@ -52,7 +52,7 @@ struct Shot {
     Circle hitbox;
     Vec2 velocity;
     bool homes;
-    int strength = 2;  // How many bullets it can cancel.
+    int strength = 1;  // How many bullets it can cancel.
     bool deleted = false;
 };
 

@@ -4,11 +4,11 @@
 #include <vector>
 
 #include <hantei/hantei.hpp>
-#include <hantei/shapes.hpp>
 
 struct Ship {
     hantei::Aabb<float> hitbox;
     std::string name;
+    long long id;
 };
 
 struct Tile {
@@ -95,5 +95,33 @@ void mistake() {
 #endif
 #ifdef MIXED_SHAPES  // differ in coordinate type
     (void)hantei::contact(circle, tiles[0].hitbox);
+#endif
+#ifdef CONTACT_LEFT_OUT  // the callback cannot take these objects
+    hantei::hitcheck_contacts_self(ships, [](Ship&, Ship&) {});
+#endif
+#ifdef WRONG_MOTION  // motion
+    hantei::hitcheck_swept_self(hantei::view(ships).motion(&Ship::name), ignore);
+#endif
+#ifdef WRONG_PAIR_CONTAINER  // cannot take pairs of indices
+    hantei::hitcheck_pairs_self(ships, rocks[0]);
+#endif
+#ifdef WRONG_QUERY_CALLBACK  // cannot take what this query finds
+    hantei::query(ships, circle, [](Rock&) {});
+#endif
+#ifdef WRONG_FILTER  // a filter must take an object
+    (void)hantei::nearest(ships, circle, [](Rock&) { return true; });
+#endif
+#ifdef MIXED_QUERY  // differ in coordinate type
+    hantei::query(tiles, circle, ignore);
+#endif
+#ifdef NO_ID  // needs each object's id
+    hantei::Tracker<int>().update_self(ships, ignore, ignore, ignore);
+#endif
+#ifdef NARROWED_ID  // ids do not fit this Tracker
+    hantei::Tracker<int>().update_self(hantei::view(ships).id(&Ship::id), ignore, ignore, ignore);
+#endif
+#ifdef EXIT_TAKING_OBJECTS  // exit gets ids
+    hantei::Tracker<long long>().update_self(hantei::view(ships).id(&Ship::id), ignore, ignore,
+                                             [](Ship&, Ship&) {});
 #endif
 }

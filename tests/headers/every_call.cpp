@@ -3,13 +3,13 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <utility>
 #include <variant>
 #include <vector>
 
 #include <hantei/adapters/sdl.hpp>
 #include <hantei/adapters/sfml2.hpp>
 #include <hantei/hantei.hpp>
-#include <hantei/shapes.hpp>
 #include <hantei/threads.hpp>
 
 template <class Hitbox>
@@ -57,3 +57,19 @@ bool test_shapes(const hantei::Compound<Shape<T>>& body, hantei::RotatedBox<T> b
 template bool test_shapes(const hantei::Compound<Shape<int>>&, hantei::RotatedBox<int>, hantei::Capsule<int>);
 template bool test_shapes(const hantei::Compound<Shape<float>>&, hantei::RotatedBox<float>,
                           hantei::Capsule<float>);
+
+template <class T>
+bool run_patterns(std::vector<Thing<hantei::Circle<T>>>& things, hantei::Vec2<T> point) {
+    using Ball = Thing<hantei::Circle<T>>;
+    std::vector<std::pair<std::uint16_t, int>> pairs;
+    hantei::hitcheck_pairs_self(things, pairs);
+    hantei::hitcheck_contacts_self(things, ignore, ignore);
+    hantei::hitcheck_swept(hantei::view(things).motion(&Ball::step), things, ignore);
+    hantei::Tracker<int>().update_self(hantei::view(things).id(&Ball::id), ignore, nullptr, ignore);
+
+    const hantei::Index index{things};
+    index.query(point, ignore), index.raycast_all(point, point, ignore), index.k_nearest(point, 3, ignore);
+    return index.query_any(point) && index.raycast(point, point) && hantei::nearest(things, point, 5);
+}
+template bool run_patterns(std::vector<Thing<hantei::Circle<int>>>&, hantei::Vec2<int>);
+template bool run_patterns(std::vector<Thing<hantei::Circle<float>>>&, hantei::Vec2<float>);
