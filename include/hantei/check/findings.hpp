@@ -8,7 +8,8 @@
 
 #include "../core/error.hpp"
 #include "../core/scratch.hpp"
-#include "../engine/kernel_table.hpp"
+#include "../engine/keys.hpp"
+#include "../engine/sort.hpp"
 #include "../sets/traits.hpp"
 
 namespace hantei::detail {
@@ -29,6 +30,8 @@ public:
     }
 
     HANTEI_DETAIL_INLINE Span<Item> items() const { return items_; }
+
+    void keep_first(std::size_t count) { items_.size = smaller(items_.size, count); }
 
     // Room for as many items again, until the next `push_back`.
     Item* spare() { return scratch_.take_array<Item>(vacant_, items_.size); }
@@ -54,6 +57,24 @@ private:
     Purpose vacant_ = Purpose::results;
 };
 
+// Sorts distinct pairs of row 0. For a few, counting the smaller ones takes no branch that can be
+// mispredicted.
+inline void sort_row(Findings<Pair>& found) {
+    constexpr std::size_t few = 32, lanes = 8;
+    const Span<Pair> pairs = found.items();
+    if (pairs.size > few) return sort_by_key(pairs, found.spare(), [](Pair pair) { return pair; });
+    std::int32_t ids[few] = {};
+    for (std::size_t k = 0; k < pairs.size; ++k) ids[k] = static_cast<std::int32_t>(pairs[k]);
+    for (std::size_t first = 0; first < pairs.size; first += lanes) {
+        std::uint32_t places[lanes] = {};
+        for (const std::int32_t id : Span<std::int32_t>{ids, pairs.size}) {
+            for (std::size_t k = 0; k < lanes; ++k) places[k] += id < ids[first + k] ? 1 : 0;
+        }
+        for (std::size_t k = 0; k < smaller(lanes, pairs.size - first); ++k)
+            pairs[places[k]] = static_cast<Id>(ids[first + k]);
+    }
+}
+
 // A pair with its time or distance.
 template <class F>
 struct Scored {
@@ -67,9 +88,10 @@ struct Scored {
 
 template <class Delivery, class F>
 void deliver_scored(Delivery& delivery, Span<Scored<F>> scored) {
-    Pair batch[group_size];
-    for (std::size_t first = 0; first < scored.size; first += group_size) {
-        const std::size_t count = smaller(group_size, scored.size - first);
+    constexpr std::size_t most = 256;
+    Pair batch[most];
+    for (std::size_t first = 0; first < scored.size; first += most) {
+        const std::size_t count = smaller(most, scored.size - first);
         for (std::size_t k = 0; k < count; ++k) batch[k] = scored[first + k].pair;
         if (!delivery.deliver({batch, count})) return;
     }

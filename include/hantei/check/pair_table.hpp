@@ -18,6 +18,10 @@ public:
 
     struct Entry {
         IdWord a, b;
+
+        HANTEI_DETAIL_INLINE bool operator==(const Entry& other) const {
+            return a == other.a && b == other.b;
+        }
     };
 
     PairTable() = default;
@@ -44,23 +48,22 @@ public:
 
     // Takes every pair for missing until it is marked.
     void start_round() {
-        if (at_.exited > 0) refill(at_);
-        std::fill_n(at_.states, at_.count, State::missing);
+        if (at_.exited > at_.count / 2) refill(at_);
+        for (State& state : Span<State>{at_.states, at_.count})
+            state = state == State::exited ? state : State::missing;
+        at_.latest = at_.expected = 0;
     }
 
-    // Returns whether the pair is new.
+    // Returns whether the pair is new. Pairs mostly come in the order of the last round, which spares a
+    // lookup.
     HANTEI_DETAIL_INLINE bool mark_present(const Entry& pair, const Memory& memory) {
-        if (!HANTEI_DETAIL_LIKELY(at_.count < at_.capacity)) grow(memory);
-        std::uint32_t& number = slot_of(pair);
-        const bool is_new = number == 0;
-        if (is_new) {
-            at_.entries[at_.count] = pair;
-            number = static_cast<std::uint32_t>(++at_.count);
-        } else if (at_.states[number - 1] == State::present) {
-            fail_on_duplicate_id();
+        const std::uint32_t k = at_.expected;
+        if (HANTEI_DETAIL_LIKELY(k < at_.count && at_.entries[k] == pair &&
+                                 at_.states[k] == State::missing)) {
+            at_.states[k] = State::present, at_.latest = k, at_.expected = at_.successors[k];
+            return false;
         }
-        at_.states[number - 1] = State::present;
-        return is_new;
+        return mark_unexpected(pair, memory);
     }
 
     // Forgets each missing pair and then calls `exit(pair)`, until that returns false.
@@ -79,50 +82,67 @@ private:
     struct Arrays {
         Entry* entries = nullptr;
         State* states = nullptr;
-        std::uint32_t* slots = nullptr;  // An entry's position plus one, or 0.
-        std::size_t capacity = 0, count = 0, exited = 0;
-        std::size_t slot_count = 0;  // A power of two that follows `count`, since a round may clear them all.
-        unsigned shift = 0;
+        std::uint32_t* successors = nullptr;  // The entry that was marked after each. Only a hint.
+        std::uint32_t* slots = nullptr;       // An entry's position plus one, or 0.
+        std::size_t capacity = 0;             // A power of two.
+        std::size_t count = 0, exited = 0;
+        std::uint32_t latest = 0, expected = 0;
     };
 
     PairTable(std::size_t capacity, const Memory& memory)
         : block_(memory, bytes_for<Entry>(capacity) + bytes_for<State>(capacity) +
+                             bytes_for<std::uint32_t>(capacity) +
                              bytes_for<std::uint32_t>(Bytes{slots_per_entry} * capacity)) {
         Arena arena = block_.arena();
-        at_ = {arena.take<Entry>(capacity), arena.take<State>(capacity),
+        at_ = {arena.take<Entry>(capacity), arena.take<State>(capacity), arena.take<std::uint32_t>(capacity),
                arena.take<std::uint32_t>(slots_per_entry * capacity), capacity};
     }
 
     // Where `pair` is, or would go.
     HANTEI_DETAIL_INLINE std::uint32_t& slot_of(const Entry& pair) const {
+        const std::size_t last_slot = slots_per_entry * at_.capacity - 1;
         const std::uint64_t first = scatter(pair.a);
-        for (auto slot = static_cast<std::size_t>(scatter(first ^ first >> 32 ^ pair.b) >> at_.shift);;
-             slot = (slot + 1) & (at_.slot_count - 1)) {
+        for (auto slot = static_cast<std::size_t>(scatter(first ^ first >> 32 ^ pair.b) >>
+                                                  (64 - bit_width(last_slot)));
+             ; slot = (slot + 1) & last_slot) {
             std::uint32_t& number = at_.slots[slot];
-            if (number == 0 || (at_.entries[number - 1].a == pair.a && at_.entries[number - 1].b == pair.b))
-                return number;
+            if (number == 0 || at_.entries[number - 1] == pair) return number;
         }
     }
 
-    HANTEI_DETAIL_NOINLINE void grow(const Memory& memory) {
+    HANTEI_DETAIL_NOINLINE bool mark_unexpected(const Entry& pair, const Memory& memory) {
+        if (at_.count == at_.capacity) make_room(memory);
+        std::uint32_t& number = slot_of(pair);
+        const bool is_new = number == 0 || at_.states[number - 1] == State::exited;
+        if (is_new) {
+            at_.entries[at_.count] = pair, at_.successors[at_.count] = at_.expected;
+            number = static_cast<std::uint32_t>(++at_.count);
+        } else if (at_.states[number - 1] == State::present) {
+            fail_on_duplicate_id();
+        }
+        const std::uint32_t k = number - 1;
+        at_.states[k] = State::present, at_.expected = at_.successors[k];
+        at_.successors[std::exchange(at_.latest, k)] = k;
+        return is_new;
+    }
+
+    void make_room(const Memory& memory) {
+        if (at_.exited > 0) return refill(at_);
         if (at_.capacity > highest<std::int32_t> / 2)
             fail("hantei: too many pairs for one Tracker; track the sets in parts");
-        PairTable larger_table(larger<std::size_t>(2 * at_.capacity, 32), memory);
-        larger_table.refill(at_);
-        *this = std::move(larger_table);
+        PairTable roomier(larger<std::size_t>(2 * at_.capacity, 32), memory);
+        roomier.refill(at_);
+        *this = std::move(roomier);
     }
 
     // With the pairs of `from` that have not exited. It may be a copy of this table's own.
     void refill(Arrays from) {
-        at_.count = at_.exited = 0;
-        if (at_.capacity == 0) return;
-        at_.slot_count = slots_per_entry * at_.capacity;
-        at_.shift = 65 - bit_width(at_.slot_count);
-        std::fill_n(at_.slots, at_.slot_count, 0U);
+        at_.count = at_.exited = at_.latest = at_.expected = 0;
+        std::fill_n(at_.slots, slots_per_entry * at_.capacity, 0U);
         for (std::size_t k = 0; k < from.count; ++k) {
             if (from.states[k] == State::exited) continue;
             at_.entries[at_.count] = from.entries[k], at_.states[at_.count] = from.states[k];
-            slot_of(from.entries[k]) = static_cast<std::uint32_t>(at_.count + 1);
+            slot_of(from.entries[k]) = at_.successors[at_.count] = static_cast<std::uint32_t>(at_.count + 1);
             ++at_.count;
         }
     }

@@ -4,12 +4,12 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <iterator>
 #include <memory>
 #include <optional>
 #include <type_traits>
 #include <utility>
 
-#include "../engine/sort.hpp"
 #include "callbacks.hpp"
 #include "deliver.hpp"
 #include "measurable.hpp"
@@ -75,6 +75,17 @@ auto handle_of(const Roster& roster, Id j) {
     }
 }
 
+// Lowers `limit` to the worst of the `wanted` best. Thinning out only now and then is linear in any order.
+template <class F>
+HANTEI_DETAIL_INLINE void keep_among_best(Findings<Scored<F>>& kept, std::size_t wanted,
+                                          const Scored<F>& scored, F& limit) {
+    kept.push_back(scored);
+    const Span<Scored<F>> all = kept.items();
+    if (all.size == 2 * wanted)
+        std::nth_element(all.begin(), all.begin() + wanted, all.end()), kept.keep_first(wanted);
+    if (kept.items().size == wanted) limit = std::max_element(all.begin(), all.begin() + wanted)->score;
+}
+
 template <class Set, class Probe>
 class Query {
     using Roster = RosterOf<Set>;
@@ -97,19 +108,13 @@ public:
     template <class Callback>
     Result all_by_index(Callback& callback) {
         Findings<Pair> found(searched_.scratch());
-        if (probe_.is_valid())
+        if (probe_.is_valid()) {
             searched_.each_touching(probe_.box, [&](Id j) {
-                found.push_back(j);
+                searched_.roster().prefetch(j), found.push_back(j);
                 return true;
             });
-        if constexpr (Searched<Set>::is_indexed) {
-            const auto itself = [](Pair pair) { return pair; };
-            if (found.items().size <= short_run) {
-                insertion_sort(found.items(), itself);
-            } else {
-                sort_by_key(found.items(), found.spare(), itself);
-            }
         }
+        if (Searched<Set>::is_indexed && found.items().size > 1) sort_row(found);
         auto delivery = delivery_to(callback);
         delivery.deliver(found.items());
         return result(delivery.hits);
@@ -141,31 +146,32 @@ public:
                 if (const auto hit = test(roster, j, everything)) found.push_back({probe_.score(*hit), j});
             });
         }
-        return deliver_sorted(found.items(), callback);
+        return deliver_sorted(found, max_set_size, callback);
     }
 
     template <class Filter, class Callback>
     Result best_few(std::size_t wanted, Filter& filter, Callback& callback) {
-        Findings<Scored<F>> kept(searched_.scratch());  // A heap with the worst on top, once it is full.
+        Findings<Scored<F>> kept(searched_.scratch());
         F limit = probe_.limit();
-        if (probe_.is_valid() && wanted > 0) {
-            searched_.each_within(probe_, limit, [&](Id j) {
+        Id waiting[16];
+        std::size_t waiting_count = 0;
+        const auto test_waiting = [&] {
+            for (const Id j : Span<Id>{waiting, std::exchange(waiting_count, 0)}) {
                 const auto found = test(searched_.roster(), j, filter);
-                if (!found) return;
-                const Scored<F> scored{probe_.score(*found), j};
-                if (const Span<Scored<F>> heap = kept.items(); heap.size < wanted) {
-                    kept.push_back(scored);
-                    if (heap.size + 1 < wanted) return;
-                    std::make_heap(kept.items().begin(), kept.items().end());
-                } else if (scored < heap[0]) {
-                    std::pop_heap(heap.begin(), heap.end());
-                    heap[wanted - 1] = scored;
-                    std::push_heap(heap.begin(), heap.end());
-                }
-                limit = kept.items()[0].score;
+                if (found && !(limit < probe_.score(*found)))
+                    keep_among_best(kept, wanted, {probe_.score(*found), j}, limit);
+            }
+        };
+        if (probe_.is_valid() && wanted > 0) {
+            // The limit cannot fall before enough have come, so until then their cache misses may overlap.
+            searched_.each_within(probe_, limit, [&](Id j) {
+                searched_.roster().prefetch(j), waiting[waiting_count++] = j;
+                if (waiting_count == std::size(waiting) || kept.items().size + waiting_count >= wanted)
+                    test_waiting();
             });
+            test_waiting();
         }
-        return deliver_sorted(kept.items(), callback);
+        return deliver_sorted(kept, wanted, callback);
     }
 
 private:
@@ -187,10 +193,11 @@ private:
     }
 
     template <class Callback>
-    Result deliver_sorted(Span<Scored<F>> found, Callback& callback) const {
-        std::sort(found.begin(), found.end());
+    Result deliver_sorted(Findings<Scored<F>>& found, std::size_t most, Callback& callback) const {
+        std::sort(found.items().begin(), found.items().end());
+        found.keep_first(most);
         auto delivery = delivery_to(callback);
-        deliver_scored(delivery, found);
+        deliver_scored(delivery, found.items());
         return result(delivery.hits);
     }
 

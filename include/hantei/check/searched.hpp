@@ -62,9 +62,10 @@ public:
                 &step, [](void* self, Id j) { return (*static_cast<decltype(step)*>(self))(j); }};
             with_plane(index->map, {limited(probe.box.x1), limited(probe.box.y1)},
                        [&](const auto& plane, const Vec2<T>& origin) {
-                           walk_by_score(*index->tree, plane,
-                                         probe.template gauge<typename Roster::Hitbox>(origin),
-                                         Gauge::limit_for(limit), visitor);
+                           ScoreWalk(*index->tree, plane,
+                                     probe.template gauge<typename Roster::Hitbox>(origin),
+                                     Gauge::limit_for(limit), visitor)
+                               .run();
                        });
         } else {
             Real<T> window_limit = limit;

@@ -48,14 +48,25 @@ struct SweptBounds {
     HANTEI_DETAIL_INLINE Aabb<typename Roster::Coordinate> operator()(const Roster& roster,
                                                                       Element& element) const {
         if constexpr (Roster::has_motion) {
-            return swept_box(HitboxBounds{}(roster, element), motion_of(roster, element));
+            return detail::swept_bounds(roster.hitbox(element), motion_of(roster, element));
         } else {
             return HitboxBounds{}(roster, element);
         }
     }
 };
 
-template <bool MovesA, bool MovesB>
+// With short motions most boxes that meet overlap from the start, which needs no division to see. A no means
+// nothing.
+template <class P, class Q, class F>
+HANTEI_DETAIL_INLINE bool start_inside([[maybe_unused]] const P& p, [[maybe_unused]] const Vec2<F>& motion,
+                                       [[maybe_unused]] const Q& q) {
+    if constexpr (is_box<P> && is_box<Q> && !HANTEI_DETAIL_FAST_MATH)
+        return share_area(p, q) && in_range(motion);
+    return false;
+}
+
+// Finds the impact or, while only the order is wanted, its time.
+template <bool MovesA, bool MovesB, bool TimeOnly = false>
 struct SweepTest {
     using Bounds = SweptBounds;
 
@@ -72,7 +83,21 @@ struct SweepTest {
         Vec2<Real<T>> relative{};
         if constexpr (MovesA) relative = motion_of(roster_a, a);
         if constexpr (MovesB) relative -= motion_of(roster_b, b);
-        return detail::sweep_shapes(roster_a.hitbox(a), relative, roster_b.hitbox(b), edges);
+        const auto& p = roster_a.hitbox(a);
+        const auto& q = roster_b.hitbox(b);
+        Impact<T> impact{};
+        if (!start_inside(p, relative, q)) {
+            // Unpacked, not returned: joining two optionals sends the common one through memory too.
+            const auto found = detail::sweep_shapes(p, relative, q, edges);
+            if (!found) return std::nullopt;
+            impact = {found->time, {found->normal.x, found->normal.y}};
+        } else if constexpr (!TimeOnly && is_box<Bare<decltype(p)>> && is_box<Bare<decltype(q)>>) {
+            auto gap = axis_gap(p, q);
+            if (!HANTEI_DETAIL_LIKELY(gap.width > -0x1p100))
+                gap = gap_between(p, q);  // That copes with infinities.
+            impact.normal = vec2_cast<Real<T>>(gap.normal);
+        }
+        return impact;
     }
 };
 
@@ -88,15 +113,25 @@ struct KeepImpact {
     }
 };
 
-// They are in loop order already, so a stable sort by time is enough.
+// They are in loop order already, so a stable sort by time is enough, and those at time 0 need none.
 template <class F>
 void sort_by_time(Findings<Scored<F>>& impacts) {
+    const Span<Scored<F>> all = impacts.items();
     if constexpr (is_ieee<F>) {
-        sort_by_key(impacts.items(), impacts.spare(), [](const Scored<F>& impact) {
+        const auto key = [](const Scored<F>& impact) {
             return static_cast<std::uint64_t>(ordered_bits(impact.score));
-        });
+        };
+        Span<Scored<F>> later{impacts.spare(), 0};
+        Scored<F>* rest = all.data;
+        for (const Scored<F> impact : all) {
+            const std::size_t is_later = key(impact) != 0;
+            later[later.size] = *rest = impact;
+            later.size += is_later, rest += 1 - is_later;
+        }
+        sort_by_key(later, rest, key);
+        std::copy(later.begin(), later.end(), rest);
     } else {
-        std::sort(impacts.items().begin(), impacts.items().end());
+        std::sort(all.begin(), all.end());
     }
 }
 
@@ -135,9 +170,9 @@ private:
         using F = Real<typename RosterOf<A>::Coordinate>;
         Check<Pairs, A, B> check(context, a, b);
         Findings<Scored<F>> impacts(check.scratch());
-        Delivery<Ahead<RosterOf<A>, Operand<A>::is_indexed>, Ahead<RosterOf<B>, Operand<B>::is_indexed>, Test,
-                 KeepImpact<F>>
-            finding{{check.a()}, {check.b()}, test, {impacts}};
+        Delivery<Ahead<RosterOf<A>, Operand<A>::is_indexed>, Ahead<RosterOf<B>, Operand<B>::is_indexed>,
+                 SweepTest<moves<A>, moves<B>, true>, KeepImpact<F>>
+            finding{{check.a()}, {check.b()}, {test.edges}, {impacts}};
         Result result = check.feed(finding);
         sort_by_time(impacts);
 

@@ -10,6 +10,12 @@
 
 namespace hantei::detail {
 
+// A leaf's ids lie apart from its boxes, and can be on their way while those are tested.
+HANTEI_DETAIL_INLINE void prefetch_ids(const Tree& tree, std::size_t leaf) {
+    const Id& first = tree.id(leaf * Tree::width);
+    HANTEI_DETAIL_PREFETCH(&first);
+}
+
 // Calls `visit(id)` for each box that overlaps `probe`, in no defined order, until that returns false.
 template <class Visit>
 class OverlapWalk {
@@ -39,6 +45,7 @@ private:
                 const std::size_t child = node_of(hits) * Tree::width + lowest_bit(hits);
                 if (child >= entries) break;
                 if (level > 0) {
+                    if (level == 1) prefetch_ids(tree_, child);
                     below[waiting++] = make_hits(0, child);
                 } else if (!visit_(tree_.id(child))) {
                     return false;
@@ -55,76 +62,117 @@ private:
     Visit visit_;
 };
 
+#ifdef HANTEI_DETAIL_AVX
+HANTEI_DETAIL_BEGIN_AVX2
+// What is inlined into this is compiled for AVX2.
+template <class Function, class... Args>
+void call_with_avx2(Function& function, Args... args) {
+    function(args...);
+}
+HANTEI_DETAIL_END_TARGET
+#endif
+
 // Is told of a box, and returns the highest score that is still of interest.
 struct ScoreVisitor {
     void* self;
     float (*visit)(void* self, Id id);
 };
 
-// Visits every box whose score is within the limit of the moment, depth first and the best child first (the
-// branch and bound of Roussopoulos, Kelley and Vincent). `plane(key, axis)` gives a key's coordinate, and
+// Visits every box whose score is within the limit of the moment, the lowest first as far as it has room (the
+// best-first search of Hjaltason and Samet). `plane(key, axis)` gives a key's coordinate, and
 // `gauge(x1, y1, x2, y2)` a box's score, which is not negative and no more than that of a box within it.
 //
-// The loops over a node's children are written for the compiler to vectorise.
+// Its queue is a table of open nodes, not a heap, so that the compiler can vectorise every loop over 16.
 template <class Plane, class Gauge>
-HANTEI_DETAIL_INLINE void walk_by_score_inline(const Tree& tree, const Plane plane, const Gauge gauge,
-                                               float limit, ScoreVisitor visitor) {
-    // A score's bits, with the child's number in place of the last four: ordered, distinct and no higher.
-    using Rank = std::uint32_t;
-    constexpr Rank last_child = Tree::width - 1;
-    struct Frame {
-        alignas(cache_line) Rank ranks[Tree::width];
-        std::size_t first_child;
-        Rank least;  // The children below this rank are done.
-    } frames[Tree::max_height];
+class ScoreWalk {
+public:
+    HANTEI_DETAIL_INLINE ScoreWalk(const Tree& tree, const Plane& plane, const Gauge& gauge, float limit,
+                                   ScoreVisitor visitor)
+        : tree_(tree), plane_(plane), gauge_(gauge), limit_(limit), visitor_(visitor) {}
 
-    std::size_t level = tree.height();
-    for (std::size_t entry = 0; level > 0;) {
-        Frame* frame = &frames[--level];
-        const TreeNode& node = tree.nodes(level)[entry];
-        frame->first_child = entry * Tree::width, frame->least = 0;
-        const auto count = static_cast<Rank>(tree.entries(level) - frame->first_child);
-        for (Rank k = 0; k < Tree::width; ++k) {
-            const float score = gauge(plane(node.x1[k], Axis::x), plane(node.y1[k], Axis::y),
-                                      plane(node.x2[k], Axis::x), plane(node.y2[k], Axis::y));
-            frame->ranks[k] = ((bit_cast<Rank>(score) | (k < count ? 0 : ~Rank{0})) & 0x7ffffff0) | k;
-        }
-        for (;;) {
-            // Ranks that are done wrap round to above all others.
-            Rank step = highest<Rank>;
-            for (const Rank rank : frame->ranks) step = smaller(step, rank - frame->least);
-            const std::uint64_t rank = std::uint64_t{frame->least} + step;
-            if (rank > (bit_cast<Rank>(limit) | last_child)) {
-                if (++level == tree.height()) return;
-                ++frame;
-                continue;
+    HANTEI_DETAIL_INLINE void run() {
+        if (tree_.height() > 0) walk(tree_.height() - 1, 0);
+    }
+
+    // The subtree of one node.
+    HANTEI_DETAIL_INLINE void operator()(std::size_t level, std::size_t entry) {
+        OpenNode nodes[lanes];
+        Rank heads[lanes];  // Each open node's best score, with its own lane.
+        for (Rank& head : heads) head = never;
+        for (Rank open_count = 0;;) {
+            open(nodes[open_count], level, entry), set_head(heads, open_count, nodes[open_count].best),
+                ++open_count;
+            for (;;) {
+                const Rank head = least_from(heads, 0);
+                if ((head & never) > bit_cast<Rank>(limit_)) return;
+                OpenNode& node = nodes[head & lane_bits];
+                entry = node.first_child + (node.best & lane_bits), level = node.level - std::size_t{1};
+                node.best = least_from(node.children, node.best + 1),
+                set_head(heads, head & lane_bits, node.best);
+                if (node.level == 0) {
+                    limit_ = visitor_.visit(visitor_.self, tree_.id(entry));
+                } else if (open_count < lanes) {
+                    break;
+                } else {
+                    walk(level, entry);
+                }
             }
-            frame->least += step + 1;
-            entry = frame->first_child + static_cast<std::size_t>(rank & last_child);
-            if (level > 0) break;
-            limit = visitor.visit(visitor.self, tree.id(entry));
         }
     }
-}
 
-#ifdef HANTEI_DETAIL_AVX
-HANTEI_DETAIL_BEGIN_AVX2
-template <class Plane, class Gauge>
-void walk_by_score_avx2(const Tree& tree, const Plane& plane, const Gauge& gauge, float limit,
-                        ScoreVisitor visitor) {
-    walk_by_score_inline(tree, plane, gauge, limit, visitor);
-}
-HANTEI_DETAIL_END_TARGET
-#endif
+private:
+    // A score's bits, with a lane's number in place of the last four: ordered, distinct and no higher.
+    using Rank = std::uint32_t;
+    static constexpr Rank lanes = Tree::width, lane_bits = lanes - 1, never = 0x7ffffff0;
 
-template <class Plane, class Gauge>
-void walk_by_score(const Tree& tree, const Plane& plane, const Gauge& gauge, float limit,
-                   ScoreVisitor visitor) {
+    struct OpenNode {
+        Rank children[lanes];
+        Rank best;  // The children below this rank are done.
+        std::uint32_t level, first_child;
+    };
+
+    void walk(std::size_t level, std::size_t entry) {
 #ifdef HANTEI_DETAIL_AVX
-    static const bool has_avx2 = supported(Simd::avx2);
-    if (has_avx2) return walk_by_score_avx2(tree, plane, gauge, limit, visitor);
+        static const bool has_avx2 = best_simd() == Simd::avx2 || best_simd() == Simd::avx512;
+        if (has_avx2) return call_with_avx2(*this, level, entry);
 #endif
-    walk_by_score_inline(tree, plane, gauge, limit, visitor);
-}
+        (*this)(level, entry);
+    }
+
+    HANTEI_DETAIL_INLINE static Rank least_from(const Rank (&ranks)[lanes], Rank from) {
+        Rank step = ~Rank{0} - from;  // Lower ranks wrap round to above this.
+        for (const Rank rank : ranks) step = smaller(step, rank - from);
+        return from + step;
+    }
+
+    // Writes every lane, because a store to one would stall the next load of all.
+    HANTEI_DETAIL_INLINE static void set_head(Rank (&heads)[lanes], Rank lane, Rank best) {
+        for (Rank k = 0; k < lanes; ++k) {
+            const Rank chosen = k == lane ? ~Rank{0} : 0;
+            heads[k] = (heads[k] & ~chosen) | (((best & never) | lane) & chosen);
+        }
+    }
+
+    HANTEI_DETAIL_INLINE void open(OpenNode& opened, std::size_t level, std::size_t entry) const {
+        if (level == 0) prefetch_ids(tree_, entry);
+        const TreeNode& node = tree_.nodes(level)[entry];
+        const auto count = static_cast<std::int32_t>(tree_.entries(level) - entry * lanes);
+        for (std::int32_t k = 0; k < std::int32_t{lanes}; ++k) {
+            const float score = gauge_(plane_(node.x1[k], Axis::x), plane_(node.y1[k], Axis::y),
+                                       plane_(node.x2[k], Axis::x), plane_(node.y2[k], Axis::y));
+            opened.children[k] =
+                ((bit_cast<Rank>(score) | (k < count ? 0 : never)) & never) | static_cast<Rank>(k);
+        }
+        opened.best = least_from(opened.children, 0);
+        opened.level = static_cast<std::uint32_t>(level),
+        opened.first_child = static_cast<std::uint32_t>(entry * lanes);
+    }
+
+    const Tree& tree_;
+    Plane plane_;
+    Gauge gauge_;
+    float limit_;
+    ScoreVisitor visitor_;
+};
 
 }  // namespace hantei::detail
