@@ -81,7 +81,7 @@ private:
         const std::size_t held = sizeof(KeyBox) + sizeof(Id) + (refines_ ? sizeof(Aabb<T>) : 0) +
                                  (problem_.join_layered ? sizeof(Layers) : 0) +
                                  larger(a.handle_bytes, b.handle_bytes);
-        problem_.work_per_object = 112 - smaller<std::size_t>(held, 84);
+        problem_.work_per_object = 112 - smaller<std::size_t>(held, 76);
     }
 
     // Drops the rows below `first_row`.

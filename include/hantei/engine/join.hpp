@@ -11,9 +11,6 @@
 #include "survey.hpp"
 #include "sweep.hpp"
 
-#ifndef TUNE
-#define TUNE(n, v) v
-#endif
 namespace hantei::detail {
 
 class Join {
@@ -28,32 +25,37 @@ public:
             sinks_->overflowed)
             return;
         if (is_small(sides)) return compare_all(kernels_, sides, *sinks_);
-        if (!arena.fits(larger(Cut::typical_bytes(sides.count()), sweep_bytes(sides.count()))))
+        if (!arena.fits(larger(Cut::typical_bytes(sides.count()), Sweep::plain_bytes(sides.count()))))
             return halve(sides, arena);
 
         const Layout layout = survey(sides);
         const auto count = static_cast<double>(sides.count());
         const double step = kernels_.stride;
         const double window = 2 * sides.possible_pairs() * layout.along.crowding / count;
-        const bool has_room_across = layout.across.crowding < 0.125;
+        // Strips or rows shorten the window, as long as they stay several boxes tall.
+        const double parts = smaller(window / (0.25 * step), 0.25 / layout.across.crowding);
         const bool fits_cache = sides.count() <= (crew_.size() > 1 ? Crew::least_share : max_cached_sweep);
-        const auto sweep_within = [&](double steps_each) {
-            return try_sweep(kernels_, sides, layout.along.stretch, steps_each * step * count, arena,
-                             *sinks_);
+        const auto sweep = [&](double rows, double steps_each) {
+            const SweepPlan plan{layout.along.stretch, layout.across.stretch, static_cast<std::size_t>(rows),
+                                 steps_each * step * count};
+            return Sweep::attempt(kernels_, sides, plan, arena, *sinks_);
         };
 
         if (depth_ < max_depth) {
-            if (has_room_across) {
-                if (fits_cache && window <= TUNE(B, 1.5) * step && sweep_within(3)) return;
-                if (try_cut(sides, strips(layout.across, count * TUNE(A, 0.5) * step / window, count), arena))
+            if (layout.across.crowding < 0.125) {
+                if (fits_cache && sweep(parts < 2.0 ? 1 : smaller(parts, smaller(count / 32, 256.0)), 3))
+                    return;
+                if (try_cut(sides,
+                            strips(layout.across, fits_cache ? count / larger(parts, 16.0) : count, count),
+                            arena))
                     return;
             }
-            if (fits_cache && sweep_within(10)) return;
+            if (fits_cache && sweep(1, 10)) return;
             if (try_cut(sides, strips(layout.along, count / 16, count), arena)) return;
             if (try_cut(sides, {best_divide(sides), 1, count}, arena)) return;
         }
         // No line parts these boxes, so most of them do overlap.
-        if (sides.count() > max_sweep || !sweep_within(count)) halve(sides, arena);
+        if (sides.count() > max_sweep || !sweep(1, count)) halve(sides, arena);
     }
 
 private:
@@ -84,9 +86,8 @@ private:
     // Strips of about `ideal` boxes, but enough to repay a survey, few enough to stay in cache, and at least
     // two.
     static CutPlan strips(const AxisSurvey& axis, double ideal, double count) {
-        const double size =
-            larger(smaller(larger(ideal, TUNE(C, 512.0)), TUNE(D, 4096.0)), count / (Cut::max_strips - 8));
-        return {axis.stretch, static_cast<std::size_t>(smaller(size, count / 3)), TUNE(E, 0.25)};
+        const double size = larger(smaller(larger(ideal, 512.0), 3072.0), count / (Cut::max_strips - 8));
+        return {axis.stretch, static_cast<std::size_t>(smaller(size, count / 3)), 0.25};
     }
 
     bool try_cut(const Sides& sides, const CutPlan& plan, Arena arena) const {

@@ -80,16 +80,47 @@ inline constexpr unsigned neighbours_per_round = 4;
 inline constexpr std::size_t hit_batch = 192;
 inline constexpr std::size_t hit_room = hit_batch + (neighbours_per_round + 1) * max_lanes;
 
-// One probe against the positions [first, last). A few after those may be tested too.
+// Rows of bins, numbered through as cells.
+struct Grid {
+    Ruler along, across;
+    unsigned row_shift;
+
+    std::size_t cells() const { return std::size_t{across.bins} << row_shift; }
+};
+
+// Each array has `max_lanes` spare entries.
+struct GridPlaces {
+    Bins* cells = nullptr;  // Of each box's two ends, in its first row.
+    std::uint32_t* further_rows = nullptr;
+    std::uint32_t* crossers = nullptr;  // The boxes that have any.
+    std::size_t crosser_count = 0;
+    std::uint32_t reach = 0;  // The most cells that a box reaches past its first.
+};
+
+// Starts after every cell, and reaches none.
+inline constexpr Bins no_cells = 0xffff;
+inline constexpr std::size_t table_padding = 2 * max_lanes;
+
+// Boxes in the order of their low cells.
+struct SweepTable {
+    Columns columns;
+    const Id* ids;
+    const Bins* cells;  // Followed by `table_padding` of `no_cells`.
+    std::size_t count;
+};
+
+// One probe against the positions [first, last) of a table. Hits a little after those are to be ignored.
 struct Run {
+    Id id;
     Position probe, first, last;
 };
 
-// A table sorted by `ruler`, against itself.
+HANTEI_DETAIL_INLINE Run make_run(Id id, std::size_t probe, std::size_t first, std::size_t last) {
+    return {id, static_cast<Position>(probe), static_cast<Position>(first), static_cast<Position>(last)};
+}
+
+// How far a table has been paired with itself.
 struct NeighbourWalk {
-    Columns columns;
-    std::size_t count;
-    const Ruler* ruler;
     std::size_t first = 0, distance = 1;
     unsigned stragglers = 0;  // The lanes from `first` that the caller must finish, from `distance` on.
 };
@@ -138,17 +169,20 @@ struct Kernels {
     // first.
     std::uint32_t (*measure)(const Boxes&, const Ruler&, Bins* out);
 
+    void (*locate)(const Boxes&, const Grid&, GridPlaces& out);
+
     // `order` is null, or has `max_lanes` spare entries that are valid positions.
     void (*fill_columns)(const Boxes&, const Position* order, const Columns& out);
 
     // Goes on until it has `wanted` pairs or reaches `end_row`. `out` has `max_lanes` spare entries.
     std::size_t (*scan)(Scan&, std::size_t end_row, Pair* out, std::size_t wanted);
 
-    // Advances `runs`, and returns the number of hits. Their tags are probes.
-    std::size_t (*match_runs)(const KeyBox* probes, const Columns&, Span<Run>& runs, Hit* out);
+    // Advances `next`, and returns the number of hits. Their tags are runs.
+    std::size_t (*match_runs)(const KeyBox* probes, const Columns&, Span<Run> runs, std::size_t& next,
+                              Hit* out);
 
     // Advances the walk, and returns the number of hits. Their tags are distances.
-    std::size_t (*match_neighbours)(NeighbourWalk&, Hit* out);
+    std::size_t (*match_neighbours)(const SweepTable&, NeighbourWalk&, Hit* out);
 
     // Advances `next`, and returns the number of hits. Their tags are visits, and their positions children.
     std::size_t (*match_visits)(const TreeNode* nodes, const KeyBox* probes, const Visit* visits,

@@ -115,6 +115,12 @@ HANTEI_DETAIL_INLINE Pair ordered_pair(PairOrder order, Id probe, Id target) {
     return order == PairOrder::probe_first ? make_pair(probe, target) : make_pair(target, probe);
 }
 
+// Needs room for one pair, even if both are guests.
+HANTEI_DETAIL_INLINE Pair* append_pair(Pair* out, PairOrder order, Id probe, Id target) {
+    *out = ordered_pair(order, probe & ~guest_marks, target & ~guest_marks);
+    return out + ((probe & target) <= ~guest_marks);
+}
+
 // Which pairs of a check's sets exist.
 enum class Pairing {
     two_sets,

@@ -10,87 +10,91 @@
 
 namespace hantei::detail {
 
-class Leaf {
+// Pairs probes with runs of a table, a batch at a time.
+class Prober {
 public:
-    // `columns` holds `targets.box[order[k]]` at position k.
-    Leaf(const Kernels& kernels, const Boxes& targets, const Position* order, const Columns& columns,
-         PairSink& sink)
-        : kernels_(kernels), targets_(targets), order_(order), columns_(columns), sink_(sink) {}
+    Prober(const Kernels& kernels, const KeyBox* probes, const SweepTable& table, PairOrder order,
+           PairSink& sink)
+        : kernels_(kernels), probes_(probes), table_(table), order_(order), sink_(sink) {}
 
-    // Pairs each probe with the targets in `run_of(probe's position)`.
+    // Adds the `count` runs `run_of(0)`, `run_of(1)` and so on.
     template <class RunOf>
-    void probe(const Boxes& probes, PairOrder pair_order, RunOf run_of) const {
-        constexpr std::size_t batch = 256;
-        Run runs[batch];
-        for (std::size_t first = 0; first < probes.count && !sink_.overflowed; first += batch) {
-            const std::size_t count = smaller(batch, probes.count - first);
-            for (std::size_t k = 0; k < count; ++k) runs[k] = run_of(static_cast<Position>(first + k));
-            match(probes, pair_order, {runs, count});
+    HANTEI_DETAIL_INLINE void add(std::size_t count, RunOf run_of) {
+        for (std::size_t k = 0; k < count && !sink_.overflowed;) {
+            const std::size_t last = smaller(count, k + batch - waiting_);
+            Run* run = runs_ + waiting_;
+            waiting_ += last - k;
+            for (; k < last; ++k) *run++ = run_of(k);
+            if (waiting_ == batch) flush();
         }
     }
 
-    // Pairs the targets with each other. They are sorted by `ruler`; `bins` is by a target's own position.
-    HANTEI_DETAIL_NOINLINE void pair_neighbours(const Ruler& ruler, const Bins* bins,
-                                                const Position* bin_start) const {
-        NeighbourWalk walk{columns_, targets_.count, &ruler};
-        Hit hits[hit_room];
-        while (walk.first < walk.count && !sink_.overflowed) {
-            const std::size_t count = kernels_.match_neighbours(walk, hits);
-            report<PairOrder::ascending, true>(targets_.id, {hits, count});
-            if (walk.stragglers == 0) continue;
-
-            Run runs[max_lanes];
-            std::size_t run_count = 0;
-            for (; walk.stragglers != 0; walk.stragglers &= walk.stragglers - 1) {
-                const std::size_t position = walk.first + lowest_bit(walk.stragglers);
-                if (position + walk.distance >= walk.count) continue;
-                const Position p = order_[position];
-                runs[run_count++] = {
-                    p, static_cast<Position>(position + walk.distance),
-                    bins ? bin_start[high_bin(bins[p]) + 1] : static_cast<Position>(walk.count)};
+    HANTEI_DETAIL_NOINLINE void flush() {
+        Hit room[hit_room];
+        for (std::size_t next = 0; next < waiting_ && !sink_.overflowed;) {
+            const Span<Hit> hits{room,
+                                 kernels_.match_runs(probes_, table_.columns, {runs_, waiting_}, next, room)};
+            switch (order_) {
+                case PairOrder::probe_first: report<PairOrder::probe_first>(hits); break;
+                case PairOrder::target_first: report<PairOrder::target_first>(hits); break;
+                case PairOrder::ascending: report<PairOrder::ascending>(hits); break;
             }
-            match(targets_, PairOrder::ascending, {runs, run_count});
-            walk.first += kernels_.lanes, walk.distance = 1;
         }
+        waiting_ = 0;
     }
 
 private:
-    HANTEI_DETAIL_NOINLINE void match(const Boxes& probes, PairOrder pair_order, Span<Run> runs) const {
-        Hit room[hit_room];
-        while (runs.size > 0 && !sink_.overflowed) {
-            const Span<Hit> hits{room, kernels_.match_runs(probes.box, columns_, runs, room)};
-            switch (pair_order) {
-                case PairOrder::probe_first: report<PairOrder::probe_first, false>(probes.id, hits); break;
-                case PairOrder::target_first: report<PairOrder::target_first, false>(probes.id, hits); break;
-                case PairOrder::ascending: report<PairOrder::ascending, false>(probes.id, hits); break;
-            }
-        }
-    }
+    static constexpr std::size_t batch = 128;
 
-    // A hit holds a probe and a position or, between `Neighbours`, a distance and a position.
-    template <PairOrder Order, bool Neighbours>
-    void report(const Id* probe_ids, Span<Hit> hits) const {
+    template <PairOrder Order>
+    void report(Span<Hit> hits) const {
         if (!sink_.has_room(hits.size)) return;
-        const Boxes targets = targets_;
-        const Position* const order = order_;
+        const Id* const ids = table_.ids;
         Pair* out = sink_.next;
-        HANTEI_DETAIL_UNROLL
         for (const Hit hit : hits) {
-            const std::size_t position = position_of(hit) + (Neighbours ? tag_of(hit) : 0);
-            if (!HANTEI_DETAIL_LIKELY(position < targets.count)) continue;
-            const Id probe = probe_ids[Neighbours ? order[position_of(hit)] : tag_of(hit)];
-            const Id target = targets.id[order[position]];
-            *out = ordered_pair(Order, probe & ~guest_marks, target & ~guest_marks);
-            out += (probe & target) <= ~guest_marks;
+            const Run& run = runs_[tag_of(hit)];
+            if (HANTEI_DETAIL_LIKELY(position_of(hit) < run.last))
+                out = append_pair(out, Order, run.id, ids[position_of(hit)]);
         }
         sink_.next = out;
     }
 
     const Kernels& kernels_;
-    Boxes targets_;
-    const Position* order_;
-    Columns columns_;
+    const KeyBox* probes_;
+    const SweepTable& table_;
+    PairOrder order_;
     PairSink& sink_;
+    std::size_t waiting_ = 0;
+    Run runs_[batch];
 };
+
+// Pairs a table with itself. `finish(position, first)` pairs one box with all that it reaches from `first`
+// on.
+template <class Finish>
+void pair_neighbours(const Kernels& kernels, const SweepTable& table, PairSink& sink, Finish finish) {
+    NeighbourWalk walk;
+    Hit hits[hit_room];
+    const Id* const ids = table.ids;
+    const Bins* const cells = table.cells;
+    while (walk.first < table.count) {
+        const std::size_t count = kernels.match_neighbours(table, walk, hits);
+        if (!sink.has_room(count)) return;
+        Pair* out = sink.next;
+        for (const Hit hit : Span<Hit>{hits, count}) {
+            const std::size_t box = position_of(hit), neighbour = box + tag_of(hit);
+            // Otherwise it is padding, or in another row.
+            if (HANTEI_DETAIL_LIKELY(low_bin(cells[neighbour]) <= high_bin(cells[box]))) {
+                out = append_pair(out, PairOrder::ascending, ids[box], ids[neighbour]);
+            }
+        }
+        sink.next = out;
+        if (walk.stragglers == 0) continue;
+        for (; walk.stragglers != 0; walk.stragglers &= walk.stragglers - 1) {
+            const std::size_t box = walk.first + lowest_bit(walk.stragglers);
+            finish(box, box + walk.distance);
+        }
+        walk.first += kernels.lanes, walk.distance = 1;
+    }
+}
 
 }  // namespace hantei::detail

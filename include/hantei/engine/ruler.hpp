@@ -51,13 +51,13 @@ struct Ruler : Stretch {
     float scale = 0;
 
 private:
-    // Below 2^22 a product is off by less than a half, so three spare bins cover rounding and truncation.
+    // Below 2^22 two products are off by a half at most, and truncation adds less than one: the spare bins.
     bool fit_to_values(std::uint32_t most) {
         if (low <= -infinity_bits<float> || high >= infinity_bits<float>) return false;
         const double from = value_of(low, KeyKind::floats);
         const double to = value_of(high, KeyKind::floats);
         if (to - from < 1e-30) return false;
-        const double exact_scale = (most - 3) / (to - from);
+        const double exact_scale = (most - 1.75) / (to - from);
         if (exact_scale < 1e-30 || larger(-from, to) * exact_scale > 0x1p22) return false;
         scale = static_cast<float>(exact_scale);
         bins = most;

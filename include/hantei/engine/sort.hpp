@@ -36,7 +36,7 @@ inline constexpr unsigned minor_bits = 8;
 inline constexpr std::uint32_t max_major_places = 4096;
 
 inline std::uint32_t places_for(std::size_t count) {
-    return static_cast<std::uint32_t>(smaller<std::size_t>(count / 8 + 4, max_major_places)) << minor_bits;
+    return static_cast<std::uint32_t>(smaller<std::size_t>(count / 16 + 4, max_major_places)) << minor_bits;
 }
 
 template <class Item, class Spread>

@@ -6,6 +6,7 @@
 #include <cstring>
 
 #include "../core/arena.hpp"
+#include "grid.hpp"
 #include "kernel_table.hpp"
 #include "leaf.hpp"
 
@@ -30,154 +31,122 @@ struct Roles {
     PairOrder order, reverse_order;
 };
 
-template <std::size_t Count>
-struct OwnOrder {
-    Position at[Count] = {};
-
-    constexpr OwnOrder() {
-        for (std::size_t k = 0; k < Count; ++k) at[k] = static_cast<Position>(k);
-    }
-};
-
 inline constexpr std::size_t max_unsorted = 256;
 
 // Tests every pair, in no memory but the stack. The smaller side has at most `max_unsorted` boxes.
 HANTEI_DETAIL_NOINLINE inline void compare_all(const Kernels& kernels, const Sides& sides, PairSink& sink) {
-    static constexpr OwnOrder<max_unsorted> order;
     alignas(cache_line) std::byte memory[Columns::bytes(max_unsorted)];
     Arena arena(memory, sizeof memory);
-    const Columns columns = Columns::take(arena, max_unsorted);
+    SweepTable table{Columns::take(arena, max_unsorted), nullptr, nullptr, 0};
     const Roles roles(sides);
+    Prober prober(kernels, roles.probes.box, table, roles.order, sink);
     for (std::size_t first = 0; first < roles.targets.count && !sink.overflowed; first += max_unsorted) {
         const Boxes targets = roles.targets.slice(first, smaller(first + max_unsorted, roles.targets.count));
-        kernels.fill_columns(targets, nullptr, columns);
-        const Leaf leaf(kernels, targets, order.at, columns, sink);
-        if (sides.self) return leaf.pair_neighbours(Ruler(Stretch{}, 4), nullptr, nullptr);
-        leaf.probe(roles.probes, roles.order, [&](Position p) {
-            return Run{p, 0, static_cast<Position>(targets.count)};
+        table.ids = targets.id, table.count = targets.count;
+        kernels.fill_columns(targets, nullptr, table.columns);
+        prober.add(roles.probes.count, [&](std::size_t k) {
+            return make_run(roles.probes.id[k], k, sides.self ? k + 1 : 0, targets.count);
         });
+        prober.flush();
     }
 }
 
-// One side's boxes and their bins on the axis of a sweep.
-struct Binned {
-    Binned(const Kernels& kernels, const Boxes& side, const Ruler& ruler, Arena& arena)
-        : boxes(side),
-          bins(arena.take<Bins>(side.count + max_lanes)),
-          reach(kernels.measure(side, ruler, bins)) {}
-
-    Boxes boxes;
-    Bins* bins;
-    std::uint32_t reach;
+struct SweepPlan {
+    Stretch along, across;
+    std::size_t rows;    // About; 1 for a plain sweep.
+    double most_passed;  // How many boxes, all probes together, it may pass.
 };
 
-// A counting sort of the targets that can be asked what a sweep would cost before it moves anything.
-class SweepTargets {
+class Sweep {
 public:
-    SweepTargets(const Binned& targets, const Ruler& ruler, Arena arena)
-        : targets_(targets), ruler_(ruler), starts_(arena.take<Position>(ruler.bins + 2)), arena_(arena) {
-        Position* const starts = starts_;
-        std::memset(starts, 0, sizeof(Position) * (ruler.bins + 2));
-        HANTEI_DETAIL_UNROLL
-        for (const Bins bins : Span<Bins>{targets.bins, targets.boxes.count})
-            ++starts[std::size_t{low_bin(bins)} + 2];
-        // Four sums at a time, in one word: none can carry into the next.
-        std::uint64_t sum = 0;
-        for (std::size_t bin = 0, last = ruler.bins + 2; bin < last; bin += 4) {
-            Position* const at = starts + bin;
-            std::uint64_t four =
-                at[0] | std::uint64_t{at[1]} << 16 | std::uint64_t{at[2]} << 32 | std::uint64_t{at[3]} << 48;
-            four = four * 0x0001000100010001U + sum;
-            sum = (four >> 48) * 0x0001000100010001U;
-            at[0] = Position(four), at[1] = Position(four >> 16), at[2] = Position(four >> 32),
-            at[3] = Position(four >> 48);
-        }
+    // For a plan of one row.
+    static Bytes plain_bytes(std::size_t count) {
+        return Located::bytes(count, false) + 2 * cache_line +
+               GridSort::bytes(count, smaller(2 * count + 16, max_cells));
     }
 
-    // About how many targets all the probes together would pass.
-    double targets_passed(const Binned& probes, int bin_offset) const {
-        const std::size_t step = probes.boxes.count < 512 ? 3 : 17;
-        std::uint64_t passed = 0;
-        for (std::size_t k = 0; k < probes.boxes.count; k += step) {
-            const Bins bins = probes.bins[k];
-            passed +=
-                static_cast<Position>(starts_[high_bin(bins) + 2] -
-                                      starts_[larger(static_cast<int>(low_bin(bins)) + bin_offset, 0) + 1]);
+    // False if it would pass too many boxes, or if its rows would need too many guests or too much memory.
+    HANTEI_DETAIL_NOINLINE static bool attempt(const Kernels& kernels, const Sides& sides,
+                                               const SweepPlan& plan, Arena arena, PairSink& sink) {
+        const Roles roles(sides);
+        const Grid grid = lay_grid(plan, roles.targets.count);
+        const bool has_rows = grid.across.bins > 1;
+        if (!arena.fits(Located::bytes(sides.a.count, has_rows) + Located::bytes(sides.b.count, has_rows)))
+            return false;
+        const Located many(kernels, roles.targets, grid, arena);
+        const Located few = sides.self ? many : Located(kernels, roles.probes, grid, arena);
+        const std::size_t entries = larger(many.entries(), few.entries());
+        if (entries > smaller(max_sweep, 2 * sides.count()) ||
+            !arena.fits(GridSort::bytes(entries, grid.cells())))
+            return false;
+
+        const Sweep sweep{kernels, grid, sink};
+        GridSort sorted_many(many, grid, arena);
+        const double passed = sorted_many.passed_by(few, 0);
+        if (passed > plan.most_passed) return false;
+        if (sides.self) return sweep.within(many, sorted_many), true;
+
+        // A probe also hits targets that start before it. If none of them is wide it looks back that far;
+        // otherwise the sides take turns, each finding those that start after it.
+        const int look_back = -static_cast<int>(many.reach());
+        if (sorted_many.passed_by(few, look_back) - passed <=
+            2.0 * kernels.stride * static_cast<double>(sides.count())) {
+            return sweep.probe(few, look_back, sorted_many, roles.order), true;
         }
-        return static_cast<double>(passed * step);
-    }
-
-    // Once only: sorting moves each bin's start down to its final place.
-    void sweep(const Kernels& kernels, const Binned& probes, int bin_offset, PairOrder pair_order,
-               PairSink& sink) {
-        const std::size_t count = targets_.boxes.count;
-        auto* const order = arena_.take<Position>(count + max_lanes);
-        const Bins* const bins = targets_.bins;
-        Position* const next = starts_ + 1;
-        HANTEI_DETAIL_UNROLL
-        for (std::size_t k = 0; k < count; ++k) order[next[low_bin(bins[k])]++] = static_cast<Position>(k);
-        std::memset(order + count, 0, sizeof(Position) * max_lanes);
-        const Columns columns = Columns::take(arena_, count);
-        kernels.fill_columns(targets_.boxes, order, columns);
-
-        const Leaf leaf(kernels, targets_.boxes, order, columns, sink);
-        if (&probes == &targets_) return leaf.pair_neighbours(ruler_, bins, starts_);
-        leaf.probe(probes.boxes, pair_order,
-                   [starts = starts_, probe_bins = probes.bins, bin_offset](Position p) {
-                       return Run{p, starts[larger(static_cast<int>(low_bin(probe_bins[p])) + bin_offset, 0)],
-                                  starts[high_bin(probe_bins[p]) + 1]};
-                   });
+        Pair* const before = sink.next;
+        sweep.probe(few, 0, sorted_many, roles.order);
+        GridSort sorted_few(few, grid, arena);
+        if (passed + sorted_few.passed_by(many, 1) > plan.most_passed) return sink.next = before, false;
+        return sweep.probe(many, 1, sorted_few, roles.reverse_order), true;
     }
 
 private:
-    const Binned& targets_;
-    const Ruler& ruler_;
-    Position* starts_;
-    Arena arena_;
+    static constexpr std::size_t max_cells = Ruler::max_bins;
+
+    Sweep(const Kernels& kernels, const Grid& grid, PairSink& sink)
+        : kernels_(kernels), grid_(grid), sink_(sink) {}
+
+    // About one cell for each target.
+    static Grid lay_grid(const SweepPlan& plan, std::size_t targets) {
+        const Ruler across = plan.rows > 1 ? Ruler(plan.across, static_cast<std::uint32_t>(plan.rows + 2))
+                                           : Ruler(Stretch{plan.across.axis}, 4);
+        const std::size_t cells = smaller(targets + targets / 2, max_cells);
+        const unsigned row_shift = bit_width(larger<std::size_t>(cells / across.bins, 16)) - 1;
+        return {Ruler(plan.along, 1U << row_shift), across, row_shift};
+    }
+
+    HANTEI_DETAIL_NOINLINE void within(const Located& side, GridSort& sorted) const {
+        const SweepTable table = sorted.sort(kernels_, true);
+        Prober prober(kernels_, side.boxes().box, table, PairOrder::ascending, sink_);
+        pair_neighbours(kernels_, table, sink_, [&](std::size_t box, std::size_t first) {
+            prober.add(1, [&](std::size_t) {
+                return make_run(table.ids[box], sorted.order()[box], first,
+                                sorted.starts()[high_bin(table.cells[box]) + 1]);
+            });
+        });
+        prober.flush();
+    }
+
+    HANTEI_DETAIL_NOINLINE void probe(const Located& probes, int offset, GridSort& targets,
+                                      PairOrder order) const {
+        const SweepTable table = targets.sort(kernels_, false);
+        Prober prober(kernels_, probes.boxes().box, table, order, sink_);
+        const auto run = [offset, starts = targets.starts(), row_cells = 1U << grid_.row_shift](
+                             std::size_t k, Bins cells, Id id) {
+            return make_run(id, k, starts[Located::offset_cell(cells, offset, row_cells)],
+                            starts[high_bin(cells) + 1]);
+        };
+        prober.add(probes.boxes().count, [run, cells = probes.cells(), ids = probes.boxes().id](
+                                             std::size_t k) { return run(k, cells[k], ids[k]); });
+        probes.for_each_guest([&](std::size_t k, Bins cells, Id id) {
+            prober.add(1, [&](std::size_t) { return run(k, cells, id); });
+        });
+        prober.flush();
+    }
+
+    const Kernels& kernels_;
+    const Grid& grid_;
+    PairSink& sink_;
 };
-
-inline std::uint32_t sweep_bins(std::size_t count) {
-    return static_cast<std::uint32_t>(smaller<std::size_t>(count + 4, Ruler::max_bins));
-}
-
-inline Bytes sweep_bytes(std::size_t count) {
-    return 3 * bytes_for<Bins>(max_lanes) + bytes_for<Bins>(count) + bytes_for<Position>(count) +
-           bytes_for<Position>(sweep_bins(count) + 2) + Columns::bytes(count) + cache_line;
-}
-
-// Sorts along `stretch` and sweeps, unless that would pass more than `most_passed` targets in all.
-HANTEI_DETAIL_NOINLINE inline bool try_sweep(const Kernels& kernels, const Sides& sides,
-                                             const Stretch& stretch, double most_passed, Arena arena,
-                                             PairSink& sink) {
-    const Roles roles(sides);
-    const Ruler ruler(stretch, sweep_bins(roles.targets.count));
-    const Binned many(kernels, roles.targets, ruler, arena);
-    const Binned few = sides.self ? many : Binned(kernels, roles.probes, ruler, arena);
-    SweepTargets sorted_many(many, ruler, arena);
-    const double passed = sorted_many.targets_passed(few, 0);
-    if (passed > most_passed) return false;
-    if (sides.self) {
-        sorted_many.sweep(kernels, many, 0, roles.order, sink);
-        return true;
-    }
-
-    // A probe also hits targets that start before it. If none of them is wide it looks back that far;
-    // otherwise the sides take turns, each finding those that start after it.
-    const int look_back = -static_cast<int>(many.reach);
-    const double passed_looking_back = sorted_many.targets_passed(few, look_back);
-    if (passed_looking_back - passed <= 2.0 * kernels.stride * static_cast<double>(sides.count())) {
-        sorted_many.sweep(kernels, few, look_back, roles.order, sink);
-        return true;
-    }
-    Pair* const before = sink.next;
-    sorted_many.sweep(kernels, few, 0, roles.order, sink);
-    SweepTargets sorted_few(few, ruler, arena);
-    if (passed + sorted_few.targets_passed(many, 1) > most_passed) {
-        sink.next = before;
-        return false;
-    }
-    sorted_few.sweep(kernels, many, 1, roles.reverse_order, sink);
-    return true;
-}
 
 }  // namespace hantei::detail

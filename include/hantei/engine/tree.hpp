@@ -54,7 +54,7 @@ public:
     KeyBox box(std::size_t level, std::size_t entry) const {
         return nodes(level)[entry / width].child(entry % width);
     }
-    Id id(std::size_t entry) const { return ids_[entry]; }
+    const Id& id(std::size_t entry) const { return ids_[entry]; }
 
     // Adds every pair of a probe and a box of the tree that overlap, in the order of the probes.
     static void probe(const Kernels& kernels, const Tree& tree, const Boxes& probes, PairOrder order,

@@ -38,7 +38,9 @@ HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return _mm256_max_epi32(a, b
 HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) {
     return _mm256_srlv_epi32(a, splat(static_cast<std::int32_t>(count)));
 }
-HANTEI_DETAIL_INLINE Keys to_high_half(Keys a) { return _mm256_slli_epi32(a, 16); }
+HANTEI_DETAIL_INLINE Keys shift_left(Keys a, unsigned count) {
+    return _mm256_sllv_epi32(a, splat(static_cast<std::int32_t>(count)));
+}
 
 HANTEI_DETAIL_INLINE Keys flip_negatives(Keys a) {
     return _mm256_sign_epi32(_mm256_and_si256(a, splat(0x7fffffff)), a);

@@ -35,7 +35,9 @@ HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return _mm512_max_epi32(a, b
 HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) {
     return _mm512_srlv_epi32(a, splat(static_cast<std::int32_t>(count)));
 }
-HANTEI_DETAIL_INLINE Keys to_high_half(Keys a) { return _mm512_slli_epi32(a, 16); }
+HANTEI_DETAIL_INLINE Keys shift_left(Keys a, unsigned count) {
+    return _mm512_sllv_epi32(a, splat(static_cast<std::int32_t>(count)));
+}
 
 HANTEI_DETAIL_INLINE Keys flip_negatives(Keys a) {
     const Keys sign_bit = splat(-0x7fffffff - 1);

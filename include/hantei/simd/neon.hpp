@@ -44,7 +44,10 @@ HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) {
     return vreinterpretq_s32_u32(
         vshlq_u32(vreinterpretq_u32_s32(a), splat(-static_cast<std::int32_t>(count))));
 }
-HANTEI_DETAIL_INLINE Keys to_high_half(Keys a) { return vshlq_n_s32(a, 16); }
+HANTEI_DETAIL_INLINE Keys shift_left(Keys a, unsigned count) {
+    return vreinterpretq_s32_u32(
+        vshlq_u32(vreinterpretq_u32_s32(a), splat(static_cast<std::int32_t>(count))));
+}
 
 HANTEI_DETAIL_INLINE Keys flip_negatives(Keys a) {
     return vbslq_s32(vcltq_s32(a, splat(0)), subtract(splat(-0x7fffffff - 1), a), a);

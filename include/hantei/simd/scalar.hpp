@@ -34,7 +34,7 @@ HANTEI_DETAIL_INLINE Keys subtract(Keys a, Keys b) { return Keys(std::uint32_t(a
 HANTEI_DETAIL_INLINE Keys minimum(Keys a, Keys b) { return smaller(a, b); }
 HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return larger(a, b); }
 HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) { return Keys(std::uint32_t(a) >> count); }
-HANTEI_DETAIL_INLINE Keys to_high_half(Keys a) { return Keys(std::uint32_t(a) << 16); }
+HANTEI_DETAIL_INLINE Keys shift_left(Keys a, unsigned count) { return Keys(std::uint32_t(a) << count); }
 
 // Between sign and magnitude (a float's bits) and two's complement (its key), either way.
 HANTEI_DETAIL_INLINE Keys flip_negatives(Keys a) { return a < 0 ? subtract(lowest<Keys>, a) : a; }

@@ -37,7 +37,9 @@ HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return select(_mm_cmpgt_epi3
 HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) {
     return _mm_srl_epi32(a, _mm_cvtsi32_si128(static_cast<int>(count)));
 }
-HANTEI_DETAIL_INLINE Keys to_high_half(Keys a) { return _mm_slli_epi32(a, 16); }
+HANTEI_DETAIL_INLINE Keys shift_left(Keys a, unsigned count) {
+    return _mm_sll_epi32(a, _mm_cvtsi32_si128(static_cast<int>(count)));
+}
 
 HANTEI_DETAIL_INLINE Keys flip_negatives(Keys a) {
     const Keys sign = _mm_srai_epi32(a, 31);

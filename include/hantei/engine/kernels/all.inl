@@ -9,6 +9,6 @@
 #include "sweep.inl"
 // clang-format on
 
-inline constexpr Kernels kernels{stride,       lanes,        encode, narrow,     match_small,
-                                 measure,      fill_columns, scan,   match_runs, match_neighbours,
-                                 match_visits, match_nodes};
+inline constexpr Kernels kernels{stride,           lanes,        encode,       narrow, match_small,
+                                 measure,          locate,       fill_columns, scan,   match_runs,
+                                 match_neighbours, match_visits, match_nodes};

@@ -34,10 +34,9 @@ HANTEI_DETAIL_INLINE void store_cells(std::uint32_t* out, const Quad& keys, cons
     const Keys column = bins_of(keys.x1, map.x), row = bins_of(keys.y1, map.y);
     const Keys slack_x = subtract(add(column, splat(static_cast<Key>(map.reach_x))), bins_of(keys.x2, map.x));
     const Keys slack_y = subtract(add(row, splat(static_cast<Key>(map.reach_y))), bins_of(keys.y2, map.y));
-    static_assert(Occupancy::side == 0x10000 >> 9);
+    static_assert(Occupancy::side == 1 << 7);
     // Shifted, a negative slack is past every cell, and any other is 0.
-    const Keys cell =
-        maximum(add(shift_right(to_high_half(row), 9), column), shift_right(minimum(slack_x, slack_y), 16));
+    const Keys cell = maximum(add(shift_left(row, 7), column), shift_right(minimum(slack_x, slack_y), 16));
     store(out, minimum(cell, splat(Occupancy::always)));
 }
 

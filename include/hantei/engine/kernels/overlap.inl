@@ -1,4 +1,4 @@
-// The one overlap test of all kernels.
+// What the kernels share, above all the one overlap test.
 
 HANTEI_DETAIL_INLINE Quad splat_box(const KeyBox& box) {
     return {splat(box.x1), splat(box.y1), splat(box.x2), splat(box.y2)};
@@ -30,4 +30,10 @@ HANTEI_DETAIL_INLINE unsigned overlap_bits_at(const Quad& probe, const Table& ta
 HANTEI_DETAIL_INLINE void store_columns(const Columns& columns, std::size_t first, const Quad& quad) {
     store(columns.x1 + first, quad.x1), store(columns.y1 + first, quad.y1);
     store(columns.x2 + first, quad.x2), store(columns.y2 + first, quad.y2);
+}
+
+// Appends `base + lane` for each set bit.
+HANTEI_DETAIL_INLINE std::uint32_t* append_lanes(std::uint32_t* out, unsigned bits, Keys base) {
+    store(out, add(set_lanes(bits), base));
+    return out + count_set(bits);
 }

@@ -1,74 +1,60 @@
 // The sweeps. Whether a box hits is a coin toss, so nothing here branches on it.
 
-// Appends `base + lane` for each set bit.
-HANTEI_DETAIL_INLINE Hit* append_hits(Hit* out, unsigned bits, Keys base) {
-    store(out, add(set_lanes(bits), base));
-    return out + count_set(bits);
-}
-
-inline std::size_t match_runs(const KeyBox* probes, const Columns& targets, Span<Run>& runs, Hit* hits) {
+inline std::size_t match_runs(const KeyBox* probes, const Columns& targets, Span<Run> runs, std::size_t& next,
+                              Hit* hits) {
     const Columns columns = targets;
     Hit* out = hits;
-    Run* run = runs.data;
-    for (Run* const end = runs.end(); run != end; ++run) {
-        const Quad probe = splat_box(probes[run->probe]);
-        std::size_t position = run->first;
-        Keys base = splat(static_cast<Key>(make_hit(run->probe, run->first)));
-        const std::size_t last = run->last;
+    for (std::size_t r = next; r < runs.size; ++r) {
+        const Quad probe = splat_box(probes[runs[r].probe]);
+        std::size_t position = runs[r].first;
+        const std::size_t last = runs[r].last;
+        Keys base = splat(static_cast<Key>(make_hit(r, position)));
         do {
             if (!HANTEI_DETAIL_LIKELY(out < hits + hit_batch)) {
-                run->first = static_cast<std::uint16_t>(position);
-                runs = {run, static_cast<std::size_t>(end - run)};
+                runs[next = r].first = static_cast<Position>(position);
                 return static_cast<std::size_t>(out - hits);
             }
+            HANTEI_DETAIL_UNROLL
             for (unsigned k = 0; k < stride; k += lanes, position += lanes) {
-                out = append_hits(out, overlap_bits(probe, load_columns(columns, position)), base);
+                out = append_lanes(out, overlap_bits(probe, load_columns(columns, position)), base);
                 base = add(base, splat(lanes));
             }
         } while (position < last);
     }
-    runs = {};
+    next = runs.size;
     return static_cast<std::size_t>(out - hits);
 }
 
 // Each lane holds a box, and every step compares each with the box that is `distance` after it. That needs no
 // broadcast, and one branch serves a whole vector of boxes.
-inline std::size_t match_neighbours(NeighbourWalk& walk, Hit* hits) {
-    const Columns columns = walk.columns;
-    const Ruler ruler = *walk.ruler;
-    const std::size_t count = walk.count;
-    const Key* const lows = ruler.axis == Axis::x ? columns.x1 : columns.y1;
-    const Key* const highs = ruler.axis == Axis::x ? columns.x2 : columns.y2;
+inline std::size_t match_neighbours(const SweepTable& given, NeighbourWalk& walk, Hit* hits) {
+    const SweepTable table = given;
     const Keys one_further = splat(static_cast<Key>(make_hit(1, 0)));
     std::size_t first = walk.first, distance = walk.distance;
+    unsigned stragglers = 0;
     Hit* out = hits;
-    for (; first < count; first += lanes, distance = 1) {
-        const Quad boxes = load_columns(columns, first);
-        const Keys last_bins = bins_of(load(highs + first), ruler);
+    while (first < table.count && out < hits + hit_batch && stragglers == 0) {
+        const Quad boxes = load_columns(table.columns, first);
+        const Keys last_cells = shift_right(load(table.cells + first), 16);
         Keys base = splat(static_cast<Key>(make_hit(distance, first)));
-        for (;;) {
-            if (!HANTEI_DETAIL_LIKELY(out < hits + hit_batch)) {
-                walk.first = first, walk.distance = distance;
-                return static_cast<std::size_t>(out - hits);
-            }
+        do {
             HANTEI_DETAIL_UNROLL
             for (unsigned step = 0; step < neighbours_per_round; ++step, ++distance) {
-                out = append_hits(out, overlap_bits(boxes, load_columns(columns, first + distance)), base);
+                out = append_lanes(out, overlap_bits(boxes, load_columns(table.columns, first + distance)),
+                                   base);
                 base = add(base, one_further);
             }
-            if (first + distance >= count) break;
-            const unsigned unfinished =
-                to_bits(at_most(bins_of(load(lows + first + distance), ruler), last_bins));
-            if (unfinished == 0) break;
-            // A few wide boxes would keep the other lanes idle.
-            if (distance > 32 && count_set(unfinished) * 4 <= lanes) {
-                walk.stragglers = unfinished;
-                walk.first = first, walk.distance = distance;
-                return static_cast<std::size_t>(out - hits);
+            const Keys next_cells = shift_right(shift_left(load(table.cells + first + distance), 16), 16);
+            const unsigned unfinished = to_bits(at_most(next_cells, last_cells));
+            if (unfinished == 0) {
+                first += lanes, distance = 1;
+                break;
             }
-        }
+            // A few wide boxes would keep the other lanes idle.
+            if (distance > 16 && count_set(unfinished) * 4 <= lanes) stragglers = unfinished;
+        } while (out < hits + hit_batch && stragglers == 0);
     }
-    walk.first = first;
+    walk = {first, distance, stragglers};
     return static_cast<std::size_t>(out - hits);
 }
 
@@ -81,8 +67,8 @@ inline std::size_t match_visits(const TreeNode* nodes, const KeyBox* probes, con
         const TreeNode& node = nodes[visits[k].node];
         HANTEI_DETAIL_UNROLL
         for (std::size_t child = 0; child < TreeNode::width; child += lanes) {
-            out = append_hits(out, overlap_bits(probe, load_columns(node, child)),
-                              splat(static_cast<Key>(make_hit(k, child))));
+            out = append_lanes(out, overlap_bits(probe, load_columns(node, child)),
+                               splat(static_cast<Key>(make_hit(k, child))));
         }
     }
     next = k;
