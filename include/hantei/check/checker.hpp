@@ -48,9 +48,9 @@ struct Extension {
 /// `Flow`.
 class Checker {
 public:
-    Checker() : Checker(Options{}) {}
+    Checker() : Checker(Edges::closed) {}
     explicit Checker(const Options& options) : context_(options) {}
-    explicit Checker(Edges edges, const Memory& memory = {}) : Checker(detail::options_with(edges, memory)) {}
+    explicit Checker(Edges edges, const Memory& memory = {}) : context_(edges, memory) {}
     explicit Checker(const Memory& memory) : Checker(Edges::closed, memory) {}
 
     /// A copy has the same options, and scratch memory of its own.

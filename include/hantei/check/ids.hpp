@@ -10,6 +10,7 @@
 #include "../core/bits.hpp"
 #include "../core/error.hpp"
 #include "../core/scratch.hpp"
+#include "../engine/sort.hpp"
 
 namespace hantei::detail {
 
@@ -71,7 +72,9 @@ inline bool has_duplicate(Span<IdWord> ids, Scratch& scratch) {
         *suspects_end = id;
         suspects_end += flags[slot / 32].twice >> slot % 32 & 1;
     }
-    std::sort(ids.data, suspects_end);
+    const Span<IdWord> suspects{ids.data, static_cast<std::size_t>(suspects_end - ids.data)};
+    sort_by_key(suspects, scratch.take_array<IdWord>(Purpose::work, suspects.size),
+                [](IdWord id) { return scatter(id); });
     return std::adjacent_find(ids.data, suspects_end) != suspects_end;
 }
 

@@ -34,7 +34,7 @@ private:
 
     // Nodes of one level are tested together, so that their cache misses overlap.
     bool walk(std::size_t level, Hits* visits, std::size_t count) {
-        count = kernels_.match_nodes(tree_.nodes(level), &probe_, visits, count);
+        count = tree_kernels(kernels_).match_nodes(tree_.nodes(level), &probe_, visits, count);
         const std::size_t entries = tree_.entries(level);
         Hits below[batch];
         std::size_t waiting = 0;
