@@ -8,7 +8,7 @@
 
 #include "../core/bits.hpp"
 #include "../core/edges.hpp"
-#include "../engine/kernel_table.hpp"
+#include "../engine/kernels.hpp"
 
 namespace hantei::detail {
 
@@ -104,7 +104,8 @@ private:
         if constexpr (std::is_same_v<T, double>) {
             // A box that has an area after rounding is surely valid; only the others need a closer look.
             if (!has_table() && count >= max_lanes)
-                present &= ~kernels.narrow(boxes, count / max_lanes * max_lanes, origin_, raw);
+                present &=
+                    ~double_kernels(kernels).narrow(boxes, count / max_lanes * max_lanes, origin_, raw);
         }
         const KeyMap map = *this;
         for (; present != 0; present &= present - 1) {

@@ -36,8 +36,11 @@ namespace detail {
 
 // All that a check needs besides its arguments.
 struct Context {
-    HANTEI_DETAIL_INLINE explicit Context(const Options& chosen)
-        : options(chosen), kernels(chosen.simd == Simd::best ? &best_kernels() : &kernels_for(chosen.simd)) {}
+    explicit Context(const Options& chosen) : options(chosen), kernels(&kernels_for(chosen.simd)) {}
+
+    HANTEI_DETAIL_INLINE Context(Edges edges, const Memory& memory) : kernels(&best_kernels()) {
+        options.edges = edges, options.memory = memory;
+    }
 
     Settings settings() const { return {kernels, options.pair_buffer_bytes, options.executor}; }
 

@@ -26,6 +26,12 @@ using Require = std::enable_if_t<Condition, int>;
 template <class T>
 using Exactly = typename std::enable_if<true, T>::type;
 
+// std::addressof, without the time that <memory> takes to compile.
+template <class T>
+constexpr T* address_of(T& object) {
+    return __builtin_addressof(object);
+}
+
 // Stands for an optional part that is absent.
 struct None {};
 

@@ -37,7 +37,8 @@ public:
 private:
     // All of `boxes` if they fit, else a sample; another `variant` gives another one.
     struct Group {
-        Group(const Boxes& boxes, std::size_t variant) : count(smaller(boxes.count, group_size)) {
+        HANTEI_DETAIL_NOINLINE Group(const Boxes& boxes, std::size_t variant)
+            : count(smaller(boxes.count, group_size)) {
             for (std::size_t k = 0; k < count; ++k) {
                 const std::size_t at =
                     count == boxes.count ? k : sample_position(2 * k + variant, 2 * group_size, boxes.count);
@@ -51,7 +52,7 @@ private:
         Id id[group_size];
     };
 
-    void count_hits(const Group& rows, std::uint8_t enough, std::uint8_t* hits) const {
+    HANTEI_DETAIL_NOINLINE void count_hits(const Group& rows, std::uint8_t enough, std::uint8_t* hits) const {
         SmallMatch match;
         kernels_.match_small(rows.raw(), columns_.raw(), {KeyKind::integers, 0}, match);
         for (std::size_t k = 0; k < rows.count; ++k) {

@@ -49,7 +49,7 @@ public:
     std::size_t copies() const { return copies_; }
 
     // Its counts are known from the plan; its boxes are there after `carry_out`.
-    Sides strip(std::size_t k) const {
+    HANTEI_DETAIL_NOINLINE Sides strip(std::size_t k) const {
         const auto side = [&](std::size_t at) {
             return store_.box ? Boxes(store_).slice(offsets_[at], offsets_[at + 1])
                               : Boxes{nullptr, nullptr, offsets_[at + 1] - offsets_[at]};
@@ -78,7 +78,7 @@ private:
         Tally* tallies;
     };
 
-    Part part(std::size_t side, std::size_t member) const {
+    HANTEI_DETAIL_NOINLINE Part part(std::size_t side, std::size_t member) const {
         const Boxes& whole = side == 0 ? sides_.a : sides_.b;
         const Boxes share = whole.share(member, crew_.size());
         const std::size_t number = side * crew_.size() + member;

@@ -20,7 +20,7 @@ public:
         return (has_rows ? 3 : 1) * bytes_for<Bins>(count + max_lanes);
     }
 
-    Located(const Kernels& kernels, const Boxes& boxes, const Grid& grid, Arena& arena)
+    HANTEI_DETAIL_NOINLINE Located(const Kernels& kernels, const Boxes& boxes, const Grid& grid, Arena& arena)
         : boxes_(boxes), row_cells_(1U << grid.row_shift), guest_(guest_mark(grid.across.axis)) {
         const std::size_t padded = boxes.count + max_lanes;
         places_.cells = arena.take<Bins>(padded);
@@ -87,7 +87,7 @@ public:
     }
 
     // About how many entries all the probes together would pass, starting `offset` cells from their own.
-    double passed_by(const Located& probes, int offset) const {
+    HANTEI_DETAIL_NOINLINE double passed_by(const Located& probes, int offset) const {
         const std::size_t step = probes.boxes().count < 512 ? 5 : 17;
         std::uint64_t passed = 0;
         for (std::size_t k = 0; k < probes.boxes().count; k += step) {

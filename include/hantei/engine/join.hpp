@@ -20,7 +20,7 @@ public:
         : kernels_(kernels), kind_(kind), crew_(crew), sinks_(sinks), depth_(depth) {}
 
     // Never needs more memory than `arena` has: less only makes it slower.
-    void run(const Sides& sides, Arena arena) const {
+    HANTEI_DETAIL_NOINLINE void run(const Sides& sides, Arena arena) const {
         if (sides.a.count == 0 || (sides.self ? sides.a.count == 1 : sides.b.count == 0) ||
             sinks_->overflowed)
             return;
@@ -138,7 +138,7 @@ private:
     }
 
     // Trades time for memory.
-    void halve(const Sides& sides, Arena arena) const {
+    HANTEI_DETAIL_NOINLINE void halve(const Sides& sides, Arena arena) const {
         const Boxes a[] = {sides.a.share(0, 2), sides.a.share(1, 2)};
         if (sides.self) {
             for (const Boxes& half : a) run(Sides::within(half), arena);

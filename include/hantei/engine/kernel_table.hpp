@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "../core/aabb.hpp"
+#include "../simd/cpu.hpp"
 #include "keys.hpp"
 #include "ruler.hpp"
 
@@ -43,6 +44,29 @@ struct Occupancy {
 struct Filter {
     Span<const KeyBox> windows{&all_keys, 1};
     const Occupancy* map = nullptr;
+};
+
+// Lets a kernel load whole vectors of boxes without reading past the last, which it repeats.
+class PaddedBoxes {
+public:
+    HANTEI_DETAIL_INLINE PaddedBoxes(const Boxes& boxes, std::size_t lanes)
+        : box_(boxes.box), whole_(boxes.count / lanes * lanes) {
+        if (whole_ < boxes.count) fill(tail_, box_ + whole_, boxes.count - whole_, lanes);
+    }
+
+    HANTEI_DETAIL_INLINE const KeyBox* at(std::size_t first) const {
+        return first < whole_ ? box_ + first : tail_;
+    }
+
+private:
+    HANTEI_DETAIL_NOINLINE static void fill(KeyBox* tail, const KeyBox* from, std::size_t count,
+                                            std::size_t lanes) {
+        for (std::size_t k = 0; k < lanes; ++k) tail[k] = from[smaller(k, count - 1)];
+    }
+
+    const KeyBox* box_;
+    std::size_t whole_;
+    KeyBox tail_[max_lanes];
 };
 
 struct SmallMatch {
@@ -149,6 +173,8 @@ struct TreeNode {
 };
 
 struct Kernels {
+    Simd simd;
+
     // Boxes tested in one step, the unit in which the engine weighs its methods.
     unsigned stride;
     unsigned lanes;
@@ -156,11 +182,6 @@ struct Kernels {
     // Appends the keys of the valid boxes that pass the filter, numbered from `first_id`, and returns the
     // flags of the invalid ones. `out` has `max_lanes` spare entries.
     std::uint64_t (*encode)(const RawGroup& raw, Id first_id, Encoding, const Filter&, BoxStore& out);
-
-    // Rounds boxes of doubles, less `origin`, to floats. Returns the flags of those that are left with an
-    // area.
-    // `count` is a multiple of `max_lanes`.
-    std::uint64_t (*narrow)(const Aabb<double>* boxes, std::size_t count, Vec2<double> origin, KeyBox* out);
 
     // A whole check of two groups. Given one group twice, it leaves out each box against itself.
     void (*match_small)(const RawGroup& a, const RawGroup& b, Encoding, SmallMatch& out);
@@ -183,7 +204,17 @@ struct Kernels {
 
     // Advances the walk, and returns the number of hits. Their tags are distances.
     std::size_t (*match_neighbours)(const SweepTable&, NeighbourWalk&, Hit* out);
+};
 
+// These are apart so that only the programs that need them compile them.
+struct DoubleKernels {
+    // Rounds boxes of doubles, less `origin`, to floats. Returns the flags of those that are left with an
+    // area.
+    // `count` is a multiple of `max_lanes`.
+    std::uint64_t (*narrow)(const Aabb<double>* boxes, std::size_t count, Vec2<double> origin, KeyBox* out);
+};
+
+struct TreeKernels {
     // Advances `next`, and returns the number of hits. Their tags are visits, and their positions children.
     std::size_t (*match_visits)(const TreeNode* nodes, const KeyBox* probes, const Visit* visits,
                                 std::size_t& next, std::size_t count, Hit* out);

@@ -96,8 +96,8 @@ struct Sides {
 
     std::size_t count() const { return a.count + b.count; }
     double possible_pairs() const {
-        return static_cast<double>(a.count) *
-               (self ? static_cast<double>(a.count) / 2 : static_cast<double>(b.count));
+        const auto rows = static_cast<std::int64_t>(a.count);
+        return static_cast<double>(self ? rows * rows / 2 : rows * static_cast<std::int64_t>(b.count));
     }
 };
 

@@ -44,7 +44,7 @@ struct Problem {
     }
 
     // Returns how many are left.
-    std::size_t keep_allowed(Span<Pair> pairs) const {
+    HANTEI_DETAIL_NOINLINE std::size_t keep_allowed(Span<Pair> pairs) const {
         std::size_t kept = 0;
         for (const Pair pair : pairs) {
             pairs[kept] = pair;

@@ -38,7 +38,7 @@ struct Ruler : Stretch {
     static constexpr std::uint32_t max_bins = 1 << 15;
 
     // Uses between half and all of `most` bins, which is at least 4, unless the stretch has fewer keys.
-    Ruler(const Stretch& stretch, std::uint32_t most) : Stretch(stretch) {
+    HANTEI_DETAIL_NOINLINE Ruler(const Stretch& stretch, std::uint32_t most) : Stretch(stretch) {
         if (by_value && fit_to_values(most)) return;
         by_value = false;
         const std::uint32_t length = static_cast<std::uint32_t>(high) - static_cast<std::uint32_t>(low);

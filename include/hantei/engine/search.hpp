@@ -106,7 +106,7 @@ private:
         return smaller<std::size_t>(settings_.pair_buffer_bytes / 17, 1U << 30) + problem_.objects() / 2;
     }
 
-    void reserve(Bytes pairs) {
+    HANTEI_DETAIL_NOINLINE void reserve(Bytes pairs) {
         const auto wanted = static_cast<std::size_t>(smaller<Bytes>(pairs + 256, most_pairs()));
         Arena memory = scratch_.take(Purpose::pairs, bytes_for<Pair>(wanted));
         pairs_.size = smaller(memory.left() / sizeof(Pair), most_pairs());
@@ -120,7 +120,7 @@ private:
     }
 
     // After an overflow; false if the buffer is at its cap.
-    bool make_room() {
+    HANTEI_DETAIL_NOINLINE bool make_room() {
         const bool can_grow = pairs_.size < most_pairs();
         if (can_grow) reserve(4 * Bytes{pairs_.size});
         return !std::exchange(overflowed_, true) && problem_.join_layered ? true : can_grow;
@@ -210,7 +210,7 @@ private:
         return kept;
     }
 
-    void scan_page(std::size_t end, Arena arena) {
+    HANTEI_DETAIL_NOINLINE void scan_page(std::size_t end, Arena arena) {
         scan_.start_row(page_end_);
         page_end_ = end;
         crowded_ = nullptr, all_crowded_ = true;

@@ -80,7 +80,7 @@ public:
     }
 
 private:
-    Stretch widened(Axis axis, Key low, Key high, double margin) const {
+    HANTEI_DETAIL_NOINLINE Stretch widened(Axis axis, Key low, Key high, double margin) const {
         const double from = value_of(low, kind_);
         const double to = value_of(high, kind_);
         margin *= to - from;
@@ -88,7 +88,7 @@ private:
                 larger(high, key_near(to + margin, kind_)), kind_ == KeyKind::floats};
     }
 
-    AxisSurvey assess(const Stretch& stretch) const {
+    HANTEI_DETAIL_NOINLINE AxisSurvey assess(const Stretch& stretch) const {
         const Ruler ruler(stretch, Ruler::max_bins);
         Bins bins[samples + max_lanes];
         // The widest box is left out: one giant says little about the rest.

@@ -7,7 +7,7 @@
 
 #include "../core/arena.hpp"
 #include "../core/bits.hpp"
-#include "kernel_table.hpp"
+#include "kernels.hpp"
 #include "tree_order.hpp"
 
 namespace hantei::detail {
@@ -61,8 +61,8 @@ public:
                       PairSink& sink) {
         for (std::size_t first = 0; first < probes.count && tree.height_ > 0 && !sink.overflowed;
              first += batch) {
-            const Walk walk{kernels, tree, probes.slice(first, smaller(first + batch, probes.count)), order,
-                            sink};
+            const Walk walk{tree_kernels(kernels), tree,
+                            probes.slice(first, smaller(first + batch, probes.count)), order, sink};
             Visit visits[batch];
             for (std::uint32_t k = 0; k < walk.probes.count; ++k) visits[k] = {k, 0};
             walk.visit(tree.height_ - 1, {visits, walk.probes.count});
@@ -74,7 +74,7 @@ private:
 
     // Takes many probes down together, level by level: no branch depends on a box, and cache misses overlap.
     struct Walk {
-        const Kernels& kernels;
+        const TreeKernels& kernels;
         const Tree& tree;
         Boxes probes;
         PairOrder order;

@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -21,7 +20,7 @@ class One {
 public:
     explicit One(Object&& object) : object_(std::forward<Object>(object)) {}
 
-    auto* begin() const { return std::addressof(object_.get()); }
+    auto* begin() const { return address_of(object_.get()); }
     auto* end() const { return begin() + 1; }
     std::size_t size() const { return 1; }
 

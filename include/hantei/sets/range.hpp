@@ -4,8 +4,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <iterator>
-#include <memory>
 #include <type_traits>
 #include <utility>
 
@@ -33,8 +31,10 @@ HANTEI_DETAIL_INLINE Element* begin_of(Element (&array)[Size]) {
 
 template <class Range>
 auto end_of(Range& range) {
-    if constexpr (std::is_array_v<Range> || compiles<MemberBegin, Range>) {
-        return std::end(range);
+    if constexpr (std::is_array_v<Range>) {
+        return range + std::extent_v<Range>;
+    } else if constexpr (compiles<MemberBegin, Range>) {
+        return range.end();
     } else {
         return end(range);
     }
@@ -109,7 +109,7 @@ class Held<Set&> {
 public:
     using Range = Set;
 
-    HANTEI_DETAIL_INLINE explicit Held(Set& set) : set_(std::addressof(set)) {}
+    HANTEI_DETAIL_INLINE explicit Held(Set& set) : set_(address_of(set)) {}
     HANTEI_DETAIL_INLINE Set& get() const { return *set_; }
 
 private:

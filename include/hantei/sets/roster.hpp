@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <new>
 #include <type_traits>
 
@@ -67,7 +66,7 @@ public:
                 if constexpr (by_copy) {
                     ::new (static_cast<void*>(handles_ + k)) Handle(*at);
                 } else {
-                    handles_[k] = std::addressof(*at);
+                    handles_[k] = address_of(*at);
                 }
             }
         }
@@ -105,7 +104,7 @@ public:
     HANTEI_DETAIL_INLINE void prefetch([[maybe_unused]] std::size_t k) const {
         if constexpr (std::is_lvalue_reference_v<decltype((*this)[k])>) {
             auto& element = (*this)[k];
-            if (!is_null(element)) HANTEI_DETAIL_PREFETCH(std::addressof(object_of(element)));
+            if (!is_null(element)) HANTEI_DETAIL_PREFETCH(address_of(object_of(element)));
         }
     }
 

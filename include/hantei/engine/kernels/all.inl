@@ -9,6 +9,9 @@
 #include "sweep.inl"
 // clang-format on
 
-inline constexpr Kernels kernels{stride,           lanes,        encode,       narrow, match_small,
-                                 measure,          locate,       fill_columns, scan,   match_runs,
-                                 match_neighbours, match_visits, match_nodes};
+struct Tables {
+    static constexpr Kernels search{simd,   stride,       lanes, encode,     match_small,     measure,
+                                    locate, fill_columns, scan,  match_runs, match_neighbours};
+    static constexpr DoubleKernels doubles{narrow};
+    static constexpr TreeKernels tree{match_visits, match_nodes};
+};

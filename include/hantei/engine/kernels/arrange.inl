@@ -1,14 +1,5 @@
 // From boxes to bins and columns.
 
-// Repeats the last box rather than read past it.
-HANTEI_DETAIL_INLINE Quad load_boxes_from(const Boxes& boxes, std::size_t first) {
-    if (HANTEI_DETAIL_LIKELY(first + lanes <= boxes.count)) return load_boxes(boxes.box + first);
-    Position index[lanes];
-    for (std::size_t lane = 0; lane < lanes; ++lane)
-        index[lane] = static_cast<Position>(smaller(lane, boxes.count - 1 - first));
-    return gather_boxes(boxes.box + first, index);
-}
-
 HANTEI_DETAIL_INLINE Keys bins_of(Keys keys, const Ruler& ruler) {
     const Keys low = splat(ruler.low);
     const Keys clamped = minimum(maximum(keys, low), splat(ruler.high));
@@ -27,10 +18,11 @@ HANTEI_DETAIL_INLINE std::uint32_t greatest(Keys keys) {
 
 inline std::uint32_t measure(const Boxes& set, const Ruler& along, Bins* out) {
     const Boxes boxes = set;
+    const PaddedBoxes padded(boxes, lanes);
     const Ruler ruler = along;
     Keys reach = splat(0);
     for (std::size_t k = 0; k < boxes.count; k += lanes) {
-        const Quad quad = load_boxes_from(boxes, k);
+        const Quad quad = load_boxes(padded.at(k));
         for (std::size_t lane = 0; lane < lanes; lane += 4)
             prefetch_ahead(boxes.box + k, 2048 + lane * sizeof(KeyBox));
         const Keys low = bins_of(ruler.axis == Axis::x ? quad.x1 : quad.y1, ruler);
@@ -43,12 +35,13 @@ inline std::uint32_t measure(const Boxes& set, const Ruler& along, Bins* out) {
 
 inline void locate(const Boxes& set, const Grid& given, GridPlaces& places) {
     const Boxes boxes = set;
+    const PaddedBoxes padded(boxes, lanes);
     const Grid grid = given;
     const GridPlaces out = places;
     std::uint32_t* crosser = out.crossers;
     Keys reach = splat(0);
     for (std::size_t k = 0; k < boxes.count; k += lanes) {
-        Quad quad = load_boxes_from(boxes, k);
+        Quad quad = load_boxes(padded.at(k));
         if (grid.along.axis == Axis::y) quad = {quad.y1, quad.x1, quad.y2, quad.x2};
         const Keys low = bins_of(quad.x1, grid.along), high = bins_of(quad.x2, grid.along);
         const Keys row = bins_of(quad.y1, grid.across), last_row = bins_of(quad.y2, grid.across);
@@ -66,9 +59,10 @@ inline void locate(const Boxes& set, const Grid& given, GridPlaces& places) {
 
 inline void fill_columns(const Boxes& set, const Position* order, const Columns& out) {
     const Boxes boxes = set;
+    const PaddedBoxes padded(order ? Boxes{} : boxes, lanes);
     const Columns columns = out;
     for (std::size_t k = 0; k < boxes.count; k += lanes) {
-        store_columns(columns, k, order ? gather_boxes(boxes.box, order + k) : load_boxes_from(boxes, k));
+        store_columns(columns, k, order ? gather_boxes(boxes.box, order + k) : load_boxes(padded.at(k)));
     }
     for (std::size_t k = 0; k < stride + neighbours_per_round; k += lanes)
         store_columns(columns, boxes.count + k, splat_box(no_keys));
