@@ -73,8 +73,14 @@ HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<float>& p, const Aabb<float>&
     __m128 lows = _mm_movelh_ps(p4, q4), highs = _mm_movehl_ps(q4, p4);
     if constexpr (trusts_hardware_less<float>) {
         const __m128 crossed = _mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(highs), 0x4e));
-        if (HANTEI_DETAIL_LIKELY(
-                _mm_movemask_ps(_mm_and_ps(_mm_cmplt_ps(lows, highs), _mm_cmplt_ps(lows, crossed))) == 0xf))
+        const auto all = [](__m128 these, __m128 those) {
+            return _mm_movemask_ps(_mm_and_ps(these, those)) == 0xf;
+        };
+        if (HANTEI_DETAIL_LIKELY(all(_mm_cmplt_ps(lows, highs), _mm_cmplt_ps(lows, crossed)))) return true;
+        // Its `<=` can only be wrong between two values that it takes for zero.
+        const __m128 touching = _mm_and_ps(_mm_cmple_ps(lows, highs), _mm_cmple_ps(lows, crossed));
+        if (HANTEI_DETAIL_LIKELY(edges == Edges::closed &&
+                                 all(touching, _mm_cmpneq_ps(lows, _mm_setzero_ps()))))
             return true;
     } else {
 #ifdef __GNUC__

@@ -149,10 +149,8 @@ struct NeighbourWalk {
     unsigned stragglers = 0;  // The lanes from `first` that the caller must finish, from `distance` on.
 };
 
-// A probe at a node of a tree.
-struct Visit {
-    std::uint32_t probe, node;
-};
+// A probe at an entry of one level of a tree, as a Pair.
+using Visit = Pair;
 
 // Up to 16 neighbouring targets that overlap one probe, in one word: probe, position, mask.
 using Hits = std::uint64_t;
@@ -215,9 +213,10 @@ struct DoubleKernels {
 };
 
 struct TreeKernels {
-    // Advances `next`, and returns the number of hits. Their tags are visits, and their positions children.
-    std::size_t (*match_visits)(const TreeNode* nodes, const KeyBox* probes, const Visit* visits,
-                                std::size_t& next, std::size_t count, Hit* out);
+    // Takes visits from the front, and returns how many visits to their children it wrote. `entries` counts
+    // the children of the whole level, and `out` has `hit_room`.
+    std::size_t (*descend)(const TreeNode* nodes, std::size_t entries, const KeyBox* probes,
+                           Span<Visit>& visits, Visit* out);
 
     // Gives each visit (a probe and a node) its mask of children, keeps those with any, and returns how many.
     std::size_t (*match_nodes)(const TreeNode* nodes, const KeyBox* probes, Hits* visits, std::size_t count);

@@ -50,7 +50,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t max_batch = 256;
+    static constexpr std::size_t max_batch = 512;
     static constexpr std::size_t max_scanned_page = 16;
 
     // A join costs about three steps for each box, but tests a short list of columns the faster way round.
@@ -58,7 +58,8 @@ private:
         if (rows <= max_scanned_page) return true;
         if (columns < kernels_.stride / 2) return rows <= 16 * max_scanned_page;
         const Bytes steps = Bytes{rows} * (columns / kernels_.stride + 1) / (scan_.later_only ? 2 : 1);
-        return steps <= 256 + 2 * Bytes{rows + columns} && rows <= 64 * max_scanned_page;
+        return steps <= 512 + 2 * Bytes{scan_.later_only ? rows : rows + columns} &&
+               rows <= 64 * max_scanned_page;
     }
 
     HANTEI_DETAIL_NOINLINE void start() {

@@ -34,13 +34,15 @@ public:
     const Filter& filter() const { return filter_; }
 
     // Told of the progress after each group, it draws a map once it has seen how large the many are, and
-    // gives the map up if it keeps most of them.
+    // gives up a test that keeps most of them.
     HANTEI_DETAIL_INLINE void adapt(const Boxes& kept, std::size_t seen) {
         if (wants_map_ && kept.count >= group_size / 2) {
             wants_map_ = false;
             draw_map(kept);
         } else if (filter_.map && kept.count > 1024 + seen / 2) {
             filter_.map = nullptr;
+        } else if (!filter_.map && kept.count > 128 + seen / 4 * 3) {
+            filter_ = {};
         }
     }
 

@@ -64,7 +64,7 @@ public:
             const Walk walk{tree_kernels(kernels), tree,
                             probes.slice(first, smaller(first + batch, probes.count)), order, sink};
             Visit visits[batch];
-            for (std::uint32_t k = 0; k < walk.probes.count; ++k) visits[k] = {k, 0};
+            for (Id k = 0; k < walk.probes.count; ++k) visits[k] = make_pair(k, 0);
             walk.visit(tree.height_ - 1, {visits, walk.probes.count});
         }
     }
@@ -81,35 +81,21 @@ private:
         PairSink& sink;
 
         void visit(std::size_t level, Span<Visit> visits) const {
-            for (std::size_t next = 0; next < visits.size && !sink.overflowed;) {
-                Visit room[hit_batch + width];
-                const Span<Visit> below = descend(level, visits, next, room);
-                if (level > 0) {
-                    visit(level - 1, below);
-                } else if (sink.has_room(below.size)) {
-                    Pair* out = sink.next;
-                    for (const Visit hit : below)
-                        *out++ = ordered_pair(order, probes.id[hit.probe], tree.id(hit.node));
-                    sink.next = out;
-                }
+            while (visits.size > 0 && !sink.overflowed) {
+                Visit room[hit_room];
+                const Span<Visit> below{
+                    room, kernels.descend(tree.nodes(level), tree.entries(level), probes.box, visits, room)};
+                level > 0 ? visit(level - 1, below) : report(below);
             }
         }
 
-        HANTEI_DETAIL_NOINLINE Span<Visit> descend(std::size_t level, Span<Visit> visits, std::size_t& next,
-                                                   Visit* below) const {
-            Hit hits[hit_room];
-            const std::size_t found =
-                kernels.match_visits(tree.nodes(level), probes.box, visits.data, next, visits.size, hits);
-            const std::size_t entries = tree.entries(level);
-            std::size_t count = 0;
-            HANTEI_DETAIL_UNROLL
-            for (const Hit hit : Span<Hit>{hits, found}) {
-                const Visit from = visits[tag_of(hit)];
-                const std::size_t child = from.node * width + position_of(hit);
-                if (HANTEI_DETAIL_LIKELY(child < entries))
-                    below[count++] = {from.probe, static_cast<std::uint32_t>(child)};
-            }
-            return {below, count};
+        void report(Span<Visit> hits) const {
+            if (!sink.has_room(hits.size)) return;
+            const Id *const probe_ids = probes.id, *const ids = tree.ids_;
+            Pair* out = sink.next;
+            for (const Visit hit : hits)
+                *out++ = ordered_pair(order, probe_ids[first_of(hit)], ids[second_of(hit)]);
+            sink.next = out;
         }
     };
 

@@ -66,7 +66,8 @@ inline std::size_t scan(Scan& state, std::size_t end_row, Pair* out, std::size_t
     const Boxes targets = state.targets;
     const unsigned never_skip = state.is_dense;
     std::size_t found = 0;
-    for (; state.row < end_row; state.start_row(state.row + 1)) {
+    // A long row ends its batch, since a batch of one row is delivered faster.
+    for (; state.row < end_row && (found < 64 || !state.is_dense); state.start_row(state.row + 1)) {
         const Quad probe = splat_box(state.rows.box[state.row]);
         const Id i = state.rows.id[state.row];
         for (std::size_t column = state.column; column < targets.count; column += stride) {
@@ -74,12 +75,8 @@ inline std::size_t scan(Scan& state, std::size_t end_row, Pair* out, std::size_t
             if ((bits | never_skip) == 0) continue;
             const Id* const ids = targets.id + column;
             if (column + stride <= targets.count && ids[stride - 1] - ids[0] == stride - 1) {
-                for (unsigned k = 0; k < stride; k += lanes) {
-                    const auto part = static_cast<unsigned>(bits >> k & low_bits(lanes));
-                    store_words(out + found, splat(static_cast<Key>(i)),
-                                add(set_lanes(part), splat(static_cast<Key>(ids[k]))));
-                    found += count_set(part);
-                }
+                found = static_cast<std::size_t>(
+                    append_pairs<stride>(out + found, static_cast<unsigned>(bits), i, ids[0]) - out);
             } else {
                 for (bits &= low_bits(targets.count - column); bits != 0; bits &= bits - 1)
                     out[found++] = make_pair(i, ids[lowest_bit(bits)]);
@@ -91,6 +88,35 @@ inline std::size_t scan(Scan& state, std::size_t end_row, Pair* out, std::size_t
         }
     }
     return found;
+}
+
+inline std::size_t descend(const TreeNode* nodes, [[maybe_unused]] std::size_t entries, const KeyBox* probes,
+                           Span<Visit>& visits, Visit* below) {
+    Visit* out = below;
+    Visit* visit = visits.data;
+    Visit* const end = visits.end();
+    for (; visit != end && out < below + hit_batch; ++visit) {
+        const Id probe = first_of(*visit);
+        const std::size_t first = second_of(*visit) * TreeNode::width;
+        unsigned bits =
+            overlap_bits_at<TreeNode::width>(splat_box(probes[probe]), nodes[second_of(*visit)], 0);
+        if constexpr (lanes == TreeNode::width) {
+            out = append_pairs<TreeNode::width>(out, bits, probe, static_cast<Id>(first));
+        } else {
+            // Padding matches a probe that covers every key, unless overlap_bits takes minima and maxima.
+            bits &= static_cast<unsigned>(low_bits(entries - first));
+            // Few visits have more than two children, so those two are written without a branch.
+            const Visit first_child = make_pair(probe, static_cast<Id>(first));
+            HANTEI_DETAIL_UNROLL
+            for (unsigned k = 0; k < 2; ++k, bits &= bits - 1) {
+                *out = first_child + lowest_bit(bits | 1U << TreeNode::width);
+                out += bits != 0;
+            }
+            for (; bits != 0; bits &= bits - 1) *out++ = first_child + lowest_bit(bits);
+        }
+    }
+    visits = {visit, static_cast<std::size_t>(end - visit)};
+    return static_cast<std::size_t>(out - below);
 }
 
 inline std::size_t match_nodes(const TreeNode* nodes, const KeyBox* probes, Hits* visits, std::size_t count) {

@@ -37,3 +37,16 @@ HANTEI_DETAIL_INLINE std::uint32_t* append_lanes(std::uint32_t* out, unsigned bi
     store(out, add(set_lanes(bits), base));
     return out + count_set(bits);
 }
+
+// Appends (i, first_j + k) for each set bit k of `Count`.
+template <unsigned Count>
+HANTEI_DETAIL_INLINE Pair* append_pairs(Pair* out, unsigned bits, Id i, Id first_j) {
+    HANTEI_DETAIL_UNROLL
+    for (unsigned k = 0; k < Count; k += lanes) {
+        const unsigned part = bits >> k & ((1U << lanes) - 1);
+        store_words(out, splat(static_cast<Key>(i)),
+                    add(set_lanes(part), splat(static_cast<Key>(first_j + k))));
+        out += count_set(part);
+    }
+    return out;
+}

@@ -57,20 +57,3 @@ inline std::size_t match_neighbours(const SweepTable& given, NeighbourWalk& walk
     walk = {first, distance, stragglers};
     return static_cast<std::size_t>(out - hits);
 }
-
-inline std::size_t match_visits(const TreeNode* nodes, const KeyBox* probes, const Visit* visits,
-                                std::size_t& next, std::size_t count, Hit* hits) {
-    Hit* out = hits;
-    std::size_t k = next;
-    for (; k < count && out < hits + hit_batch; ++k) {
-        const Quad probe = splat_box(probes[visits[k].probe]);
-        const TreeNode& node = nodes[visits[k].node];
-        HANTEI_DETAIL_UNROLL
-        for (std::size_t child = 0; child < TreeNode::width; child += lanes) {
-            out = append_lanes(out, overlap_bits(probe, load_columns(node, child)),
-                               splat(static_cast<Key>(make_hit(k, child))));
-        }
-    }
-    next = k;
-    return static_cast<std::size_t>(out - hits);
-}
