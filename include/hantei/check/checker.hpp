@@ -11,13 +11,6 @@ namespace hantei {
 
 namespace detail {
 
-inline Options options_with(Edges edges, const Memory& memory) {
-    Options options;
-    options.edges = edges;
-    options.memory = memory;
-    return options;
-}
-
 // A callback that does nothing.
 struct Ignore {
     template <class... Args>

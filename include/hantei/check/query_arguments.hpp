@@ -17,15 +17,12 @@ using SetCoordinate = typename RosterOf<std::remove_reference_t<Set>>::Coordinat
 
 template <bool Measures, class Set, class Shape>
 constexpr bool require_query() {
-    if constexpr (!require_set<Set>()) {
-        return false;
-    } else if constexpr (!require_shapes<Shape, typename RosterOf<Set>::Hitbox>()) {
-        return false;
-    } else if constexpr (Measures) {
-        return require_measurable<Set, Set>();
-    } else {
-        return true;
+    if constexpr (require_set<Set>()) {
+        constexpr bool fits = require_shapes<Shape, typename RosterOf<Set>::Hitbox>();
+        if constexpr (fits && Measures) return require_measurable<Set, Set>();
+        return fits;
     }
+    return false;
 }
 
 // Of a query whose callback takes an object, and then a `Found` if there is one.

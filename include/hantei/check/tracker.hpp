@@ -57,9 +57,9 @@ class Tracker {
                   "hantei: an id must be an integer or an enum of up to 64 bits; pack a handle into one");
 
 public:
-    Tracker() : Tracker(Options{}) {}
+    Tracker() : Tracker(Edges::closed) {}
     explicit Tracker(const Options& options) : context_(options) {}
-    explicit Tracker(Edges edges, const Memory& memory = {}) : Tracker(detail::options_with(edges, memory)) {}
+    explicit Tracker(Edges edges, const Memory& memory = {}) : context_(edges, memory) {}
     explicit Tracker(const Memory& memory) : Tracker(Edges::closed, memory) {}
 
     /// A copy has the same pairs and options, and will give the same events: a snapshot for rollback.

@@ -12,8 +12,7 @@ namespace hantei::detail {
 
 // A leaf's ids lie apart from its boxes, and can be on their way while those are tested.
 HANTEI_DETAIL_INLINE void prefetch_ids(const Tree& tree, std::size_t leaf) {
-    const Id& first = tree.id(leaf * Tree::width);
-    HANTEI_DETAIL_PREFETCH(&first);
+    HANTEI_DETAIL_PREFETCH(&tree.id(leaf * Tree::width));
 }
 
 // Calls `visit(id)` for each box that overlaps `probe`, in no defined order, until that returns false.
@@ -22,7 +21,7 @@ class OverlapWalk {
 public:
     HANTEI_DETAIL_INLINE OverlapWalk(const Kernels& kernels, const Tree& tree, const KeyBox& probe,
                                      Visit visit)
-        : kernels_(kernels), tree_(tree), probe_(probe), visit_(visit) {}
+        : kernels_(tree_kernels(kernels)), tree_(tree), probe_(probe), visit_(visit) {}
 
     HANTEI_DETAIL_INLINE void run() {
         Hits root = make_hits(0, 0);
@@ -34,7 +33,7 @@ private:
 
     // Nodes of one level are tested together, so that their cache misses overlap.
     bool walk(std::size_t level, Hits* visits, std::size_t count) {
-        count = tree_kernels(kernels_).match_nodes(tree_.nodes(level), &probe_, visits, count);
+        count = kernels_.match_nodes(tree_.nodes(level), &probe_, visits, count);
         const std::size_t entries = tree_.entries(level);
         Hits below[batch];
         std::size_t waiting = 0;
@@ -56,7 +55,7 @@ private:
         return waiting == 0 || walk(level - 1, below, waiting);
     }
 
-    const Kernels& kernels_;
+    const TreeKernels& kernels_;
     const Tree& tree_;
     KeyBox probe_;
     Visit visit_;
