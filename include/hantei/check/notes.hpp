@@ -21,7 +21,7 @@ HANTEI_DETAIL_INLINE std::uint64_t read_group(const Roster& roster, const Bounds
                                               std::size_t count, Aabb<T>* boxes,
                                               [[maybe_unused]] Layers* layers) {
     std::uint64_t present = low_bits(count);
-    roster.walk(first, count, [&](std::size_t k, auto& element) {
+    roster.walk(first, count, [&](std::size_t k, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
         if (HANTEI_DETAIL_LIKELY(!(Flagged ? is_null(element) : roster.is_gone(element)))) {
             ::new (static_cast<void*>(boxes + k)) Aabb<T>(bounds(roster, element));
             if constexpr (Roster::has_layers) {
@@ -57,9 +57,9 @@ struct Source {
 
     template <class Bounds, bool Flagged = false, class Roster>
     static Source of(const Roster& roster) {
-        const auto read = [](const void* set, std::size_t first, std::size_t count, Aabb<T>* boxes,
+        const auto read = [](const void* erased, std::size_t first, std::size_t count, Aabb<T>* boxes,
                              Layers* layers) {
-            const Roster copy = *static_cast<const Roster*>(set);
+            const Roster copy = *static_cast<const Roster*>(erased);
             return read_group<Flagged>(copy, Bounds{}, first, count, boxes, layers);
         };
         return {roster.size(), Roster::has_layers, Roster::handle_bytes, &roster, read, nullptr};

@@ -9,6 +9,7 @@
 // With GCC and Clang forced inlining also holds at -O0, which is what keeps debug builds playable.
 #if defined(__GNUC__) || defined(__clang__)
 #define HANTEI_DETAIL_INLINE inline __attribute__((always_inline))
+#define HANTEI_DETAIL_INLINE_LAMBDA __attribute__((always_inline))
 #define HANTEI_DETAIL_NOINLINE __attribute__((noinline))
 #define HANTEI_DETAIL_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #define HANTEI_DETAIL_PREFETCH(address) __builtin_prefetch(address)
@@ -16,6 +17,7 @@
 #define HANTEI_DETAIL_UNROLL _Pragma("GCC unroll 4")
 #else
 #define HANTEI_DETAIL_INLINE __forceinline
+#define HANTEI_DETAIL_INLINE_LAMBDA
 #define HANTEI_DETAIL_NOINLINE __declspec(noinline)
 #define HANTEI_DETAIL_LIKELY(condition) (condition)
 #define HANTEI_DETAIL_PREFETCH(address) static_cast<void>(address)

@@ -245,7 +245,7 @@ private:
     // Batches shrink when a callback gives up on a row, and grow back while whole ones are used.
     Span<Pair> scan_on() {
         std::size_t end = crowded_ ? scan_.row + 1 : page_end_;
-        for (const std::size_t limit = smaller(page_end_, end + batch_size_ / 8);
+        for (const std::size_t limit = smaller(page_end_, end + 8 * batch_size_ / (scan_.targets.count + 64));
              end < limit && is_crowded(end);)
             ++end;
         scan_.is_dense = crowded_ != nullptr;

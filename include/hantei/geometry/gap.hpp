@@ -83,9 +83,14 @@ HANTEI_DETAIL_INLINE Gap<F> circle_gap(const Circle<T>& p, const Circle<T>& q) {
 
 // The wider of the gaps along x and along y, which is the gap itself for boxes that overlap.
 template <class T, class F = Precise<T>>
-Gap<F> axis_gap(const Aabb<T>& p, const Aabb<T>& q) {
-    return wider(wider<F>({{1, 0}, difference<F>(q.x1, p.x2)}, {{-1, 0}, difference<F>(p.x1, q.x2)}),
-                 wider<F>({{0, 1}, difference<F>(q.y1, p.y2)}, {{0, -1}, difference<F>(p.y1, q.y2)}));
+HANTEI_DETAIL_INLINE Gap<F> axis_gap(const Aabb<T>& p, const Aabb<T>& q) {
+    const F widths[] = {difference<F>(q.x1, p.x2), difference<F>(p.x1, q.x2),  //
+                        difference<F>(q.y1, p.y2), difference<F>(p.y1, q.y2)};
+    const Vec2<F> normals[] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
+    // Chosen by index, since a branch could not be predicted.
+    const int x = widths[0] < widths[1], y = 2 + int{widths[2] < widths[3]};
+    const int widest = x + (y - x) * int{widths[x] < widths[y]};
+    return {normals[widest], widths[widest]};
 }
 
 template <class T, class F = Precise<T>>

@@ -26,8 +26,21 @@ namespace detail {
 template <class T>
 HANTEI_DETAIL_INLINE Aabb<T> swept_box(const Aabb<T>& box, const Vec2<Real<T>>& motion) {
     using F = Real<T>;
-    const auto pushed = [](T bound, F step, F outward) {
-        constexpr F error = 8 * std::numeric_limits<F>::epsilon();
+    constexpr F error = 8 * std::numeric_limits<F>::epsilon();
+#ifdef HANTEI_DETAIL_X86
+    if constexpr (std::is_same_v<T, float>) {  // As below, on all four bounds at once.
+        const __m128 outward = _mm_setr_ps(-1, -1, 1, 1), zero = _mm_setzero_ps();
+        const __m128 bounds = _mm_setr_ps(box.x1, box.y1, box.x2, box.y2);
+        const __m128 step = _mm_mul_ps(_mm_setr_ps(motion.x, motion.y, motion.x, motion.y), outward);
+        const __m128 size =
+            _mm_min_ps(_mm_max_ps(bounds, _mm_sub_ps(zero, bounds)), _mm_set1_ps(highest<float>));
+        const __m128 push = _mm_add_ps(_mm_mul_ps(_mm_max_ps(step, zero), _mm_set1_ps(1 + error)),
+                                       _mm_mul_ps(size, _mm_set1_ps(error)));
+        return bit_cast<Aabb<float>>(
+            _mm_add_ps(bounds, _mm_mul_ps(_mm_min_ps(push, _mm_set1_ps(highest<float>)), outward)));
+    }
+#endif
+    const auto pushed = [&](T bound, F step, F outward) {
         const F travel = larger(step * outward, F{0}) * (1 + error);
         if constexpr (std::is_integral_v<T>) {
             return stepped(bound, outward * std::ceil(travel));
@@ -42,9 +55,10 @@ HANTEI_DETAIL_INLINE Aabb<T> swept_box(const Aabb<T>& box, const Vec2<Real<T>>& 
 // Encloses a shape over the whole motion, with room for the rounding in a sweep. Integers saturate. Invalid
 // if the shape is, or if the motion is out of range.
 template <class S, class T = ShapeCoordinate<S>>
-Aabb<T> swept_bounds(const S& shape, const Vec2<Real<T>>& motion) {
+HANTEI_DETAIL_INLINE Aabb<T> swept_bounds(const S& shape, const Vec2<Real<T>>& motion) {
     const Aabb<T> box = hantei::bounds(shape);
-    return is_valid_box(box) && in_range(motion) ? swept_box(box, motion) : invalid_box<T>();
+    if (HANTEI_DETAIL_LIKELY(is_valid_box(box) && in_range(motion))) return swept_box(box, motion);
+    return invalid_box<T>();
 }
 
 template <class T, class F>
