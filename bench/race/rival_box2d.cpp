@@ -17,7 +17,7 @@ struct Box2d : Contender {
         for (const Object& o : s.same_set() ? s.a : s.b)
             proxies.push_back(tree.CreateProxy(box(o), const_cast<Object*>(&o)));
     }
-    bool QueryCallback(int proxy) {
+    bool QueryCallback(int proxy) const {
         const Object& q = *static_cast<const Object*>(tree.GetUserData(proxy));
         if ((!out->same_set || probe->id < q.id) && overlap(*probe, q)) (*out)(probe->id, q.id);
         return true;

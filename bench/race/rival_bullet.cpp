@@ -19,7 +19,7 @@ struct Bullet : Contender, btDbvt::ICollide {
         for (const Object& o : s.same_set() ? s.a : s.b)
             leaves.push_back(tree.insert(box(o), const_cast<Object*>(&o)));
     }
-    void report(const Object& p, const Object& q) {
+    void report(const Object& p, const Object& q) const {
         if (overlap(p, q)) (*out)(p.id, q.id);
     }
     void Process(const btDbvtNode* p, const btDbvtNode* q) override { report(object(p), object(q)); }

@@ -84,8 +84,9 @@ inline std::uint64_t encode(const RawGroup& raw, Id first_id, Encoding encoding,
 }
 
 inline std::uint64_t narrow(const Aabb<double>* boxes, std::size_t count, Vec2<double> origin, KeyBox* out) {
-    double origins[4 * lanes];
-    for (std::size_t k = 0; k < 4 * lanes; k += 2) origins[k] = origin.x, origins[k + 1] = origin.y;
+    constexpr std::size_t coordinates = std::size_t{4} * lanes;
+    double origins[coordinates];
+    for (std::size_t k = 0; k < coordinates; k += 2) origins[k] = origin.x, origins[k + 1] = origin.y;
     std::uint64_t with_area = 0;
     for (std::size_t k = 0; k < count; k += lanes) {
         const void* const first = boxes + k;
