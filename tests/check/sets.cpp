@@ -185,16 +185,16 @@ TEST_CASE("every kind of set makes the reference loop's calls", "[check][propert
 }
 
 TEST_CASE("arrays, single objects and bare boxes are sets", "[check]") {
-    using Box = hantei::Aabb<float>;
-    const Box c_array[] = {{0, 0, 2, 2}, {5, 5, 6, 6}, {1, 1, 3, 3}};
+    using Bare = hantei::Aabb<float>;
+    const Bare c_array[] = {{0, 0, 2, 2}, {5, 5, 6, 6}, {1, 1, 3, 3}};
     std::array<Rect, 2> rects{{{{2, 2, 5, 5}}, {{9, 9, 9, 9}}}};
     Sprite player{{3, 3, 4, 4}};
 
-    std::vector<const Box*> seen;
-    hantei::hitcheck(c_array, rects, [&](const Box& box, Rect&) { seen.push_back(&box); });
-    CHECK(seen == std::vector<const Box*>{c_array, c_array + 1, c_array + 2});
+    std::vector<const Bare*> seen;
+    hantei::hitcheck(c_array, rects, [&](const Bare& box, Rect&) { seen.push_back(&box); });
+    CHECK(seen == std::vector<const Bare*>{c_array, c_array + 1, c_array + 2});
 
-    const auto flag = [](Sprite& sprite, const Box&) { sprite.deleted = true; };
+    const auto flag = [](Sprite& sprite, const Bare&) { sprite.deleted = true; };
     CHECK(hantei::hitcheck(hantei::one(player), c_array, flag).hits == 1);
     CHECK(player.deleted);
     CHECK(hantei::hitcheck(hantei::one(&player), c_array, flag).hits == 0);

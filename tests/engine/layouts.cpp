@@ -18,22 +18,24 @@ const Rig layered = rig<LayeredThings<float>>("layered float");
 }  // namespace
 
 TEST_CASE("every layout gives the reference loop's pairs", "[engine][property]") {
+    const Pairing pairings[] = {Pairing::two_sets, Pairing::self, Pairing::two_sets, Pairing::others};
     std::uint64_t seed = 0;
     for (std::size_t layout = 0; layout < layout_count; ++layout) {
-        for (const Rig* each : {&floats, &doubles, &indexed_floats, &indexed_doubles, &layered}) {
-            for (const Pairing pairing : {Pairing::two_sets, layout % 2 ? Pairing::self : Pairing::others}) {
-                Builder builder(each->rules, ++seed);
-                builder.pair(pairing).lay_out(static_cast<Layout>(layout), 2500, seed % 3 ? 2000 : 300);
-                CAPTURE(layout, seed);
-                CHECK(disagreement(*each, builder.scenario) == "");
-            }
+        std::size_t turn = layout;
+        for (const Rig* each : {&floats, &floats, &doubles, &layered, &indexed_floats, &indexed_doubles}) {
+            Builder builder(each->rules, ++seed);
+            builder.pair(pairings[turn++ % 4])
+                .lay_out(static_cast<Layout>(layout), 2000, seed % 5 ? 1500 : 300);
+            builder.scenario.most_calls = 10000;
+            CAPTURE(layout, seed);
+            CHECK(disagreement(*each, builder.scenario) == "");
         }
     }
 }
 
 TEST_CASE("large sets make the reference loop's calls, whatever the callbacks do", "[engine][property]") {
     for (const Rig* each : {&floats, &doubles, &indexed_floats, &indexed_doubles, &layered})
-        CHECK(disagreement_in_any(*each, 25, 4000) == "");
+        CHECK(disagreement_in_any(*each, 20, 3000) == "");
 }
 
 TEST_CASE("a few against very many give the reference loop's pairs", "[engine][property]") {

@@ -136,7 +136,7 @@ template <class T>
 samples::Shape<T> any_shape(Input& input) {
     const bool is_small = input.below(2) != 0;
     const auto number = [&] {
-        return is_small ? static_cast<T>(input.take<std::int8_t>() / 8) : input.take<T>();
+        return is_small ? static_cast<T>(input.take<std::int8_t>() % 16) : input.take<T>();
     };
     const auto point = [&] { return hantei::Vec2<T>{number(), number()}; };
     switch (input.below(7)) {
