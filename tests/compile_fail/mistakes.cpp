@@ -87,6 +87,9 @@ void mistake() {
 #ifdef INDEX_OF_A_TEMPORARY  // keep it in a variable
     hantei::Index index{std::vector<Ship>{}};
 #endif
+#ifdef CONST_INDEX_OF_A_TEMPORARY  // keep it in a variable
+    hantei::Index<const std::vector<Ship>>().rebuild(std::vector<Ship>{});
+#endif
 #ifdef WRONG_LAYERS  // integers or enums
     hantei::hitcheck_self(hantei::view(ships).layers(&Ship::name, 1), ignore);
 #endif

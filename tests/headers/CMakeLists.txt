@@ -17,8 +17,9 @@ foreach(header IN LISTS headers)
     list(APPEND standard_includes ${lines})
 endforeach()
 list(REMOVE_DUPLICATES folders)
+set(flags_check -DHANTEI_NO_SIMD)  # These have no intrinsics of their own, which take half the time to parse.
 foreach(folder IN LISTS folders)
-    add_test(NAME headers.alone.${folder} COMMAND ${check_syntax} ${sources_${folder}})
+    add_test(NAME headers.alone.${folder} COMMAND ${check_syntax} ${flags_${folder}} ${sources_${folder}})
 endforeach()
 
 # every_call.cpp is free of warnings in each standard, after the macros of <windows.h>. The standard headers
