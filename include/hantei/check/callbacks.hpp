@@ -101,7 +101,7 @@ private:
         } else {
             flow = call(callback, object_of(element_p), object_of(element_q), *found);
         }
-        p.require_not_shrunk(), q.require_not_shrunk();
+        p.require_intact(), q.require_intact();
         return flow;
     }
 };

@@ -39,7 +39,7 @@ struct AscendingRows {
 };
 
 // `Action` is called as `action(roster_a, i, roster_b, j, found)` and returns a Flow. After any code of the
-// user's it calls `require_not_shrunk` on both rosters.
+// user's it calls `require_intact` on both rosters.
 template <class RosterA, class RosterB, class Test, class Action, class Rows = AscendingRows>
 struct Delivery {
     RosterA a;
@@ -55,7 +55,7 @@ struct Delivery {
         // On a copy, the compiler knows that no callback changes these. Where it sees that none changes the
         // sets either, this first look at their sizes lets it drop all the later ones.
         Delivery own = *this;
-        own.a.require_not_shrunk(), own.b.require_not_shrunk();
+        own.a.require_intact(), own.b.require_intact();
         const bool is_one_row =
             std::is_same_v<Rows, AscendingRows> && first_of(pairs[0]) == first_of(pairs[pairs.size - 1]);
         const bool goes_on = is_one_row ? own.deliver_row(pairs) : own.deliver_scattered(pairs);

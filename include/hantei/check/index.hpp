@@ -26,6 +26,11 @@ struct Indexable {
 template <class Set>
 inline constexpr bool is_index = false;
 
+// Counts an Index's changes. A type of its own, so that compilers know that a callback's writes leave it
+// alone.
+enum class Revision : unsigned {};
+inline void advance(Revision& revision) { revision = Revision{static_cast<unsigned>(revision) + 1}; }
+
 }  // namespace detail
 
 /// An index over objects that do not move, such as a level's walls. Pass it to a check in place of its set,
@@ -60,12 +65,13 @@ public:
         if (other.built_) built_.emplace(std::move(*other.built_));
         other.built_.reset();
         memory_ = other.memory_;
+        detail::advance(revision_), detail::advance(other.revision_);
         return *this;
     }
     ~Index() = default;
 
-    /// Notes the hitboxes of `set` anew. If that throws, the index is as it was. Never call it from a
-    /// callback of a call that uses this index.
+    /// Notes the hitboxes of `set` anew. If that throws, the index is as it was. From a callback of a
+    /// call that uses this index, it makes that call raise `Error`.
     void rebuild(Argument set) {
         const View view = detail::as_view(set);
         Roster roster(view);
@@ -78,6 +84,7 @@ public:
         detail::IndexCore<T> core(detail::Source<T>::template of<detail::HitboxBounds, true>(roster),
                                   memory_);
         built_.emplace(Built{view, std::move(handles), std::move(core)});
+        detail::advance(revision_);
     }
 
     /// How many objects the set had when it was noted.
@@ -131,6 +138,7 @@ private:
 
     Memory memory_;
     std::optional<Built> built_;
+    detail::Revision revision_{};
 };
 
 template <class Set, detail::Require<!detail::is_index<detail::Bare<Set>>> = 0>
@@ -149,26 +157,41 @@ public:
     using View = typename Indexed::View;
     static constexpr bool is_indexed = true;
 
-    explicit Operand(const Indexed& index)
-        : built_(index.built_ ? &*index.built_ : nullptr), memory_(index.memory_) {}
+    // Also notices if a callback has replaced what the call is still reading.
+    struct Roster : detail::Roster<View> {
+        const Revision* revision;
+        Revision revision_at_start;
+
+        HANTEI_DETAIL_INLINE void require_intact() {
+            if (*revision != revision_at_start)
+                fail(
+                    "hantei: an Index was rebuilt or moved during a call that uses it; do that after the "
+                    "call");
+            detail::Roster<View>::require_intact();
+        }
+    };
+
+    explicit Operand(const Indexed& index) : built_(index.built_ ? &*index.built_ : nullptr), index_(index) {}
 
     // Null for an index of nothing.
     const IndexData<typename Indexed::T>* data() const { return built_ ? &built_->core.data() : nullptr; }
-    const Memory& memory() const { return memory_; }
+    const Memory& memory() const { return index_.memory_; }
 
-    Roster<View> roster() const {
-        return built_ ? Roster<View>(built_->view, built_->core.data().notes.size, built_->handles.arena())
-                      : Roster<View>();
+    Roster roster() const {
+        using Plain = detail::Roster<View>;
+        return {
+            built_ ? Plain(built_->view, built_->core.data().notes.size, built_->handles.arena()) : Plain(),
+            &index_.revision_, index_.revision_};
     }
 
-    template <class Bounds, class Roster>
+    template <class Bounds>
     Source<typename Indexed::T> source(const Roster&) const {
         return built_ ? built_->core.source(Roster::handle_bytes) : Source<typename Indexed::T>{};
     }
 
 private:
     const typename Indexed::Built* built_;
-    const Memory& memory_;
+    const Indexed& index_;
 };
 
 }  // namespace detail

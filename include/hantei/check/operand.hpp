@@ -14,14 +14,15 @@ template <class Set, class Enable = void>
 class Operand {
 public:
     using View = ViewOf<Set>;
+    using Roster = detail::Roster<View>;
     static constexpr bool is_indexed = false;
 
     HANTEI_DETAIL_INLINE explicit Operand(Set& set) : view_(as_view(set)) {}
 
     // It refers to this operand.
-    HANTEI_DETAIL_INLINE Roster<View> roster() const { return Roster<View>(view_); }
+    HANTEI_DETAIL_INLINE Roster roster() const { return Roster(view_); }
 
-    template <class Bounds, class Roster>
+    template <class Bounds>
     static auto source(const Roster& roster) {
         return Source<typename Roster::Coordinate>::template of<Bounds>(roster);
     }
@@ -31,7 +32,7 @@ private:
 };
 
 template <class Set>
-using RosterOf = Roster<typename Operand<Set>::View>;
+using RosterOf = typename Operand<Set>::Roster;
 
 template <class Set>
 constexpr bool require_set() {

@@ -33,7 +33,7 @@ struct AppendPair {
     template <class RosterA, class RosterB>
     HANTEI_DETAIL_INLINE Flow operator()(RosterA& a, Id i, RosterB& b, Id j, bool /*found*/) const {
         out.push_back(typename Out::value_type{AnyInteger{i}, AnyInteger{j}});
-        a.require_not_shrunk(), b.require_not_shrunk();
+        a.require_intact(), b.require_intact();
         return Flow::next;
     }
 };

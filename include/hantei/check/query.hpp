@@ -29,7 +29,7 @@ struct ProbeRoster {
     HANTEI_DETAIL_INLINE static bool is_gone(const Probe& /*probe*/) { return false; }
     HANTEI_DETAIL_INLINE static std::size_t size() { return 1; }
     HANTEI_DETAIL_INLINE static void prefetch(Id /*i*/) {}
-    HANTEI_DETAIL_INLINE static void require_not_shrunk() {}
+    HANTEI_DETAIL_INLINE static void require_intact() {}
 };
 
 // A probe has no layer, so it meets objects of any layer and mask.
@@ -60,7 +60,7 @@ struct Answer {
         } else {
             flow = call(callback, object_of(element), *found);
         }
-        roster.require_not_shrunk();
+        roster.require_intact();
         return flow;
     }
 };

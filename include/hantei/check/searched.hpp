@@ -32,19 +32,25 @@ public:
     HANTEI_DETAIL_INLINE Scratch& scratch() { return scratch_; }
     HANTEI_DETAIL_INLINE const InvalidCount& invalid() const { return invalid_; }
 
-    // Calls `visit(j)` for each object whose bounds touch a valid box, until that returns false.
-    template <class Visit>
-    HANTEI_DETAIL_INLINE void each_touching(const Aabb<T>& box, Visit visit) {
+    // Calls `found(j)` for each object whose bounds touch a valid box, until that returns false.
+    template <class Found>
+    HANTEI_DETAIL_INLINE void each_touching(const Aabb<T>& box, Found found) {
         if constexpr (is_indexed) {
             const IndexData<T>* const index = operand_.data();
             if (!index) return;
-            OverlapWalk(best_kernels(), *index->tree, index->map.keys_of(box), [&](Id j) {
-                return !(has_exact_keys<T> || boxes_overlap(box, index->notes.exact[j], Edges::closed)) ||
-                       visit(j);
-            }).run();
+            const KeyBox keys = index->map.keys_of(box);
+            index->tree->walk(best_kernels(), {&keys, 1}, [&](Span<Visit> hits) {
+                for (const Visit hit : hits) {
+                    const Id j = index->tree->id(second_of(hit));
+                    if ((has_exact_keys<T> || boxes_overlap(box, index->notes.exact[j], Edges::closed)) &&
+                        !found(j))
+                        return false;
+                }
+                return true;
+            });
         } else {
             scan([&](Id j, const Aabb<T>& bounds) {
-                return are_apart(box, bounds) || !boxes_overlap(box, bounds, Edges::closed) || visit(j);
+                return are_apart(box, bounds) || !boxes_overlap(box, bounds, Edges::closed) || found(j);
             });
         }
     }

@@ -25,13 +25,15 @@ public:
         return total * 64 > rows.count * columns_.count;
     }
 
-    // Sets a flag for each row that hits more than one of the sample.
-    void flag_crowded(const Boxes& rows, std::uint8_t* flags) const {
+    // Sets a flag for each row that hits more than one of the sample, and returns whether any does.
+    bool flag_crowded(const Boxes& rows, std::uint8_t* flags) const {
+        unsigned any = 0;
         for (std::size_t first = 0; first < rows.count; first += group_size) {
             const Group group(rows.slice(first, smaller(first + group_size, rows.count)), 0);
             count_hits(group, 2, flags + first);
-            for (std::size_t k = first; k < first + group.count; ++k) flags[k] = flags[k] > 1;
+            for (std::size_t k = first; k < first + group.count; ++k) any |= flags[k] = flags[k] > 1;
         }
+        return any != 0;
     }
 
 private:

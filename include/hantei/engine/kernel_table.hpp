@@ -152,17 +152,6 @@ struct NeighbourWalk {
 // A probe at an entry of one level of a tree, as a Pair.
 using Visit = Pair;
 
-// Up to 16 neighbouring targets that overlap one probe, in one word: probe, position, mask.
-using Hits = std::uint64_t;
-HANTEI_DETAIL_INLINE Hits make_hits(std::size_t probe, std::size_t position) {
-    return Hits{probe} << 42 | Hits{position} << 16;
-}
-HANTEI_DETAIL_INLINE std::uint32_t probe_of(Hits hits) { return static_cast<std::uint32_t>(hits >> 42); }
-HANTEI_DETAIL_INLINE std::uint32_t node_of(Hits hits) {
-    return static_cast<std::uint32_t>(hits >> 16) & 0x3ffffff;
-}
-HANTEI_DETAIL_INLINE bool any_left(Hits hits) { return (hits & 0xffff) != 0; }
-
 struct TreeNode {
     static constexpr std::size_t width = 16;
     Key x1[width], y1[width], x2[width], y2[width];
@@ -217,9 +206,6 @@ struct TreeKernels {
     // the children of the whole level, and `out` has `hit_room`.
     std::size_t (*descend)(const TreeNode* nodes, std::size_t entries, const KeyBox* probes,
                            Span<Visit>& visits, Visit* out);
-
-    // Gives each visit (a probe and a node) its mask of children, keeps those with any, and returns how many.
-    std::size_t (*match_nodes)(const TreeNode* nodes, const KeyBox* probes, Hits* visits, std::size_t count);
 };
 
 }  // namespace hantei::detail

@@ -56,46 +56,57 @@ public:
     }
     const Id& id(std::size_t entry) const { return ids_[entry]; }
 
+    // Calls `take(hits)` with the visits of `probes` to the boxes that they overlap, in the order of the
+    // probes, until that returns false. At most `max_probes` go down together, level by level: no branch
+    // depends on a box, and their cache misses overlap.
+    template <class Take>
+    HANTEI_DETAIL_INLINE bool walk(const Kernels& kernels, Span<const KeyBox> probes, Take take) const {
+        Visit visits[max_probes];
+        for (Id k = 0; k < probes.size; ++k) visits[k] = make_pair(k, 0);
+        return height_ == 0 || Walk<Take>{tree_kernels(kernels), *this, probes.data, take}.visit(
+                                   height_ - 1, {visits, probes.size});
+    }
+
     // Adds every pair of a probe and a box of the tree that overlap, in the order of the probes.
     static void probe(const Kernels& kernels, const Tree& tree, const Boxes& probes, PairOrder order,
                       PairSink& sink) {
-        for (std::size_t first = 0; first < probes.count && tree.height_ > 0 && !sink.overflowed;
-             first += batch) {
-            const Walk walk{tree_kernels(kernels), tree,
-                            probes.slice(first, smaller(first + batch, probes.count)), order, sink};
-            Visit visits[batch];
-            for (Id k = 0; k < walk.probes.count; ++k) visits[k] = make_pair(k, 0);
-            walk.visit(tree.height_ - 1, {visits, walk.probes.count});
+        for (std::size_t first = 0; first < probes.count && !sink.overflowed; first += max_probes) {
+            const Boxes some = probes.slice(first, smaller(first + max_probes, probes.count));
+            tree.walk(kernels, {some.box, some.count},
+                      [&sink, order, probe_ids = some.id, ids = tree.ids_](Span<Visit> hits) {
+                          if (!sink.has_room(hits.size)) return false;
+                          Pair* out = sink.next;
+                          for (const Visit hit : hits)
+                              *out++ = ordered_pair(order, probe_ids[first_of(hit)], ids[second_of(hit)]);
+                          sink.next = out;
+                          return true;
+                      });
         }
     }
 
 private:
-    static constexpr std::size_t batch = hit_batch / 2;
+    static constexpr std::size_t max_probes = hit_batch / 2;
 
-    // Takes many probes down together, level by level: no branch depends on a box, and cache misses overlap.
+    template <class Take>
     struct Walk {
         const TreeKernels& kernels;
         const Tree& tree;
-        Boxes probes;
-        PairOrder order;
-        PairSink& sink;
+        const KeyBox* probes;
+        Take& take;
 
-        void visit(std::size_t level, Span<Visit> visits) const {
-            while (visits.size > 0 && !sink.overflowed) {
+        bool visit(std::size_t level, Span<Visit> visits) const {
+            // A leaf's ids lie apart from its boxes. For so few, they can be on their way while those are
+            // tested.
+            if (level == 0 && visits.size <= width) {
+                for (const Visit leaf : visits) HANTEI_DETAIL_PREFETCH(tree.ids_ + second_of(leaf) * width);
+            }
+            while (visits.size > 0) {
                 Visit room[hit_room];
                 const Span<Visit> below{
-                    room, kernels.descend(tree.nodes(level), tree.entries(level), probes.box, visits, room)};
-                level > 0 ? visit(level - 1, below) : report(below);
+                    room, kernels.descend(tree.nodes(level), tree.entries(level), probes, visits, room)};
+                if (!(level > 0 ? visit(level - 1, below) : take(below))) return false;
             }
-        }
-
-        void report(Span<Visit> hits) const {
-            if (!sink.has_room(hits.size)) return;
-            const Id *const probe_ids = probes.id, *const ids = tree.ids_;
-            Pair* out = sink.next;
-            for (const Visit hit : hits)
-                *out++ = ordered_pair(order, probe_ids[first_of(hit)], ids[second_of(hit)]);
-            sink.next = out;
+            return true;
         }
     };
 

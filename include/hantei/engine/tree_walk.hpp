@@ -1,4 +1,4 @@
-// Single queries on a Tree: what overlaps a box, and what comes first by a distance or a time.
+// Walks a Tree for what comes first by a distance or a time.
 #pragma once
 
 #include <cstddef>
@@ -14,52 +14,6 @@ namespace hantei::detail {
 HANTEI_DETAIL_INLINE void prefetch_ids(const Tree& tree, std::size_t leaf) {
     HANTEI_DETAIL_PREFETCH(&tree.id(leaf * Tree::width));
 }
-
-// Calls `visit(id)` for each box that overlaps `probe`, in no defined order, until that returns false.
-template <class Visit>
-class OverlapWalk {
-public:
-    HANTEI_DETAIL_INLINE OverlapWalk(const Kernels& kernels, const Tree& tree, const KeyBox& probe,
-                                     Visit visit)
-        : kernels_(tree_kernels(kernels)), tree_(tree), probe_(probe), visit_(visit) {}
-
-    HANTEI_DETAIL_INLINE void run() {
-        Hits root = make_hits(0, 0);
-        if (tree_.height() > 0) walk(tree_.height() - 1, &root, 1);
-    }
-
-private:
-    static constexpr std::size_t batch = 4 * Tree::width;
-
-    // Nodes of one level are tested together, so that their cache misses overlap.
-    bool walk(std::size_t level, Hits* visits, std::size_t count) {
-        count = kernels_.match_nodes(tree_.nodes(level), &probe_, visits, count);
-        const std::size_t entries = tree_.entries(level);
-        Hits below[batch];
-        std::size_t waiting = 0;
-        for (Hits hits : Span<Hits>{visits, count}) {
-            if (waiting + Tree::width > batch && !walk(level - 1, below, std::exchange(waiting, 0)))
-                return false;
-            do {
-                const std::size_t child = node_of(hits) * Tree::width + lowest_bit(hits);
-                if (child >= entries) break;
-                if (level > 0) {
-                    if (level == 1) prefetch_ids(tree_, child);
-                    below[waiting++] = make_hits(0, child);
-                } else if (!visit_(tree_.id(child))) {
-                    return false;
-                }
-                hits &= hits - 1;
-            } while (any_left(hits));
-        }
-        return waiting == 0 || walk(level - 1, below, waiting);
-    }
-
-    const TreeKernels& kernels_;
-    const Tree& tree_;
-    KeyBox probe_;
-    Visit visit_;
-};
 
 #ifdef HANTEI_DETAIL_AVX
 HANTEI_DETAIL_BEGIN_AVX2

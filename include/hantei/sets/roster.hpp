@@ -109,7 +109,7 @@ public:
     }
 
     // Call it after every callback.
-    HANTEI_DETAIL_INLINE void require_not_shrunk() {
+    HANTEI_DETAIL_INLINE void require_intact() {
         if constexpr (knows_size<Range>) {
             const std::uint64_t now = known_size(this->range());
             if (now < latest_size_)

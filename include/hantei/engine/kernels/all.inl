@@ -13,5 +13,5 @@ struct Tables {
     static constexpr Kernels search{simd,   stride,       lanes, encode,     match_small,     measure,
                                     locate, fill_columns, scan,  match_runs, match_neighbours};
     static constexpr DoubleKernels doubles{narrow};
-    static constexpr TreeKernels tree{descend, match_nodes};
+    static constexpr TreeKernels tree{descend};
 };

@@ -118,15 +118,3 @@ inline std::size_t descend(const TreeNode* nodes, [[maybe_unused]] std::size_t e
     visits = {visit, static_cast<std::size_t>(end - visit)};
     return static_cast<std::size_t>(out - below);
 }
-
-inline std::size_t match_nodes(const TreeNode* nodes, const KeyBox* probes, Hits* visits, std::size_t count) {
-    std::size_t kept = 0;
-    for (std::size_t k = 0; k < count; ++k) {
-        const Hits visit = visits[k];
-        const unsigned bits =
-            overlap_bits_at<TreeNode::width>(splat_box(probes[probe_of(visit)]), nodes[node_of(visit)], 0);
-        visits[kept] = visit | bits;
-        kept += bits != 0;
-    }
-    return kept;
-}
