@@ -84,3 +84,15 @@ TEST_CASE("in a pile, bullets that each kill and die meet their enemies in order
                                        std::vector{Action::flag_second, Action::flag_first});
     CHECK(disagreement(floats, builder.scenario) == "");
 }
+
+TEST_CASE("a half-open check that only touches an Index, by the thousand, finds the few hits", "[engine]") {
+    Builder builder(indexed_floats.rules, 1);
+    Scenario& scenario = builder.pair(Pairing::two_sets).scenario;
+    scenario.edges = hantei::Edges::half_open, scenario.rounds = 2;
+    scenario.indexed[0] = GENERATE(false, true), scenario.indexed[1] = !scenario.indexed[0];
+    for (int k = 0; k < 200; ++k) {
+        scenario.sets[0].push_back({{0, 0, k % 50 == 7 ? 6 : 5, 5}});
+        scenario.sets[1].push_back({{5, k % 5, 9, 9}});
+    }
+    CHECK(disagreement(indexed_floats, scenario) == "");
+}
