@@ -63,6 +63,17 @@ Objects snakes(Random& r, int count, int length, float world) {
     return set;
 }
 
+// Slots on a screen, of which the unused are parked in one place outside it.
+Objects pool(Random& r, int slots, float used, float size, float parked_at) {
+    Objects set;
+    for (int k = 0; k < slots; ++k) {
+        const float x = r.uniform(0, 1920), y = r.uniform(0, 1080);
+        r.uniform(0, 1) < used ? add(set, r, x, y, size, size, 3)
+                               : add(set, r, parked_at, parked_at, size, size, 0);
+    }
+    return set;
+}
+
 }  // namespace
 
 std::vector<Recipe> game_recipes() {
@@ -118,6 +129,10 @@ std::vector<Recipe> game_recipes() {
         {"survivors_300x3k",
          [](Random& r) {
              return Scene{scatter(r, 300, 1920, 1080, 8, 32, 4), scatter(r, 3000, 1920, 1080, 16, 24, 1)};
+         }},
+        {"pools_8kx4k",
+         [](Random& r) {
+             return Scene{pool(r, 8192, 0.25f, 6, -1000), pool(r, 4096, 0.2f, 24, -2000)};
          }},
         {"arcade_100x100",
          [](Random& r) {

@@ -15,13 +15,7 @@ namespace hantei {
 namespace detail {
 
 template <class Set>
-struct Indexable {
-    static_assert(std::is_lvalue_reference_v<Set> || is_view<Bare<Set>>,
-                  "hantei: an Index refers to its set, and this one is a temporary; keep it in a variable "
-                  "(or, if it owns "
-                  "nothing, pass hantei::view(set))");
-    using Type = std::conditional_t<is_view<Bare<Set>>, Bare<Set>, std::remove_reference_t<Set>>;
-};
+using Indexable = std::conditional_t<is_view<Bare<Set>>, Bare<Set>, std::remove_reference_t<Set>>;
 
 template <class Set>
 inline constexpr bool is_index = false;
@@ -41,13 +35,17 @@ inline void advance(Revision& revision) { revision = Revision{static_cast<unsign
 /// Objects that are appended later wait for `rebuild`. Any number of threads may read one `Index` at once.
 template <class Set>
 class Index {
-    using View = detail::ViewOf<Set>;
-    static_assert(detail::require_readable<View>());
+    // After the one error for a set that cannot be read, a stand-in keeps the rest quiet.
+    static constexpr bool is_readable = detail::require_readable<detail::ViewOf<Set>>();
+    using View = detail::ViewOf<std::conditional_t<is_readable, Set, Aabb<int>[1]>>;
     using Roster = detail::Roster<View>;
     using T = typename Roster::Coordinate;
 
     // A view is copied, so it may be a temporary.
     using Argument = std::conditional_t<detail::is_view<std::remove_const_t<Set>>, const Set&, Set&>;
+    template <class Other>
+    using RequirePlainSet =
+        detail::Require<std::is_same_v<const Other, const Set> && !detail::is_view<Other>>;
 
 public:
     /// An index of nothing, until `rebuild`.
@@ -55,7 +53,13 @@ public:
     explicit Index(const Memory& memory) : memory_(memory) {}
 
     /// Indexes `set`, a range or a `view`.
-    explicit Index(Argument set, const Memory& memory = {}) : memory_(memory) { rebuild(set); }
+    explicit Index(Argument set, const Memory& memory = {}) : memory_(memory) {
+        if constexpr (is_readable) rebuild(set);
+    }
+    template <class Temporary, RequirePlainSet<Temporary> = 0>
+    explicit Index(const Temporary&& set, const Memory& /*memory*/ = {}) {
+        rebuild(static_cast<const Temporary&&>(set));
+    }
 
     /// Leaves `other` an index of nothing.
     Index(Index&& other) noexcept : memory_(other.memory_) { *this = std::move(other); }
@@ -85,6 +89,13 @@ public:
                                   memory_);
         built_.emplace(Built{view, std::move(handles), std::move(core)});
         detail::advance(revision_);
+    }
+
+    template <class Temporary, RequirePlainSet<Temporary> = 0>
+    void rebuild(const Temporary&& /*set*/) {
+        static_assert(detail::always_false<Temporary>,
+                      "hantei: an Index refers to its set, and this one is a temporary; keep it in a "
+                      "variable (or, if it owns nothing, pass hantei::view(set))");
     }
 
     /// How many objects the set had when it was noted.
@@ -142,9 +153,9 @@ private:
 };
 
 template <class Set, detail::Require<!detail::is_index<detail::Bare<Set>>> = 0>
-Index(Set&&) -> Index<typename detail::Indexable<Set>::Type>;
+Index(Set&&) -> Index<detail::Indexable<Set>>;
 template <class Set>
-Index(Set&&, const Memory&) -> Index<typename detail::Indexable<Set>::Type>;
+Index(Set&&, const Memory&) -> Index<detail::Indexable<Set>>;
 
 namespace detail {
 

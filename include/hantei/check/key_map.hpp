@@ -8,6 +8,7 @@
 
 #include "../core/bits.hpp"
 #include "../core/edges.hpp"
+#include "../core/meta.hpp"
 #include "../engine/kernels.hpp"
 
 namespace hantei::detail {

@@ -7,6 +7,7 @@
 #include "callbacks.hpp"
 #include "candidates.hpp"
 #include "deliver.hpp"
+#include "few_probes.hpp"
 #include "operand.hpp"
 #include "options.hpp"
 #include "small_candidates.hpp"
@@ -70,6 +71,15 @@ private:
                 SmallCandidates<T, Pairs> candidates(*context_.kernels, a_, b_, Bounds{}, edges);
                 candidates.report_invalid(result);
                 if (!candidates.empty()) result.hits = drain(candidates);
+                return result;
+            }
+        }
+        if constexpr (!has_layers && !Operand<A>::is_indexed && Operand<B>::is_indexed) {
+            FewProbes<T> candidates;
+            if (a_.size() <= group_size && operand_b_.data() &&
+                candidates.find(*context_.kernels, a_, Bounds{}, *operand_b_.data(), edges)) {
+                candidates.report_invalid(result);
+                result.hits = drain(candidates);
                 return result;
             }
         }

@@ -20,6 +20,10 @@ inline constexpr unsigned stride = 16;
 using Keys = __m512i;
 using Mask = __mmask16;
 
+// A full mask costs nothing. Without one, GCC 12 warns of its own intrinsics, and a pragma against that is
+// lost in a precompiled header.
+inline constexpr Mask all_lanes = 0xffff;
+
 struct Quad {
     Keys x1, y1, x2, y2;
 };
@@ -30,13 +34,13 @@ HANTEI_DETAIL_INLINE Keys splat(std::int32_t key) { return _mm512_set1_epi32(key
 
 HANTEI_DETAIL_INLINE Keys add(Keys a, Keys b) { return _mm512_add_epi32(a, b); }
 HANTEI_DETAIL_INLINE Keys subtract(Keys a, Keys b) { return _mm512_sub_epi32(a, b); }
-HANTEI_DETAIL_INLINE Keys minimum(Keys a, Keys b) { return _mm512_min_epi32(a, b); }
-HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return _mm512_max_epi32(a, b); }
+HANTEI_DETAIL_INLINE Keys minimum(Keys a, Keys b) { return _mm512_maskz_min_epi32(all_lanes, a, b); }
+HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return _mm512_maskz_max_epi32(all_lanes, a, b); }
 HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) {
-    return _mm512_srlv_epi32(a, splat(static_cast<std::int32_t>(count)));
+    return _mm512_maskz_srlv_epi32(all_lanes, a, splat(static_cast<std::int32_t>(count)));
 }
 HANTEI_DETAIL_INLINE Keys shift_left(Keys a, unsigned count) {
-    return _mm512_sllv_epi32(a, splat(static_cast<std::int32_t>(count)));
+    return _mm512_maskz_sllv_epi32(all_lanes, a, splat(static_cast<std::int32_t>(count)));
 }
 
 HANTEI_DETAIL_INLINE Keys flip_negatives(Keys a) {
@@ -45,14 +49,17 @@ HANTEI_DETAIL_INLINE Keys flip_negatives(Keys a) {
 }
 
 HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
-    return _mm512_cvttps_epi32(_mm512_mul_ps(_mm512_castsi512_ps(bits), _mm512_set1_ps(scale)));
+    return _mm512_maskz_cvttps_epi32(all_lanes,
+                                     _mm512_mul_ps(_mm512_castsi512_ps(bits), _mm512_set1_ps(scale)));
 }
 
 HANTEI_DETAIL_INLINE Keys round_doubles(const double* values, const double* origins) {
-    const __m256 low = _mm512_cvtpd_ps(_mm512_sub_pd(_mm512_loadu_pd(values), _mm512_loadu_pd(origins)));
+    const __m256 low =
+        _mm512_maskz_cvtpd_ps(0xff, _mm512_sub_pd(_mm512_loadu_pd(values), _mm512_loadu_pd(origins)));
     const __m256 high =
-        _mm512_cvtpd_ps(_mm512_sub_pd(_mm512_loadu_pd(values + 8), _mm512_loadu_pd(origins + 8)));
-    return _mm512_inserti64x4(_mm512_castsi256_si512(_mm256_castps_si256(low)), _mm256_castps_si256(high), 1);
+        _mm512_maskz_cvtpd_ps(0xff, _mm512_sub_pd(_mm512_loadu_pd(values + 8), _mm512_loadu_pd(origins + 8)));
+    return _mm512_maskz_inserti64x4(0xff, _mm512_castsi256_si512(_mm256_castps_si256(low)),
+                                    _mm256_castps_si256(high), 1);
 }
 
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return _mm512_cmple_epi32_mask(a, b); }
@@ -82,8 +89,10 @@ HANTEI_DETAIL_INLINE Quad transpose(Keys a, Keys b, Keys c, Keys d) {
                high_ab = _mm512_permutex2var_epi32(a, highs, b);
     const Keys low_cd = _mm512_permutex2var_epi32(c, lows, d),
                high_cd = _mm512_permutex2var_epi32(c, highs, d);
-    return {_mm512_shuffle_i32x4(low_ab, low_cd, 0x44), _mm512_shuffle_i32x4(low_ab, low_cd, 0xee),
-            _mm512_shuffle_i32x4(high_ab, high_cd, 0x44), _mm512_shuffle_i32x4(high_ab, high_cd, 0xee)};
+    return {_mm512_maskz_shuffle_i32x4(all_lanes, low_ab, low_cd, 0x44),
+            _mm512_maskz_shuffle_i32x4(all_lanes, low_ab, low_cd, 0xee),
+            _mm512_maskz_shuffle_i32x4(all_lanes, high_ab, high_cd, 0x44),
+            _mm512_maskz_shuffle_i32x4(all_lanes, high_ab, high_cd, 0xee)};
 }
 
 // Plain loads: the gather instruction is slow wherever the "Downfall" microcode is installed.
@@ -109,10 +118,10 @@ HANTEI_DETAIL_INLINE Quad load_boxes(const void* from) {
 HANTEI_DETAIL_INLINE void store_boxes(void* to, const Quad& quad) {
     const Keys first = _mm512_set_epi32(27, 19, 11, 3, 26, 18, 10, 2, 25, 17, 9, 1, 24, 16, 8, 0);
     const Keys second = _mm512_set_epi32(31, 23, 15, 7, 30, 22, 14, 6, 29, 21, 13, 5, 28, 20, 12, 4);
-    const Keys low_ab = _mm512_shuffle_i32x4(quad.x1, quad.y1, 0x44);
-    const Keys low_cd = _mm512_shuffle_i32x4(quad.x1, quad.y1, 0xee);
-    const Keys high_ab = _mm512_shuffle_i32x4(quad.x2, quad.y2, 0x44);
-    const Keys high_cd = _mm512_shuffle_i32x4(quad.x2, quad.y2, 0xee);
+    const Keys low_ab = _mm512_maskz_shuffle_i32x4(all_lanes, quad.x1, quad.y1, 0x44);
+    const Keys low_cd = _mm512_maskz_shuffle_i32x4(all_lanes, quad.x1, quad.y1, 0xee);
+    const Keys high_ab = _mm512_maskz_shuffle_i32x4(all_lanes, quad.x2, quad.y2, 0x44);
+    const Keys high_cd = _mm512_maskz_shuffle_i32x4(all_lanes, quad.x2, quad.y2, 0xee);
     auto* four = static_cast<Keys*>(to);
     store(four, _mm512_permutex2var_epi32(low_ab, first, high_ab));
     store(four + 1, _mm512_permutex2var_epi32(low_ab, second, high_ab));
