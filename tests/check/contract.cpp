@@ -85,7 +85,7 @@ TEST_CASE("when any one allocation fails, nothing leaks and the Checker stays ri
         Builder builder(rig.rules, seed);
         Scenario& scenario =
             builder.lay_out(seed % 4 ? Layout::dense : Layout::partly_piled, 600, 500).scenario;
-        scenario.script.resize(500, Action::nothing), scenario.script[3] = Action::nest;
+        scenario.script = std::vector(500, Action::nothing), scenario.script[3] = Action::nest;
         scenario.most_calls = 1500;
         const Trace expected = reference_trace(scenario);
         for (std::size_t request = 0;; ++request, ++failures) {

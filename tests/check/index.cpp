@@ -75,6 +75,20 @@ TEST_CASE("walls can be destroyed and revived; new ones wait for rebuild", "[ind
     CHECK(raises("rebuild", [&] { hits_up_to(4, level); }));
 }
 
+TEST_CASE("rebuilding or replacing an Index in a call that uses it raises Error", "[index][misuse]") {
+    Walls walls = two_rows(50);
+    hantei::Index level{walls};
+    const Wall beam{{0, 0, 1000, 1}};
+    const Callback rebuild = [&](const Wall&, const Wall&) { level.rebuild(walls); };
+    const Callback replace = [&](const Wall&, const Wall&) { level = hantei::Index{walls}; };
+    for (const Callback* change : {&rebuild, &replace}) {
+        const auto on_query = [&](const Wall& wall) { (*change)(wall, wall); };
+        CHECK(raises("rebuilt or moved", [&] { hantei::hitcheck(hantei::one(beam), level, *change); }));
+        CHECK(raises("rebuilt or moved", [&] { level.query(beam.hitbox, on_query); }));
+        CHECK(hits_up_to(1000, level) == 50);
+    }
+}
+
 TEST_CASE("a check reads only those indexed objects that it hits", "[index]") {
     const Walls walls = two_rows(2000);
     std::size_t reads = 0;

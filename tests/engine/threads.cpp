@@ -70,7 +70,7 @@ TEST_CASE("two threads with two Checkers may share a pool, and a callback may ch
           "[threads]") {
     hantei::ThreadPool pool(2);
     Scenario scenario = large(floats, Layout::scattered, 3);
-    scenario.script.resize(100000, Action::nothing), scenario.script[10] = Action::nest;
+    scenario.script = std::vector(100000, Action::nothing), scenario.script[10] = Action::nest;
     const Trace expected = reference_trace(scenario);
     std::string differences[2];
     on_two_threads(

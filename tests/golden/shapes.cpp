@@ -50,7 +50,7 @@ golden::Ledger golden::check_patterns() {
         plan.seed = random.bits();
         plan.sizes[0] = 10 + 5 * random.below(20), plan.sizes[1] = 10 + 5 * random.below(20);
         plan.is_one_set = seed % 3 == 0;
-        plan.script.resize(40, support::Action::nothing);
+        plan.script = std::vector(40, support::Action::nothing);
         for (std::size_t k = 0; k < seed / 2; ++k)
             plan.script[2 * k] = static_cast<support::Action>(random.below(support::action_count));
         const std::vector<hantei::Simd> kernels = support::supported_kernels();
