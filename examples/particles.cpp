@@ -1,5 +1,4 @@
-// A particle system kept as a structure of arrays: the set is a range of indices, and a view reads the
-// arrays.
+// Particles kept as a structure of arrays: the set is a range of indices, and a view reads the arrays.
 #include <cstddef>
 #include <cstdio>
 #include <vector>

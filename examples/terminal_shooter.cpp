@@ -1,6 +1,7 @@
-// A shooter that plays itself twice, with hantei and with nested loops. The games are the same; the times are
-// not. Usage: terminal_shooter [frames]
+// A shooter that plays itself twice, with hantei and with nested loops, and fails unless both end alike.
+// Usage: terminal_shooter [frames]
 #include <cmath>
+#include <cstddef>
 #include <cstdio>
 #include <cstdlib>
 #include <string>
@@ -112,11 +113,14 @@ Game play(int frames) {
 }
 
 void draw(const Game& game) {
-    std::vector<std::string> rows(18, std::string(96, ' '));
+    std::vector<std::string> rows(18, std::string(76, ' '));
+    const auto cell = [](float fraction, std::size_t cells) {
+        return static_cast<std::size_t>(std::fmax(fraction, 0.F) * static_cast<float>(cells - 1));
+    };
     const auto plot = [&](const Sprites& sprites, char glyph) {
         for (const Sprite& sprite : sprites) {
-            rows[static_cast<unsigned>(std::fmax(sprite.hitbox.y1, 0.F) / 60.1F)]
-                [static_cast<unsigned>(std::fmax(sprite.hitbox.x1, 0.F) / 20.1F)] = glyph;
+            std::string& row = rows[cell(sprite.hitbox.y1 / field.y2, rows.size())];
+            row[cell(sprite.hitbox.x1 / field.x2, row.size())] = glyph;
         }
     };
     plot(game.enemy_shots, '.'), plot(game.shots, '|'), plot(game.enemies, 'v'), plot(game.players, 'A');
@@ -134,7 +138,10 @@ void report(const char* name, const Game& game) {
 
 int main(int argc, char** argv) {
     const int frames = argc > 1 ? std::atoi(argv[1]) : 600;
-    if (frames <= 0) return std::fputs("usage: terminal_shooter [frames]\n", stderr), 2;
+    if (frames <= 0) {
+        std::fputs("usage: terminal_shooter [frames]\n", stderr);
+        return 2;
+    }
 
     const Game fast = play<hantei::Checker>(frames);
     const Game slow = play<NestedLoops>(frames);

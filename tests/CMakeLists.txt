@@ -3,6 +3,14 @@ find_package(Threads REQUIRED)
 
 # One program holds the Catch2 tests. CTest runs it once for each source file, by Catch2's file tags.
 file(GLOB unit_sources CONFIGURE_DEPENDS check/*.cpp engine/*.cpp geometry/*.cpp patterns/*.cpp)
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize")
+    # Sanitized code runs slowly at -O0 and builds slowly at -O1. So one file is optimised and linked first,
+    # and all the others use its copy of the engine and of the reference loop.
+    set(optimised "${CMAKE_CURRENT_SOURCE_DIR}/engine/layouts.cpp")
+    list(REMOVE_ITEM unit_sources "${optimised}")
+    list(PREPEND unit_sources "${optimised}")
+    set_source_files_properties("${optimised}" PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+endif()
 hantei_add_program(unit_tests ${unit_sources} LIBRARIES hantei_catch2 Threads::Threads)
 target_precompile_headers(unit_tests PRIVATE <hantei/hantei.hpp> support/catch.hpp)
 list(TRANSFORM unit_sources REPLACE ".*/(.*)\\.cpp" "\\1" OUTPUT_VARIABLE unit_names)

@@ -14,7 +14,8 @@ function(hantei_add_block_test page line code)
     if(NOT code MATCHES "^#include <hantei/hantei.hpp>")
         set(precompiled "")
     endif()
-    add_test(NAME docs.${name} COMMAND ${check_syntax} ${precompiled} "-I${CMAKE_CURRENT_SOURCE_DIR}/stand_ins" ${name}.cpp)
+    add_test(NAME docs.${name}
+             COMMAND ${check_syntax} ${precompiled} "-I${CMAKE_CURRENT_SOURCE_DIR}/stand_ins" ${name}.cpp)
     set_tests_properties(docs.${name} PROPERTIES FIXTURES_REQUIRED precompiled)
 endfunction()
 
