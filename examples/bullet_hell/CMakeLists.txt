@@ -5,7 +5,7 @@ set_target_properties(bullet_hell_game PROPERTIES UNITY_BUILD ON)
 
 hantei_add_program(bullet_hell_headless headless.cpp LIBRARIES bullet_hell_game)
 add_dependencies(all_examples bullet_hell_headless)
-add_test(NAME examples.bullet_hell_headless COMMAND bullet_hell_headless 250 1000)
+add_test(NAME examples.bullet_hell_headless COMMAND bullet_hell_headless 200 3000)
 # A game in which some kind of hit never happened would prove too little.
 set_tests_properties(examples.bullet_hell_headless PROPERTIES FAIL_REGULAR_EXPRESSION "[\n ]0 [a-z]")
 

@@ -27,11 +27,12 @@ void move_boss(World& world) {
 
 // Bullets fly in tight rings, which leave lanes between them.
 void fire_rosette(World& world, Vec2 velocity, int color) {
+    const Vec2 muzzle = world.boss_center + with_length(velocity, 50);
     for (const int count : {8, 16, 24}) {
         for (int k = 0; k < count; ++k) {
             const Vec2 offset = heading(full_turn * static_cast<float>(k) / static_cast<float>(count)) *
                                 static_cast<float>(count) * 0.6F;
-            world.bullets.push_back({{world.boss_center + offset, 1.5F}, velocity + offset / 1500, color});
+            world.bullets.push_back({{muzzle + offset, 1.5F}, velocity + offset / 1500, color});
         }
     }
 }
@@ -39,8 +40,8 @@ void fire_rosette(World& world, Vec2 velocity, int color) {
 void fire(World& world) {
     constexpr int arms = 12;
     const float sway = 0.9F * std::sin(static_cast<float>(world.frame) / 260);
-    for (int volley = 0; volley < 3 && world.bullets.size() < world.bullet_quota; ++volley) {
-        const int arm = (5 * world.frame + 4 * volley) % arms;
+    for (int volley = 0; volley < 4 && world.bullets.size() < world.bullet_quota; ++volley) {
+        const int arm = (5 * world.frame + 3 * volley) % arms;
         const Vec2 direction = heading(sway + full_turn * static_cast<float>(arm) / arms);
         fire_rosette(world, direction * world.random.between(0.9F, 1.3F), arm);
     }

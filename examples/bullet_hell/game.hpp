@@ -8,7 +8,7 @@ enum class Method { hantei, nested_loops };
 
 class Game {
 public:
-    // Enough that 20,000 are left while the player burns them away.
+    // A little over 20,000, since the player burns some away.
     static constexpr int usual_quota = 21'000;
 
     // The field is already full of bullets.
