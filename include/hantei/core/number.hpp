@@ -12,8 +12,8 @@
 namespace hantei::detail {
 
 template <class T>
-inline constexpr bool is_ieee =
-    std::is_floating_point_v<T> && (sizeof(T) == sizeof(float) || sizeof(T) == sizeof(double));
+inline constexpr bool is_ieee = std::is_floating_point_v<T> &&
+                                (sizeof(T) == sizeof(float) || sizeof(T) == sizeof(double));
 
 template <class T>
 using SignedBits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;
@@ -55,7 +55,7 @@ template <class T>
 HANTEI_DETAIL_INLINE SignedBits<T> ordered_bits(const T& value) {
     const SignedBits<T> bits = bits_of(value);
     const SignedBits<T> sign = bits >> (8 * sizeof(T) - 1);
-    return ((bits & highest<SignedBits<T>>) ^ sign) - sign;
+    return ((bits & highest<SignedBits<T>>)^sign) - sign;
 }
 
 template <class T>
