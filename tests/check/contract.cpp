@@ -36,11 +36,14 @@ using Callback = std::function<void(const hantei::Aabb<float>&, const hantei::Aa
 const Callback ignore = [](const auto&, const auto&) {};
 
 TEST_CASE("a Checker allocates nothing for a load and nesting that it has seen", "[contract][memory]") {
-    for (std::uint64_t seed = 0; seed < 150; ++seed) {
+    for (std::uint64_t seed = 0; seed < 180; ++seed) {
         const Rig& rig = rigs[seed % 3];
-        const Scenario scenario = any_scenario(rig.rules, seed, 2000);
+        // The last ones overflow the first pair buffer, which is when the search asks for more.
+        const Layout crowd = seed % 2 ? Layout::partly_piled : Layout::pile;
+        const Scenario scenario = seed < 150 ? any_scenario(rig.rules, seed, 2000)
+                                             : Builder(rig.rules, seed).lay_out(crowd, 500, 700).scenario;
         MeteredMemory memory;
-        hantei::Checker checker = checker_for(scenario, &memory, seed % 2 ? 0 : 1 << 20);
+        hantei::Checker checker = checker_for(scenario, &memory, seed < 150 && seed % 2 ? 0 : 16 << 20);
         const Trace first = rig.perform(scenario, checker);
         const std::size_t requests = memory.requests;
         CAPTURE(seed);

@@ -100,6 +100,32 @@ TEST_CASE("a check reads only those indexed objects that it hits", "[index]") {
     CHECK(reads <= 4);
 }
 
+TEST_CASE("a heap of any size on one tile of a level is found whole", "[index]") {
+    const std::size_t heap = GENERATE(0U, 31U, 200U, 230U, 245U, 256U, 400U);
+    Walls walls;
+    for (int k = 0; k < 3600; ++k) {
+        const double x = k % 60 * 16, y = (k - k % 60) / 60.0 * 16;
+        walls.push_back({{x, y, x + 4, y + 4}});
+    }
+    const Wall probe{{321, 321, 323, 323}};
+    walls.insert(walls.end(), heap, probe);
+    const hantei::Index level{walls};
+    CHECK(hantei::hitcheck(hantei::one(probe), level, ignore).hits == heap + 1);
+    CHECK(level.query(probe.hitbox, [](const Wall&) {}).hits == heap + 1);
+}
+
+TEST_CASE("an Index holds at most 128 bytes an object, whatever their sizes", "[index][memory]") {
+    const double largest = GENERATE(16.0, 40.0, 400.0);
+    Walls walls;
+    for (int k = 0; k < 10000; ++k) {
+        const double x = k % 100 * 16, y = (k - k % 100) / 100.0 * 16, size = k % 3 == 0 ? largest : 16;
+        walls.push_back({{x, y, x + size, y + size}});
+    }
+    MeteredMemory memory;
+    const hantei::Index level{walls, &memory};
+    CHECK(memory.bytes <= 128 * walls.size() + 8192);
+}
+
 TEST_CASE("when any one allocation of a rebuild fails, the Index is as it was", "[index][memory]") {
     Walls before = two_rows(10);
     Walls after = two_rows(300);

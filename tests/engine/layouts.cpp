@@ -54,6 +54,26 @@ TEST_CASE("a few against very many give the reference loop's pairs", "[engine][p
     }
 }
 
+TEST_CASE("sets in row order, and sets of a few hundred, give the reference loop's pairs",
+          "[engine][property]") {
+    const std::size_t sizes[][2] = {{1500, 1100}, {1100, 1500}, {120, 1500},
+                                    {1500, 120},  {250, 256},   {513, 511}};
+    std::uint64_t seed = 0;
+    for (const Layout layout :
+         {Layout::ranks, Layout::level, Layout::tiles, Layout::scattered, Layout::outlier}) {
+        for (const auto& [a, b] : sizes) {
+            for (const Rig* each : {&floats, &indexed_floats, &indexed_doubles}) {
+                Builder builder(each->rules, ++seed);
+                builder.pair(seed % 15 == 1 ? Pairing::self : Pairing::two_sets).lay_out(layout, a, b);
+                if (seed % 2 == 0) builder.blemish(200);
+                if (seed % 4 != 0) builder.scenario.spacing = Spacing::plain;
+                CAPTURE(layout, seed);
+                CHECK(disagreement(*each, builder.scenario) == "");
+            }
+        }
+    }
+}
+
 TEST_CASE("more boxes and more pairs than 16 bits can count stay in order", "[engine]") {
     Builder builder(floats.rules, 1);
     Scenario& scenario = builder.pair(Pairing::self).lay_out(Layout::row, 70000, 0).scenario;

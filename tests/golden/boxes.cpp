@@ -23,7 +23,7 @@ golden::Ledger check_each(std::initializer_list<Rig> rigs) {
         for (int k = 0; k < 20; ++k) check(ledger, rig, any_scenario(rig.rules, ++seed, 100, Action::stop));
         for (std::size_t spacing = 0; spacing < spacing_count; ++spacing) {
             Builder builder(rig.rules, ++seed);
-            builder.lay_out(static_cast<Layout>(seed * 7 % layout_count), 600, 400).blemish(30);
+            builder.lay_out(static_cast<Layout>(seed * 8 % layout_count), 600, 400).blemish(30);
             builder.scenario.spacing = static_cast<Spacing>(spacing), builder.scenario.most_calls = 3000;
             check(ledger, rig, builder.scenario);
         }
@@ -35,8 +35,8 @@ golden::Ledger check_each(std::initializer_list<Rig> rigs) {
 
 golden::Ledger golden::check_boxes() {
     const Rig floats = rig<Things<float>, with_second_callback>("float");
-    Ledger ledger = check_each({floats, rig<Things<double>>("double"),
-                                rig<LayeredThings<std::int32_t>, with_index>("indexed, layered int32")});
+    const Rig indexed = rig<LayeredThings<std::int32_t>, with_index>("indexed, layered int32");
+    Ledger ledger = check_each({floats, rig<Things<double>>("double"), indexed});
     for (std::size_t layout = 0; layout < layout_count; ++layout) {
         Builder builder(floats.rules, layout);
         const bool is_lopsided = layout % 6 == 0;
@@ -44,6 +44,13 @@ golden::Ledger golden::check_boxes() {
         builder.lay_out(static_cast<Layout>(layout), is_lopsided ? 7000 : 2000, is_lopsided ? 40 : 1500);
         builder.scenario.most_calls = 8000;
         check(ledger, floats, builder.scenario);
+    }
+    for (std::size_t seed = 0; seed < 8; ++seed) {
+        const Rig& each = seed < 4 ? floats : indexed;
+        Builder builder(each.rules, seed);
+        builder.pair(Pairing::two_sets).lay_out(seed % 2 == 0 ? Layout::level : Layout::scattered, 120, 1000);
+        builder.scenario.spacing = Spacing::plain, builder.scenario.indexed[1] = each.rules.has_index;
+        check(ledger, each, builder.scenario);
     }
     return ledger;
 }

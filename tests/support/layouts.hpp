@@ -32,8 +32,10 @@ enum class Layout {
     sets_apart,
     partly_piled,
     pile,
+    ranks,
+    level,
 };
-inline constexpr std::size_t layout_count = 19;
+inline constexpr std::size_t layout_count = 21;
 
 class Builder {
 public:
@@ -184,6 +186,17 @@ private:
                 if (k / 40 % 8 == 1) return at(w, h, 5, 5);
                 break;
             case Layout::pile: return at(-w, -h, 7, 7);
+            case Layout::ranks: {
+                // Blocks of 21 by 5 in row order. Those of the second set stand half on those of the first.
+                const int block = k / 105;
+                return at(block * 37 % 11 * 60 + k % 21 * 4 + 41 * set,
+                          block / 4 * 15 + k % 105 / 21 * 4 + set, 3 + w / 4, 3 + h / 5);
+            }
+            case Layout::level:
+                // The larger set is tiles in row order, and the other is actors, some of them large.
+                if (static_cast<int>(scenario.sets[set == 0 ? 0 : 1].size()) == count_)
+                    return at(k % side_ * 8 - world, k / side_ * 8 - world, 8, 8);
+                return k % 9 == 0 ? at(x, y, long_w, long_h) : at(x, y, 2 * w, 2 * h);
         }
         return at(x, y, w, h);
     }

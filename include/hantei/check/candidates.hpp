@@ -55,8 +55,8 @@ private:
         KeyMap<T> map;
         if (index) {
             indexed_ = index == b.index && has_two_sets() ? &b_ : &a_;
-            *indexed_ = index->notes, map = index->map, tree_ = index->tree;
-            problem_.probe_tree = index->probe_tree;
+            *indexed_ = index->notes, map = index->map, lookup_ = index->lookup;
+            problem_.probe_lookup = index->probe_lookup;
         }
         refines_ = !has_exact_keys<T> || (index && edges_ == Edges::half_open);
         problem_.kind = map.kind();
@@ -72,7 +72,7 @@ private:
             if (source.index) notes.invalid = source.index->notes.invalid;
         };
         const bool sifts =
-            notes_a && notes_b && !needs_ranks<T> && smaller(a.size, b.size) <= larger(a.size, b.size) / 4;
+            has_two_sets() && !needs_ranks<T> && smaller(a.size, b.size) <= larger(a.size, b.size) / 4;
         if (notes_b && b.size < a.size) note_one(b_, b, nullptr);
         if (notes_a) note_one(a_, a, sifts && b.size < a.size ? &b_ : nullptr);
         if (notes_b && b.size >= a.size) note_one(b_, b, sifts ? &a_ : nullptr);
@@ -87,7 +87,7 @@ private:
     // Drops the rows below `first_row`.
     void start(Id first_row) {
         problem_.a = a_.side(), problem_.b = second().side();
-        if (indexed_ && has_two_sets()) (indexed_ == &a_ ? problem_.a : problem_.b).tree = tree_;
+        if (indexed_ && has_two_sets()) (indexed_ == &a_ ? problem_.a : problem_.b).lookup = lookup_;
         if (first_row > 0) {
             const Boxes rows = problem_.a.boxes;
             const auto first = static_cast<std::size_t>(
@@ -109,8 +109,7 @@ private:
             if (std::int64_t{p.x2} - p.x1 > 2 && std::int64_t{p.y2} - p.y1 > 2) continue;
             for (std::size_t t = sample; t < targets.count; t += 16) {
                 const KeyBox q = targets.box[t];
-                if (larger(p.x1, q.x1) > smaller(p.x2, q.x2) || larger(p.y1, q.y1) > smaller(p.y2, q.y2))
-                    continue;
+                if (!overlap(p, q)) continue;
                 if (!boxes_overlap(a_.exact[probes.id[k]], second().exact[targets.id[t]], edges_) &&
                     ++merged > 16)
                     return true;
@@ -185,7 +184,7 @@ private:
     Edges edges_;
     Notes<T> a_, b_;
     Notes<T>* indexed_ = nullptr;  // Whichever of those belongs to an Index, and must not be written to.
-    const Tree* tree_ = nullptr;
+    const Lookup* lookup_ = nullptr;
     bool refines_ = false;
     std::uint64_t accepted_ = 0, rejected_ = 0;
     Pair resume_at_ = 0;  // The pairs below this were dealt with by the keys that are not exact.

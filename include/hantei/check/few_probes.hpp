@@ -1,5 +1,5 @@
 // Candidates for a few objects against an Index, such as a player against a level. So short a check is mostly
-// cache misses, so it goes straight to the tree and touches as little code and memory as it can.
+// cache misses, so it goes straight to the lookup and touches as little code and memory as it can.
 #pragma once
 
 #include <cstddef>
@@ -44,7 +44,7 @@ private:
         invalid_b_ = index.notes.invalid;
 
         PairSink sink{pairs_, pairs_, pairs_ + max_pairs, false};
-        index.probe_tree(kernels, *index.tree, probes, PairOrder::probe_first, sink);
+        index.probe_lookup(kernels, *index.lookup, probes, sink);
         if (sink.overflowed) return false;
         const bool refines = !has_exact_keys<T> || edges == Edges::half_open;
         std::size_t kept = 0;

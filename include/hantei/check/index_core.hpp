@@ -1,4 +1,4 @@
-// The part of an Index that depends on the coordinate type alone: its notes, its keys and its tree.
+// The part of an Index that depends on the coordinate type alone: its notes, its keys and its lookup.
 #pragma once
 
 #include <cstddef>
@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "../core/block.hpp"
-#include "../engine/kernels.hpp"
-#include "../engine/tree.hpp"
+#include "../engine/atlas.hpp"
+#include "../engine/lookup.hpp"
 #include "notes.hpp"
 #include "ranks.hpp"
 
@@ -20,23 +20,20 @@ public:
     IndexCore() = default;
 
     IndexCore(const Source<T>& source, const Memory& memory)
-        : block_(memory, bytes_for<Tree>(1) + Notes<T>::bytes(source, true) + Tree::bytes(source.size)) {
+        : block_(memory, bytes_for<Lookup>(1) + Notes<T>::bytes(source, true) + Tree::bytes(source.size)) {
         Arena arena = block_.arena();
-        Tree* const tree = arena.take<Tree>(1);
+        auto* const lookup = ::new (static_cast<void*>(arena.take<Lookup>(1))) Lookup;
+        data_.lookup = lookup, data_.probe_lookup = &Lookup::probe;
         Sieve keep_all;
         data_.notes.note(source, best_kernels(), data_.map, Edges::closed, true, keep_all, arena);
-        const Boxes boxes = data_.notes.store;
-        const Block building(memory, larger(Tree::building_bytes(boxes.count),
-                                            has_exact_keys<T> ? 0 : Ranker<T>::bytes(boxes.count)));
-        const auto plant = [&](Arena tree_memory) {
-            data_.tree =
-                ::new (static_cast<void*>(tree)) Tree(boxes, data_.map.kind(), tree_memory, building.arena());
-        };
-        if constexpr (!needs_ranks<T>) plant(arena);
-        if constexpr (!has_exact_keys<T>) {
-            if (needs_ranks<T> || are_keys_too_coarse()) rank(memory, building.arena()), plant(arena);
-        }
-        data_.probe_tree = &Tree::probe;
+        plant(lookup->tree, memory, arena);
+
+        // The atlas gets what is left of 128 bytes an object.
+        const Bytes allowed = Bytes{128 - source.handle_bytes} * source.size + 4096,
+                    held = block_.size() + table_block_.size();
+        if (held < allowed)
+            lookup->atlas =
+                AtlasBuilder(data_.notes.store, data_.map.kind()).build(memory, allowed - held, atlas_block_);
     }
 
     // Needs a core that was built.
@@ -63,9 +60,21 @@ private:
         return present;
     }
 
+    // Changes the keys to ranks if need be.
+    void plant(Tree& tree, const Memory& memory, const Arena& room) {
+        const Boxes boxes = data_.notes.store;
+        const Block building(memory, larger(Tree::building_bytes(boxes.count),
+                                            has_exact_keys<T> ? 0 : Ranker<T>::bytes(boxes.count)));
+        if constexpr (!needs_ranks<T>) tree = Tree(boxes, data_.map.kind(), room, building.arena());
+        if constexpr (!has_exact_keys<T>) {
+            if (!needs_ranks<T> && !are_keys_too_coarse(tree)) return;
+            rank(memory, building.arena());
+            tree = Tree(boxes, data_.map.kind(), room, building.arena());
+        }
+    }
+
     // Whether rounding has merged more than a few neighbours that are apart.
-    bool are_keys_too_coarse() const {
-        const Tree& tree = *data_.tree;
+    bool are_keys_too_coarse(const Tree& tree) const {
         std::size_t merged = 0;
         for (std::size_t k = 1; k < data_.notes.store.count; ++k) {
             const KeyBox p = tree.box(0, k - 1);
@@ -96,7 +105,7 @@ private:
         data_.map = KeyMap<T>(table);
     }
 
-    Block block_, table_block_;
+    Block block_, table_block_, atlas_block_;
     IndexData<T> data_;
 };
 

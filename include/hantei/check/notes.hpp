@@ -132,8 +132,8 @@ template <class T>
 struct IndexData {
     Notes<T> notes;  // By the closed rule.
     KeyMap<T> map;
-    const Tree* tree = nullptr;
-    decltype(Problem::probe_tree) probe_tree = nullptr;
+    const Lookup* lookup = nullptr;
+    decltype(Problem::probe_lookup) probe_lookup = nullptr;
 };
 
 }  // namespace hantei::detail

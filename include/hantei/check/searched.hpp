@@ -1,9 +1,9 @@
-// The set of one query: an Index by its tree, any other by a scan.
+// The set of one query: an Index by its lookup, any other by a scan.
 #pragma once
 
 #include <cstddef>
 
-#include "../engine/kernels.hpp"
+#include "../engine/lookup.hpp"
 #include "../engine/tree_walk.hpp"
 #include "findings.hpp"
 #include "gauges.hpp"
@@ -39,14 +39,9 @@ public:
             const IndexData<T>* const index = operand_.data();
             if (!index) return;
             const KeyBox keys = index->map.keys_of(box);
-            index->tree->walk(best_kernels(), {&keys, 1}, [&](Span<Visit> hits) {
-                for (const Visit hit : hits) {
-                    const Id j = index->tree->id(second_of(hit));
-                    if ((has_exact_keys<T> || boxes_overlap(box, index->notes.exact[j], Edges::closed)) &&
-                        !found(j))
-                        return false;
-                }
-                return true;
+            index->lookup->each_touching(best_kernels(), keys, [&](Id j) {
+                return (!has_exact_keys<T> && !boxes_overlap(box, index->notes.exact[j], Edges::closed)) ||
+                       found(j);
             });
         } else {
             scan([&](Id j, const Aabb<T>& bounds) {
@@ -68,7 +63,7 @@ public:
                 &step, [](void* self, Id j) { return (*static_cast<decltype(step)*>(self))(j); }};
             with_plane(index->map, {limited(probe.box.x1), limited(probe.box.y1)},
                        [&](const auto& plane, const Vec2<T>& origin) {
-                           ScoreWalk(*index->tree, plane,
+                           ScoreWalk(index->lookup->tree, plane,
                                      probe.template gauge<typename Roster::Hitbox>(origin),
                                      Gauge::limit_for(limit), visitor)
                                .run();

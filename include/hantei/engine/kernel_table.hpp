@@ -149,14 +149,25 @@ struct NeighbourWalk {
     unsigned stragglers = 0;  // The lanes from `first` that the caller must finish, from `distance` on.
 };
 
-// A probe at an entry of one level of a tree, as a Pair.
-using Visit = Pair;
+// A set in runs of up to `stride` boxes.
+struct Bundles {
+    Boxes members;
+    Boxes bounds;      // Of each bundle, with its number as its id.
+    const Id* starts;  // Where each bundle starts among the members, and where the last one ends.
+    Columns columns;   // Of the members; unused if every bundle has just one.
 
-struct TreeNode {
-    static constexpr std::size_t width = 16;
-    Key x1[width], y1[width], x2[width], y2[width];
+    // One flag for each.
+    HANTEI_DETAIL_INLINE unsigned members_of(Id bundle) const {
+        return (1U << (starts[bundle + 1] - starts[bundle])) - 1;
+    }
+};
 
-    KeyBox child(std::size_t k) const { return {x1[k], y1[k], x2[k], y2[k]}; }
+// Four parts, each with a vector for every bin, in which a box has one bit: the boxes that start in the bin
+// or before it, in x and in y, and then those that end before it.
+struct MaskTable {
+    Ruler x, y;  // Each leaves one bin of a part spare.
+    std::uint32_t* words;
+    std::size_t part;  // In words.
 };
 
 struct Kernels {
@@ -191,21 +202,27 @@ struct Kernels {
 
     // Advances the walk, and returns the number of hits. Their tags are distances.
     std::size_t (*match_neighbours)(const SweepTable&, NeighbourWalk&, Hit* out);
+
+    // Writes the bounds of the first runs of `stride` boxes, and returns how many: all but a vector's worth.
+    std::size_t (*enclose_runs)(const Boxes&, KeyBox* out);
+
+    // From the sorted pairs of bundles that meet, which it overwrites, to the pairs of a probe's id and a
+    // target's position, in order. Within one set, each bundle also meets itself.
+    void (*open_bundles)(const Bundles& probes, const Bundles& targets, bool self, Span<Pair> meetings,
+                         PairSink&);
+
+    // The words must be zero.
+    void (*fill_masks)(const Boxes& targets, const MaskTable&);
+
+    // Adds the pairs of up to a group of probes, in order, and returns how many candidates it tested.
+    std::size_t (*match_masks)(const Boxes& probes, const Boxes& targets, const MaskTable&, PairSink&);
 };
 
 // These are apart so that only the programs that need them compile them.
 struct DoubleKernels {
     // Rounds boxes of doubles, less `origin`, to floats. Returns the flags of those that are left with an
-    // area.
-    // `count` is a multiple of `max_lanes`.
+    // area. `count` is a multiple of `max_lanes`.
     std::uint64_t (*narrow)(const Aabb<double>* boxes, std::size_t count, Vec2<double> origin, KeyBox* out);
-};
-
-struct TreeKernels {
-    // Takes visits from the front, and returns how many visits to their children it wrote. `entries` counts
-    // the children of the whole level, and `out` has `hit_room`.
-    std::size_t (*descend)(const TreeNode* nodes, std::size_t entries, const KeyBox* probes,
-                           Span<Visit>& visits, Visit* out);
 };
 
 }  // namespace hantei::detail

@@ -11,6 +11,7 @@
 #include "../simd/neon.hpp"
 #include "../simd/scalar.hpp"
 #include "../simd/sse2.hpp"
+#include "index_kernel_table.hpp"
 #include "kernel_table.hpp"
 
 // Textual inclusion, because a template cannot take on the target of its vector type.
@@ -97,8 +98,8 @@ inline const DoubleKernels& double_kernels(const Kernels& kernels) {
     return *pick_table(kernels.simd, [](auto tables) { return &decltype(tables)::doubles; });
 }
 
-inline const TreeKernels& tree_kernels(const Kernels& kernels) {
-    return *pick_table(kernels.simd, [](auto tables) { return &decltype(tables)::tree; });
+inline const IndexKernels& index_kernels(const Kernels& kernels) {
+    return *pick_table(kernels.simd, [](auto tables) { return &decltype(tables)::index; });
 }
 
 }  // namespace hantei::detail

@@ -33,6 +33,16 @@ HANTEI_DETAIL_INLINE KeyBox enclose(const KeyBox& p, const KeyBox& q) {
     return {smaller(p.x1, q.x1), smaller(p.y1, q.y1), larger(p.x2, q.x2), larger(p.y2, q.y2)};
 }
 
+HANTEI_DETAIL_INLINE bool overlap(const KeyBox& p, const KeyBox& q) {
+    return (int{p.x1 <= q.x2} & int{q.x1 <= p.x2} & int{p.y1 <= q.y2} & int{q.y1 <= p.y2}) != 0;
+}
+
+HANTEI_DETAIL_NOINLINE inline KeyBox bounds_of(const KeyBox* first, const KeyBox* last) {
+    KeyBox bounds = no_keys;
+    for (; first != last; ++first) bounds = enclose(bounds, *first);
+    return bounds;
+}
+
 // The most lanes of any instruction set: how far a kernel may run past the end of a padded array.
 inline constexpr std::size_t max_lanes = 16;
 
@@ -128,14 +138,26 @@ enum class Pairing {
     others,  // i != j in one set
 };
 
+// What a method that suits only some sets has put into its sink.
+enum class Yield {
+    nothing,  // These sets do not suit it.
+    sorted_pairs,
+    sorted_rows,    // By `i`, but in any order within a row.
+    swapped_pairs,  // Each as (j, i).
+};
+
 // Room for pairs in any order. When it runs out the search gives up, and is tried again on less.
 struct PairSink {
     Pair *first = nullptr, *next = nullptr, *end = nullptr;
     bool overflowed = false;
 
-    HANTEI_DETAIL_INLINE bool has_room(std::size_t count) {
-        if (static_cast<std::size_t>(end - next) < count) overflowed = true;
-        return !overflowed;
+    HANTEI_DETAIL_INLINE bool has_room(std::size_t count) { return has_room_at(next, count) && !overflowed; }
+
+    // For a loop that keeps `next` in a register.
+    HANTEI_DETAIL_INLINE bool has_room_at(const Pair* at, std::size_t count) {
+        if (HANTEI_DETAIL_LIKELY(static_cast<std::size_t>(end - at) >= count)) return true;
+        overflowed = true;
+        return false;
     }
     Span<Pair> found() const { return {first, static_cast<std::size_t>(next - first)}; }
 };

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "../core/scratch.hpp"
+#include "bundles.hpp"
+#include "masks.hpp"
 #include "pair_buffer.hpp"
 #include "problem.hpp"
 
@@ -16,35 +18,35 @@ class PageJoin {
 public:
     PageJoin(const Problem& problem, const Settings& settings, Scratch& scratch)
         : problem_(problem), settings_(settings), scratch_(scratch) {
-        // A tree pays for the larger side.
-        if (problem.b.tree && problem.b.size > problem.a.size) indexed_ = &problem.b;
-        if (problem.a.tree && problem.a.size > problem.b.size) indexed_ = &problem.a;
+        // A lookup pays for the larger side.
+        if (problem.b.lookup && problem.b.size > problem.a.size) indexed_ = &problem.b;
+        if (problem.a.lookup && problem.a.size > problem.b.size) indexed_ = &problem.a;
     }
 
-    bool uses_tree() const { return indexed_ != nullptr; }
+    bool uses_lookup() const { return indexed_ != nullptr; }
     std::size_t capacity() const { return pairs_.size; }
 
-    // Unless it uses a tree, this has room for a flag for each row, `capacity()` pairs and the Columns of
+    // Unless it uses a lookup, this has room for a flag for each row, `capacity()` pairs and the Columns of
     // `b`.
     Arena work() const { return work_; }
 
     // Must come first.
     void prepare() {
-        reserve(4 * Bytes{indexed_ ? smaller(problem_.a.size, problem_.b.size) : problem_.objects()});
+        wanted_ = 4 * Bytes{indexed_ ? smaller(problem_.a.size, problem_.b.size) : problem_.objects()} + 256;
+        reserve();
     }
 
     // For when there are so many pairs that it does no harm to read the whole indexed set.
-    void leave_tree() {
-        if (std::exchange(indexed_, nullptr)) reserve(larger<Bytes>(pairs_.size, problem_.objects()));
+    void leave_lookup() {
+        if (std::exchange(indexed_, nullptr)) want_more_than(problem_.objects());
     }
 
     // After an overflow: whether the same rows are worth another try, with more room or by grouping their
     // layers.
     HANTEI_DETAIL_NOINLINE bool prepare_retry() {
-        const bool starts_grouping = problem_.join_layered && !has_overflowed_;
-        has_overflowed_ = true;
-        if (pairs_.size == most_pairs()) return starts_grouping;
-        reserve(4 * Bytes{pairs_.size});
+        if (!std::exchange(has_overflowed_, true) && problem_.join_layered) return true;
+        if (pairs_.size == most_pairs()) return false;
+        want_more_than(pairs_.size);
         return true;
     }
 
@@ -55,29 +57,33 @@ public:
         const bool has_two_sets = problem_.pairing == Pairing::two_sets;
         const bool is_whole_set =
             problem_.pairing == Pairing::self && rows.count == problem_.a.boxes.count && !left_out;
-        const Crew crew(indexed_ ? nullptr : settings_.executor,
-                        problem_.b.boxes.count + (has_two_sets ? rows.count : 0));
+        const bool finds_only_allowed = !problem_.join_layered && (has_two_sets || is_whole_set);
+        Arena rest = arena;
+        const Sides sides = is_whole_set ? Sides::within(rows)
+                                         : Sides::between(without(rows, left_out, rest), columns_for(rows));
+        Crew crew;
         PairBuffer buffer(pairs_, crew);
-        if (indexed_) {
-            const bool rows_probe = indexed_ == &problem_.b;
-            problem_.probe_tree(*settings_.kernels, *indexed_->tree, rows_probe ? rows : problem_.b.boxes,
-                                rows_probe ? PairOrder::probe_first : PairOrder::target_first,
-                                buffer.sinks()[0]);
-        } else {
-            Arena rest = arena;
-            const Sides sides = is_whole_set
-                                    ? Sides::within(rows)
-                                    : Sides::between(without(rows, left_out, rest), columns_for(rows));
+        PairSink& first_sink = buffer.sinks()[0];
+        const Yield yield = indexed_             ? look_up(sides, first_sink)
+                            : finds_only_allowed ? try_shortcuts(sides, rest, first_sink)
+                                                 : Yield::nothing;
+        if (yield == Yield::nothing) {
+            crew = Crew(settings_.executor, problem_.b.boxes.count + (has_two_sets ? rows.count : 0));
+            buffer.share_out();
             join(Join(*settings_.kernels, problem_.kind, crew, buffer.sinks().data), sides, rest);
         }
         if (buffer.overflowed()) return std::nullopt;
 
-        if (problem_.join_layered || !(has_two_sets || is_whole_set)) {
+        if (yield == Yield::swapped_pairs) {
+            for (Pair& pair : first_sink.found()) pair = make_pair(second_of(pair), first_of(pair));
+        }
+        if (!finds_only_allowed) {
             for (PairSink& sink : buffer.sinks())
                 sink.next = sink.first + problem_.keep_allowed(sink.found());
         }
+        if (yield == Yield::sorted_pairs) return first_sink.found();
         Pair* const spare = arena.take<Pair>(pairs_.size);
-        if (indexed_ == &problem_.b) return buffer.sort_within_rows(spare);
+        if (yield == Yield::sorted_rows) return buffer.sort_within_rows(spare);
         return buffer.sort(spare, {rows.id[0], rows.id[rows.count - 1]},
                            {0, static_cast<Id>(problem_.b.size - 1)});
     }
@@ -90,17 +96,37 @@ private:
         return smaller<std::size_t>(settings_.pair_buffer_bytes / 17, 1U << 30) + problem_.objects() / 2;
     }
 
-    HANTEI_DETAIL_NOINLINE void reserve(Bytes pairs) {
-        Arena memory =
-            scratch_.take(Purpose::pairs, bytes_for<Pair>(smaller<Bytes>(pairs + 256, most_pairs())));
-        pairs_.size = smaller(memory.left() / sizeof(Pair), most_pairs());
+    // The sizes that it asks for do not depend on what earlier calls have left.
+    void want_more_than(Bytes pairs) {
+        while (wanted_ <= pairs) wanted_ *= 4;
+        reserve();
+    }
+
+    // Uses all the room that earlier calls have left, but asks only for what this one needs: otherwise each
+    // call would make the next one allocate.
+    HANTEI_DETAIL_NOINLINE void reserve() {
+        const Bytes for_pairs = bytes_for<Pair>(smaller<Bytes>(wanted_, most_pairs()));
+        const Bytes for_scans =
+            indexed_ ? 0 : bytes_for<std::uint8_t>(problem_.a.size) + Columns::bytes(problem_.b.size);
+        const Bytes for_joins = indexed_ ? 0 : Bytes{problem_.work_per_object} * problem_.objects();
+        Arena memory = scratch_.take(Purpose::pairs, for_pairs);
+        work_ = scratch_.take(Purpose::work, larger(for_pairs + for_scans, for_joins));
+        const std::size_t room = smaller(memory.left(), work_.left() - static_cast<std::size_t>(for_scans));
+        pairs_.size = smaller(room / sizeof(Pair), most_pairs());
         pairs_.data = memory.take<Pair>(pairs_.size);
-        Bytes work = bytes_for<Pair>(pairs_.size);
-        if (!indexed_) {
-            work += bytes_for<std::uint8_t>(problem_.a.size) + Columns::bytes(problem_.b.size);
-            work = larger(work, Bytes{problem_.work_per_object} * problem_.objects());
-        }
-        work_ = scratch_.take(Purpose::work, work);
+    }
+
+    Yield look_up(const Sides& sides, PairSink& sink) const {
+        const bool rows_probe = indexed_ == &problem_.b;
+        problem_.probe_lookup(*settings_.kernels, *indexed_->lookup, rows_probe ? sides.a : sides.b, sink);
+        return rows_probe ? Yield::sorted_rows : Yield::swapped_pairs;
+    }
+
+    Yield try_shortcuts(const Sides& sides, Arena arena, PairSink& sink) const {
+        const Yield yield = BundleJoin(*settings_.kernels, problem_.kind).attempt(sides, arena, sink);
+        return yield != Yield::nothing
+                   ? yield
+                   : MaskJoin(*settings_.kernels, problem_.kind).attempt(sides, arena, sink);
     }
 
     void join(const Join& plain, const Sides& sides, Arena arena) const {
@@ -129,7 +155,8 @@ private:
     const Problem& problem_;
     const Settings& settings_;
     Scratch& scratch_;
-    const ProblemSide* indexed_ = nullptr;  // The side whose tree is in use.
+    const ProblemSide* indexed_ = nullptr;  // The side whose lookup is in use.
+    Bytes wanted_ = 0;                      // Room for this many pairs, as far as the bound allows.
     Span<Pair> pairs_;
     Arena work_;
     bool has_overflowed_ = false;

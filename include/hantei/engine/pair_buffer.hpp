@@ -53,10 +53,13 @@ struct LoopOrder {
 
 class PairBuffer {
 public:
-    PairBuffer(Span<Pair> memory, const Crew& crew) : memory_(memory), crew_(crew) {
-        const std::size_t each = memory.size / crew.size();
-        for (std::size_t member = 0; member < crew.size(); ++member) {
-            Pair* const first = memory.data + member * each;
+    PairBuffer(Span<Pair> memory, const Crew& crew) : memory_(memory), crew_(crew) { share_out(); }
+
+    // Gives each member an empty sink. The crew may have changed.
+    void share_out() {
+        const std::size_t each = memory_.size / crew_.size();
+        for (std::size_t member = 0; member < crew_.size(); ++member) {
+            Pair* const first = memory_.data + member * each;
             sinks_[member] = {first, first, first + each, false};
         }
     }

@@ -8,7 +8,7 @@
 
 namespace hantei::detail {
 
-class Tree;
+struct Lookup;
 
 struct Settings {
     const Kernels* kernels;
@@ -21,7 +21,7 @@ struct ProblemSide {
     std::size_t size =
         0;  // Of the set, left-out objects included. Memory follows this, so that it is steady.
     LayerTable layers;
-    const Tree* tree = nullptr;  // Over the same boxes, if the set is indexed.
+    const Lookup* lookup = nullptr;  // Over the same boxes, if the set is indexed.
 };
 
 struct Problem {
@@ -32,7 +32,7 @@ struct Problem {
 
     // Filled in by checks that have layers or an index, so that other programs do not compile these.
     decltype(&LayeredJoin::run) join_layered = nullptr;
-    void (*probe_tree)(const Kernels&, const Tree&, const Boxes& probes, PairOrder, PairSink&) = nullptr;
+    void (*probe_lookup)(const Kernels&, const Lookup&, const Boxes& probes, PairSink&) = nullptr;
 
     std::size_t objects() const { return a.size + (pairing == Pairing::two_sets ? b.size : 0); }
 

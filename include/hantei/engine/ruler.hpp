@@ -10,9 +10,10 @@ namespace hantei::detail {
 
 inline double value_of(Key key, KeyKind kind) {
     if (kind == KeyKind::integers) return key;
-    const Key finite = infinity_bits<float> - 1;
-    const auto magnitude = bit_cast<float>(key > finite || key < -finite ? finite : key < 0 ? -key : key);
-    return key < 0 ? -magnitude : magnitude;
+    const auto bits = static_cast<std::uint32_t>(key);
+    const std::uint32_t magnitude =
+        smaller<std::uint32_t>(key < 0 ? 0 - bits : bits, infinity_bits<float> - 1);
+    return bit_cast<float>(magnitude | (bits & 0x80000000U));
 }
 
 inline Key key_near(double value, KeyKind kind) {
@@ -36,6 +37,8 @@ HANTEI_DETAIL_INLINE std::uint32_t high_bin(Bins bins) { return bins >> 16; }
 
 struct Ruler : Stretch {
     static constexpr std::uint32_t max_bins = 1 << 15;
+
+    Ruler() = default;
 
     // Uses between half and all of `most` bins, which is at least 4, unless the stretch has fewer keys.
     HANTEI_DETAIL_NOINLINE Ruler(const Stretch& stretch, std::uint32_t most) : Stretch(stretch) {

@@ -62,13 +62,13 @@ private:
 
     // Memory is taken by the sets' sizes, not by what is left of them, so that it is the same in every frame.
     HANTEI_DETAIL_NOINLINE void start(Scratch& scratch) {
-        if (!join_.uses_tree() && is_scan_cheaper(problem_.a.size, problem_.b.size)) {
+        if (!join_.uses_lookup() && is_scan_cheaper(problem_.a.size, problem_.b.size)) {
             return scan_page(rows_.count, scratch.take(Purpose::work, Columns::bytes(problem_.b.size)));
         }
         join_.prepare();
         const std::size_t columns = scan_.targets.count;
         if (rows_.count == 0 || columns == 0) return scan_.start_row(page_end_ = rows_.count);
-        if (!join_.uses_tree() && is_scan_cheaper(rows_.count, columns))
+        if (!join_.uses_lookup() && is_scan_cheaper(rows_.count, columns))
             return scan_page(rows_.count, join_.work());
 
         // While the buffer is small, letting it overflow is the cheaper test for a crowd.
@@ -88,13 +88,13 @@ private:
 
     // A check that stops at one of its first pairs need not sort out the rows.
     void start_in_crowd() {
-        join_.leave_tree();
+        join_.leave_lookup();
         scan_page(smaller<std::size_t>(2, rows_.count), join_.work());
         page_rows_ = rows_.count;
     }
 
     HANTEI_DETAIL_NOINLINE void turn_page() {
-        join_.leave_tree();
+        join_.leave_lookup();
         for (const std::size_t first = page_end_;;) {
             const Boxes page = rows_.slice(first, smaller(first + page_rows_, rows_.count));
             if (page.count <= max_scanned_page) {

@@ -22,7 +22,7 @@ public:
             filter_.windows = {few.box, few.count};
             return;
         }
-        for (std::size_t k = 0; k < few.count; ++k) bounds_ = enclose(bounds_, few.box[k]);
+        bounds_ = bounds_of(few.box, few.box + few.count);
         filter_.windows = {&bounds_, 1};
         wants_map_ = many >= 4096 + 32 * few.count;
     }

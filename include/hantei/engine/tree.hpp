@@ -26,7 +26,7 @@ public:
 
     Tree() = default;
 
-    Tree(const Boxes& boxes, KeyKind kind, Arena& memory, Arena building) {
+    Tree(const Boxes& boxes, KeyKind kind, Arena memory, Arena building) {
         if (boxes.count == 0) return;
         const Span<TreeEntry> entries{building.take<TreeEntry>(boxes.count), boxes.count};
         for (std::size_t k = 0; k < boxes.count; ++k) entries[k] = {boxes.box[k], boxes.id[k]};
@@ -63,24 +63,22 @@ public:
     HANTEI_DETAIL_INLINE bool walk(const Kernels& kernels, Span<const KeyBox> probes, Take take) const {
         Visit visits[max_probes];
         for (Id k = 0; k < probes.size; ++k) visits[k] = make_pair(k, 0);
-        return height_ == 0 || Walk<Take>{tree_kernels(kernels), *this, probes.data, take}.visit(
+        return height_ == 0 || Walk<Take>{index_kernels(kernels), *this, probes.data, take}.visit(
                                    height_ - 1, {visits, probes.size});
     }
 
-    // Adds every pair of a probe and a box of the tree that overlap, in the order of the probes.
-    static void probe(const Kernels& kernels, const Tree& tree, const Boxes& probes, PairOrder order,
-                      PairSink& sink) {
+    // Adds a pair (probe, box) for each overlap, in the order of the probes.
+    void probe(const Kernels& kernels, const Boxes& probes, PairSink& sink) const {
         for (std::size_t first = 0; first < probes.count && !sink.overflowed; first += max_probes) {
             const Boxes some = probes.slice(first, smaller(first + max_probes, probes.count));
-            tree.walk(kernels, {some.box, some.count},
-                      [&sink, order, probe_ids = some.id, ids = tree.ids_](Span<Visit> hits) {
-                          if (!sink.has_room(hits.size)) return false;
-                          Pair* out = sink.next;
-                          for (const Visit hit : hits)
-                              *out++ = ordered_pair(order, probe_ids[first_of(hit)], ids[second_of(hit)]);
-                          sink.next = out;
-                          return true;
-                      });
+            walk(kernels, {some.box, some.count}, [&sink, probe_ids = some.id, ids = ids_](Span<Visit> hits) {
+                if (!sink.has_room(hits.size)) return false;
+                Pair* out = sink.next;
+                for (const Visit hit : hits)
+                    *out++ = make_pair(probe_ids[first_of(hit)], ids[second_of(hit)]);
+                sink.next = out;
+                return true;
+            });
         }
     }
 
@@ -89,7 +87,7 @@ private:
 
     template <class Take>
     struct Walk {
-        const TreeKernels& kernels;
+        const IndexKernels& kernels;
         const Tree& tree;
         const KeyBox* probes;
         Take& take;

@@ -5,6 +5,7 @@
 #include <cstddef>
 
 #include "../core/bits.hpp"
+#include "index_kernel_table.hpp"
 #include "ruler.hpp"
 #include "survey.hpp"
 

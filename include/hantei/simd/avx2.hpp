@@ -33,6 +33,7 @@ HANTEI_DETAIL_INLINE Keys splat(std::int32_t key) { return _mm256_set1_epi32(key
 
 HANTEI_DETAIL_INLINE Keys add(Keys a, Keys b) { return _mm256_add_epi32(a, b); }
 HANTEI_DETAIL_INLINE Keys subtract(Keys a, Keys b) { return _mm256_sub_epi32(a, b); }
+HANTEI_DETAIL_INLINE Keys bit_and(Keys a, Keys b) { return _mm256_and_si256(a, b); }
 HANTEI_DETAIL_INLINE Keys minimum(Keys a, Keys b) { return _mm256_min_epi32(a, b); }
 HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return _mm256_max_epi32(a, b); }
 HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) {
@@ -64,6 +65,7 @@ HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) {
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
     return static_cast<unsigned>(_mm256_movemask_ps(_mm256_castsi256_ps(mask))) ^ 0xffU;
 }
+HANTEI_DETAIL_INLINE unsigned nonzero_bits(Keys a) { return to_bits(_mm256_cmpeq_epi32(a, splat(0))); }
 
 HANTEI_DETAIL_INLINE Keys set_lanes(unsigned bits) {
     const void* list = lane_lists<std::uint8_t, lanes>.list[bits];

@@ -34,6 +34,7 @@ HANTEI_DETAIL_INLINE Keys splat(std::int32_t key) { return _mm512_set1_epi32(key
 
 HANTEI_DETAIL_INLINE Keys add(Keys a, Keys b) { return _mm512_add_epi32(a, b); }
 HANTEI_DETAIL_INLINE Keys subtract(Keys a, Keys b) { return _mm512_sub_epi32(a, b); }
+HANTEI_DETAIL_INLINE Keys bit_and(Keys a, Keys b) { return _mm512_and_si512(a, b); }
 HANTEI_DETAIL_INLINE Keys minimum(Keys a, Keys b) { return _mm512_maskz_min_epi32(all_lanes, a, b); }
 HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return _mm512_maskz_max_epi32(all_lanes, a, b); }
 HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) {
@@ -67,6 +68,7 @@ HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) {
     return _mm512_mask_cmple_epi32_mask(mask, a, b);
 }
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) { return mask; }
+HANTEI_DETAIL_INLINE unsigned nonzero_bits(Keys a) { return _mm512_test_epi32_mask(a, a); }
 
 HANTEI_DETAIL_INLINE Keys set_lanes(unsigned bits) {
     // Merging, not zeroing: the zeroing form waits for its destination register on some CPUs.

@@ -38,6 +38,7 @@ HANTEI_DETAIL_INLINE Keys add(Keys a, Keys b) {
 HANTEI_DETAIL_INLINE Keys subtract(Keys a, Keys b) {
     return vreinterpretq_s32_u32(vsubq_u32(vreinterpretq_u32_s32(a), vreinterpretq_u32_s32(b)));
 }
+HANTEI_DETAIL_INLINE Keys bit_and(Keys a, Keys b) { return vandq_s32(a, b); }
 HANTEI_DETAIL_INLINE Keys minimum(Keys a, Keys b) { return vminq_s32(a, b); }
 HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return vmaxq_s32(a, b); }
 HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) {
@@ -69,6 +70,7 @@ HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
     static constexpr std::uint32_t weights[4] = {1, 2, 4, 8};
     return vaddvq_u32(vandq_u32(mask, vld1q_u32(weights)));
 }
+HANTEI_DETAIL_INLINE unsigned nonzero_bits(Keys a) { return to_bits(vtstq_s32(a, a)); }
 
 HANTEI_DETAIL_INLINE Keys set_lanes(unsigned bits) {
     return load(lane_lists<std::int32_t, lanes>.list[bits]);

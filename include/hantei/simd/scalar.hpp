@@ -31,6 +31,7 @@ HANTEI_DETAIL_INLINE Keys splat(std::int32_t key) { return key; }
 // Sums and differences wrap round.
 HANTEI_DETAIL_INLINE Keys add(Keys a, Keys b) { return Keys(std::uint32_t(a) + std::uint32_t(b)); }
 HANTEI_DETAIL_INLINE Keys subtract(Keys a, Keys b) { return Keys(std::uint32_t(a) - std::uint32_t(b)); }
+HANTEI_DETAIL_INLINE Keys bit_and(Keys a, Keys b) { return a & b; }
 HANTEI_DETAIL_INLINE Keys minimum(Keys a, Keys b) { return smaller(a, b); }
 HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return larger(a, b); }
 HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) { return Keys(std::uint32_t(a) >> count); }
@@ -53,6 +54,7 @@ HANTEI_DETAIL_INLINE Keys round_doubles(const double* values, const double* orig
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return a <= b; }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return mask & Mask{a <= b}; }
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) { return mask; }
+HANTEI_DETAIL_INLINE unsigned nonzero_bits(Keys a) { return a != 0; }
 
 // The numbers of the set bits, ascending, in the first lanes; and how many there are.
 HANTEI_DETAIL_INLINE Keys set_lanes(unsigned /*bits*/) { return 0; }

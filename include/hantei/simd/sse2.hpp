@@ -32,6 +32,7 @@ HANTEI_DETAIL_INLINE Keys select(Keys condition, Keys yes, Keys no) {
 
 HANTEI_DETAIL_INLINE Keys add(Keys a, Keys b) { return _mm_add_epi32(a, b); }
 HANTEI_DETAIL_INLINE Keys subtract(Keys a, Keys b) { return _mm_sub_epi32(a, b); }
+HANTEI_DETAIL_INLINE Keys bit_and(Keys a, Keys b) { return _mm_and_si128(a, b); }
 HANTEI_DETAIL_INLINE Keys minimum(Keys a, Keys b) { return select(_mm_cmpgt_epi32(a, b), b, a); }
 HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return select(_mm_cmpgt_epi32(a, b), a, b); }
 HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) {
@@ -61,6 +62,7 @@ HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return _mm_or
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
     return static_cast<unsigned>(_mm_movemask_ps(_mm_castsi128_ps(mask))) ^ 0xfU;
 }
+HANTEI_DETAIL_INLINE unsigned nonzero_bits(Keys a) { return to_bits(_mm_cmpeq_epi32(a, splat(0))); }
 
 HANTEI_DETAIL_INLINE Keys set_lanes(unsigned bits) {
     return load(lane_lists<std::int32_t, lanes>.list[bits]);
