@@ -100,6 +100,9 @@ Shape<T> to_shape(const Sample& sample, const Grid<T>& grid = {}) {
 // Returns the first of `count` random pairs for which `fault(p, q, random)` names one, or an empty string.
 template <class Fault>
 std::string first_fault(int count, Fault fault) {
+#ifdef HANTEI_TESTS_SANITIZED
+    count /= 5;  // The reference is slow there.
+#endif
     support::Random random{2024};
     for (int i = 0; i < count; ++i) {
         const Sample p = random_sample(random);

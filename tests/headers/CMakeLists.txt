@@ -17,7 +17,9 @@ foreach(header IN LISTS headers)
     list(APPEND standard_includes ${lines})
 endforeach()
 list(REMOVE_DUPLICATES folders)
-set(flags_check -DHANTEI_NO_SIMD)  # These have no intrinsics of their own, which take half the time to parse.
+# These have no intrinsics of their own, which take half the time to parse.
+set(flags_check -DHANTEI_NO_SIMD)
+set(flags_top -DHANTEI_NO_SIMD)
 foreach(folder IN LISTS folders)
     add_test(NAME headers.alone.${folder} COMMAND ${check_syntax} ${flags_${folder}} ${sources_${folder}})
 endforeach()

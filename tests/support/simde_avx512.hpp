@@ -1,0 +1,32 @@
+// SIMDe's AVX-512, and the masked forms that its version 0.7.4 lacks. For tools/emulate_avx512.
+#pragma once
+
+#include <simde/x86/avx512.h>
+
+inline simde__m512i simde_mm512_maskz_sllv_epi32(simde__mmask16 mask, simde__m512i values,
+                                                 simde__m512i counts) {
+    return simde_mm512_maskz_mov_epi32(mask, simde_mm512_sllv_epi32(values, counts));
+}
+
+inline simde__m512i simde_mm512_maskz_srlv_epi32(simde__mmask16 mask, simde__m512i values,
+                                                 simde__m512i counts) {
+    return simde_mm512_maskz_mov_epi32(mask, simde_mm512_srlv_epi32(values, counts));
+}
+
+inline simde__m512i simde_mm512_maskz_cvttps_epi32(simde__mmask16 mask, simde__m512 values) {
+    const auto half = [&](int k) {
+        const simde__m512i bits = simde_mm512_castps_si512(values);
+        return simde_mm256_cvttps_epi32(simde_mm256_castsi256_ps(
+            k == 0 ? simde_mm512_castsi512_si256(bits) : simde_mm512_extracti64x4_epi64(bits, 1)));
+    };
+    return simde_mm512_maskz_mov_epi32(
+        mask, simde_mm512_inserti64x4(simde_mm512_castsi256_si512(half(0)), half(1), 1));
+}
+
+inline simde__m256 simde_mm512_maskz_cvtpd_ps(simde__mmask8 mask, simde__m512d values) {
+    double wide[8];
+    float narrow[8];
+    simde_mm512_storeu_pd(wide, values);
+    for (unsigned k = 0; k < 8; ++k) narrow[k] = (mask >> k & 1) != 0 ? static_cast<float>(wide[k]) : 0;
+    return simde_mm256_loadu_ps(narrow);
+}
