@@ -100,18 +100,33 @@ TEST_CASE("a check reads only those indexed objects that it hits", "[index]") {
     CHECK(reads <= 4);
 }
 
-TEST_CASE("a heap of any size on one tile of a level is found whole", "[index]") {
-    const std::size_t heap = GENERATE(0U, 31U, 200U, 230U, 245U, 256U, 400U);
-    Walls walls;
-    for (int k = 0; k < 3600; ++k) {
-        const double x = k % 60 * 16, y = (k - k % 60) / 60.0 * 16;
-        walls.push_back({{x, y, x + 4, y + 4}});
+using Rect = hantei::Aabb<float>;
+using Rects = std::vector<Rect>;
+
+// Sixty rows of sixty, 4 wide and 16 apart.
+Rects pillars() {
+    Rects all;
+    for (int y = 0; y < 960; y += 16) {
+        for (int x = 0; x < 960; x += 16) all.push_back(Rect::from_xywh(float(x), float(y), 4, 4));
     }
-    const Wall probe{{321, 321, 323, 323}};
+    return all;
+}
+
+TEST_CASE("a heap of any size in one spot of a level is found whole", "[index]") {
+    const std::size_t heap = GENERATE(0U, 31U, 200U, 230U, 245U, 256U, 400U);
+    const Rect probe{321, 321, 323, 323};
+    Rects walls = pillars();
     walls.insert(walls.end(), heap, probe);
     const hantei::Index level{walls};
-    CHECK(hantei::hitcheck(hantei::one(probe), level, ignore).hits == heap + 1);
-    CHECK(level.query(probe.hitbox, [](const Wall&) {}).hits == heap + 1);
+    CHECK(hantei::hitcheck(hantei::one(probe), level, [](const Rect&, const Rect&) {}).hits == heap + 1);
+    CHECK(level.query(probe, [](const Rect&) {}).hits == heap + 1);
+}
+
+TEST_CASE("a wall that was missed by a hair is not hit after a callback's push", "[index]") {
+    const Rects walls = pillars();
+    const hantei::Index level{walls};
+    Rects actors{{322, 321, 335.999F, 323}};
+    CHECK(hantei::hitcheck(actors, level, [](Rect& actor, const Rect&) { actor.x2 += 1; }).hits == 1);
 }
 
 TEST_CASE("an Index holds at most 128 bytes an object, whatever their sizes", "[index][memory]") {

@@ -88,7 +88,10 @@ TEST_CASE("keys that rounding has merged are replaced in the middle of a check",
     for (const Rig* each : {&doubles, &indexed_doubles}) {
         for (int k = 0; k < 12; ++k) {
             Builder builder(each->rules, ++seed);
-            builder.lay_out(Layout::scattered, 500, 400).blemish(20);
+            // With under 256 rows no sample is taken beforehand, and with many hits a row is left half done.
+            (k < 6 ? builder.lay_out(Layout::scattered, 500, 400)
+                   : builder.pair(Pairing::two_sets).lay_out(Layout::dense, 200, 1500))
+                .blemish(20);
             if (k % 2 == 0) builder.improvise(Action::next_object);
             builder.scenario.spacing = Spacing::two_ends;
             CAPTURE(seed);
