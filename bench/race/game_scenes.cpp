@@ -86,6 +86,18 @@ std::vector<Recipe> game_recipes() {
          [](Random& r) {
              return Scene{scatter(r, 20, 960, 640, 12, 28, 2), tiles(r, 60, 40, 16, 0.25f), true};
          }},
+        {"hero_1x60k",
+         [](Random& r) {
+             return Scene{scatter(r, 1, 8000, 4000, 24, 28, 2), tiles(r, 500, 250, 16, 0.5f), true};
+         }},
+        {"platforms_100x10k",
+         [](Random& r) {
+             return Scene{scatter(r, 100, 32000, 960, 24, 48, 2), tiles(r, 1000, 30, 32, 0.33f), true};
+         }},
+        {"digger_500x20k",
+         [](Random& r) {  // tiles that change, so nobody may index them
+             return Scene{scatter(r, 500, 4096, 4096, 12, 28, 2), tiles(r, 256, 256, 16, 0.3f)};
+         }},
         {"breakout_3x200",
          [](Random& r) {
              return Scene{scatter(r, 3, 640, 480, 8, 8, 3), tiles(r, 20, 10, 32, 1)};

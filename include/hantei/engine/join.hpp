@@ -8,6 +8,7 @@
 #include "../core/arena.hpp"
 #include "crew.hpp"
 #include "cut.hpp"
+#include "masks.hpp"
 #include "survey.hpp"
 #include "sweep.hpp"
 
@@ -56,6 +57,17 @@ public:
         }
         // No line parts these boxes, so most of them do overlap.
         if (sides.count() > max_sweep || !sweep(1, count)) halve(sides, arena);
+    }
+
+    // For sides that are no piece of a cut, so have no guests, and of which one may be small.
+    void run_whole(const Sides& sides, Arena arena) const {
+        PairSink part{sinks_->next, sinks_->next, sinks_->end, sinks_->overflowed};
+        const Yield yield =
+            is_small(sides) ? Yield::nothing : MaskJoin(kernels_, kind_).attempt(sides, arena, part);
+        if (yield == Yield::nothing) return run(sides, arena);
+        const PairOrder order = Roles::order_of(sides, yield == Yield::swapped_pairs);
+        for (Pair& pair : part.found()) pair = ordered_pair(order, first_of(pair), second_of(pair));
+        sinks_->next = part.next, sinks_->overflowed = part.overflowed;
     }
 
 private:

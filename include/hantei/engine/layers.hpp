@@ -99,7 +99,7 @@ public:
         LayeredJoin layered(join, sides, a, sides.self ? a : b);
         const Range all_a{0, a.size()};
         const Range all_b{0, layered.b_.size()};
-        if (!overflowed && layered.share_allowed(all_a, all_b) > 0.5) return join.run(sides, whole);
+        if (!overflowed && layered.share_allowed(all_a, all_b) > 0.5) return join.run_whole(sides, whole);
         a.sort(arena), b.sort(arena);
         layered.join_groups(all_a, all_b, sides.self, arena);
     }
@@ -132,7 +132,8 @@ private:
         if (allowed == 0) return;
         if (allowed == 1) {
             const Boxes a = a_.boxes(of_a.first, of_a.last);
-            join_.run(self ? Sides::within(a) : sides_.parts(a, b_.boxes(of_b.first, of_b.last)), arena);
+            join_.run_whole(self ? Sides::within(a) : sides_.parts(a, b_.boxes(of_b.first, of_b.last)),
+                            arena);
         } else if (self) {
             join_groups(of_a.front(), of_a.front(), true, arena);
             join_groups(of_a.back(), of_a.back(), true, arena);
