@@ -21,6 +21,7 @@ STYLES = {
     "hantei": {"color": "#d1232a", "linewidth": 3},
     "floor": {"color": "#888888", "linestyle": "--"},
     "grid": {"color": "#222222"},
+    "box2d": {"color": "#17becf", "linewidth": 1},
 }
 
 
