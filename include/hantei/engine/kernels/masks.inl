@@ -74,7 +74,7 @@ inline std::size_t match_masks(const Boxes& group, const Boxes& set, const MaskT
     Pair* out = sink.next;
     for (const std::uint32_t* word = nonzero; word != last; ++word) {
         if (!sink.has_room_at(out, 32)) break;
-        const std::size_t probe = *word / lanes, first = *word % lanes * 32;
+        const std::size_t probe = *word / lanes, first = std::size_t{*word % lanes} * 32;
         const KeyBox p = probes.box[probe];
         std::uint32_t bits = words[*word];
         do {
