@@ -14,9 +14,9 @@
 #include "support/memory.hpp"
 #include "support/rig.hpp"
 
-using namespace support;
-
 namespace contract {
+
+using namespace support;
 
 const Rig rigs[] = {
     rig<Things<float>>("float"),

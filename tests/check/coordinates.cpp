@@ -4,6 +4,8 @@
 #include "support/catch.hpp"
 #include "support/rig.hpp"
 
+namespace coordinates {
+
 using namespace support;
 
 TEST_CASE("every coordinate type makes the reference loop's calls", "[check][property]") {
@@ -26,3 +28,5 @@ TEST_CASE("every coordinate type makes the reference loop's calls", "[check][pro
         CHECK(disagreement_in_any(each, 25, 1500) == "");
     }
 }
+
+}  // namespace coordinates

@@ -10,9 +10,9 @@
 #include "support/memory.hpp"
 #include "support/rig.hpp"
 
-using namespace support;
-
 namespace indexes {
+
+using namespace support;
 
 using Wall = Thing<double>;
 using Walls = std::list<Wall>;

@@ -11,9 +11,9 @@
 #include "support/catch.hpp"
 #include "support/rig.hpp"
 
-using namespace support;
+namespace sets {
 
-namespace {
+using namespace support;
 
 using Sprite = Thing<float>;
 
@@ -37,22 +37,22 @@ struct Encapsulated {
 
 enum class Entity : std::uint16_t {};
 
-}  // namespace
+}  // namespace sets
 
 template <>
-struct hantei::Traits<Rect> {
-    static const Aabb<float>& hitbox(const Rect& rect) { return rect.corners; }
+struct hantei::Traits<sets::Rect> {
+    static const Aabb<float>& hitbox(const sets::Rect& rect) { return rect.corners; }
 };
 
 template <>
-struct hantei::Traits<Foreign> {
-    static Rect hitbox(const Foreign& foreign) { return {foreign.sprite.hitbox}; }
-    static bool deleted(const Foreign& foreign) { return foreign.sprite.deleted; }
-    static std::uint64_t layer(const Foreign& foreign) { return foreign.sprite.layer; }
-    static std::uint64_t mask(const Foreign& foreign) { return foreign.sprite.mask; }
+struct hantei::Traits<sets::Foreign> {
+    static sets::Rect hitbox(const sets::Foreign& foreign) { return {foreign.sprite.hitbox}; }
+    static bool deleted(const sets::Foreign& foreign) { return foreign.sprite.deleted; }
+    static std::uint64_t layer(const sets::Foreign& foreign) { return foreign.sprite.layer; }
+    static std::uint64_t mask(const sets::Foreign& foreign) { return foreign.sprite.mask; }
 };
 
-namespace {
+namespace sets {
 
 struct ConstVector : Things<float> {
     const std::vector<Sprite>& set() { return things; }
@@ -163,8 +163,6 @@ struct Entities : Numbered {
     }
 };
 
-}  // namespace
-
 TEST_CASE("every kind of set makes the reference loop's calls", "[check][property]") {
     const Rig rigs[] = {
         rig<ConstVector, two_sets_only>("const vector"),
@@ -211,3 +209,5 @@ TEST_CASE("entities are copied at the start, so a registry may reorder them", "[
     });
     CHECK(seen == std::vector<int>{1, 2, 12});
 }
+
+}  // namespace sets

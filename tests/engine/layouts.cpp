@@ -5,17 +5,15 @@
 #include "support/catch.hpp"
 #include "support/rig.hpp"
 
-using namespace support;
+namespace hard_layouts {
 
-namespace {
+using namespace support;
 
 const Rig floats = rig<Things<float>>("float");
 const Rig doubles = rig<Things<double>>("double");
 const Rig indexed_floats = rig<Things<float>, with_index>("indexed float");
 const Rig indexed_doubles = rig<Things<double>, with_index>("indexed double");
 const Rig layered = rig<LayeredThings<float>>("layered float");
-
-}  // namespace
 
 TEST_CASE("every layout gives the reference loop's pairs", "[engine][property]") {
     const Pairing pairings[] = {Pairing::two_sets, Pairing::self, Pairing::two_sets, Pairing::others};
@@ -119,3 +117,5 @@ TEST_CASE("a half-open check that only touches an Index, by the thousand, finds 
     }
     CHECK(disagreement(indexed_floats, scenario) == "");
 }
+
+}  // namespace hard_layouts

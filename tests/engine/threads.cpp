@@ -9,9 +9,9 @@
 #include "support/executor.hpp"
 #include "support/rig.hpp"
 
-using namespace support;
-
 namespace threads {
+
+using namespace support;
 
 const Rig floats = rig<Things<float>>("float");
 const Rig layered = rig<LayeredThings<float>>("layered float");

@@ -12,9 +12,9 @@
 #include "support/catch.hpp"
 #include "support/random.hpp"
 
-using namespace hantei;
+namespace building {
 
-namespace {
+using namespace hantei;
 
 using Point = Vec2<int>;
 using Part = std::variant<Circle<int>, Aabb<int>>;
@@ -37,10 +37,12 @@ struct Fixed {
     bool operator<(const Fixed& other) const { return raw < other.raw; }
 };
 
-}  // namespace
+}  // namespace building
 
 template <>
-struct hantei::ShapeTraits<Fence> {
+struct hantei::ShapeTraits<building::Fence> {
+    using Fence = building::Fence;
+
     static Aabb<int> bounds(const Fence& /*fence*/) { return {0, 0, 1000, 10}; }
 
     template <class Visit>
@@ -51,6 +53,8 @@ struct hantei::ShapeTraits<Fence> {
         }
     }
 };
+
+namespace building {
 
 TEST_CASE("vectors have the usual arithmetic") {
     Point v{6, -8};
@@ -185,3 +189,5 @@ TEST_CASE("shapes are hitboxes") {
     CHECK_FALSE(detail::hitboxes_overlap(Circle<int>{{0, 0}, 5}, Aabb<int>{4, 4, 9, 9}, Edges::closed));
     CHECK(overlaps(Vec2<Fixed>{{1}, {2}}, Aabb<Fixed>{{0}, {0}, {2}, {2}}));
 }
+
+}  // namespace building

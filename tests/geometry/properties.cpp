@@ -12,7 +12,7 @@
 #include "samples.hpp"
 #include "support/catch.hpp"
 
-namespace {
+namespace properties {
 
 using reference::Blob;
 using samples::first_fault;
@@ -113,8 +113,6 @@ std::string any_fault(int count, const Grid<T>& grid) {
     return overlap_fault(4 * count, grid) + contact_fault(count, grid) + sweep_fault(count, grid);
 }
 
-}  // namespace
-
 TEST_CASE("shapes agree with the reference on whole numbers") {
     CHECK(any_fault<int>(10'000, {}) == no_fault);
     CHECK(any_fault<float>(10'000, {}) == no_fault);
@@ -212,3 +210,5 @@ TEST_CASE("float answers are as accurate as documented, at any angle, size and p
     CHECK(first_fault(30'000, fault) == no_fault);
     CHECK(worst < 1e-5);
 }
+
+}  // namespace properties

@@ -9,9 +9,9 @@
 
 #include "support/catch.hpp"
 
-using namespace hantei;
+namespace shape_queries {
 
-namespace {
+using namespace hantei;
 
 using Box = Aabb<float>;
 using Point = Vec2<float>;
@@ -66,8 +66,6 @@ bool meets_infinite_boxes(const Shape& shape) {
            is(sweep(floor_at(2), {7, -4}, shape), 0.25, {0, -1}) && !sweep(shape, {7, 0}, floor_at(2)) &&
            !sweep(shape, {7, 7}, floor_at(infinite));
 }
-
-}  // namespace
 
 TEST_CASE("polygons at the scale of pixels hit") {
     const auto found = contact(as_polygon(xywh(-848, 928, 280, 128)), as_polygon(xywh(-912, 736, 224, 448)));
@@ -198,3 +196,5 @@ TEST_CASE("a polygon of many corners works like any other") {
                      Polygon<float, 4>{{-9, 0}, {9, 0}, {9, 9}, {-9, 9}}),
              {0, 1}, 1));
 }
+
+}  // namespace shape_queries

@@ -10,9 +10,9 @@
 #include "support/memory.hpp"
 #include "world.hpp"
 
-using namespace patterns;
+namespace pattern_checks {
 
-namespace {
+using namespace patterns;
 
 using Contact = hantei::Contact<float>;
 using Impact = hantei::Impact<float>;
@@ -135,8 +135,6 @@ Swept sweep_bullets(Things bullets, Things targets, Edges edges = Edges::closed)
     return swept;
 }
 
-}  // namespace
-
 TEST_CASE("shapes, variants and compounds are hitboxes") {
     require_agreement<Kind::overlaps, Sides::two_sets, Pieces, Circle>();
     require_agreement<Kind::overlaps, Sides::indexed, Box, Part>();
@@ -233,3 +231,5 @@ TEST_CASE("pairs as data are the pairs of the check") {
     std::vector<std::array<std::uint8_t, 2>> narrow;
     CHECK(support::raises("wider integer", [&] { hantei::hitcheck_pairs_self(pile, narrow); }));
 }
+
+}  // namespace pattern_checks

@@ -11,9 +11,9 @@
 #include "support/memory.hpp"
 #include "world.hpp"
 
-using namespace patterns;
+namespace set_queries {
 
-namespace {
+using namespace patterns;
 
 using Ranking = std::vector<std::pair<long double, std::size_t>>;
 
@@ -142,8 +142,6 @@ void require_plain_answers(const Lattice<T>& lattice) {
 using Level = hantei::Index<Things>;
 
 const auto ignore = [](auto&&...) {};
-
-}  // namespace
 
 TEST_CASE("queries on a plain set agree with a plain loop") {
     require_plain_answers<false, Box, float>({-100, 1});
@@ -289,3 +287,5 @@ TEST_CASE("threads query one Index at once") {
     other.join();
     CHECK((here == alone && there == alone));
 }
+
+}  // namespace set_queries

@@ -8,9 +8,9 @@
 #include "support/memory.hpp"
 #include "world.hpp"
 
-using namespace patterns;
+namespace tracking {
 
-namespace {
+using namespace patterns;
 
 using Scene = World<Box, Box>;
 using Tracker = hantei::Tracker<int>;
@@ -104,8 +104,6 @@ struct Duel {
 
 const Events silent{[](Thing&, Thing&) { return Flow::next; }, [](Thing&, Thing&) { return Flow::next; },
                     [](int, int) { return Flow::next; }};
-
-}  // namespace
 
 TEST_CASE("a Tracker gives the events of a plain list of pairs, through copies and moves") {
     for (std::uint64_t seed = 0; seed < 120; ++seed) {
@@ -214,3 +212,5 @@ TEST_CASE("a Tracker and its snapshot allocate nothing in a steady state") {
     }
     CHECK(memory.bytes == 0);
 }
+
+}  // namespace tracking
