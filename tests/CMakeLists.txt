@@ -3,17 +3,24 @@ find_package(Threads REQUIRED)
 
 # One program holds the Catch2 tests. CTest runs it once for each source file, by Catch2's file tags.
 file(GLOB unit_sources CONFIGURE_DEPENDS check/*.cpp engine/*.cpp geometry/*.cpp patterns/*.cpp)
+set(first_source "${CMAKE_CURRENT_SOURCE_DIR}/engine/layouts.cpp")
+set(other_sources ${unit_sources})
+list(REMOVE_ITEM other_sources "${first_source}")
+
+add_library(linked_first OBJECT "${first_source}")
+target_link_libraries(linked_first PUBLIC hantei::hantei hantei_catch2 Threads::Threads)
+hantei_enable_warnings(linked_first)
 if(CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize")
-    # Sanitized code runs slowly at -O0 and builds slowly at -O1. So one file is optimised and linked first,
-    # and all the others use its copy of the engine and of the reference loop.
-    set(optimised "${CMAKE_CURRENT_SOURCE_DIR}/engine/layouts.cpp")
-    list(REMOVE_ITEM unit_sources "${optimised}")
-    list(PREPEND unit_sources "${optimised}")
-    set_source_files_properties("${optimised}" PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+    # Sanitized code runs slowly at -O0 and builds slowly at -O1. So only this file is optimised, and all the
+    # others use its copy of the engine and of the reference loop.
+    target_compile_options(linked_first PRIVATE -O1)
+    target_compile_definitions(linked_first PUBLIC HANTEI_TESTS_SANITIZED)
 endif()
-hantei_add_program(unit_tests ${unit_sources} LIBRARIES hantei_catch2 Threads::Threads)
-target_compile_definitions(unit_tests PRIVATE $<$<BOOL:${optimised}>:HANTEI_TESTS_SANITIZED>)
-target_precompile_headers(unit_tests PRIVATE <hantei/hantei.hpp> support/catch.hpp)
+
+hantei_add_program(unit_tests ${other_sources} LIBRARIES linked_first)
+if(NOT CMAKE_UNITY_BUILD)
+    target_precompile_headers(unit_tests PRIVATE <hantei/hantei.hpp> support/catch.hpp)
+endif()
 list(TRANSFORM unit_sources REPLACE ".*/(.*)\\.cpp" "\\1" OUTPUT_VARIABLE unit_names)
 list(REMOVE_DUPLICATES unit_names)
 foreach(name IN LISTS unit_names)
