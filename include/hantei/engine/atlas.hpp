@@ -70,8 +70,8 @@ private:
         for (std::size_t k = 0; k < samples; ++k) {
             const KeyBox& box = boxes_.box[sample_position(k, samples, boxes_.count)];
             extents[k] = length(box.low(axis), box.high(axis));
-            insert_in_order(extents, k, [](double extent) { return extent; });
         }
+        insertion_sort(Span<double>{extents, samples}, [](double extent) { return extent; });
         const Stretch stretch{axis, smaller(first_end, last_start), last_start, kind_ == KeyKind::floats};
         return {stretch, length(stretch.low, stretch.high), extents[samples / 2]};
     }
@@ -153,7 +153,7 @@ private:
             });
         }
         atlas.starts = starts, atlas.words = words, atlas.positions = positions, atlas.boxes = boxes_;
-        atlas.has_gaps = boxes_.id[boxes_.count - 1] != boxes_.count - 1;
+        atlas.has_gaps = boxes_.has_gaps();
     }
 
     Boxes boxes_;

@@ -42,8 +42,8 @@ public:
             buffer.sort(arena.take<Pair>(most_meetings), all_of(probes.bounds), all_of(targets.bounds));
 
         kernels_.open_bundles(probes, targets, sides.self, meetings, sink);
-        const Id* const ids = targets.members.id;
-        if (ids[targets.members.count - 1] != targets.members.count - 1) {
+        if (targets.members.has_gaps()) {
+            const Id* const ids = targets.members.id;
             for (Pair& pair : sink.found()) pair = make_pair(first_of(pair), ids[second_of(pair)]);
         }
         return is_swapped ? Yield::swapped_pairs : Yield::sorted_pairs;
@@ -103,10 +103,9 @@ private:
         KeyBox* const of_runs = bounds + most / 2;
         const std::size_t enclosed = kernels_.enclose_runs(boxes, of_runs);
         double lengths[samples];
-        for (std::size_t k = 0; k < samples; ++k) {
+        for (std::size_t k = 0; k < samples; ++k)
             lengths[k] = length_of(of_runs[sample_position(k, samples, enclosed)]);
-            insert_in_order(lengths, k, [](double length) { return length; });
-        }
+        insertion_sort(Span<double>{lengths, samples}, [](double length) { return length; });
         const double too_long = 2 * lengths[samples / 4];
 
         Id* const starts = arena.take<Id>(most + 1);

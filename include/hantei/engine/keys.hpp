@@ -59,6 +59,9 @@ struct Boxes {
 
     Boxes slice(std::size_t first, std::size_t last) const { return {box + first, id + first, last - first}; }
 
+    // Whether some id differs from its position. The ids must ascend, and there must be one.
+    bool has_gaps() const { return id[count - 1] != count - 1; }
+
     // One of `parts` nearly equal slices.
     Boxes share(std::size_t part, std::size_t parts) const {
         return slice(count / parts * part, part + 1 == parts ? count : count / parts * (part + 1));

@@ -10,7 +10,7 @@ HANTEI_DETAIL_NOINLINE inline void find_rows(const Boxes& set, const MaskTable& 
     const Boxes boxes = set;
     const PaddedBoxes padded(boxes, lanes);
     const Ruler x = table.x, y = table.y;
-    constexpr unsigned shift = lanes == 16 ? 4 : lanes == 8 ? 3 : lanes / 2;
+    const unsigned shift = lowest_bit(lanes);
     for (std::size_t k = 0; k < boxes.count; k += lanes) {
         const Quad quad = load_boxes(padded.at(k));
         store(out.x1 + k, shift_left(bins_of(quad.x1, x), shift)),
