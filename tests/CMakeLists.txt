@@ -2,8 +2,8 @@ include(../cmake/catch2.cmake)
 find_package(Threads REQUIRED)
 
 # One program holds the Catch2 tests. CTest runs it once for each source file, by Catch2's file tags.
-file(GLOB unit_sources CONFIGURE_DEPENDS check/*.cpp engine/*.cpp geometry/*.cpp patterns/*.cpp)
-set(first_source "${CMAKE_CURRENT_SOURCE_DIR}/engine/layouts.cpp")
+file(GLOB unit_sources CONFIGURE_DEPENDS check/*.cpp broadphase/*.cpp narrowphase/*.cpp patterns/*.cpp)
+set(first_source "${CMAKE_CURRENT_SOURCE_DIR}/broadphase/layouts.cpp")
 set(other_sources ${unit_sources})
 list(REMOVE_ITEM other_sources "${first_source}")
 

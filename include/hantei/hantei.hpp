@@ -7,3 +7,4 @@
 #include "shapes.hpp"
 #include "swept.hpp"
 #include "tracker.hpp"
+#include "types.hpp"

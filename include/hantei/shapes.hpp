@@ -1,14 +1,25 @@
-// Shapes beyond boxes, and the exact tests between them.
+/// Shapes beyond boxes, the exact tests between them, and the checks that say how to part each pair.
 #pragma once
 
-#include "contacts.hpp"
-#include "geometry/compound.hpp"
-#include "geometry/contact.hpp"
-#include "geometry/distance.hpp"
-#include "geometry/overlaps.hpp"
-#include "geometry/place.hpp"
-#include "geometry/polygon.hpp"
-#include "geometry/primitives.hpp"
-#include "geometry/shape_traits.hpp"
-#include "geometry/sweep.hpp"
-#include "geometry/vec2.hpp"
+#include "check/contact_check.hpp"
+#include "hitcheck.hpp"
+#include "shapes/compound.hpp"
+#include "narrowphase/contact.hpp"
+#include "narrowphase/distance.hpp"
+#include "narrowphase/overlaps.hpp"
+#include "shapes/place.hpp"
+#include "shapes/polygon.hpp"
+#include "shapes/primitives.hpp"
+#include "shapes/shape_traits.hpp"
+#include "narrowphase/sweep.hpp"
+#include "shapes/vec2.hpp"
+
+namespace hantei {
+
+/// `Result hitcheck_contacts([Edges,] a, b, shot [, hit])`: see `Checker::hitcheck_contacts`.
+HANTEI_DETAIL_FREE_CALL(hitcheck_contacts)
+
+/// `Result hitcheck_contacts_self([Edges,] set, shot [, hit])`: see `Checker::hitcheck_contacts_self`.
+HANTEI_DETAIL_FREE_CALL(hitcheck_contacts_self)
+
+}  // namespace hantei

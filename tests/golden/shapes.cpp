@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <hantei/shapes.hpp>
 
-#include "geometry/samples.hpp"
+#include "narrowphase/samples.hpp"
 #include "ledger.hpp"
 #include "support/kernels.hpp"
 #include "support/pattern_checks.hpp"

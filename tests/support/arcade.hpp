@@ -8,7 +8,7 @@
 #include <variant>
 #include <vector>
 
-#include "geometry/samples.hpp"
+#include "narrowphase/samples.hpp"
 #include "play.hpp"
 
 namespace support {

@@ -8,7 +8,7 @@
 #include "../core/meta.hpp"
 #include "../core/number.hpp"
 #include "../core/result.hpp"
-#include "../engine/keys.hpp"
+#include "../broadphase/keys.hpp"
 #include "../sets/reader.hpp"
 
 namespace hantei::detail {
@@ -62,8 +62,8 @@ struct Callbacks {
         }
     }
 
-    template <class RosterA, class RosterB, class Found>
-    HANTEI_DETAIL_INLINE Flow operator()(RosterA& a, Id i, RosterB& b, Id j, const Found& found) const {
+    template <class AccessorA, class AccessorB, class Found>
+    HANTEI_DETAIL_INLINE Flow operator()(AccessorA& a, Id i, AccessorB& b, Id j, const Found& found) const {
         const Flow flow = call_one(shot, a, i, b, j, found);
         if constexpr (is_given<Bare<Hit>>) {
             auto&& element_a = a[i];
@@ -90,8 +90,8 @@ private:
         return found;
     }
 
-    template <class Callback, class RosterP, class RosterQ, class Found>
-    HANTEI_DETAIL_INLINE static Flow call_one(Callback& callback, RosterP& p, Id i, RosterQ& q, Id j,
+    template <class Callback, class AccessorP, class AccessorQ, class Found>
+    HANTEI_DETAIL_INLINE static Flow call_one(Callback& callback, AccessorP& p, Id i, AccessorQ& q, Id j,
                                               [[maybe_unused]] const Found& found) {
         auto&& element_p = p[i];
         auto&& element_q = q[j];
@@ -101,7 +101,7 @@ private:
         } else {
             flow = call(callback, object_of(element_p), object_of(element_q), *found);
         }
-        p.require_intact(), q.require_intact();
+        p.require_intact(); q.require_intact();
         return flow;
     }
 };

@@ -1,195 +1,173 @@
-// The pairs whose noted boxes overlap, in loop order: notes both sets, runs the search, and makes up for keys
-// that are not exact.
+// The pairs whose boxes overlapped at the start of a check: takes both sets' snapshots, runs the broad phase, and makes
+// up for keys that are not exact.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 
-#include "../engine/search.hpp"
-#include "notes.hpp"
+#include "../broadphase/api.hpp"
+#include "../snapshot/coarse_keys.hpp"
+#include "../snapshot/ranks.hpp"
+#include "../snapshot/snapshot.hpp"
 #include "options.hpp"
-#include "ranks.hpp"
 
 namespace hantei::detail {
 
-// `Indexed` says that a side may be an Index. Without one, exact keys never need refining.
+// What a check asks of the broad phase.
+struct Request {
+    Pairing pairing;
+    Edges edges;
+    bool keeps_order;
+    decltype(Problem::join_by_layers) join_by_layers;  // Null if neither set has layers.
+};
+
+// `Indexed` says that a side may be an Index. Without one, exact keys never need a re-test.
 template <class T, bool Indexed>
 class Candidates {
 public:
-    // Unless `pairing` is two_sets, `b` is `a`. `join_layered` is null if neither has layers.
-    HANTEI_DETAIL_NOINLINE Candidates(const Context& context, Scratch& scratch, const Source<T>& a,
-                                      const Source<T>& b, Pairing pairing, Edges edges,
-                                      decltype(Problem::join_layered) join_layered)
-        : settings_(context.settings()), scratch_(scratch), edges_(edges) {
-        problem_.pairing = pairing;
-        problem_.join_layered = join_layered;
-        note(a, b);
-        if constexpr (!has_exact_keys<T>) {
-            if (!indexed_ && (needs_ranks<T> || has_rounding_merged_many())) rank();
-        }
-        start(0);
-    }
-
-    void report_invalid(Result& result) const {
-        a_.invalid.report(0, result);
-        if (has_two_sets()) b_.invalid.report(1, result);
-    }
-
-    // Valid until the next call; none when it is done. Rows below `first_wanted` may be left out.
-    Span<Pair> next(Id first_wanted) {
+    // Hands the pairs to `receive`, and counts the invalid objects in `result`. Unless the pairing is two_sets, `b` is `a`.
+    HANTEI_DETAIL_NOINLINE static void find(const Context& context, Scratch& scratch, const Source<T>& a, const Source<T>& b,
+                                            const Request& request, Receiver receive, Result& result) {
+        Candidates candidates(context, scratch, request);
+        candidates.take_snapshots(a, b);
+        report_invalid(candidates.a_.invalid, 0, result);
+        report_invalid(candidates.b_.invalid, 1, result);
         if constexpr (Indexed || !has_exact_keys<T>) {
-            if (refines_ || resume_at_ != 0) return next_refined(first_wanted);
+            if (candidates.retests_) return candidates.search_and_retest(receive);
         }
-        return search_->next(first_wanted);
+        candidates.search(0, receive);
     }
 
 private:
-    bool has_two_sets() const { return problem_.pairing == Pairing::two_sets; }
-    const Notes<T>& second() const { return has_two_sets() ? b_ : a_; }
+    HANTEI_DETAIL_INLINE Candidates(const Context& context, Scratch& scratch, const Request& request)
+        : context_(context), scratch_(scratch), request_(request) {}
 
-    HANTEI_DETAIL_NOINLINE void note(const Source<T>& a, const Source<T>& b) {
-        // Of two indexed sets the smaller is noted again, by the keys of the larger.
-        const IndexData<T>* const index = a.index && (!b.index || a.size > b.size) ? a.index : b.index;
+    HANTEI_DETAIL_INLINE bool has_two_sets() const { return request_.pairing == Pairing::two_sets; }
+    HANTEI_DETAIL_INLINE const Snapshot<T>& second() const { return has_two_sets() ? b_ : a_; }
+
+    HANTEI_DETAIL_INLINE void take_snapshots(const Source<T>& a, const Source<T>& b) {
         KeyMap<T> map;
-        if (index) {
-            indexed_ = index == b.index && has_two_sets() ? &b_ : &a_;
-            *indexed_ = index->notes, map = index->map, lookup_ = index->lookup;
-            problem_.probe_lookup = index->probe_lookup;
-        }
-        refines_ = !has_exact_keys<T> || (index && edges_ == Edges::half_open);
-        problem_.kind = map.kind();
-
-        const bool notes_a = indexed_ != &a_;
-        const bool notes_b = indexed_ != &b_ && has_two_sets();
-        Arena arena = scratch_.take(Purpose::notes, (notes_a ? Notes<T>::bytes(a, refines_) : 0) +
-                                                        (notes_b ? Notes<T>::bytes(b, refines_) : 0));
-        const auto note_one = [&](Notes<T>& notes, const Source<T>& source, const Notes<T>* few) {
-            Sieve sieve = few ? Sieve(*settings_.kernels, few->store, map.kind(), source.size) : Sieve();
-            notes.note(source, *settings_.kernels, map, refines_ ? Edges::closed : edges_, refines_, sieve,
-                       arena);
-            if (source.index) notes.invalid = source.index->notes.invalid;
-        };
-        const bool sifts =
-            has_two_sets() && !needs_ranks<T> && smaller(a.size, b.size) <= larger(a.size, b.size) / 4;
-        if (notes_b && b.size < a.size) note_one(b_, b, nullptr);
-        if (notes_a) note_one(a_, a, sifts && b.size < a.size ? &b_ : nullptr);
-        if (notes_b && b.size >= a.size) note_one(b_, b, sifts ? &a_ : nullptr);
-
-        // Of the 128 bytes an object, 16 are left for headroom and pairs.
-        const std::size_t held = sizeof(KeyBox) + sizeof(Id) + (refines_ ? sizeof(Aabb<T>) : 0) +
-                                 (problem_.join_layered ? sizeof(Layers) : 0) +
-                                 larger(a.handle_bytes, b.handle_bytes);
-        problem_.work_per_object = 112 - smaller<std::size_t>(held, 76);
-    }
-
-    // Drops the rows below `first_row`.
-    void start(Id first_row) {
-        problem_.a = a_.side(), problem_.b = second().side();
-        if (indexed_ && has_two_sets()) (indexed_ == &a_ ? problem_.a : problem_.b).lookup = lookup_;
-        if (first_row > 0) {
-            const Boxes rows = problem_.a.boxes;
-            const auto first = static_cast<std::size_t>(
-                std::lower_bound(rows.id, rows.id + rows.count, first_row) - rows.id);
-            problem_.a.boxes = rows.slice(first, rows.count);
-            if (problem_.pairing == Pairing::self) problem_.b.boxes = problem_.a.boxes;
-        }
-        search_.emplace(problem_, settings_, scratch_);
-    }
-
-    // Tries a few of the boxes that rounding has all but flattened against a sixteenth of the others.
-    bool has_rounding_merged_many() const {
-        const Boxes probes = a_.store, targets = second().store;
-        if (probes.count < 256) return false;
-        std::size_t merged = 0;
-        for (std::size_t sample = 0; sample < 16; ++sample) {
-            const std::size_t k = sample_position(sample, 16, probes.count);
-            const KeyBox p = probes.box[k];
-            if (std::int64_t{p.x2} - p.x1 > 2 && std::int64_t{p.y2} - p.y1 > 2) continue;
-            for (std::size_t t = sample; t < targets.count; t += 16) {
-                const KeyBox q = targets.box[t];
-                if (!overlap(p, q)) continue;
-                if (!boxes_overlap(a_.exact[probes.id[k]], second().exact[targets.id[t]], edges_) &&
-                    ++merged > 16)
-                    return true;
+        if constexpr (Indexed) {
+            // Of two Indexes the smaller is read again, by the keys of the larger.
+            index_ = a.index && (!b.index || a.size > b.size) ? a.index : b.index;
+            if (index_) {
+                indexed_ = index_ == b.index && has_two_sets() ? &b_ : &a_;
+                *indexed_ = index_->snapshot;
+                map = index_->map;
             }
         }
-        return false;
+        // An Index's keys follow the closed rule.
+        retests_ = !has_exact_keys<T> || (index_ && request_.edges == Edges::half_open);
+        kind_ = map.kind();
+        snapshot_bytes_ = sizeof(KeyBox) + sizeof(Id) + (retests_ ? sizeof(Aabb<T>) : 0) + (request_.join_by_layers ? sizeof(Layers) : 0) +
+                          larger(a.handle_bytes, b.handle_bytes);
+
+        const bool reads_a = indexed_ != &a_, reads_b = indexed_ != &b_ && has_two_sets();
+        Arena arena = scratch_.take(Purpose::snapshots, (reads_a ? Snapshot<T>::bytes(a, retests_) : 0) + (reads_b ? Snapshot<T>::bytes(b, retests_) : 0));
+        const Kernels& kernels = *context_.kernels;
+        // The smaller set comes first, so that the larger can be culled by it.
+        const auto read = [&](Snapshot<T>& snapshot, const Source<T>& source, const Snapshot<T>* fewer) HANTEI_DETAIL_INLINE_LAMBDA {
+            KeyBox room;
+            const Span<const KeyBox> windows = fewer && !needs_ranks<T> ? culling_windows(kernels, fewer->store, source.size, room) : Span<const KeyBox>{};
+            snapshot.take(source, kernels, map, retests_ ? Edges::closed : request_.edges, retests_, windows, arena);
+            if (Indexed && source.index) snapshot.invalid = source.index->snapshot.invalid;
+        };
+        const bool is_b_smaller = b.size < a.size;
+        if (reads_b && is_b_smaller) read(b_, b, nullptr);
+        if (reads_a) read(a_, a, is_b_smaller ? &b_ : nullptr);
+        if (reads_b && !is_b_smaller) read(b_, b, &a_);
+    }
+
+    HANTEI_DETAIL_INLINE ProblemSide side(const Snapshot<T>& snapshot, std::size_t skipped) const {
+        const bool has_lookup = Indexed && &snapshot == indexed_;
+        return {snapshot.boxes().slice(skipped, snapshot.store.count), snapshot.size, {snapshot.layers}, has_lookup ? index_->lookup : nullptr};
+    }
+
+    // Leaves out the first `skipped` boxes of the first set.
+    HANTEI_DETAIL_INLINE void search(std::size_t skipped, Receiver receive) {
+        const Problem problem{side(a_, skipped), side(second(), request_.pairing == Pairing::self ? skipped : 0), request_.pairing, kind_,
+                              request_.keeps_order, snapshot_bytes_, request_.join_by_layers, Indexed && index_ ? index_->probe_lookup : nullptr};
+        const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
+        find_pairs(problem, context_.settings(), TakeScratch(&take), receive);
+    }
+
+    // Searches by keys that find too much, and re-tests each pair. If they prove too coarse it goes on by ranks.
+    HANTEI_DETAIL_NOINLINE void search_and_retest(Receiver receive) {
+        bool wants_ranks = false;
+        if constexpr (!has_exact_keys<T>) wants_ranks = !indexed_ && (needs_ranks<T> || CoarseKeys::are_foreseen(a_, second(), request_.edges));
+        CoarseKeys coarse;
+        Pair resume_at = 0;  // All pairs before this have been handed over.
+        const auto filter = [&](const Batch& batch) {
+            if (wants_ranks) return hand_over(receive, batch, batch.pairs.filtered([&](Id i, Id j) { return make_pair(i, j) >= resume_at; }));
+            // An unsorted batch is the only one.
+            resume_at = batch.is_sorted ? make_pair(batch.pairs.i[0], batch.pairs.j[0]) : 0;
+            const PairSpan kept = retest(batch.pairs);
+            wants_ranks = batch.is_sorted && coarse.are_shown_by(batch.pairs.count, kept.count, a_.size + b_.size);
+            return wants_ranks ? Receipt{true, no_row, {}} : hand_over(receive, batch, kept);
+        };
+        if (!wants_ranks) search(0, Receiver(&filter));
+        if (!wants_ranks) return;
+        rank();
+        const Id* const ids = a_.store.id;
+        search(static_cast<std::size_t>(std::lower_bound(ids, ids + a_.store.count, first_of(resume_at)) - ids), Receiver(&filter));
+    }
+
+    static Receipt hand_over(Receiver receive, const Batch& batch, const PairSpan& kept) {
+        return kept.count == 0 ? Receipt{} : receive({kept, batch.is_sorted});
+    }
+
+    // The one exact re-test: keeps the pairs whose true boxes overlapped when the snapshots were taken.
+    HANTEI_DETAIL_NOINLINE PairSpan retest(const PairSpan& pairs) const {
+        constexpr std::size_t prefetch_distance = 16;
+        const Aabb<T>*const exact_a = a_.exact, *const exact_b = second().exact;
+        return pairs.filtered([=, edges = request_.edges, ahead = prefetch_distance](Id i, Id j) mutable {
+            if (ahead < pairs.count) {
+                HANTEI_DETAIL_PREFETCH(exact_a + pairs.i[ahead]);
+                HANTEI_DETAIL_PREFETCH(exact_b + pairs.j[ahead]);
+                ++ahead;
+            }
+            return boxes_overlap(exact_a[i], exact_b[j], edges);
+        });
     }
 
     // Replaces the keys with exact ones.
     HANTEI_DETAIL_NOINLINE void rank() {
-        for (Notes<T>* notes : {&a_, &b_}) {
-            const Boxes noted = notes->store;
-            if (notes == indexed_) {
-                Arena copy = scratch_.take(Purpose::ranks, BoxStore::bytes(noted.count));
-                notes->store = BoxStore::take(copy, noted.count);
+        for (Snapshot<T>* snapshot : {&a_, &b_}) {
+            const Boxes before = snapshot->store;
+            if (snapshot == indexed_) {
+                Arena copy = scratch_.take(Purpose::ranks, BoxStore::bytes(before.count));
+                snapshot->store = BoxStore::take(copy, before.count);
             }
-            notes->store.count = 0;
-            for (const Id id : Span<const Id>{noted.id, noted.count}) {
-                if (boxes_overlap(notes->exact[id], notes->exact[id], edges_))
-                    notes->store.id[notes->store.count++] = id;
+            // A box that does not overlap itself is half-open and has no area.
+            BoxStore& store = snapshot->store;
+            store.count = 0;
+            for (const Id id : Span<const Id>{before.id, before.count}) {
+                if (boxes_overlap(snapshot->exact[id], snapshot->exact[id], request_.edges)) store.id[store.count++] = id;
             }
         }
-        const Ranker<T> ranker({a_.store, a_.exact}, {b_.store, b_.exact},
-                               scratch_.take(Purpose::work, Ranker<T>::bytes(a_.size + b_.size)));
-        for (const Axis axis : {Axis::x, Axis::y})
-            ranker.rank(axis, [](std::uint32_t rank, const T&) { return static_cast<Key>(rank); });
-        for (const Notes<T>* notes : {&a_, &b_}) {
-            if (edges_ == Edges::closed) break;
-            for (KeyBox& box : Span<KeyBox>{notes->store.box, notes->store.count}) --box.x2, --box.y2;
-        }
-        problem_.kind = KeyKind::integers;
-        refines_ = false, indexed_ = nullptr;
-    }
-
-    HANTEI_DETAIL_NOINLINE Span<Pair> next_refined(Id first_wanted) {
-        for (;;) {
-            // Rounding has merged boxes that do not overlap, and by the thousand.
-            if (refines_ && rejected_ > 4 * (accepted_ + a_.size + b_.size) + 4096) {
-                rank();
-                start(larger(first_wanted, first_of(resume_at_)));
+        const Ranker<T> ranker({a_.store, a_.exact}, {b_.store, b_.exact}, scratch_.take(Purpose::work, Ranker<T>::bytes(a_.size + b_.size)));
+        for (const Axis axis : {Axis::x, Axis::y}) ranker.rank(axis, [](std::uint32_t rank, const T& /*value*/) { return static_cast<Key>(rank); });
+        for (const Snapshot<T>* snapshot : {&a_, &b_}) {
+            if (request_.edges == Edges::closed) break;
+            for (KeyBox& box : Span<KeyBox>{snapshot->store.box, snapshot->store.count}) {
+                --box.x2;
+                --box.y2;
             }
-            const Span<Pair> pairs = search_->next(first_wanted);
-            if (pairs.size == 0) return {};
-            if (const Span<Pair> kept = refines_ ? keep_exact(pairs) : keep_new(pairs); kept.size > 0)
-                return kept;
         }
+        kind_ = KeyKind::integers;
+        indexed_ = nullptr;
     }
 
-    Span<Pair> keep_exact(Span<Pair> pairs) {
-        resume_at_ = pairs[pairs.size - 1] + 1;
-        const Aabb<T>* const exact_a = a_.exact;
-        const Aabb<T>* const exact_b = second().exact;
-        std::size_t kept = 0;
-        for (std::size_t k = 0; k < pairs.size; ++k) {
-            const Pair pair = pairs[k], later = pairs[smaller(k + 16, pairs.size - 1)];
-            HANTEI_DETAIL_PREFETCH(exact_a + first_of(later));
-            HANTEI_DETAIL_PREFETCH(exact_b + second_of(later));
-            pairs[kept] = pair;
-            if (boxes_overlap(exact_a[first_of(pair)], exact_b[second_of(pair)], edges_)) ++kept;
-        }
-        accepted_ += kept, rejected_ += pairs.size - kept;
-        return {pairs.data, kept};
-    }
-
-    Span<Pair> keep_new(Span<Pair> pairs) const {
-        Pair* const first = std::lower_bound(pairs.begin(), pairs.end(), resume_at_);
-        return {first, static_cast<std::size_t>(pairs.end() - first)};
-    }
-
-    Settings settings_;
+    const Context& context_;
     Scratch& scratch_;
-    Edges edges_;
-    Notes<T> a_, b_;
-    Notes<T>* indexed_ = nullptr;  // Whichever of those belongs to an Index, and must not be written to.
-    const Lookup* lookup_ = nullptr;
-    bool refines_ = false;
-    std::uint64_t accepted_ = 0, rejected_ = 0;
-    Pair resume_at_ = 0;  // The pairs below this were dealt with by the keys that are not exact.
-    Problem problem_;
-    std::optional<Search> search_;
+    const Request& request_;
+    Snapshot<T> a_, b_;
+    const IndexData<T>* index_ = nullptr;
+    Snapshot<T>* indexed_ = nullptr;  // Whichever of the two belongs to `index_`, and must not be written to.
+    KeyKind kind_ = KeyKind::integers;
+    std::size_t snapshot_bytes_ = 0;
+    bool retests_ = false;
 };
 
 }  // namespace hantei::detail

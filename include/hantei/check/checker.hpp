@@ -31,6 +31,8 @@ struct Extension {
     }
 };
 
+struct TestAccess;
+
 }  // namespace detail
 
 /// Runs checks, and keeps their scratch memory so that a load it has seen before allocates nothing. It holds
@@ -57,7 +59,7 @@ public:
 
     /// For each `a[i]` and `b[j]` that overlap, ascending by `i` and then `j`, calls `shot(a[i], b[j])` and
     /// then, if given, `hit(b[j], a[i])`. A pair is skipped if by its turn either object is deleted or they
-    /// no longer overlap. Callbacks may append to a set; erasing from one raises `Error`.
+    /// no longer overlap. Callbacks may append to a set; erasing from one raises `Error`. With `Order::any` the same pairs come in another order.
     template <class A, class B, class Shot, class Hit = detail::None>
     Result hitcheck(A&& a, B&& b, Shot&& shot, Hit&& hit = {}) {
         return detail::run_check<detail::Pairing::two_sets>(context_, overlap(), a, b, shot, hit);
@@ -140,14 +142,25 @@ public:
     }
 
 private:
-    template <detail::Feature Wanted, detail::Pairing Pairs, class... Args>
+friend struct detail::TestAccess;
+
+template <detail::Feature Wanted, detail::Pairing Pairs, class... Args>
     Result extended(Args&... args) {
         return detail::Extension<Wanted, Pairs>::run(context_, args...);
     }
 
     detail::OverlapTest overlap() const { return {context_.options.edges}; }
 
-    detail::Context context_;
+    detail::Context context_; };
+
+namespace detail {
+
+// For hantei's own tests and benchmarks.
+struct TestAccess {
+    // `hooks` must outlive the checks that use it.
+    static void attach(Checker& checker, PlannerHooks* hooks) { checker.context_.hooks = hooks; }
 };
+
+}  // namespace detail
 
 }  // namespace hantei

@@ -3,20 +3,20 @@
 
 #include <optional>
 
-#include "../geometry/contact.hpp"
+#include "../narrowphase/contact.hpp"
 #include "checker.hpp"
 #include "measurable.hpp"
 
 namespace hantei::detail {
 
 struct ContactTest : OverlapTest {
-    template <class RosterA, class A, class RosterB, class B>
-    HANTEI_DETAIL_INLINE std::optional<Contact<typename RosterA::Coordinate>> operator()(
-        const RosterA& roster_a, A& a, const RosterB& roster_b, B& b) const {
-        if (noted_edges<RosterA, RosterB>() == Edges::half_open &&
-            !OverlapTest::operator()(roster_a, a, roster_b, b))
+    template <class AccessorA, class A, class AccessorB, class B>
+    HANTEI_DETAIL_INLINE std::optional<Contact<typename AccessorA::Coordinate>> operator()(
+        const AccessorA& accessor_a, A& a, const AccessorB& accessor_b, B& b) const {
+        if (snapshot_edges<AccessorA, AccessorB>() == Edges::half_open &&
+            !OverlapTest::operator()(accessor_a, a, accessor_b, b))
             return std::nullopt;
-        return detail::shape_contact(roster_a.hitbox(a), roster_b.hitbox(b));
+        return detail::shape_contact(accessor_a.hitbox(a), accessor_b.hitbox(b));
     }
 };
 

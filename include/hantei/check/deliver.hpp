@@ -1,111 +1,126 @@
-// The one loop that turns candidates into calls, for every kind of check.
+// The one loop that turns candidates into calls, for every kind of check and query.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
+#include "../broadphase/problem.hpp"
 #include "../core/hitbox_kind.hpp"
 #include "../core/result.hpp"
-#include "../engine/keys.hpp"
-#include "notes.hpp"
+#include "../snapshot/source.hpp"
 
 namespace hantei::detail {
 
-// A test says whether two objects hit now: with a bool, or with an optional that the callbacks are given.
-// Its `Bounds` says what is noted, and its `noted_edges` by which rule.
+// A test says whether two objects hit now: with a bool, or with an optional that the callbacks are given. Its `Bounds`
+// gives the boxes of the snapshot, and its `snapshot_edges` the rule by which those overlap.
 struct OverlapTest {
     using Bounds = HitboxBounds;
 
     Edges edges;
 
-    template <class RosterA, class RosterB>
-    HANTEI_DETAIL_INLINE Edges noted_edges() const {
-        return is_box<typename RosterA::Hitbox> && is_box<typename RosterB::Hitbox> ? edges : Edges::closed;
+    template <class AccessorA, class AccessorB>
+    HANTEI_DETAIL_INLINE Edges snapshot_edges() const {
+        return is_box<typename AccessorA::Hitbox> && is_box<typename AccessorB::Hitbox> ? edges : Edges::closed;
     }
 
-    template <class RosterA, class A, class RosterB, class B>
-    HANTEI_DETAIL_INLINE bool operator()(const RosterA& roster_a, A& a, const RosterB& roster_b, B& b) const {
-        return hitboxes_overlap(roster_a.hitbox(a), roster_b.hitbox(b), edges);
+    template <class AccessorA, class A, class AccessorB, class B>
+    HANTEI_DETAIL_INLINE bool operator()(const AccessorA& accessor_a, A& a, const AccessorB& accessor_b, B& b) const {
+        return hitboxes_overlap(accessor_a.hitbox(a), accessor_b.hitbox(b), edges);
     }
 };
 
-// The rows that get no more pairs, when rows come in ascending order.
-struct AscendingRows {
-    Id first_wanted = 0;
+// The rows that get no more pairs, when each row's pairs come together: only the latest can still come up.
+struct LatestRow {
+    Id latest = no_row;
 
-    HANTEI_DETAIL_INLINE bool is_closed(Id i) const { return i < first_wanted; }
-    HANTEI_DETAIL_INLINE void close(Id i) { first_wanted = i + 1; }
+    HANTEI_DETAIL_INLINE bool is_closed(Id i) const { return i == latest; }
+    HANTEI_DETAIL_INLINE void close(Id i) { latest = i; }
 };
 
-// `Action` is called as `action(roster_a, i, roster_b, j, found)` and returns a Flow. After any code of the
-// user's it calls `require_intact` on both rosters.
-template <class RosterA, class RosterB, class Test, class Action, class Rows = AscendingRows>
+// `Action` is called as `action(accessor_a, i, accessor_b, j, found)` and returns a Flow. After any code of the user's it
+// calls `require_intact` on both accessors.
+template <class AccessorA, class AccessorB, class Test, class Action, class Rows = LatestRow>
 struct Delivery {
-    RosterA a;
-    RosterB b;
+    AccessorA a;
+    AccessorB b;
     Test test;
     Action action;
     Rows rows{};
     std::uint64_t hits = 0;
 
-    // False once a callback has said stop.
-    HANTEI_DETAIL_NOINLINE bool deliver(Span<Pair> pairs) {
-        if (pairs.size == 0) return true;
-        // On a copy, the compiler knows that no callback changes these. Where it sees that none changes the
-        // sets either, this first look at their sizes lets it drop all the later ones.
+    // The batch is not empty.
+    HANTEI_DETAIL_NOINLINE Receipt operator()(const Batch& batch) {
+        // On a copy, the compiler knows that no callback changes these. Where it sees that none changes the sets
+        // either, this first look at their sizes lets it drop all the later ones.
         Delivery own = *this;
-        own.a.require_intact(), own.b.require_intact();
-        const bool is_one_row =
-            std::is_same_v<Rows, AscendingRows> && first_of(pairs[0]) == first_of(pairs[pairs.size - 1]);
-        const bool goes_on = is_one_row ? own.deliver_row(pairs) : own.deliver_scattered(pairs);
-        a = own.a, b = own.b, rows = own.rows, hits = own.hits;
-        return goes_on;
-    }
-
-    // Returns the number of hits.
-    template <class Candidates>
-    HANTEI_DETAIL_INLINE std::uint64_t drain(Candidates& candidates) {
-        for (;;) {
-            const Span<Pair> pairs = candidates.next(rows.first_wanted);
-            if (pairs.size == 0 || !deliver(pairs)) return hits;
+        own.a.require_intact();
+        own.b.require_intact();
+        const PairSpan pairs = batch.pairs;
+        Receipt receipt;
+        if (std::is_same_v<Rows, LatestRow> && batch.is_sorted && pairs.i[0] == pairs.i[pairs.count - 1]) {
+            receipt.stops = !own.deliver_row(pairs.i[0], {pairs.j, pairs.count});
+        } else {
+            own.deliver_scattered(pairs, batch.is_sorted, receipt);
         }
+        a = own.a;
+        b = own.b;
+        rows = own.rows;
+        hits = own.hits;
+        if constexpr (std::is_same_v<Rows, LatestRow>) receipt.closed_row = rows.latest;
+        return receipt;
     }
 
 private:
-    // With `i` fixed, all that concerns `a` can stay in registers.
-    HANTEI_DETAIL_INLINE bool deliver_row(Span<Pair> pairs) {
-        const Id i = first_of(pairs[0]);
+    // Sets this large are taken to lie outside the cache, and objects are fetched this many pairs ahead. Both are from
+    // the race's `uniform` scenes.
+    static constexpr std::size_t least_prefetched_objects = 16384, prefetch_distance = 16;
+
+    // With `i` fixed, all that concerns `a` can stay in registers. False once a callback has said stop.
+    HANTEI_DETAIL_INLINE bool deliver_row(Id i, Span<const Id> targets) {
         if (rows.is_closed(i)) return true;
-        for (const Pair pair : pairs) {
-            const Flow flow = deliver_pair(i, second_of(pair));
-            if (flow == Flow::stop) return false;
-            if (flow == Flow::next_object) return rows.close(i), true;
+        for (const Id j : targets) {
+            auto&& element_a = a[i];
+            const Flow flow = HANTEI_DETAIL_UNLIKELY(a.is_gone(element_a)) ? Flow::next_object : deliver_pair(i, element_a, j);
+            if (flow == Flow::next) continue;
+            rows.close(i);
+            return flow != Flow::stop;
         }
         return true;
     }
 
-    HANTEI_DETAIL_INLINE bool deliver_scattered(Span<Pair> pairs) {
-        constexpr std::size_t ahead = 16;
-        const bool may_miss_cache = a.size() + b.size() > 16384 && pairs.size > ahead;
-        const Pair* const prefetch_end = may_miss_cache ? pairs.end() - ahead : pairs.begin();
-        for (const Pair* pair = pairs.begin(); pair != pairs.end(); ++pair) {
-            if (pair < prefetch_end) a.prefetch(first_of(pair[ahead])), b.prefetch(second_of(pair[ahead]));
-            const Id i = first_of(*pair);
-            if (!HANTEI_DETAIL_LIKELY(!rows.is_closed(i))) continue;
-            const Flow flow = deliver_pair(i, second_of(*pair));
-            if (flow == Flow::stop) return false;
-            if (flow == Flow::next_object) rows.close(i);
+    HANTEI_DETAIL_INLINE void deliver_scattered(const PairSpan& pairs, bool is_sorted, Receipt& receipt) {
+        const bool may_miss_cache = a.size() + b.size() > least_prefetched_objects && pairs.count > prefetch_distance;
+        const std::size_t prefetch_end = may_miss_cache ? pairs.count - prefetch_distance : 0;
+        for (std::size_t k = 0; k < pairs.count; ++k) {
+            if (k < prefetch_end) {
+                a.prefetch(pairs.i[k + prefetch_distance]);
+                b.prefetch(pairs.j[k + prefetch_distance]);
+            }
+            const Id i = pairs.i[k];
+            if (HANTEI_DETAIL_UNLIKELY(rows.is_closed(i))) continue;
+            auto&& element_a = a[i];
+            if (HANTEI_DETAIL_UNLIKELY(a.is_gone(element_a))) {
+                // Out of order, a callback may revive it before its next pair.
+                if (is_sorted) rows.close(i);
+                continue;
+            }
+            const Flow flow = deliver_pair(i, element_a, pairs.j[k]);
+            if (flow == Flow::next) continue;
+            rows.close(i);
+            receipt.stops = flow == Flow::stop;
+            if (receipt.stops) return;
+            if (is_sorted) continue;
+            receipt.undelivered = pairs.slice(k + 1, pairs.count);
+            return;
         }
-        return true;
     }
 
-    HANTEI_DETAIL_INLINE Flow deliver_pair(Id i, Id j) {
-        auto&& element_a = a[i];
-        if (!HANTEI_DETAIL_LIKELY(!a.is_gone(element_a))) return Flow::next_object;
+    template <class Element>
+    HANTEI_DETAIL_INLINE Flow deliver_pair(Id i, Element& element_a, Id j) {
         auto&& element_b = b[j];
-        if (!HANTEI_DETAIL_LIKELY(!b.is_gone(element_b))) return Flow::next;
-        if constexpr (RosterA::has_layers || RosterB::has_layers) {
+        if (HANTEI_DETAIL_UNLIKELY(b.is_gone(element_b))) return Flow::next;
+        if constexpr (AccessorA::has_layers || AccessorB::has_layers) {
             if (!may_meet(a.layers(element_a), b.layers(element_b))) return Flow::next;
         }
         const auto found = test(a, element_a, b, element_b);

@@ -10,7 +10,7 @@
 #include "../core/bits.hpp"
 #include "../core/error.hpp"
 #include "../core/scratch.hpp"
-#include "../engine/sort.hpp"
+#include "../core/sort.hpp"
 
 namespace hantei::detail {
 
@@ -78,13 +78,13 @@ inline bool has_duplicate(Span<IdWord> ids, Scratch& scratch) {
     return std::adjacent_find(ids.data, suspects_end) != suspects_end;
 }
 
-template <class UserId, class Roster>
-void require_distinct_ids(const Roster& roster, Scratch& scratch) {
-    IdWord* const ids = scratch.take_array<IdWord>(Purpose::results, roster.size());
+template <class UserId, class Accessor>
+void require_distinct_ids(const Accessor& accessor, Scratch& scratch) {
+    IdWord* const ids = scratch.take_array<IdWord>(Purpose::results, accessor.size());
     std::size_t count = 0;
-    roster.walk(0, roster.size(), [&](std::size_t /*k*/, auto& element) {
-        if (!roster.is_gone(element)) ids[count++] = to_word<UserId>(roster.id(element));
-    });
+    accessor.walk(0, accessor.size(), [&](std::size_t /*k*/, auto& element) {
+        if (!accessor.is_gone(element)) ids[count++] = to_word<UserId>(accessor.id(element));
+return true; });
     if (has_duplicate({ids, count}, scratch)) fail_on_duplicate_id();
 }
 

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "operand.hpp"
+#include "../snapshot/operand.hpp"
 
 namespace hantei::detail {
 
@@ -11,7 +11,7 @@ namespace hantei::detail {
 template <class A, class B>
 constexpr bool require_measurable() {
     if constexpr (require_sets<A, B>()) {
-        constexpr bool is_built_in = std::is_arithmetic_v<typename RosterOf<A>::Coordinate>;
+        constexpr bool is_built_in = std::is_arithmetic_v<typename AccessorOf<A>::Coordinate>;
         static_assert(is_built_in,
                       "hantei: contacts, times and distances need a built-in coordinate type; convert the "
                       "hitboxes with hantei::view(set, to_hitbox)");

@@ -30,10 +30,10 @@ template <class Out>
 struct AppendPair {
     Out& out;
 
-    template <class RosterA, class RosterB>
-    HANTEI_DETAIL_INLINE Flow operator()(RosterA& a, Id i, RosterB& b, Id j, bool /*found*/) const {
+    template <class AccessorA, class AccessorB>
+    HANTEI_DETAIL_INLINE Flow operator()(AccessorA& a, Id i, AccessorB& b, Id j, bool /*found*/) const {
         out.push_back(typename Out::value_type{AnyInteger{i}, AnyInteger{j}});
-        a.require_intact(), b.require_intact();
+        a.require_intact(); b.require_intact();
         return Flow::next;
     }
 };
@@ -46,7 +46,7 @@ Result list_pairs([[maybe_unused]] Context& context, [[maybe_unused]] A& a, [[ma
                   "std::vector<std::pair<std::size_t, std::size_t>>");
     if constexpr (compiles<PushPair, Out> && require_sets<A, B>()) {
         return Check<Pairs, A, B>(context, a, b)
-            .run(OverlapTest{context.options.edges}, AppendPair<Out>{out});
+            .run(OverlapTest{context.options.edges}, AppendPair<Out>{out}, context.options.order);
     } else {
         return {};
     }

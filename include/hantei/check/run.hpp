@@ -1,4 +1,4 @@
-// The course of every check: note, search, deliver.
+// The course of every check: snapshot, broad phase, delivery.
 #pragma once
 
 #include <type_traits>
@@ -7,123 +7,88 @@
 #include "callbacks.hpp"
 #include "candidates.hpp"
 #include "deliver.hpp"
-#include "few_probes.hpp"
-#include "operand.hpp"
+
+#include "../snapshot/operand.hpp"
 #include "options.hpp"
-#include "small_candidates.hpp"
+
 
 namespace hantei::detail {
 
-// The two arguments of a check, ready to be noted. Unless `Pairs` is two_sets, both are one set.
+// The two arguments of a check, ready to be read. Unless `Pairs` is two_sets, both are one set.
 template <Pairing Pairs, class A, class B>
 class Check {
 public:
-    using RosterA = RosterOf<A>;
-    using RosterB = RosterOf<B>;
-    using T = typename RosterA::Coordinate;
+    using AccessorA = AccessorOf<A>;
+    using AccessorB = AccessorOf<B>;
+    using T = typename AccessorA::Coordinate;
 
     HANTEI_DETAIL_INLINE Check(Context& context, A& a, B& b)
         : context_(context),
           operand_a_(a),
           operand_b_(b),
-          a_(operand_a_.roster()),
-          b_(second_roster()),
+          a_(operand_a_.accessor()),
+          b_(second_accessor()),
           scratch_(context.pool, context.options.memory) {
-        capture<A>(a_, scratch_, Purpose::first_roster);
+        capture<A>(a_, scratch_, Purpose::first_handles);
         if constexpr (Pairs == Pairing::two_sets) {
-            capture<B>(b_, scratch_, Purpose::second_roster);
+            capture<B>(b_, scratch_, Purpose::second_handles);
         } else {
             b_ = a_;
         }
     }
 
-    const RosterA& a() const { return a_; }
-    const RosterB& b() const { return b_; }
+    const AccessorA& a() const { return a_; }
+    const AccessorB& b() const { return b_; }
     Scratch& scratch() { return scratch_; }
 
     template <class Test, class Action>
-    HANTEI_DETAIL_INLINE Result run(const Test& test, const Action& action) {
-        return search(test, [&](auto& candidates) {
-            Delivery<RosterA, RosterB, Test, Action> delivery{a_, b_, test, action};
-            return delivery.drain(candidates);
-        });
+    HANTEI_DETAIL_INLINE Result run(const Test& test, const Action& action, Order order) {
+        Delivery<AccessorA, AccessorB, Test, Action> delivery{a_, b_, test, action};
+        return feed(delivery, order);
     }
 
     // Hands the candidates to a delivery that the caller has set up.
     template <class AnyDelivery>
-    HANTEI_DETAIL_INLINE Result feed(AnyDelivery& delivery) {
-        return search(delivery.test, [&](auto& candidates) { return delivery.drain(candidates); });
-    }
-
-private:
-    static constexpr bool has_layers = RosterA::has_layers || RosterB::has_layers;
-    static constexpr bool has_index = Operand<A>::is_indexed || Operand<B>::is_indexed;
-    static constexpr bool can_be_small = !has_layers && !has_index;
-
-    // `drain(candidates)` returns the number of hits.
-    template <class Test, class Drain>
-    HANTEI_DETAIL_INLINE Result search(const Test& test, Drain drain) {
-        using Bounds = typename Test::Bounds;
-        const Edges edges = test.template noted_edges<RosterA, RosterB>();
+    HANTEI_DETAIL_INLINE Result feed(AnyDelivery& delivery, Order order) {
+        using Bounds = typename decltype(delivery.test)::Bounds;
+        Request request{Pairs, delivery.test.template snapshot_edges<AccessorA, AccessorB>(), order == Order::loop, nullptr};
+        if constexpr (AccessorA::has_layers || AccessorB::has_layers) request.join_by_layers = &join_by_layers;
         Result result;
-        if constexpr (can_be_small) {
-            if (HANTEI_DETAIL_LIKELY(a_.size() <= group_size && b_.size() <= group_size)) {
-                SmallCandidates<T, Pairs> candidates(*context_.kernels, a_, b_, Bounds{}, edges);
-                candidates.report_invalid(result);
-                if (!candidates.empty()) result.hits = drain(candidates);
-                return result;
-            }
-        }
-        if constexpr (!has_layers && !Operand<A>::is_indexed && Operand<B>::is_indexed) {
-            FewProbes<T> candidates;
-            if (a_.size() <= group_size && operand_b_.data() &&
-                candidates.find(*context_.kernels, a_, Bounds{}, *operand_b_.data(), edges)) {
-                candidates.report_invalid(result);
-                result.hits = drain(candidates);
-                return result;
-            }
-        }
-        Candidates<T, has_index> candidates(context_, scratch_, operand_a_.template source<Bounds>(a_),
-                                            operand_b_.template source<Bounds>(b_), Pairs, edges,
-                                            layered_join());
-        candidates.report_invalid(result);
-        result.hits = drain(candidates);
+        Candidates<T, Operand<A>::is_indexed || Operand<B>::is_indexed>::find(context_, scratch_, operand_a_.template source<Bounds>(a_),
+            operand_b_.template source<Bounds>(b_), request, Receiver(&delivery), result);
+        result.hits = delivery.hits;
         return result;
     }
 
-    HANTEI_DETAIL_INLINE RosterB second_roster() const {
+private:
+    HANTEI_DETAIL_INLINE AccessorB second_accessor() const {
         if constexpr (Pairs == Pairing::two_sets) {
-            return operand_b_.roster();
+            return operand_b_.accessor();
         } else {
             return a_;
         }
     }
 
-    static decltype(Problem::join_layered) layered_join() {
-        if constexpr (has_layers) return &LayeredJoin::run;
-        return nullptr;
-    }
-
     Context& context_;
     Operand<A> operand_a_;
     Operand<B> operand_b_;
-    RosterA a_;
-    RosterB b_;
+    AccessorA a_;
+    AccessorB b_;
     Scratch scratch_;
 };
 
 // What `Test` says of an object of each set.
 template <class Test, class A, class B>
 using FoundBy = decltype(std::declval<const Test&>()(
-    std::declval<RosterOf<A>&>(), std::declval<typename RosterOf<A>::Element&>(),
-    std::declval<RosterOf<B>&>(), std::declval<typename RosterOf<B>::Element&>()));
+    std::declval<AccessorOf<A>&>(), std::declval<typename AccessorOf<A>::Element&>(),
+    std::declval<AccessorOf<B>&>(), std::declval<typename AccessorOf<B>::Element&>()));
 
 // True, or else one readable error.
 template <class Test, class A, class B, class Shot, class Hit>
 constexpr bool require_check() {
     if constexpr (require_sets<A, B>()) {
         return Callbacks<Shot, Hit>::template require_callable<
-            typename RosterOf<A>::Object, typename RosterOf<B>::Object, FoundBy<Test, A, B>>();
+            typename AccessorOf<A>::Object, typename AccessorOf<B>::Object, FoundBy<Test, A, B>>();
     } else {
         return false;
     }
@@ -133,7 +98,7 @@ template <Pairing Pairs, class Test, class A, class B, class Shot, class Hit>
 Result run_check([[maybe_unused]] Context& context, [[maybe_unused]] const Test& test, [[maybe_unused]] A& a,
                  [[maybe_unused]] B& b, [[maybe_unused]] Shot& shot, [[maybe_unused]] Hit& hit) {
     if constexpr (require_check<Test, A, B, Shot, Hit>()) {
-        return Check<Pairs, A, B>(context, a, b).run(test, callbacks(shot, hit));
+        return Check<Pairs, A, B>(context, a, b).run(test, callbacks(shot, hit), context.options.order);
     } else {
         return {};
     }

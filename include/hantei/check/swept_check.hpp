@@ -6,28 +6,28 @@
 #include <optional>
 #include <utility>
 
-#include "../engine/sort.hpp"
-#include "../geometry/sweep.hpp"
+#include "../core/sort.hpp"
+#include "../narrowphase/sweep.hpp"
 #include "checker.hpp"
-#include "findings.hpp"
+#include "hit_buffer.hpp"
 #include "measurable.hpp"
 
 namespace hantei::detail {
 
-template <class Roster>
-using MotionOf = decltype(std::declval<const Roster&>().motion(std::declval<typename Roster::Element&>()));
+template <class Accessor>
+using MotionOf = decltype(std::declval<const Accessor&>().motion(std::declval<typename Accessor::Element&>()));
 template <class Motion>
 using HasXy =
     decltype(static_cast<double>(std::declval<Motion>().x), static_cast<double>(std::declval<Motion>().y));
 
 template <class Set>
-inline constexpr bool moves = RosterOf<Set>::has_motion && !Operand<Set>::is_indexed;
+inline constexpr bool moves = AccessorOf<Set>::has_motion && !Operand<Set>::is_indexed;
 
 // True, or else one readable error.
 template <class Set>
 constexpr bool require_motion() {
     if constexpr (moves<Set>) {
-        constexpr bool is_vector = compiles<HasXy, MotionOf<RosterOf<Set>>>;
+        constexpr bool is_vector = compiles<HasXy, MotionOf<AccessorOf<Set>>>;
         static_assert(is_vector,
                       "hantei: a motion must take an object and give something with an x and a y, such as "
                       "&T::step for a Vec2");
@@ -37,20 +37,20 @@ constexpr bool require_motion() {
     }
 }
 
-template <class Roster, class Element, class F = Real<typename Roster::Coordinate>>
-HANTEI_DETAIL_INLINE Vec2<F> motion_of(const Roster& roster, Element& element) {
-    const auto motion = roster.motion(element);
+template <class Accessor, class Element, class F = Real<typename Accessor::Coordinate>>
+HANTEI_DETAIL_INLINE Vec2<F> motion_of(const Accessor& accessor, Element& element) {
+    const auto motion = accessor.motion(element);
     return {static_cast<F>(motion.x), static_cast<F>(motion.y)};
 }
 
 struct SweptBounds {
-    template <class Roster, class Element>
-    HANTEI_DETAIL_INLINE Aabb<typename Roster::Coordinate> operator()(const Roster& roster,
+    template <class Accessor, class Element>
+    HANTEI_DETAIL_INLINE Aabb<typename Accessor::Coordinate> operator()(const Accessor& accessor,
                                                                       Element& element) const {
-        if constexpr (Roster::has_motion) {
-            return detail::swept_bounds(roster.hitbox(element), motion_of(roster, element));
+        if constexpr (Accessor::has_motion) {
+            return detail::swept_bounds(accessor.hitbox(element), motion_of(accessor, element));
         } else {
-            return HitboxBounds{}(roster, element);
+            return HitboxBounds{}(accessor, element);
         }
     }
 };
@@ -72,19 +72,19 @@ struct SweepTest {
 
     Edges edges;
 
-    template <class RosterA, class RosterB>
-    HANTEI_DETAIL_INLINE Edges noted_edges() const {
+    template <class AccessorA, class AccessorB>
+    HANTEI_DETAIL_INLINE Edges snapshot_edges() const {
         return Edges::closed;
     }
 
-    template <class RosterA, class A, class RosterB, class B, class T = typename RosterA::Coordinate>
-    HANTEI_DETAIL_INLINE std::optional<Impact<T>> operator()(const RosterA& roster_a, A& a,
-                                                             const RosterB& roster_b, B& b) const {
+    template <class AccessorA, class A, class AccessorB, class B, class T = typename AccessorA::Coordinate>
+    HANTEI_DETAIL_INLINE std::optional<Impact<T>> operator()(const AccessorA& accessor_a, A& a,
+                                                             const AccessorB& accessor_b, B& b) const {
         Vec2<Real<T>> relative{};
-        if constexpr (MovesA) relative = motion_of(roster_a, a);
-        if constexpr (MovesB) relative -= motion_of(roster_b, b);
-        const auto& p = roster_a.hitbox(a);
-        const auto& q = roster_b.hitbox(b);
+        if constexpr (MovesA) relative = motion_of(accessor_a, a);
+        if constexpr (MovesB) relative -= motion_of(accessor_b, b);
+        const auto& p = accessor_a.hitbox(a);
+        const auto& q = accessor_b.hitbox(b);
         Impact<T> impact{};
         if (!start_inside(p, relative, q)) {
             // Unpacked, not returned: joining two optionals sends the common one through memory too.
@@ -92,10 +92,10 @@ struct SweepTest {
             if (!found) return std::nullopt;
             impact = {found->time, {found->normal.x, found->normal.y}};
         } else if constexpr (!TimeOnly && is_box<Bare<decltype(p)>> && is_box<Bare<decltype(q)>>) {
-            auto gap = axis_gap(p, q);
-            if (!HANTEI_DETAIL_LIKELY(gap.width > -0x1p100))
-                gap = gap_between(p, q);  // That copes with infinities.
-            impact.normal = vec2_cast<Real<T>>(gap.normal);
+            auto separation = axis_separation(p, q);
+            if (!HANTEI_DETAIL_LIKELY(separation.width > -0x1p100))
+                separation = separation_between(p, q);  // That copes with infinities.
+            impact.normal = vec2_cast<Real<T>>(separation.normal);
         }
         return impact;
     }
@@ -103,10 +103,10 @@ struct SweepTest {
 
 template <class F>
 struct KeepImpact {
-    Findings<Scored<F>>& impacts;
+    HitBuffer<Scored<F>>& impacts;
 
-    template <class RosterA, class RosterB, class Found>
-    HANTEI_DETAIL_INLINE Flow operator()(RosterA& /*a*/, Id i, RosterB& /*b*/, Id j,
+    template <class AccessorA, class AccessorB, class Found>
+    HANTEI_DETAIL_INLINE Flow operator()(AccessorA& /*a*/, Id i, AccessorB& /*b*/, Id j,
                                          const Found& found) const {
         impacts.push_back({found->time, make_pair(i, j)});
         return Flow::next;
@@ -115,7 +115,7 @@ struct KeepImpact {
 
 // They are in loop order already, so a stable sort by time is enough, and those at time 0 need none.
 template <class F>
-void sort_by_time(Findings<Scored<F>>& impacts) {
+void sort_by_time(HitBuffer<Scored<F>>& impacts) {
     const Span<Scored<F>> all = impacts.items();
     if constexpr (is_ieee<F>) {
         const auto key = [](const Scored<F>& impact) {
@@ -167,16 +167,16 @@ struct Extension<Feature::swept, Pairs> {
 private:
     template <class A, class B, class Test, class Action>
     static Result sweep_sets(Context& context, A& a, B& b, const Test& test, const Action& action) {
-        using F = Real<typename RosterOf<A>::Coordinate>;
+        using F = Real<typename AccessorOf<A>::Coordinate>;
         Check<Pairs, A, B> check(context, a, b);
-        Findings<Scored<F>> impacts(check.scratch());
-        Delivery<Ahead<RosterOf<A>, Operand<A>::is_indexed>, Ahead<RosterOf<B>, Operand<B>::is_indexed>,
+        HitBuffer<Scored<F>> impacts(check.scratch());
+        Delivery<Ahead<AccessorOf<A>, Operand<A>::is_indexed>, Ahead<AccessorOf<B>, Operand<B>::is_indexed>,
                  SweepTest<moves<A>, moves<B>, true>, KeepImpact<F>>
             finding{{check.a()}, {check.b()}, {test.edges}, {impacts}};
-        Result result = check.feed(finding);
+        Result result = check.feed(finding, Order::loop);
         sort_by_time(impacts);
 
-        Delivery<RosterOf<A>, RosterOf<B>, Test, Action, ScatteredRows> delivery{
+        Delivery<AccessorOf<A>, AccessorOf<B>, Test, Action, ScatteredRows> delivery{
             check.a(), check.b(), test, action, {check.scratch(), check.a().size()}};
         deliver_scored(delivery, impacts.items());
         result.hits = delivery.hits;

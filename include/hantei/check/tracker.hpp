@@ -13,21 +13,21 @@ namespace hantei {
 
 namespace detail {
 
-template <class UserId, class Roster>
+template <class UserId, class Accessor>
 using ReadsAsId = decltype(UserId{
-    std::declval<const Roster&>().id(std::declval<typename Roster::Element&>())});
+    std::declval<const Accessor&>().id(std::declval<typename Accessor::Element&>())});
 
 // True, or else one readable error.
-template <class UserId, class Roster>
+template <class UserId, class Accessor>
 constexpr bool require_ids() {
-    static_assert(Roster::has_id,
+    static_assert(Accessor::has_id,
                   "hantei: a Tracker needs each object's id; pass hantei::view(set).id(&T::id), or give "
                   "hantei::Traits an id()");
-    if constexpr (Roster::has_id) {
-        static_assert(compiles<ReadsAsId, UserId, Roster>,
+    if constexpr (Accessor::has_id) {
+        static_assert(compiles<ReadsAsId, UserId, Accessor>,
                       "hantei: the objects' ids do not fit this Tracker; declare it with their types, as "
                       "hantei::Tracker<IdA, IdB>");
-        return compiles<ReadsAsId, UserId, Roster>;
+        return compiles<ReadsAsId, UserId, Accessor>;
     }
     return false;
 }
@@ -161,8 +161,8 @@ private:
         using detail::None, detail::OverlapTest;
         if constexpr (detail::require_check<OverlapTest, A, B, Enter, None>()) {
             if constexpr (detail::require_check<OverlapTest, A, B, Stay, None>() &&
-                          detail::require_ids<IdA, detail::RosterOf<A>>() &&
-                          detail::require_ids<IdB, detail::RosterOf<B>>()) {
+                          detail::require_ids<IdA, detail::AccessorOf<A>>() &&
+                          detail::require_ids<IdB, detail::AccessorOf<B>>()) {
                 const Busy busy(*this);
                 bool has_stopped = false;
                 const Result result = give_enters_and_stays<Pairs>(a, b, enter, stay, has_stopped);
@@ -188,18 +188,18 @@ private:
             detail::require_distinct_ids<IdB>(check.b(), check.scratch());
         pairs_.start_round();
 
-        const auto give = [&](auto& roster_a, detail::Id i, auto& roster_b, detail::Id j, bool found) {
-            auto&& element_a = roster_a[i];
-            auto&& element_b = roster_b[j];
-            const auto pair = entry(IdA{roster_a.id(element_a)}, IdB{roster_b.id(element_b)}, is_one_set);
+        const auto give = [&](auto& accessor_a, detail::Id i, auto& accessor_b, detail::Id j, bool found) {
+            auto&& element_a = accessor_a[i];
+            auto&& element_b = accessor_b[j];
+            const auto pair = entry(IdA{accessor_a.id(element_a)}, IdB{accessor_b.id(element_b)}, is_one_set);
             detail::None none;
             const Flow flow = pairs_.mark_present(pair, options().memory)
-                                  ? detail::callbacks(enter, none)(roster_a, i, roster_b, j, found)
-                                  : detail::callbacks(stay, none)(roster_a, i, roster_b, j, found);
+                                  ? detail::callbacks(enter, none)(accessor_a, i, accessor_b, j, found)
+                                  : detail::callbacks(stay, none)(accessor_a, i, accessor_b, j, found);
             has_stopped = flow == Flow::stop;
             return flow;
         };
-        return check.run(detail::OverlapTest{options().edges}, give);
+        return check.run(detail::OverlapTest{options().edges}, give, Order::loop);
     }
 
     template <class Exit>

@@ -4,17 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "assert.hpp"
 #include "config.hpp"
 
 namespace hantei::detail {
 
 inline constexpr std::size_t cache_line = 64;
-
-// Harmless if that is past the end of the array.
-HANTEI_DETAIL_INLINE void prefetch_ahead(const void* address, std::size_t bytes) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): pointer arithmetic may not leave the array
-    HANTEI_DETAIL_PREFETCH(reinterpret_cast<const void*>(reinterpret_cast<std::uintptr_t>(address) + bytes));
-}
 
 template <class T>
 struct Span {
@@ -23,7 +18,9 @@ struct Span {
 
     HANTEI_DETAIL_INLINE T* begin() const { return data; }
     HANTEI_DETAIL_INLINE T* end() const { return data + size; }
-    HANTEI_DETAIL_INLINE T& operator[](std::size_t k) const { return data[k]; }
+    HANTEI_DETAIL_INLINE T& operator[](std::size_t k) const {
+ HANTEI_DETAIL_ASSERT(k < size);
+ return data[k]; }
 };
 
 // Counted in 64 bits, so that no product of a set's size overflows on a 32-bit machine.
@@ -31,7 +28,7 @@ using Bytes = std::uint64_t;
 
 // What an array takes from an Arena, which starts each one on a cache line.
 template <class T>
-constexpr Bytes bytes_for(std::uint64_t count) {
+HANTEI_DETAIL_INLINE constexpr Bytes bytes_for(std::uint64_t count) {
     return (count * sizeof(T) + (cache_line - 1)) / cache_line * cache_line;
 }
 
@@ -39,25 +36,39 @@ constexpr Bytes bytes_for(std::uint64_t count) {
 class Arena {
 public:
     Arena() = default;
-    Arena(std::byte* aligned, std::size_t bytes) : next_(aligned), left_(bytes / cache_line * cache_line) {}
+    HANTEI_DETAIL_INLINE Arena(std::byte* aligned, std::size_t bytes) : next_(aligned), left_(bytes / cache_line * cache_line) {}
 
-    std::size_t left() const { return left_; }
-    bool fits(Bytes bytes) const { return bytes <= left_; }
+    HANTEI_DETAIL_INLINE std::size_t left() const { return left_; }
+    HANTEI_DETAIL_INLINE bool fits(Bytes bytes) const { return bytes <= left_; }
 
     // The caller has made sure that it fits.
     template <class T>
-    T* take(std::size_t count) {
+    HANTEI_DETAIL_INLINE T* take(std::size_t count) {
+        HANTEI_DETAIL_ASSERT(fits(bytes_for<T>(count)));
         const auto bytes = static_cast<std::size_t>(bytes_for<T>(count));
-        void* taken = next_;
+        void* const taken = next_;
+        // What follows the array may still be unpoisoned from an earlier use.
+        HANTEI_DETAIL_POISON(taken, bytes < left_ ? bytes + cache_line : bytes);
+        HANTEI_DETAIL_UNPOISON(taken, count * sizeof(T));
         next_ += bytes;
         left_ -= bytes;
         return static_cast<T*>(taken);
     }
 
+    // The first `bytes`, or all if there are fewer.
+    Arena front(Bytes bytes) const { return {next_, bytes < left_ ? static_cast<std::size_t>(bytes) : left_}; }
+
     // One of `parts` equal, separate pieces.
     Arena share(std::size_t part, std::size_t parts) const {
+        HANTEI_DETAIL_ASSERT(part < parts);
         const std::size_t each = left_ / parts / cache_line * cache_line;
         return {next_ + part * each, each};
+    }
+
+    // Makes AddressSanitizer report any use of what has not been taken.
+    HANTEI_DETAIL_INLINE Arena poisoned() const {
+        HANTEI_DETAIL_POISON(next_, left_);
+        return *this;
     }
 
 private:

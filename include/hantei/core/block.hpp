@@ -30,7 +30,9 @@ public:
         return *this;
     }
     ~Block() {
-        if (raw_) memory_.deallocate(raw_, size_ + cache_line);
+        if (!raw_) return;
+        HANTEI_DETAIL_UNPOISON(raw_, size_ + cache_line);
+        memory_.deallocate(raw_, size_ + cache_line);
     }
 
     std::size_t size() const { return size_; }

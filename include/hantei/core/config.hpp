@@ -12,6 +12,7 @@
 #define HANTEI_DETAIL_INLINE_LAMBDA __attribute__((always_inline))
 #define HANTEI_DETAIL_NOINLINE __attribute__((noinline))
 #define HANTEI_DETAIL_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
+#define HANTEI_DETAIL_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 #define HANTEI_DETAIL_PREFETCH(address) __builtin_prefetch(address)
 #define HANTEI_DETAIL_PURE __attribute__((pure))
 #define HANTEI_DETAIL_UNROLL _Pragma("GCC unroll 4")
@@ -20,9 +21,21 @@
 #define HANTEI_DETAIL_INLINE_LAMBDA
 #define HANTEI_DETAIL_NOINLINE __declspec(noinline)
 #define HANTEI_DETAIL_LIKELY(condition) (condition)
+#define HANTEI_DETAIL_UNLIKELY(condition) (condition)
 #define HANTEI_DETAIL_PREFETCH(address) static_cast<void>(address)
 #define HANTEI_DETAIL_PURE
 #define HANTEI_DETAIL_UNROLL
+#endif
+
+/// Define `HANTEI_SEPARATE_COMPILATION` in every file to compile the broad phase only once, in the one file that
+/// includes `<hantei/implementation.hpp>`. The CMake target `hantei::compiled` does both.
+// Each mode has a namespace of its own, so that files of both can be linked into one program.
+#ifdef HANTEI_SEPARATE_COMPILATION
+#define HANTEI_DETAIL_API
+#define HANTEI_DETAIL_MODE compiled_once
+#else
+#define HANTEI_DETAIL_API inline
+#define HANTEI_DETAIL_MODE header_only
 #endif
 
 // Set where the compiler may assume that no NaN exists.

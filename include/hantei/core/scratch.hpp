@@ -12,7 +12,7 @@
 namespace hantei::detail {
 
 // A block is reused for one purpose only, so that each settles at that purpose's size.
-enum class Purpose { first_roster, second_roster, notes, ranks, work, pairs, results, more_results };
+enum class Purpose { first_handles, second_handles, snapshots, ranks, work, pairs, results, more_results };
 
 // Blocks not in use. A call inside a callback finds the outer call's blocks gone, and so gets its own.
 class BlockPool {
@@ -71,22 +71,16 @@ public:
     Scratch& operator=(const Scratch&) = delete;
     ~Scratch() {
         while (!held_.empty()) pool_.push(held_.pop());
+        HANTEI_DETAIL_UNPOISON(stack_, sizeof stack_);
     }
 
     // At least `bytes`. Asking again for the same purpose ends the life of the earlier answer.
-    HANTEI_DETAIL_NOINLINE Arena take(Purpose purpose, Bytes bytes) {
+    HANTEI_DETAIL_INLINE Arena take(Purpose purpose, Bytes bytes) {
         bytes = bytes_for<std::byte>(bytes);
-        if (bytes <= sizeof stack_ - stack_used_) {
-            const auto size = static_cast<std::size_t>(bytes);
-            return {stack_ + std::exchange(stack_used_, stack_used_ + size), size};
-        }
-        BlockPool::Node* node = held_.extract(purpose);
-        if (!node) node = pool_.extract(purpose);
-        if (node && !BlockPool::arena_of(*node).fits(bytes)) BlockPool::destroy(std::exchange(node, nullptr));
-        // The headroom spares a set that grows a little each frame from allocating each frame.
-        if (!node) node = BlockPool::create(memory_, purpose, bytes + bytes / 20);
-        held_.push(node);
-        return BlockPool::arena_of(*node);
+        if (bytes > sizeof stack_ - stack_used_) return take_block(purpose, bytes).poisoned();
+        const Arena arena(stack_ + stack_used_, static_cast<std::size_t>(bytes));
+        stack_used_ += static_cast<std::size_t>(bytes);
+        return arena.poisoned();
     }
 
     template <class T>
@@ -95,7 +89,21 @@ public:
     }
 
 private:
-    alignas(cache_line) std::byte stack_[8192];
+    static constexpr std::size_t stack_bytes = 8192;
+
+    // A twentieth more than is asked for spares a set that grows a little each frame from allocating each frame.
+    static constexpr Bytes headroom_divisor = 20;
+
+    HANTEI_DETAIL_NOINLINE Arena take_block(Purpose purpose, Bytes bytes) {
+        BlockPool::Node* node = held_.extract(purpose);
+        if (!node) node = pool_.extract(purpose);
+        if (node && !BlockPool::arena_of(*node).fits(bytes)) BlockPool::destroy(std::exchange(node, nullptr));
+        if (!node) node = BlockPool::create(memory_, purpose, bytes + bytes / headroom_divisor);
+        held_.push(node);
+        return BlockPool::arena_of(*node);
+    }
+
+    alignas(cache_line) std::byte stack_[stack_bytes];
     std::size_t stack_used_ = 0;
     BlockPool& pool_;
     const Memory& memory_;

@@ -8,17 +8,19 @@
 
 #include <cstdint>
 
+#include "cpu.hpp"
 #include "lane_lists.hpp"
 
 namespace hantei::detail::neon {
 
+inline constexpr Simd simd = Simd::neon;
 inline constexpr unsigned lanes = 4;
 inline constexpr unsigned stride = 8;
 
 using Keys = int32x4_t;
 using Mask = uint32x4_t;
 
-struct Quad {
+struct BoxLanes {
     Keys x1, y1, x2, y2;
 };
 
@@ -38,6 +40,9 @@ HANTEI_DETAIL_INLINE Keys add(Keys a, Keys b) {
 HANTEI_DETAIL_INLINE Keys subtract(Keys a, Keys b) {
     return vreinterpretq_s32_u32(vsubq_u32(vreinterpretq_u32_s32(a), vreinterpretq_u32_s32(b)));
 }
+HANTEI_DETAIL_INLINE Keys multiply(Keys a, Keys b) {
+ return vreinterpretq_s32_u32(vmulq_u32(vreinterpretq_u32_s32(a), vreinterpretq_u32_s32(b))); }
+HANTEI_DETAIL_INLINE Keys bit_or(Keys a, Keys b) { return vorrq_s32(a, b); }
 HANTEI_DETAIL_INLINE Keys bit_and(Keys a, Keys b) { return vandq_s32(a, b); }
 HANTEI_DETAIL_INLINE Keys minimum(Keys a, Keys b) { return vminq_s32(a, b); }
 HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return vmaxq_s32(a, b); }
@@ -58,30 +63,36 @@ HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
     return vcvtq_s32_f32(vmulq_n_f32(vreinterpretq_f32_s32(bits), scale));
 }
 
-HANTEI_DETAIL_INLINE Keys round_doubles(const double* values, const double* origins) {
-    const float32x2_t low = vcvt_f32_f64(vsubq_f64(vld1q_f64(values), vld1q_f64(origins)));
-    const float32x2_t high = vcvt_f32_f64(vsubq_f64(vld1q_f64(values + 2), vld1q_f64(origins + 2)));
-    return vreinterpretq_s32_f32(vcombine_f32(low, high));
-}
 
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return vcleq_s32(a, b); }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return vandq_u32(mask, at_most(a, b)); }
+HANTEI_DETAIL_INLINE Keys count_if(Mask mask, Keys counts) { return subtract(counts, vreinterpretq_s32_u32(mask)); }
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
     static constexpr std::uint32_t weights[4] = {1, 2, 4, 8};
     return vaddvq_u32(vandq_u32(mask, vld1q_u32(weights)));
 }
 HANTEI_DETAIL_INLINE unsigned nonzero_bits(Keys a) { return to_bits(vtstq_s32(a, a)); }
 
-HANTEI_DETAIL_INLINE Keys set_lanes(unsigned bits) {
-    return load(lane_lists<std::int32_t, lanes>.list[bits]);
+HANTEI_DETAIL_INLINE Keys select(Mask mask, Keys yes, Keys no) { return vbslq_s32(mask, yes, no); }
+
+HANTEI_DETAIL_INLINE Keys lane_numbers() { return load(lane_lists<std::int32_t, lanes>.list[(1U << lanes) - 1]); }
+
+HANTEI_DETAIL_INLINE Keys running_sums(Keys a) {
+    a = add(a, vextq_s32(splat(0), a, 3));
+    return add(a, vextq_s32(splat(0), a, 2));
+}
+HANTEI_DETAIL_INLINE Keys splat_last(Keys a) { return vdupq_laneq_s32(a, 3); }
+
+HANTEI_DETAIL_INLINE Keys compress(unsigned bits, Keys a) {
+    // The table lookup moves bytes, and lane n is the bytes 4 n to 4 n + 3.
+    const Keys list = load(lane_lists<std::int32_t, lanes>.list[bits]);
+    const Keys bytes = vmlaq_s32(splat(0x03020100), list, splat(0x04040404));
+    return vreinterpretq_s32_u8(vqtbl1q_u8(vreinterpretq_u8_s32(a), vreinterpretq_u8_s32(bytes)));
 }
 HANTEI_DETAIL_INLINE unsigned count_set(unsigned bits) { return lane_lists<std::int32_t, lanes>.count[bits]; }
 
-HANTEI_DETAIL_INLINE void store_words(std::uint64_t* to, Keys high, Keys low) {
-    store(to, vzip1q_s32(low, high)), store(to + 2, vzip2q_s32(low, high));
-}
 
-HANTEI_DETAIL_INLINE Quad transpose(Keys a, Keys b, Keys c, Keys d) {
+HANTEI_DETAIL_INLINE BoxLanes transpose(Keys a, Keys b, Keys c, Keys d) {
     const Keys low_ac = vzip1q_s32(a, c), high_ac = vzip2q_s32(a, c);
     const Keys low_bd = vzip1q_s32(b, d), high_bd = vzip2q_s32(b, d);
     return {vzip1q_s32(low_ac, low_bd), vzip2q_s32(low_ac, low_bd), vzip1q_s32(high_ac, high_bd),
@@ -89,20 +100,22 @@ HANTEI_DETAIL_INLINE Quad transpose(Keys a, Keys b, Keys c, Keys d) {
 }
 
 template <class Box>
-HANTEI_DETAIL_INLINE Quad gather_boxes(const Box* base, const std::uint16_t* index) {
-    return transpose(load(base + index[0]), load(base + index[1]), load(base + index[2]),
-                     load(base + index[3]));
+HANTEI_DETAIL_INLINE BoxLanes gather_boxes(const Box* base, const std::uint32_t* index, std::uint32_t mask) {
+    return transpose(load(base + (index[0] & mask)), load(base + (index[1] & mask)), load(base + (index[2] & mask)),
+                     load(base + (index[3] & mask)));
 }
 
-HANTEI_DETAIL_INLINE Quad load_boxes(const void* from) {
+HANTEI_DETAIL_INLINE BoxLanes load_boxes(const void* from) {
     const auto* bytes = static_cast<const std::uint8_t*>(from);
     return transpose(load(bytes), load(bytes + 16), load(bytes + 32), load(bytes + 48));
 }
 
-HANTEI_DETAIL_INLINE void store_boxes(void* to, const Quad& quad) {
+HANTEI_DETAIL_INLINE void store_boxes(void* to, const BoxLanes& boxes) {
     int32x4x4_t coordinates;
-    coordinates.val[0] = quad.x1, coordinates.val[1] = quad.y1, coordinates.val[2] = quad.x2,
-    coordinates.val[3] = quad.y2;
+    coordinates.val[0] = boxes.x1;
+    coordinates.val[1] = boxes.y1;
+    coordinates.val[2] = boxes.x2;
+    coordinates.val[3] = boxes.y2;
     vst4q_s32(static_cast<std::int32_t*>(to), coordinates);
 }
 

@@ -1,0 +1,165 @@
+// Building and searching a grid. broadphase/grid.hpp explains it.
+
+HANTEI_DETAIL_INLINE BoxLanes cells_of(const BoxLanes& boxes, const GridLayout& layout) {
+    return {cells_of(boxes.x1, layout.x), cells_of(boxes.y1, layout.y), cells_of(boxes.x2, layout.x),
+            cells_of(boxes.y2, layout.y)};
+}
+
+HANTEI_DETAIL_INLINE Keys slots_of(Keys rows, Keys columns, const GridLayout& layout) {
+    const Keys row_starts = shift_right(multiply(rows, splat_unsigned(layout.row_step)), 32 - layout.slot_bits);
+    return bit_and(add(row_starts, columns), splat_unsigned(layout.slots() - 1));
+}
+
+// The row in which each of a table's entries lies. A ghost is in the one after its box's first.
+HANTEI_DETAIL_INLINE Keys rows_of_entries(Keys y1, Keys ids, const GridLayout& layout) {
+    return add(cells_of(y1, layout.y), bit_and(shift_right(ids, row_ghost_shift), splat(1)));
+}
+
+inline void place(const Boxes& set, const GridLayout& grid, GridPlaces& places) {
+    const Boxes boxes = set;
+    const GridLayout layout = grid;
+    GridPlaces out = places;
+    Keys widest = splat(0);
+    for (std::size_t k = 0; k < boxes.count; k += lanes) {
+        const BoxLanes cells = cells_of(load_boxes(boxes.box + k), layout);
+        const Keys positions = count_from(k);
+        const Keys span = subtract(cells.x2, cells.x1), further_rows = subtract(cells.y2, cells.y1);
+        const Keys slot = slots_of(cells.y1, cells.x1, layout), last_slot = slots_of(cells.y2, cells.x1, layout);
+
+        Mask fits = at_most(positions, splat_unsigned(boxes.count - 1));
+        fits = and_at_most(and_at_most(fits, span, splat(layout.max_span)), further_rows, splat(1));
+        // The sweep does not wrap round the end of the table.
+        if (layout.is_self) fits = and_at_most(fits, add(maximum(slot, last_slot), span), splat_unsigned(layout.slots() - 1));
+        store(out.slots + k, select(fits, slot, splat_unsigned(layout.slots())));
+        widest = maximum(widest, select(fits, span, splat(0)));
+
+        PairSpan ghosts{out.ghost_slots, out.ghost_positions, out.ghosts};
+        append_pairs(ghosts, to_bits(and_at_most(fits, splat(1), further_rows)), last_slot, bit_or(positions, splat(row_ghost)));
+        out.ghosts = ghosts.count;
+    }
+    Key spans[lanes];
+    store(spans, widest);
+    for (const Key span : spans) out.span = larger(out.span, span);
+    places = out;
+}
+
+inline void fill_table(const Boxes& set, const GridLayout& grid, const GridTable& grid_table) {
+    const KeyBox* const from = set.box;
+    const GridLayout layout = grid;
+    const GridTable table = grid_table;
+    for (std::size_t k = 0; k < table.count; k += lanes) {
+        const BoxLanes boxes = gather_boxes(from, table.ids + k, index_bits);
+        store_arrays(table.boxes, k, boxes);
+        if (!layout.is_self) continue;
+        const Keys rows = rows_of_entries(boxes.y1, load(table.ids + k), layout);
+        store(table.slots + k, slots_of(rows, cells_of(boxes.x1, layout.x), layout));
+    }
+}
+
+// Tests a vector of entries against the vector one entry on, then two entries on, and so on until no lane reaches
+// that far. So every lane does useful work, even where each box has only a few neighbours.
+inline void sweep(const GridLayout& grid, const GridTable& grid_table, Budget& shared_budget, PairBuffer& buffer) {
+    const Quantiser x = grid.x;
+    const GridTable table = grid_table;
+    const std::size_t capacity = buffer.capacity;
+    Budget budget = shared_budget;
+    PairSpan out = buffer;
+    for (std::size_t k = 0; k < table.count && out.count <= capacity; k += lanes) {
+        const BoxLanes boxes = load_arrays(table.boxes, k);
+        const Keys ids = load(table.ids + k);
+        const Keys last_slot = add(load(table.slots + k), subtract(cells_of(boxes.x2, x), cells_of(boxes.x1, x)));
+        for (std::size_t next = k + 1, round_end = next + tuning::first_sweep_steps(lanes);; round_end += tuning::sweep_steps) {
+            do {
+                const Mask hit = and_at_most(overlapping(boxes, load_arrays(table.boxes, next)), load(table.slots + next), last_slot);
+                append_pairs(out, to_bits(hit), ids, load(table.ids + next));
+            } while (++next < round_end);
+            if (to_bits(at_most(load(table.slots + next), last_slot)) == 0) break;
+            budget.tests -= tuning::sweep_steps * lanes;
+            if (out.count > capacity || budget.is_spent(out.count)) {
+                k = table.count;
+                break;
+            }
+        }
+    }
+    shared_budget = budget;
+    buffer.count = out.count;
+}
+
+inline void place_probes(const Boxes& set, const GridLayout& grid, Key span, ProbeCells& out) {
+    const Boxes probes = set;
+    const GridLayout layout = grid;
+    HANTEI_DETAIL_ASSERT(probes.count <= ProbeCells::batch_size);
+    std::size_t tall_count = 0;
+    for (std::size_t k = 0; k < probes.count; k += lanes) {
+        const BoxLanes cells = cells_of(load_boxes(probes.box + k), layout);
+        // A box is kept in the column where it starts, which may be `span` to the left of where it is touched.
+        const Keys column = subtract(cells.x1, splat(span));
+        const Keys further_rows = subtract(cells.y2, cells.y1);
+        store(out.row + k, cells.y1);
+        store(out.column + k, column);
+        store(out.slot + k, slots_of(cells.y1, column, layout));
+        store(out.columns + k, minimum(add(subtract(cells.x2, column), splat(1)), splat_unsigned(layout.slots())));
+        store(out.further_rows + k, further_rows);
+        const unsigned tall = nonzero_bits(further_rows) & first_lanes(probes.count - k);
+        store(out.tall + tall_count, compress(tall, count_from(k)));
+        tall_count += count_set(tall);
+    }
+    out.tall_count = tall_count;
+}
+
+// The entries from `first` on that the probe of a run overlaps.
+struct RunMatch {
+    std::uint32_t tag, first, bits;
+};
+
+HANTEI_DETAIL_NOINLINE inline void report_matches(Span<const RunMatch> matches, const Id* probe_ids, const ProbeCells& cells,
+                                                  const GridLayout& grid, const GridTable& grid_table, PairBuffer& buffer) {
+    const GridLayout layout = grid;
+    const GridTable table = grid_table;
+    const std::size_t capacity = buffer.capacity;
+    PairSpan out = buffer;
+    for (const RunMatch match : matches) {
+        if (out.count > capacity) break;
+        const std::uint32_t probe = Run::probe_of(match.tag), row = Run::row_of(match.tag);
+        const Id id = probe_ids[probe] | (row == 0 ? 0 : row_ghost);
+        const bool is_one_row = row != Run::all_further_rows;
+        const Keys first_row = splat_unsigned(cells.row[probe] + (is_one_row ? row : 1));
+        const Keys last_row = is_one_row ? first_row : splat(highest<Key>);
+        HANTEI_DETAIL_UNROLL
+        for (unsigned k = 0; k < stride; k += lanes) {
+            // Other rows share these slots. Their entries are left to the runs of those rows.
+            const Keys ids = load(table.ids + match.first + k);
+            const Keys rows = rows_of_entries(load(table.boxes.y1 + match.first + k), ids, layout);
+            append_row(out, match.bits >> k & to_bits(and_at_most(at_most(first_row, rows), rows, last_row)), id, ids);
+        }
+    }
+    buffer.count = out.count;
+}
+
+// The matches are listed without a branch and reported in a loop of their own, because which runs hit is unpredictable.
+inline void test_runs(const Boxes& probes, const ProbeCells& cells, Span<const Run> runs, const GridLayout& layout,
+                      const GridTable& table, Budget& budget, PairBuffer& buffer) {
+    const KeyBox* const boxes = probes.box;
+    const BoxArrays targets = table.boxes;
+    RunMatch matches[ProbeCells::batch_size];
+    std::size_t count = 0;
+    std::int64_t steps = 0;
+    for (const Run run : runs) {
+        const BoxLanes probe = splat_box(boxes[Run::probe_of(run.tag)]);
+        std::uint32_t first = run.first;
+        do {
+            const unsigned in_run = (1U << smaller(run.last - first, stride)) - 1;
+            const unsigned bits = overlap_bits<stride>(probe, targets, first) & in_run;
+            matches[count] = {run.tag, first, bits};
+            count += bits != 0;
+            ++steps;
+            if (HANTEI_DETAIL_UNLIKELY(count == ProbeCells::batch_size)) {
+                report_matches({matches, count}, probes.id, cells, layout, table, buffer);
+                if (buffer.has_overflowed()) return;
+                count = 0;
+            }
+        } while ((first += stride) < run.last);
+    }
+    report_matches({matches, count}, probes.id, cells, layout, table, buffer);
+    budget.tests -= steps * stride;
+}

@@ -1,0 +1,156 @@
+// Joins objects that have layers, without finding the pairs that their masks rule out.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "../core/arena.hpp"
+#include "../core/layers.hpp"
+#include "join.hpp"
+#include "sample.hpp"
+#include "tuning.hpp"
+
+namespace hantei::detail {
+
+// One side's boxes, grouped by layer and mask.
+class LayerGroups {
+public:
+    static Bytes bytes(std::size_t count) { return bytes_for<std::uint8_t>(count) + BoxStore::bytes(count); }
+
+    LayerGroups(const Boxes& boxes, LayerTable table, Arena& arena)
+        : boxes_(boxes), group_of_(arena.take<std::uint8_t>(boxes.count)) {
+        // Neighbours mostly share a group, so each run is looked up and counted once.
+        for (std::size_t k = 0; k < boxes.count;) {
+            const std::size_t run = k;
+            const Layers layers = table[boxes.id[k]];
+            const std::uint8_t group = find_or_add(layers);
+            for (; k < boxes.count && table[boxes.id[k]] == layers; ++k) group_of_[k] = group;
+            start_[group + 1] += k - run;
+            ++runs_;
+        }
+        for (std::size_t group = 0; group < size_; ++group) start_[group + 1] += start_[group];
+    }
+
+    std::size_t size() const { return size_; }
+    const Layers& layers(std::size_t group) const { return layers_[group]; }
+    double count(std::size_t group) const { return static_cast<double>(start_[group + 1] - start_[group]); }
+
+    // Must come before `boxes`.
+    void sort(Arena& arena) {
+        if (runs_ == size_) return;
+        BoxStore store = BoxStore::take(arena, boxes_.count);
+        store.count = boxes_.count;
+        std::size_t next[max_groups];
+        for (std::size_t group = 0; group < size_; ++group) next[group] = start_[group];
+        for (std::size_t k = 0; k < store.count; ++k) {
+            const std::size_t place = next[group_of_[k]]++;
+            store.box[place] = boxes_.box[k];
+store.id[place] = boxes_.id[k];
+        }
+        boxes_ = store;
+    }
+
+    Boxes boxes(std::size_t first_group, std::size_t last_group) const {
+        return boxes_.slice(start_[first_group], start_[last_group]);
+    }
+
+private:
+    static constexpr std::size_t max_groups = 65;
+
+    // When the groups run out, the last takes all the rest and allows what any of them allows.
+    std::uint8_t find_or_add(const Layers& layers) {
+        auto slot = static_cast<std::uint8_t>(
+            (layers.layer * 0x9e3779b97f4a7c15U + layers.mask) * 0xbf58476d1ce4e5b9U >> 56);
+        for (; slots_[slot] != 0; ++slot) {
+            if (layers_[slots_[slot] - 1] == layers) return static_cast<std::uint8_t>(slots_[slot] - 1);
+        }
+        if (size_ < max_groups) {
+            layers_[size_++] = layers;
+            if (size_ < max_groups) slots_[slot] = static_cast<std::uint8_t>(size_);
+        }
+        layers_[size_ - 1].layer |= layers.layer;
+layers_[size_ - 1].mask |= layers.mask;
+        return static_cast<std::uint8_t>(size_ - 1);
+    }
+
+    Boxes boxes_;
+    std::uint8_t* group_of_;
+    std::size_t size_ = 0, runs_ = 0;
+    Layers layers_[max_groups];
+    std::size_t start_[max_groups + 1] = {};
+    std::uint8_t slots_[256] = {};  // A hash table of group + 1.
+};
+
+// Halves the lists of groups until all of a part may meet, or none.
+class LayeredJoin {
+public:
+    // Some pairs that the masks rule out may be found too.
+    static void run(const Problem& problem, const Join& join, const Sides& sides, Arena arena) {
+        if (!arena.fits(LayerGroups::bytes(sides.a.count) + LayerGroups::bytes(sides.b.count)))
+            return join.run(sides, arena);
+        const Arena whole = arena;
+        LayerGroups a(sides.a, problem.a.layers, arena);
+        LayerGroups b(sides.b, problem.b.layers, arena);
+        const LayeredJoin layered(join, a, sides.is_self ? a : b);
+        const Range all_a{0, a.size()};
+        const Range all_b{0, layered.b_.size()};
+        const double allowed = layered.share_allowed(all_a, all_b);
+        if (allowed == 1 || (allowed > tuning::least_allowed_share && !has_many_forbidden_overlaps(problem, sides))) return join.run(sides, whole);
+        a.sort(arena);
+        b.sort(arena);
+        layered.join_groups(all_a, all_b, sides.is_self, arena);
+    }
+
+private:
+    struct Range {
+        std::size_t first, last;
+
+        std::size_t size() const { return last - first; }
+        Range front() const { return {first, first + size() / 2}; }
+        Range back() const { return {first + size() / 2, last}; }
+    };
+
+    LayeredJoin(const Join& join, const LayerGroups& a, const LayerGroups& b) : join_(join), a_(a), b_(b) {}
+
+    // As in a cloud of bullets that ignore each other.
+    static bool has_many_forbidden_overlaps(const Problem& problem, const Sides& sides) {
+        const double forbidden = estimate_pairs(sides.a, sides.is_self ? sides.a : sides.b, [&](Id i, Id j) { return !problem.layers_allow(i, j); });
+        return forbidden > tuning::most_forbidden_per_box * static_cast<double>(sides.count());
+    }
+
+    // Exactly 0 for none and 1 for all.
+    double share_allowed(Range of_a, Range of_b) const {
+        double allowed = 0, excluded = 0;
+        for (std::size_t p = of_a.first; p < of_a.last; ++p) {
+            for (std::size_t q = of_b.first; q < of_b.last; ++q) {
+                (may_meet(a_.layers(p), b_.layers(q)) ? allowed : excluded) += a_.count(p) * b_.count(q);
+            }
+        }
+        constexpr double nearly_all = 0.999;  // So that rounding cannot turn a few excluded pairs into none.
+ return excluded == 0 ? 1 : smaller(allowed / (allowed + excluded), nearly_all);
+    }
+
+    void join_groups(Range of_a, Range of_b, bool is_self, Arena arena) const {
+        const double allowed = share_allowed(of_a, of_b);
+        if (allowed == 0) return;
+        if (allowed == 1) {
+            const Boxes a = a_.boxes(of_a.first, of_a.last);
+            join_.run(is_self ? Sides::within(a) : Sides::between(a, b_.boxes(of_b.first, of_b.last)),
+                            arena);
+        } else if (is_self) {
+            join_groups(of_a.front(), of_a.front(), true, arena);
+            join_groups(of_a.back(), of_a.back(), true, arena);
+            join_groups(of_a.front(), of_a.back(), false, arena);
+        } else if (of_a.size() >= of_b.size()) {
+            for (const Range half : {of_a.front(), of_a.back()}) join_groups(half, of_b, false, arena);
+        } else {
+            for (const Range half : {of_b.front(), of_b.back()}) join_groups(of_a, half, false, arena);
+        }
+    }
+
+    const Join& join_;
+    const LayerGroups& a_;
+    const LayerGroups& b_;
+};
+
+}  // namespace hantei::detail

@@ -1,0 +1,125 @@
+// What the broad phase is given, and what it gives back.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "../core/executor.hpp"
+#include "../core/function_ref.hpp"
+#include "../core/layers.hpp"
+#include "../core/scratch.hpp"
+#include "keys.hpp"
+
+namespace hantei::detail {
+
+struct Kernels;  // The inner loops for one instruction set.
+struct Lookup;   // The grid and the BVH of an Index.
+class Join;
+struct Sides;
+
+// How raw boxes, which are four floats or four 32-bit integers, become keys.
+struct Encoding {
+    KeyKind kind;
+    // Added to the upper keys: -1 makes half-open boxes closed, and +1 covers the rounding of wider types.
+    Key high_offset;
+};
+
+// Raw boxes that follow each other in a set, less those that are deleted.
+struct RawBoxes {
+    const void* box;  // Readable `max_lanes` entries past the end, as `id` is.
+    const Id* id;     // Null if none was deleted, so that the ids count up from `first_id`.
+    Id first_id;
+    std::size_t count;
+};
+
+struct InvalidCount {
+    std::size_t count = 0;
+    std::size_t first = 0;  // The lowest id among them.
+
+    // Ids must ascend.
+    HANTEI_DETAIL_INLINE void add(std::size_t id) {
+        if (count++ == 0) first = id;
+    }
+};
+
+// The layers of a set's objects, by id. A set without layers has none.
+struct LayerTable {
+    const Layers* by_id = nullptr;
+
+    HANTEI_DETAIL_INLINE Layers operator[](Id id) const { return by_id ? by_id[id] : Layers{}; }
+};
+
+struct ProblemSide {
+    Boxes boxes;           // By ascending id.
+    std::size_t size = 0;  // Of the whole set. Memory follows this, so that it is the same in every frame.
+    LayerTable layers;
+    const Lookup* lookup = nullptr;  // Over the same boxes, if the set is an Index.
+};
+
+struct Problem {
+    ProblemSide a, b;  // The same, unless `pairing` is two_sets.
+    Pairing pairing = Pairing::two_sets;
+    KeyKind kind = KeyKind::integers;
+    bool keeps_order = true;            // If not, pairs may come in any order.
+    std::size_t snapshot_bytes = 0;  // What the caller holds for each object, which counts toward the memory bound.
+
+    // Set only by checks that have layers or an Index, so that other programs do not compile that code.
+    void (*join_by_layers)(const Problem&, const Join&, const Sides&, Arena) = nullptr;
+    bool (*probe_lookup)(const Kernels&, const Lookup&, const Boxes& probes, PairBuffer&) = nullptr;
+
+    std::size_t objects() const { return a.size + (pairing == Pairing::two_sets ? b.size : 0); }
+
+    HANTEI_DETAIL_INLINE bool layers_allow(Id i, Id j) const { return may_meet(a.layers[i], b.layers[j]); }
+};
+
+enum class Method { brute_force, grid, strips, halves, lookup };
+
+class MethodSet {
+public:
+    HANTEI_DETAIL_INLINE bool has(Method method) const { return (bits_ >> static_cast<unsigned>(method) & 1) != 0; }
+    HANTEI_DETAIL_INLINE void add(Method method) { bits_ |= 1U << static_cast<unsigned>(method); }
+    HANTEI_DETAIL_INLINE void add(MethodSet other) { bits_ |= other.bits_; }
+
+private:
+    unsigned bits_ = 0;
+};
+
+// Lets tests and benchmarks steer the planner, and see what it did.
+struct PlannerHooks {
+    std::optional<Method> forced;  // Tried first on the whole check, if it can take it at all.
+    MethodSet disabled;            // Never tried. Brute force cannot be disabled.
+    MethodSet used;                // Those that solved the check or a part of it.
+    MethodSet abandoned;           // Those that were tried and gave up.
+};
+
+struct Settings {
+    const Kernels* kernels;
+    std::size_t pair_buffer_bytes;
+    Executor* executor;
+    PlannerHooks* hooks;  // Null outside tests and benchmarks.
+};
+
+// Pairs on their way to the callbacks. The receiver may overwrite them.
+struct Batch {
+    PairSpan pairs;
+    bool is_sorted;  // If not, it holds all the pairs of the check.
+};
+
+inline constexpr Id no_row = highest<Id>;
+
+// What became of a batch.
+struct Receipt {
+    bool stops = false;
+    Id closed_row = no_row;  // The latest row that wants no more pairs.
+    // The rest of an unsorted batch, after a callback closed a row. It is to come again, sorted and without that row.
+    PairSpan undelivered;
+};
+
+using Receiver = FunctionRef<Receipt(const Batch&)>;
+
+// `Scratch::take`. It is called through a pointer so that code which is compiled once still reports a lack of
+// memory through the game's own HANTEI_ON_ERROR.
+using TakeScratch = FunctionRef<Arena(Purpose, Bytes)>;
+
+}  // namespace hantei::detail

@@ -1,0 +1,104 @@
+// What a query looks for. It copies the shape, which a callback may move or reallocate. Each probe has:
+//   test(hitbox)   a bool, or an optional of what the callback is told
+//   is_valid()     if not, it finds nothing
+// and those that rank their answers:
+//   score(found), limit()   what they rank by, and the most that it may be
+//   window(limit)           a box that every hitbox within the limit touches
+//   lower_bound(origin)           a lower bound on the score, for a tree
+#pragma once
+
+#include <cmath>
+#include <optional>
+#include <type_traits>
+
+#include "../narrowphase/distance.hpp"
+#include "../narrowphase/sweep.hpp"
+#include "../spatial/lower_bounds.hpp"
+
+namespace hantei::detail {
+
+template <class Shape, class T = ShapeCoordinate<Shape>>
+struct OverlapProbe {
+    Shape shape;
+    Edges edges;
+    Aabb<T> box = hantei::bounds(shape);
+
+    HANTEI_DETAIL_INLINE bool is_valid() const { return is_valid_box(box); }
+
+    template <class Hitbox>
+    HANTEI_DETAIL_INLINE bool test(const Hitbox& hitbox) const {
+        return hitboxes_overlap(shape, hitbox, edges);
+    }
+};
+
+template <class Shape, class T = ShapeCoordinate<Shape>>
+struct RayProbe {
+    using F = Real<T>;
+
+    Shape shape;
+    Vec2<F> motion;
+    Edges edges;
+    Aabb<T> box = hantei::bounds(shape);
+
+    HANTEI_DETAIL_INLINE bool is_valid() const { return is_valid_box(box) && in_range(motion); }
+
+    template <class Hitbox>
+    HANTEI_DETAIL_INLINE std::optional<Impact<T>> test(const Hitbox& hitbox) const {
+        return detail::sweep_shapes(shape, motion, hitbox, edges);
+    }
+
+    HANTEI_DETAIL_INLINE static F score(const Impact<T>& impact) { return impact.time; }
+    HANTEI_DETAIL_INLINE static F limit() { return 1; }
+
+    Aabb<T> window(F time) const { return swept_box(box, motion * smaller<F>(time + F{0x1p-18}, 1)); }
+
+    template <class Hitbox>
+    HANTEI_DETAIL_INLINE TimeBound lower_bound(const Vec2<T>& origin) const {
+        const Precise<T> travel = larger(std::abs(motion.x), std::abs(motion.y));
+        TimeBound lower_bound{Extent::of(box.x1, box.x2, origin.x, motion.x, travel),
+                        Extent::of(box.y1, box.y2, origin.y, motion.y, travel)};
+        // Round shapes can meet beyond the ends of an integer type, where their bounds have saturated.
+        if constexpr (std::is_integral_v<T> && !(is_boxlike<Shape> && is_boxlike<Hitbox>)) {
+            const Aabb<T> path = window(1);
+            if (path.x1 == lowest<T> || path.x2 == highest<T>) lower_bound.x = {};
+            if (path.y1 == lowest<T> || path.y2 == highest<T>) lower_bound.y = {};
+        }
+        return lower_bound;
+    }
+};
+
+template <class Shape, class T = ShapeCoordinate<Shape>>
+struct RangeProbe {
+    using F = Real<T>;
+
+    Shape shape;
+    F range;
+    Aabb<T> box = hantei::bounds(shape);
+
+    HANTEI_DETAIL_INLINE bool is_valid() const { return is_valid_box(box) && is_length(range); }
+
+    template <class Hitbox>
+    HANTEI_DETAIL_INLINE std::optional<F> test(const Hitbox& hitbox) const {
+        const F distance = detail::shape_distance(shape, hitbox);
+        if (limit() < distance || (distance == highest<F> && !hantei::is_valid(hitbox))) return std::nullopt;
+        return distance;
+    }
+
+    HANTEI_DETAIL_INLINE static F score(F distance) { return distance; }
+    HANTEI_DETAIL_INLINE F limit() const { return less(range, highest<F>) ? std::abs(range) : highest<F>; }
+
+    // Invalid if the distance rules nothing out.
+    Aabb<T> window(F distance) const {
+        if (distance > coordinate_limit<F> / 4) return invalid_box<T>();
+        const Vec2<F> reach = Vec2<F>{1, 1} * (distance * (1 + F{0x1p-18}) + F{0x1p-120});
+        return swept_box(swept_box(box, reach), -reach);
+    }
+
+    template <class Hitbox>
+    HANTEI_DETAIL_INLINE DistanceBound lower_bound(const Vec2<T>& origin) const {
+        return {Extent::of(box.x1, box.x2, origin.x, 0, Precise<T>{}),
+                Extent::of(box.y1, box.y2, origin.y, 0, Precise<T>{})};
+    }
+};
+
+}  // namespace hantei::detail

@@ -1,0 +1,144 @@
+// Finds a set's objects by their position at the start of a call, whatever callbacks append to the set.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <new>
+#include <type_traits>
+
+#include "../core/arena.hpp"
+#include "../core/error.hpp"
+#include "../core/result.hpp"
+#include "adapters.hpp"
+#include "reader.hpp"
+
+namespace hantei::detail {
+
+template <class View>
+class SetAccessor : public Reader<View> {
+    using Base = Reader<View>;
+    using Range = typename Base::Range;
+
+    static constexpr bool holds_entities =
+        (std::is_integral_v<typename Base::Element> ||
+         std::is_enum_v<typename Base::Element>)&&!std::is_same_v<Bare<Range>, Indices>;
+    static constexpr bool by_index = is_random_access<Range> && !holds_entities;
+    static constexpr bool by_copy =
+        !by_index && (holds_entities || !std::is_lvalue_reference_v<ReferenceOf<Range>>);
+
+    using Handle = std::conditional_t<by_copy, Bare<typename Base::Element>, typename Base::Element*>;
+    static_assert(std::is_trivially_destructible_v<Handle>,
+                  "hantei: this range makes its elements on the fly and cannot be indexed; copy it into a "
+                  "vector first");
+
+public:
+    using Hitbox = HitboxOf<View>;
+    using Coordinate = CoordinateOf<Hitbox>;
+
+    // What `capture` needs for each object.
+    static constexpr std::size_t handle_bytes =
+        by_index ? 0 : sizeof(Handle);  // NOLINT(bugprone-sizeof-expression)
+
+    // Of no set.
+    SetAccessor() = default;
+
+    HANTEI_DETAIL_INLINE explicit SetAccessor(const View& view)
+        : Base(view), size_(count(this->range())), latest_size_(size_) {}
+
+    // Takes up an accessor of `size` objects that was captured into `memory` earlier, without walking the set.
+    SetAccessor(const View& view, std::size_t size, Arena memory) : Base(view), size_(size), latest_size_(size) {
+        if constexpr (!by_index) handles_ = memory.take<Handle>(size);
+        if constexpr (knows_size<Range>) latest_size_ = known_size(this->range());
+        if (latest_size_ < size)
+            fail(
+                "hantei: a set has shrunk since its Index was built; flag objects as deleted, or call "
+                "rebuild()");
+    }
+
+    HANTEI_DETAIL_INLINE std::size_t size() const { return size_; }
+
+    // Must come before `operator[]`, unless `handle_bytes` is 0.
+    void capture([[maybe_unused]] Arena memory) {
+        if constexpr (!by_index) {
+            handles_ = memory.take<Handle>(size_);
+            auto at = begin_of(this->range());
+            for (std::size_t k = 0; k < size_; ++k, ++at) {
+                if constexpr (by_copy) {
+                    ::new (static_cast<void*>(handles_ + k)) Handle(*at);
+                } else {
+                    handles_[k] = address_of(*at);
+                }
+            }
+        }
+    }
+
+    // A reference or a value: hold it as `auto&&`, and not across a callback.
+    HANTEI_DETAIL_INLINE decltype(auto) operator[](std::size_t k) const {
+        if constexpr (by_index) {
+            return *(begin_of(this->range()) + static_cast<std::ptrdiff_t>(k));
+        } else if constexpr (by_copy) {
+            return Handle(handles_[k]);
+        } else {
+            return *handles_[k];
+        }
+    }
+
+    // Calls `visit(k, element)` for the `count` elements from `first` on, with `k` from 0, until that returns false.
+    // Returns the `k` at which it ended. `visit` must leave the set alone.
+    template <class Visit>
+    HANTEI_DETAIL_INLINE std::size_t walk(std::size_t first, std::size_t count, Visit visit) const {
+        if constexpr (by_index) {
+            auto at = begin_of(this->range()) + static_cast<std::ptrdiff_t>(first);
+            HANTEI_DETAIL_UNROLL
+            for (std::size_t k = 0; k < count; ++k, ++at) {
+                auto&& element = *at;
+                if (!visit(k, element)) return k;
+            }
+        } else {
+            for (std::size_t k = 0; k < count; ++k) {
+                auto&& element = (*this)[first + k];
+                if (!visit(k, element)) return k;
+            }
+        }
+        return count;
+    }
+
+    HANTEI_DETAIL_INLINE void prefetch([[maybe_unused]] std::size_t k) const {
+        if constexpr (std::is_lvalue_reference_v<decltype((*this)[k])>) {
+            auto& element = (*this)[k];
+            if (!is_null(element)) HANTEI_DETAIL_PREFETCH(address_of(object_of(element)));
+        }
+    }
+
+    // Call it after every callback.
+    HANTEI_DETAIL_INLINE void require_intact() {
+        if constexpr (knows_size<Range>) {
+            const std::uint64_t now = known_size(this->range());
+            if (now < latest_size_)
+                fail(
+                    "hantei: a set shrank during a check; flag objects as deleted and erase them after the "
+                    "call");
+            latest_size_ = now;
+        }
+    }
+
+private:
+    HANTEI_DETAIL_INLINE static std::size_t count(Range& range) {
+        std::uint64_t size = 0;
+        if constexpr (knows_size<Range>) {
+            size = known_size(range);
+        } else {
+            const auto last = end_of(range);
+            for (auto at = begin_of(range); at != last && size <= max_set_size; ++at) ++size;
+        }
+        if (size > max_set_size)
+            fail("hantei: a set has more than hantei::max_set_size objects; check it in parts");
+        return static_cast<std::size_t>(size);
+    }
+
+    std::size_t size_ = 0;
+    std::uint64_t latest_size_ = 0;
+    Handle* handles_ = nullptr;
+};
+
+}  // namespace hantei::detail

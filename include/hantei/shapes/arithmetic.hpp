@@ -1,0 +1,154 @@
+// The numbers that geometry computes in. Every routine works on differences of the coordinates it is given,
+// so accuracy depends on the size of a pair of shapes and not on where they are.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <type_traits>
+
+#include "../core/number.hpp"
+#include "vec2.hpp"
+#include "wide_int.hpp"
+
+namespace hantei::detail {
+
+// The floating type of intermediate results.
+template <class T>
+using Precise = std::conditional_t<std::is_same_v<T, long double>, long double, double>;
+
+// Holds a sum of products of four differences of 64-bit integers.
+using HugeInt = WideInt<288>;
+
+// While differences stay below this, a sum of products of two fits an int64_t.
+inline constexpr double int64_span = 0x1p30;
+
+// The largest floating coordinate for which a product of four differences is finite in Precise<T>.
+template <class T>
+inline constexpr T coordinate_limit = static_cast<T>(std::is_same_v<T, float> ? double{highest<float>}
+                                                                              : 1e60);
+
+// False for a NaN, and beyond the limit.
+template <class T>
+HANTEI_DETAIL_INLINE bool in_range([[maybe_unused]] const T& value) {
+    if constexpr (is_ieee<T> && HANTEI_DETAIL_FAST_MATH) {
+        return (bits_of(value) & highest<SignedBits<T>>) <= bit_cast<SignedBits<T>>(coordinate_limit<T>);
+    } else if constexpr (std::is_floating_point_v<T>) {
+        return !(HANTEI_DETAIL_FAST_MATH && is_nan(value)) && std::abs(value) <= coordinate_limit<T>;
+    } else {
+        return true;
+    }
+}
+
+template <class T>
+HANTEI_DETAIL_INLINE bool in_range(const Vec2<T>& point) {
+    return in_range(point.x) && in_range(point.y);
+}
+
+// False for a NaN, and below zero.
+template <class T>
+HANTEI_DETAIL_INLINE bool is_length(const T& value) {
+    if constexpr (HANTEI_DETAIL_FAST_MATH) {
+        return !is_nan(value) && !less(value, T{});
+    } else {
+        return T{} <= value;
+    }
+}
+
+// Brings an infinite bound or radius into range, where arithmetic on it gives no NaN.
+template <class T>
+HANTEI_DETAIL_INLINE T limited(const T& value) {
+    if constexpr (std::is_floating_point_v<T>) {
+        if (!HANTEI_DETAIL_LIKELY(in_range(value)))
+            return less(value, T{}) ? -coordinate_limit<T> : coordinate_limit<T>;
+    }
+    return value;
+}
+
+// `a - b` as an N, rounded once at most. An int64_t must be able to hold the result.
+template <class N, class T>
+HANTEI_DETAIL_INLINE N difference(const T& a, const T& b) {
+    if constexpr (std::is_integral_v<T> && sizeof(T) > 4 && std::is_arithmetic_v<N>) {
+        const auto low = static_cast<std::uint64_t>(smaller(a, b));
+        const auto distance = static_cast<N>(static_cast<std::uint64_t>(larger(a, b)) - low);
+        return a < b ? -distance : distance;
+    } else {
+        return static_cast<N>(a) - static_cast<N>(b);
+    }
+}
+
+template <class N, class T>
+HANTEI_DETAIL_INLINE Vec2<N> difference(const Vec2<T>& p, const Vec2<T>& q) {
+    return {difference<N>(p.x, q.x), difference<N>(p.y, q.y)};
+}
+
+template <class To, class From>
+HANTEI_DETAIL_INLINE Vec2<To> vec2_cast(const Vec2<From>& v) {
+    return {static_cast<To>(v.x), static_cast<To>(v.y)};
+}
+
+// `larger(value, 0)`, for which GCC would emit a branch unless it may ignore NaNs.
+template <class F>
+HANTEI_DETAIL_INLINE F positive_part(F value) {
+    return HANTEI_DETAIL_FAST_MATH ? larger(value, F{0}) : (value + std::abs(value)) / 2;
+}
+
+// A length as the public type: never negative, and finite so that `normal * depth` is no NaN.
+template <class T>
+HANTEI_DETAIL_INLINE Real<T> to_length(Precise<T> length) {
+    return static_cast<Real<T>>(smaller(positive_part(length), Precise<T>{highest<Real<T>>}));
+}
+
+// `value + step`. For integers the step, which must not be a NaN, is rounded, and the sum saturates.
+template <class T>
+T stepped(const T& value, Real<T> step) {
+    if constexpr (std::is_floating_point_v<T>) {
+        return value + step;
+    } else {
+        const auto start = static_cast<std::uint64_t>(+value);
+        const double size = std::round(std::abs(step));
+        const std::uint64_t stride =
+            size < 0x1p64 ? static_cast<std::uint64_t>(size) : highest<std::uint64_t>;
+        if (step < 0) {
+            return static_cast<T>(start - smaller(stride, start - static_cast<std::uint64_t>(+lowest<T>)));
+        }
+        return static_cast<T>(start + smaller(stride, static_cast<std::uint64_t>(+highest<T>) - start));
+    }
+}
+
+// `a * b <= c * d`, exact for integers.
+template <class N>
+HANTEI_DETAIL_INLINE bool product_at_most(const N& a, const N& b, const N& c, const N& d) {
+    if constexpr (std::is_integral_v<N>) {
+        return WideInt<128>{a} * WideInt<128>{b} <= WideInt<128>{c} * WideInt<128>{d};
+    } else {
+        return a * b <= c * d;
+    }
+}
+
+// What lies between two shapes.
+template <class F>
+struct Separation {
+    Vec2<F> normal;  // From the first shape toward the second.
+    F width;         // Negative when they overlap.
+
+    HANTEI_DETAIL_INLINE Separation reversed() const { return {-normal, width}; }
+};
+
+// A vector as a unit direction and a length.
+template <class F>
+struct Polar {
+    Vec2<F> direction;
+    F length;
+};
+
+// A vector too short to have a direction gets that of +x.
+template <class F>
+HANTEI_DETAIL_INLINE Polar<F> to_polar(const Vec2<F>& v) {
+    const F squared = dot(v, v);
+    if (squared < (std::numeric_limits<F>::min)()) return {{1, 0}, 0};
+    const F length = std::sqrt(squared);
+    return {v / length, length};
+}
+
+}  // namespace hantei::detail

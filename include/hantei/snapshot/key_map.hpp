@@ -1,0 +1,176 @@
+// From any coordinate type to the raw boxes that the kernels turn into keys.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+
+#include "../core/edges.hpp"
+#include "../core/meta.hpp"
+#include "../broadphase/problem.hpp"
+#include "../broadphase/quantiser.hpp"
+
+namespace hantei::detail {
+
+// 32 bits hold these exactly.
+template <class T>
+inline constexpr bool has_exact_keys = std::is_arithmetic_v<T> && sizeof(T) <= sizeof(Key);
+
+// These become floats, relative to an origin within the data: monotone, but some candidates will not overlap.
+template <class T>
+inline constexpr bool has_rounded_keys =
+    !has_exact_keys<T> && (std::is_floating_point_v<T> || (std::is_integral_v<T> && sizeof(T) == 8));
+
+// The others offer only `<`. They are given ranks, as are rounded types when rounding merges too much.
+template <class T>
+inline constexpr bool needs_ranks = !has_exact_keys<T> && !has_rounded_keys<T>;
+
+// The kernels read boxes of these as they are.
+template <class T>
+inline constexpr bool is_raw = has_exact_keys<T> && sizeof(T) == sizeof(Key) && std::is_signed_v<T>;
+
+// The distinct values on each axis of an indexed set, ascending.
+template <class T>
+struct RankTable {
+    Span<const T> values[2];
+
+    // Odd for a value in the table, even for one between two.
+    Key key_of(const T& value, Axis axis) const {
+        const Span<const T> sorted = values[axis == Axis::y];
+        const T* const at = std::lower_bound(sorted.begin(), sorted.end(), value,
+                                             [](const T& p, const T& q) { return less(p, q); });
+        const bool is_listed = at != sorted.end() && !less(value, *at);
+        return static_cast<Key>(2 * std::int64_t{at - sorted.begin()} + is_listed - rank_offset);
+    }
+
+    static constexpr std::int64_t rank_offset = std::int64_t{1} << 30;
+};
+
+template <class T>
+class KeyMap {
+public:
+    using Origin = std::conditional_t<has_rounded_keys<T>, Vec2<T>, None>;
+
+    KeyMap() = default;
+    explicit KeyMap(const RankTable<T>& table) : table_(table), has_table_(true) {}
+
+    HANTEI_DETAIL_INLINE bool has_table() const { return !has_exact_keys<T> && has_table_; }
+    const RankTable<T>& table() const { return table_; }
+    const Origin& origin() const { return origin_; }
+
+    HANTEI_DETAIL_INLINE KeyKind kind() const {
+        return !has_table() && (has_rounded_keys<T> || std::is_floating_point_v<T>) ? KeyKind::floats
+                                                                                    : KeyKind::integers;
+    }
+
+    // Only exact keys can apply the half-open rule. Rounded ones reach one key further, because x87 registers
+    // may round one value in two ways.
+    HANTEI_DETAIL_INLINE Encoding encoding(Edges edges) const {
+        if constexpr (has_exact_keys<T>) return {kind(), edges == Edges::half_open ? -1 : 0};
+        return {kind(), kind() == KeyKind::floats ? 1 : 0};
+    }
+
+    // The raw boxes for `count` boxes: those themselves, or else in `room`. An invalid box stays invalid.
+    HANTEI_DETAIL_INLINE const void* to_raw(const Aabb<T>* boxes, [[maybe_unused]] std::size_t count, [[maybe_unused]] KeyBox* room) {
+        if constexpr (is_raw<T>) {
+            return boxes;
+        } else {
+            convert({boxes, count}, room);
+            return room;
+        }
+    }
+
+    // The closed keys of one valid box, by a map that has seen its data.
+    KeyBox keys_of(const Aabb<T>& box) const {
+        const KeyBox raw = raw_box(box);
+        if (kind() == KeyKind::integers) return raw;
+        
+        const Key reach = encoding(Edges::closed).high_offset;
+        return {flip_negative(raw.x1), flip_negative(raw.y1), flip_negative(raw.x2) + reach, flip_negative(raw.y2) + reach};
+    }
+
+private:
+    void convert(Span<const Aabb<T>> boxes, KeyBox* raw) {
+        if constexpr (has_rounded_keys<T>) {
+            if (!has_origin_) choose_origin(boxes);
+        }
+        constexpr KeyBox invalid{1, 1, -1, -1};
+        const KeyMap map = *this;
+        for (const Aabb<T>& box : boxes) *raw++ = has_exact_keys<T> || is_valid_box(box) ? map.raw_box(box) : invalid;
+    }
+
+    HANTEI_DETAIL_INLINE KeyBox raw_box(const Aabb<T>& box) const {
+        if (has_table()) {
+            return {table_.key_of(box.x1, Axis::x), table_.key_of(box.y1, Axis::y),
+                    table_.key_of(box.x2, Axis::x), table_.key_of(box.y2, Axis::y)};
+        }
+        if constexpr (has_rounded_keys<T>) {
+            return bit_cast<KeyBox>(Aabb<float>{rounded(box.x1, origin_.x), rounded(box.y1, origin_.y),
+                                                rounded(box.x2, origin_.x), rounded(box.y2, origin_.y)});
+        } else if constexpr (has_exact_keys<T>) {
+            return {exact(box.x1), exact(box.y1), exact(box.x2), exact(box.y2)};
+        } else {
+            return {};  // They are ranked once all have been read.
+        }
+    }
+
+    HANTEI_DETAIL_INLINE static Key exact(const T& value) {
+        if constexpr (std::is_floating_point_v<T>) {
+            return bit_cast<Key>(value);
+        } else if constexpr (sizeof(T) == sizeof(Key) && std::is_unsigned_v<T>) {
+            return static_cast<Key>(value ^ 0x80000000U);
+        } else {
+            return value;  // NOLINT(bugprone-signed-char-misuse): a number, not a character
+        }
+    }
+
+    HANTEI_DETAIL_INLINE static float rounded(const T& value, const T& origin) {
+        if constexpr (std::is_floating_point_v<T>) {
+            return static_cast<float>(value - origin);
+        } else {
+            const auto wrapped = static_cast<std::int64_t>(static_cast<std::uint64_t>(value) -
+                                                           static_cast<std::uint64_t>(origin));
+            if (HANTEI_DETAIL_LIKELY((wrapped < 0) == (value < origin))) return static_cast<float>(wrapped);
+            return value < origin ? -0x1p63F : 0x1p63F;
+        }
+    }
+
+    // Zero if floats do justice to the first three boxes. Otherwise the median of their corners, so that one
+    // outlier does not cost all the others their precision.
+    void choose_origin(Span<const Aabb<T>> boxes) {
+        Vec2<T> corner[3] = {};
+        std::size_t found = 0;
+        bool needs_origin = false;
+        for (const Aabb<T>& box : boxes) { if (found == 3) break;
+            if (!is_valid_box(box)) continue;
+            has_origin_ = true;
+            needs_origin = needs_origin || !is_resolved(box.x1, box.x2) || !is_resolved(box.y1, box.y2);
+            if (is_moderate(box.x1) && is_moderate(box.y1)) corner[found++] = {box.x1, box.y1};
+        }
+        if (!needs_origin) return;
+        const auto median = [](T p, T q, T r) { return larger(smaller(p, q), smaller(larger(p, q), r)); };
+        origin_ = found < 3 ? corner[0]
+                            : Vec2<T>{median(corner[0].x, corner[1].x, corner[2].x),
+                                      median(corner[0].y, corner[1].y, corner[2].y)};
+    }
+
+    // Whether a float has ten bits to spare for the distance between the two.
+static bool is_resolved(const T& low, const T& high) {
+        const auto from = static_cast<double>(low);
+        return static_cast<double>(high) - from > 0x1p-14 * larger(from, -from);
+    }
+
+    // Whether taking it off a coordinate cannot overflow.
+static bool is_moderate([[maybe_unused]] const T& value) {
+        if constexpr (std::is_floating_point_v<T>) return less(T(-1e30), value) && less(value, T(1e30));
+        return true;
+    }
+
+    Origin origin_{};
+    RankTable<T> table_;
+    bool has_origin_ = false, has_table_ = false;
+};
+
+}  // namespace hantei::detail

@@ -1,0 +1,109 @@
+// Exact keys for any ordered type: each coordinate's rank among all on its axis.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "../core/aabb.hpp"
+#include "../core/arena.hpp"
+#include "../broadphase/keys.hpp"
+#include "../core/sort.hpp"
+
+namespace hantei::detail {
+
+// Boxes whose keys are to be written, and their true values by id.
+template <class T>
+struct Unranked {
+    BoxStore store;
+    const Aabb<T>* exact = nullptr;
+};
+
+template <class T>
+class Ranker {
+    static constexpr bool sorts_by_bits = std::is_arithmetic_v<T> && sizeof(T) <= 8;
+
+    // Ends are numbered 2 k for box k's lower and 2 k + 1 for its upper one, through both sets.
+    struct Numbered {
+        std::uint32_t number;
+    };
+    struct WithBits : Numbered {
+        std::uint32_t high, low;  // Not one word, which would pad this to 16 bytes.
+    };
+    using End = std::conditional_t<sorts_by_bits, WithBits, Numbered>;
+
+public:
+    static Bytes bytes(std::size_t boxes) { return 2 * bytes_for<End>(2 * Bytes{boxes}); }
+
+    Ranker(const Unranked<T>& a, const Unranked<T>& b, Arena arena)
+        : a_(a),
+          b_(b),
+          count_(2 * (a.store.count + b.store.count)),
+          ends_(arena.take<End>(count_)),
+          spare_(arena.take<End>(count_)) {}
+
+    // Sets the keys on `axis` to `key_of(rank, value)`, in ascending order. Equal values share a rank.
+    template <class KeyOf>
+    void rank(Axis axis, KeyOf key_of) const {
+        const Span<End> ends{ends_, count_};
+        for (std::uint32_t number = 0; number < count_; ++number) ends[number].number = number;
+        if constexpr (sorts_by_bits) {
+            for (End& end : ends) {
+                const std::uint64_t bits = unsigned_order(value(end, axis));
+                end.high = static_cast<std::uint32_t>(bits >> 32); end.low = static_cast<std::uint32_t>(bits);
+            }
+            sort_by_key(ends, spare_, [](const End& end) { return make_pair(end.high, end.low); });
+        } else {
+            std::sort(ends.begin(), ends.end(),
+                      [&](const End& p, const End& q) { return precedes(p, q, axis); });
+        }
+        std::uint32_t rank = 0;
+        for (std::size_t k = 0; k < count_; ++k) {
+            rank += k > 0 && precedes(ends[k - 1], ends[k], axis);
+            key(ends[k], axis) = key_of(rank, value(ends[k], axis));
+        }
+    }
+
+private:
+    static std::uint64_t unsigned_order(const T& value) {
+        constexpr std::uint64_t sign = std::uint64_t{1} << 63;
+        if constexpr (std::is_floating_point_v<T>) {
+            return static_cast<std::uint64_t>(std::int64_t{ordered_bits(value)}) ^ sign;
+        } else {
+            return static_cast<std::uint64_t>(value) ^ (std::is_signed_v<T> ? sign : 0);
+        }
+    }
+
+    bool precedes(const End& p, const End& q, [[maybe_unused]] Axis axis) const {
+        if constexpr (sorts_by_bits) {
+            return make_pair(p.high, p.low) < make_pair(q.high, q.low);
+        } else {
+            return less(value(p, axis), value(q, axis));
+        }
+    }
+
+    template <class Box>
+    static auto& coordinate(Box& box, const End& end, Axis axis) {
+        if (end.number % 2 == 0) return axis == Axis::x ? box.x1 : box.y1;
+        return axis == Axis::x ? box.x2 : box.y2;
+    }
+
+    const Unranked<T>& set_of(const End& end) const { return end.number / 2 < a_.store.count ? a_ : b_; }
+    std::size_t position_in_set(const End& end) const {
+        return end.number / 2 - (&set_of(end) == &a_ ? 0 : a_.store.count);
+    }
+
+    const T& value(const End& end, Axis axis) const {
+        return coordinate(set_of(end).exact[set_of(end).store.id[position_in_set(end)]], end, axis);
+    }
+    Key& key(const End& end, Axis axis) const {
+        return coordinate(set_of(end).store.box[position_in_set(end)], end, axis);
+    }
+
+    Unranked<T> a_, b_;
+    std::size_t count_;
+    End *ends_, *spare_;
+};
+
+}  // namespace hantei::detail

@@ -1,0 +1,7 @@
+/// `Vec2`, `Aabb` and the plain shapes, without any test between them. It compiles quickly, so it suits a game's own
+/// headers.
+#pragma once
+
+#include "core/aabb.hpp"
+#include "shapes/plain.hpp"
+#include "shapes/vec2.hpp"
