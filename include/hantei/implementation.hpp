@@ -1,5 +1,5 @@
-/// The part of hantei that can be compiled once. With `HANTEI_SEPARATE_COMPILATION` defined in every file of a program,
-/// exactly one file includes this. Without that macro it changes nothing.
+/// The part of hantei that can be compiled once. With `HANTEI_SEPARATE_COMPILATION` defined in every file of
+/// a program, exactly one file includes this. Without that macro it changes nothing.
 #pragma once
 
 #include "broadphase/definitions.hpp"

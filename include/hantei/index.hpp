@@ -71,7 +71,7 @@ public:
         other.built_.reset();
         memory_ = other.memory_;
         detail::advance(revision_);
-detail::advance(other.revision_);
+        detail::advance(other.revision_);
         return *this;
     }
     ~Index() = default;
@@ -83,8 +83,8 @@ detail::advance(other.revision_);
         Accessor accessor(view);
         detail::Block handles;
         if constexpr (Accessor::handle_bytes > 0) {
-            handles = detail::Block(
-                memory_, detail::bytes_for<std::byte>(detail::Bytes{Accessor::handle_bytes} * accessor.size()));
+            handles = detail::Block(memory_, detail::bytes_for<std::byte>(
+                                                 detail::Bytes{Accessor::handle_bytes} * accessor.size()));
             accessor.capture(handles.arena());
         }
         detail::IndexCore<T> core(detail::Source<T>::template of<detail::HitboxBounds, true>(accessor),
@@ -192,9 +192,9 @@ public:
 
     Accessor accessor() const {
         using Plain = detail::SetAccessor<View>;
-        return {
-            built_ ? Plain(built_->view, built_->core.data().snapshot.size, built_->handles.arena()) : Plain(),
-            &index_.revision_, index_.revision_};
+        return {built_ ? Plain(built_->view, built_->core.data().snapshot.size, built_->handles.arena())
+                       : Plain(),
+                &index_.revision_, index_.revision_};
     }
 
     template <class Bounds>

@@ -1,6 +1,6 @@
 /// Queries on a set or an `Index`: `query`, `query_any`, `raycast`, `raycast_all`, `nearest` and `k_nearest`.
 #pragma once
 
-#include "query/queries.hpp"
 #include "hitcheck.hpp"
+#include "query/queries.hpp"
 #include "shapes.hpp"

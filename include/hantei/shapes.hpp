@@ -3,15 +3,15 @@
 
 #include "check/contact_check.hpp"
 #include "hitcheck.hpp"
-#include "shapes/compound.hpp"
 #include "narrowphase/contact.hpp"
 #include "narrowphase/distance.hpp"
 #include "narrowphase/overlaps.hpp"
+#include "narrowphase/sweep.hpp"
+#include "shapes/compound.hpp"
 #include "shapes/place.hpp"
 #include "shapes/polygon.hpp"
 #include "shapes/primitives.hpp"
 #include "shapes/shape_traits.hpp"
-#include "narrowphase/sweep.hpp"
 #include "shapes/vec2.hpp"
 
 namespace hantei {

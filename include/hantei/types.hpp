@@ -1,5 +1,5 @@
-/// `Vec2`, `Aabb` and the plain shapes, without any test between them. It compiles quickly, so it suits a game's own
-/// headers.
+/// `Vec2`, `Aabb` and the plain shapes, without any test between them. It compiles quickly, so it suits a
+/// game's own headers.
 #pragma once
 
 #include "core/aabb.hpp"

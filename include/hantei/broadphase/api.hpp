@@ -7,28 +7,32 @@
 namespace hantei::detail {
 inline namespace HANTEI_DETAIL_MODE {
 
-// `simd` must be supported, and neither `best` nor `scalar` unless the build has no vector instructions. The two are
-// apart so that a program which never asks for the scalar kernels does not compile them.
+// `simd` must be supported, and neither `best` nor `scalar` unless the build has no vector instructions. The
+// two are apart so that a program which never asks for the scalar kernels does not compile them.
 HANTEI_DETAIL_API const Kernels& vector_kernels(Simd simd);
 HANTEI_DETAIL_API const Kernels& scalar_kernels();
 
-// Appends the keys of the raw boxes to `out`, and counts the invalid ones instead. If there are any `windows`, it
-// also leaves out the boxes that touch none of them. The raw boxes and their ids may lie where the keys will go.
+// Whether it pays to cull a set of `many` objects that is checked against `few`, and if so, how.
+// `first_of_many` are some of its boxes. `arena` has `CullMap::bytes_per_object` for each of the many, and
+// must outlive `out`.
+HANTEI_DETAIL_API bool plan_cull(const Kernels& kernels, const Boxes& few, const Boxes& first_of_many,
+                                 std::size_t many, Encoding encoding, Arena arena, Cull& out);
+
+// Appends the keys of the raw boxes to `out`, and counts the invalid ones instead. Unless `cull` is null, it
+// may leave out those that touch nothing of the small set. The raw boxes and their ids may lie where the keys
+// will go.
 HANTEI_DETAIL_API void encode_boxes(const Kernels& kernels, const RawBoxes& raw, Encoding encoding,
-                                    Span<const KeyBox> windows, BoxStore& out, InvalidCount& invalid);
+                                    const Cull* cull, BoxStore& out, InvalidCount& invalid);
 
-// The windows with which to cull a set of `many` objects that is checked against `few`; none if culling would not
-// pay. They may lie in `room`.
-HANTEI_DETAIL_API Span<const KeyBox> culling_windows(const Kernels& kernels, const Boxes& few, std::size_t many,
-                                                     KeyBox& room);
-
-// Hands `receive` each pair of the problem whose boxes overlap and whose layers may meet, once, until it says stop.
-// Batches are not empty, and if the problem keeps order, they are sorted and follow each other in loop order.
+// Hands `receive` each pair of the problem whose boxes overlap and whose layers may meet, once, until it says
+// stop. Batches are not empty, and if the problem keeps order, they are sorted and follow each other in loop
+// order.
 HANTEI_DETAIL_API void find_pairs(const Problem& problem, const Settings& settings, TakeScratch take,
                                   Receiver receive);
 
 // For `Problem::join_by_layers`.
-HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, const Sides& sides, Arena arena);
+HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, const Sides& sides,
+                                      Arena arena);
 
 }  // namespace HANTEI_DETAIL_MODE
 

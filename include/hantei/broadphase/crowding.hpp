@@ -1,5 +1,5 @@
-// Tells which rows hit so much that brute force, which goes only as far as the callbacks want, beats finding and
-// sorting all their pairs. It tests a row against a sample of the second set.
+// Tells which rows hit so much that brute force, which goes only as far as the callbacks want, beats finding
+// and sorting all their pairs. It tests a row against a sample of the second set.
 #pragma once
 
 #include <cstddef>
@@ -43,7 +43,8 @@ private:
     HANTEI_DETAIL_NOINLINE std::size_t count_hits(std::size_t row, std::size_t enough) {
         const Boxes& rows = problem_.a.boxes;
         std::size_t hits = 0;
-        for (std::uint64_t bits = kernels_.test_block(rows.box[row], {x1_, y1_, x2_, y2_}, count_); bits != 0 && hits < enough; bits &= bits - 1) {
+        for (std::uint64_t bits = kernels_.test_block(rows.box[row], {x1_, y1_, x2_, y2_}, count_);
+             bits != 0 && hits < enough; bits &= bits - 1) {
             if (problem_.layers_allow(rows.id[row], ids_[lowest_bit(bits)])) ++hits;
         }
         return hits;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api.hpp"
+#include "cull.hpp"
 #include "kernels.hpp"
 #include "layers.hpp"
 #include "search.hpp"
@@ -26,18 +27,17 @@ HANTEI_DETAIL_API const Kernels& vector_kernels([[maybe_unused]] Simd simd) {
 
 HANTEI_DETAIL_API const Kernels& scalar_kernels() { return scalar::kernel_table; }
 
-HANTEI_DETAIL_API void encode_boxes(const Kernels& kernels, const RawBoxes& raw, Encoding encoding,
-                                    Span<const KeyBox> windows, BoxStore& out, InvalidCount& invalid) {
-    kernels.encode(raw, encoding, windows, out, invalid);
+HANTEI_DETAIL_API bool plan_cull(const Kernels& kernels, const Boxes& few, const Boxes& first_of_many,
+                                 std::size_t many, Encoding encoding, Arena arena, Cull& out) {
+    return CullPlanner::plan(kernels.lanes, few, first_of_many, many, encoding, arena, out);
 }
 
-HANTEI_DETAIL_API Span<const KeyBox> culling_windows(const Kernels& kernels, const Boxes& few, std::size_t many,
-                                                     KeyBox& room) {
-    if (many < tuning::cull_ratio * few.count + tuning::least_culled) return {};
-    if (few.count > 0 && few.count <= tuning::cull_windows_per_lane * kernels.lanes) return {few.box, few.count};
-    room = no_keys;
-    for (std::size_t k = 0; k < few.count; ++k) room = enclose(room, few.box[k]);
-    return {&room, 1};
+HANTEI_DETAIL_API void encode_boxes(const Kernels& kernels, const RawBoxes& raw, Encoding encoding,
+                                    const Cull* cull, BoxStore& out, InvalidCount& invalid) {
+    if (!cull) return kernels.encode(raw, encoding, out, invalid);
+    const RawBoxes kept =
+        CullPlanner::apply(kernels, *cull, raw, encoding, out.box + out.count, out.id + out.count);
+    if (kept.count > 0) kernels.encode(kept, encoding, out, invalid);
 }
 
 HANTEI_DETAIL_API void find_pairs(const Problem& problem, const Settings& settings, TakeScratch take,
@@ -45,7 +45,8 @@ HANTEI_DETAIL_API void find_pairs(const Problem& problem, const Settings& settin
     Search(problem, settings, take, receive).run();
 }
 
-HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, const Sides& sides, Arena arena) {
+HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, const Sides& sides,
+                                      Arena arena) {
     LayeredJoin::run(problem, join, sides, arena);
 }
 

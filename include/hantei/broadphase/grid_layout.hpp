@@ -1,4 +1,5 @@
-// Chooses the size of a grid's cells and of its table, and which set goes into it, from a sample of the boxes.
+// Chooses the size of a grid's cells and of its table, and which set goes into it, from a sample of the
+// boxes.
 #pragma once
 
 #include <cmath>
@@ -49,8 +50,8 @@ HANTEI_DETAIL_NOINLINE inline AxisSample sample_axis(Span<const KeyBox> boxes, A
     double capped_sum = 0;
     for (std::size_t k = 0; k < boxes.size; ++k) capped_sum += smaller(sizes[k], large);
 
-    // A few far outliers stretch the range a lot, but the geometric mean of distances only a little. For boxes that
-    // are evenly spread that mean is 0.22 of the range.
+    // A few far outliers stretch the range a lot, but the geometric mean of distances only a little. For
+    // boxes that are evenly spread that mean is 0.22 of the range.
     constexpr double most_ranges_per_mean = 16;
     int exponents = 0, distances = 0;
     for (std::size_t k = 0; k < boxes.size / 2; ++k) {
@@ -60,7 +61,8 @@ HANTEI_DETAIL_NOINLINE inline AxisSample sample_axis(Span<const KeyBox> boxes, A
     }
     // A sample falls short of each end by about one gap.
     const double range = (value_of(last, kind) - value_of(first, kind)) * (count + 3) / count;
-    const double spread = distances == 0 ? 0 : smaller(range, most_ranges_per_mean * power_of_two(exponents / distances));
+    const double spread =
+        distances == 0 ? 0 : smaller(range, most_ranges_per_mean * power_of_two(exponents / distances));
     const double least = power_of_two(Quantiser::least_exponent(kind));
     return {first, spread + capped_sum / count + least, sum / count, large, capped_sum / count};
 }
@@ -70,41 +72,50 @@ HANTEI_DETAIL_NOINLINE inline SetSample sample_set(const Boxes& boxes, KeyKind k
     const std::size_t size = boxes.count < tuning::large_sample_boxes ? 16 : 32;
     const Sampler positions(size, boxes.count);
     for (std::size_t k = 0; k < size; ++k) sample[k] = boxes.box[positions[k]];
-    return {static_cast<double>(boxes.count), sample_axis({sample, size}, Axis::x, kind), sample_axis({sample, size}, Axis::y, kind)};
+    return {static_cast<double>(boxes.count), sample_axis({sample, size}, Axis::x, kind),
+            sample_axis({sample, size}, Axis::y, kind)};
 }
 
 // The cells for one choice of the set that goes into the table.
 class CellSize {
 public:
     // For a set against itself, `probes` is all zeros.
-    HANTEI_DETAIL_NOINLINE CellSize(const SetSample& table, const SetSample& probes, KeyKind kind) : table_(table), probes_(probes), kind_(kind) {
+    HANTEI_DETAIL_NOINLINE CellSize(const SetSample& table, const SetSample& probes, KeyKind kind)
+        : table_(table), probes_(probes), kind_(kind) {
         const bool is_self = probes.count == 0;
         const double area = table.x.extent * table.y.extent;
         const double spacing = std::sqrt(area / table.count);
-        slots_ = larger(tuning::slots_per_box * table.count, smaller(tuning::slots_per_probe * probes.count, tuning::most_probe_slots));
+        slots_ = larger(tuning::slots_per_box * table.count,
+                        smaller(tuning::slots_per_probe * probes.count, tuning::most_probe_slots));
 
-        // Taller rows make fewer ghosts but longer runs. The sum of those two costs is least at this height. Points
-        // count as small boxes, which spares a division by zero.
+        // Taller rows make fewer ghosts but longer runs. The sum of those two costs is least at this height.
+        // Points count as small boxes, which spares a division by zero.
         const double point = spacing / 16;
-        const double crossing = is_self ? table.y.typical : probes.y.typical + table.y.typical * smaller(1.0, table.count / probes.count);
+        const double crossing =
+            is_self ? table.y.typical
+                    : probes.y.typical + table.y.typical * smaller(1.0, table.count / probes.count);
         const double reach = table.x.typical + probes.x.typical;
-        double height = spacing * std::sqrt((is_self ? tuning::row_height_self : tuning::row_height) * (crossing + point) / (reach + point));
+        double height = spacing * std::sqrt((is_self ? tuning::row_height_self : tuning::row_height) *
+                                            (crossing + point) / (reach + point));
 
-        // Boxes in clusters lie far closer together than `spacing`, so cells also stay near the boxes' own size.
+        // Boxes in clusters lie far closer together than `spacing`, so cells also stay near the boxes' own
+        // size.
         height = at_most_unless_zero(height, tuning::most_row_boxes * (table.y.mean + probes.y.mean));
         y_exponent_ = nearest_exponent(larger(height, tuning::least_row_boxes * table.y.large));
 
         double width = area / (slots_ * smaller(row_height(), table.y.extent));
         width = at_most_unless_zero(width, tuning::most_column_boxes * (table.x.mean + probes.x.mean));
-        x_exponent_ = nearest_exponent(larger(width, tuning::least_column_boxes * (table.x.large + probes.x.typical)));
+        x_exponent_ =
+            nearest_exponent(larger(width, tuning::least_column_boxes * (table.x.large + probes.x.typical)));
     }
 
     // Of building the table and probing it, in about nanoseconds.
     HANTEI_DETAIL_NOINLINE double cost(unsigned lanes) const {
         const double entries = table_.count * (1 + table_.y.typical / row_height());
         const double runs = probes_.count * (1 + smaller(probes_.y.mean, table_.y.extent) / row_height());
-        const double run_length = entries * smaller(1.0, row_height() / table_.y.extent) *
-                                  smaller(1.0, (table_.x.large + probes_.x.typical + column_width()) / table_.x.extent);
+        const double run_length =
+            entries * smaller(1.0, row_height() / table_.y.extent) *
+            smaller(1.0, (table_.x.large + probes_.x.typical + column_width()) / table_.x.extent);
         const double steps = smaller(run_length, 1 + run_length / lanes);
         return tuning::entry_cost * entries + runs * (tuning::run_cost + tuning::step_cost * steps);
     }
@@ -120,22 +131,32 @@ public:
         layout.x = Quantiser(kind_, x_exponent_, table_.x.start);
         layout.y = Quantiser(kind_, y_exponent_, table_.y.start);
         const double wanted = rows * columns <= 2 * slots_ ? rows * columns : slots_;
-        layout.slot_bits = bit_width(static_cast<std::uint32_t>(larger(least_slots, smaller(wanted, most_slots))) - 1);
+        layout.slot_bits =
+            bit_width(static_cast<std::uint32_t>(larger(least_slots, smaller(wanted, most_slots))) - 1);
 
-        // The sweep would pair a box with a ghost twice if rows that are one or two apart began within twice the span
-        // of each other. Either step keeps them further apart than that.
+        // The sweep would pair a box with a ghost twice if rows that are one or two apart began within twice
+        // the span of each other. Either step keeps them further apart than that.
         layout.max_span = static_cast<Key>(smaller<double>(span, layout.slots() / 16));
         const bool fits_whole = rows >= 3 && rows * columns <= layout.slots();
-        layout.row_step = fits_whole ? static_cast<std::uint32_t>(layout.slots() / rows) << (32 - layout.slot_bits) : golden_step;
+        layout.row_step = fits_whole
+                              ? static_cast<std::uint32_t>(layout.slots() / rows) << (32 - layout.slot_bits)
+                              : golden_step;
+        // The sample's first cell gets the first slot, so that a world which fits does not wrap round the
+        // table's end.
+        layout.first_slot = 0 - layout.slot(static_cast<std::uint32_t>(layout.y.origin),
+                                            static_cast<std::uint32_t>(layout.x.origin));
         return layout;
     }
 
 private:
-    static double at_most_unless_zero(double value, double limit) { return limit > 0 ? smaller(value, limit) : value; }
+    static double at_most_unless_zero(double value, double limit) {
+        return limit > 0 ? smaller(value, limit) : value;
+    }
 
     int nearest_exponent(double size) const {
         constexpr double root_of_two = 1.4142;
-        return larger(Quantiser::least_exponent(kind_), smaller(exponent_of(size * root_of_two), Quantiser::most_exponent(kind_)));
+        return larger(Quantiser::least_exponent(kind_),
+                      smaller(exponent_of(size * root_of_two), Quantiser::most_exponent(kind_)));
     }
 
     double column_width() const { return power_of_two(x_exponent_); }

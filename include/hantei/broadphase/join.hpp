@@ -1,5 +1,5 @@
-// Finds all the overlapping pairs of some sides, in any order, by whichever methods the planner picks for them and for
-// the pieces that they fall into.
+// Finds all the overlapping pairs of some sides, in any order, by whichever methods the planner picks for
+// them and for the pieces that they fall into.
 #pragma once
 
 #include <cstddef>
@@ -18,12 +18,15 @@ public:
     Join(const Kernels& kernels, KeyKind kind, const Workers& workers, PlannerHooks* hooks, PairBuffer& out)
         : kernels_(kernels), kind_(kind), workers_(workers), hooks_(hooks), out_(out) {}
 
-    // Adds the pairs to the buffer, until that overflows. Any arena will do: a small one only makes it slower.
+    // Adds the pairs to the buffer, until that overflows. Any arena will do: a small one only makes it
+    // slower.
     HANTEI_DETAIL_NOINLINE void run(const Sides& sides, Arena arena, unsigned depth = 0) const {
         if (sides.has_no_pairs() || out_.has_overflowed()) return;
-        const std::size_t workers = sides.count() >= 2 * tuning::least_boxes_per_worker ? workers_.count() : 1;
+        const std::size_t workers =
+            sides.count() >= 2 * tuning::least_boxes_per_worker ? workers_.count() : 1;
         Situation situation{sides.a.count, sides.b.count, sides.is_self, false, workers, depth == 0};
-        // This bounds the stack. Each cut takes off a share of the pairs, so only a contrived layout gets so deep.
+        // This bounds the stack. Each cut takes off a share of the pairs, so only a contrived layout gets so
+        // deep.
         if (depth >= tuning::most_depth) situation.failed.add(Method::strips);
         for (;;) {
             const Method method = plan(situation, kernels_.lanes, hooks_);
@@ -75,7 +78,8 @@ private:
 
     HANTEI_DETAIL_NOINLINE Outcome by_strips(const Sides& sides, Arena arena, unsigned depth) const {
         Strips strips;
-        if (const Outcome outcome = strips.cut(kernels_, sides, workers_, arena); outcome != Outcome::done) return outcome;
+        if (const Outcome outcome = strips.cut(kernels_, sides, workers_, arena); outcome != Outcome::done)
+            return outcome;
         if (workers_.count() > 1) {
             share_out(strips, arena, depth);
         } else {
@@ -84,15 +88,16 @@ private:
         return Outcome::done;
     }
 
-    // Each strip goes to the worker with the least work so far, not to whichever is free, so that the order of the
-    // pairs does not depend on timing.
+    // Each strip goes to the worker with the least work so far, not to whichever is free, so that the order
+    // of the pairs does not depend on timing.
     HANTEI_DETAIL_NOINLINE void share_out(const Strips& strips, const Arena& arena, unsigned depth) const {
         const std::size_t workers = workers_.count();
         std::size_t loads[Workers::most] = {};
         std::uint8_t owners[StripLines::most_strips];
         for (std::size_t strip = 0; strip < strips.count(); ++strip) {
             std::size_t owner = 0;
-            for (std::size_t worker = 1; worker < workers; ++worker) owner = loads[worker] < loads[owner] ? worker : owner;
+            for (std::size_t worker = 1; worker < workers; ++worker)
+                owner = loads[worker] < loads[owner] ? worker : owner;
             owners[strip] = static_cast<std::uint8_t>(owner);
             loads[owner] += strips[strip].count();
         }
@@ -102,7 +107,8 @@ private:
         PlannerHooks hooks[Workers::most];
         if (room_each <= PairBuffer::overrun) return out_.give_up();
         workers_.run([&](std::size_t worker) {
-            PairBuffer own{{out_.i + first + worker * room_each, out_.j + first + worker * room_each, 0}, room_each - PairBuffer::overrun};
+            PairBuffer own{{out_.i + first + worker * room_each, out_.j + first + worker * room_each, 0},
+                           room_each - PairBuffer::overrun};
             if (hooks_) hooks[worker] = *hooks_;
             const Join alone(kernels_, kind_, Workers(), hooks_ ? &hooks[worker] : nullptr, own);
             for (std::size_t strip = 0; strip < strips.count(); ++strip) {
@@ -113,7 +119,8 @@ private:
 
         for (std::size_t worker = 0; worker < workers; ++worker) {
             if (counts[worker] > room_each - PairBuffer::overrun) return out_.give_up();
-            for (Id* const ids : {out_.i, out_.j}) std::memmove(ids + out_.count, ids + first + worker * room_each, counts[worker] * sizeof(Id));
+            for (Id* const ids : {out_.i, out_.j})
+                std::memmove(ids + out_.count, ids + first + worker * room_each, counts[worker] * sizeof(Id));
             out_.count += counts[worker];
             if (!hooks_) continue;
             hooks_->used.add(hooks[worker].used);
@@ -121,7 +128,8 @@ private:
         }
     }
 
-    // Trades time for memory: the halves of a set need no copy, but each may meet the whole of the other side.
+    // Trades time for memory: the halves of a set need no copy, but each may meet the whole of the other
+    // side.
     HANTEI_DETAIL_NOINLINE Outcome by_halves(const Sides& sides, const Arena& arena, unsigned depth) const {
         const bool halves_a = sides.a.count >= sides.b.count;
         const Boxes& whole = halves_a ? sides.a : sides.b;

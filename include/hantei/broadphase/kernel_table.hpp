@@ -16,21 +16,33 @@ struct BoxArrays {
 
     Key *x1 = nullptr, *y1 = nullptr, *x2 = nullptr, *y2 = nullptr;
 
-    HANTEI_DETAIL_INLINE static constexpr Bytes bytes(std::uint64_t count) { return 4 * bytes_for<Key>(count + padding); }
+    HANTEI_DETAIL_INLINE static constexpr Bytes bytes(std::uint64_t count) {
+        return 4 * bytes_for<Key>(count + padding);
+    }
     HANTEI_DETAIL_INLINE static BoxArrays take(Arena& arena, std::size_t count) {
         const std::size_t padded = count + padding;
-        return {arena.take<Key>(padded), arena.take<Key>(padded), arena.take<Key>(padded), arena.take<Key>(padded)};
+        return {arena.take<Key>(padded), arena.take<Key>(padded), arena.take<Key>(padded),
+                arena.take<Key>(padded)};
     }
 };
 
 // Brute force tests a probe against this many targets at once, and gets a word with a bit for each.
 inline constexpr std::size_t block_size = 64;
 
+inline constexpr std::size_t few_targets = 256;
+static_assert(few_targets <= PairBuffer::overrun,
+              "scan_few_targets finishes a row without a look at the capacity");
+
+// For each lane, the bits above its own.
+inline constexpr std::int32_t bits_above[max_lanes] = {
+    -2, -4, -8, -16, -32, -64, -128, -256, -512, -1024, -2048, -4096, -8192, -16384, -32768, -65536};
+
 // A nested loop that can pause. `probe` and `target` are the positions at which it goes on.
 struct Scan {
     Boxes probes, targets;
     BoxArrays arrays;  // Of the targets.
-    bool is_self = false;  // Whether the probes are the first of the targets, and each meets only those after it.
+    bool is_self =
+        false;  // Whether the probes are the first of the targets, and each meets only those after it.
     std::size_t probe = 0, target = 0;
 
     HANTEI_DETAIL_INLINE void go_to_probe(std::size_t next) {
@@ -43,15 +55,16 @@ struct Scan {
 struct GridLayout {
     Quantiser x, y;
     unsigned slot_bits = 0;
-    std::uint32_t row_step = 0;  // How far each row starts after the last, in 2^-32 of the table.
-    Key max_span = 0;            // The most columns that a box in the table may reach past its first.
+    std::uint32_t row_step = 0;    // How far each row starts after the last, in 2^-32 of the table.
+    std::uint32_t first_slot = 0;  // Of the cell at the origin.
+    Key max_span = 0;              // The most columns that a box in the table may reach past its first.
     bool is_self = false;
 
     HANTEI_DETAIL_INLINE std::uint32_t slots() const { return std::uint32_t{1} << slot_bits; }
 
     // The kernels' `slots_of` is the same for a vector of cells.
     HANTEI_DETAIL_INLINE std::uint32_t slot(std::uint32_t row, std::uint32_t column) const {
-        return ((row * row_step >> (32 - slot_bits)) + column) & (slots() - 1);
+        return ((row * row_step >> (32 - slot_bits)) + column + first_slot) & (slots() - 1);
     }
 };
 
@@ -64,11 +77,12 @@ struct GridPlaces {
     Key span = 0;  // The most columns that a box which is not oversize reaches past its first.
 };
 
-// A grid's entries, in the order of their slots. Each array but `starts` has `BoxArrays::padding`.
+// A grid's entries, in the order of their slots, after one dummy. Each array but `starts` has
+// `BoxArrays::padding`.
 struct GridTable {
     BoxArrays boxes;
     Id* ids = nullptr;
-    Key* slots = nullptr;  // Only for a set against itself.
+    Key *slots = nullptr, *last_slots = nullptr;  // Of each end of each box. Only for a set against itself.
     std::size_t count = 0;
     const std::uint32_t* starts = nullptr;  // For each slot, and for the end.
     Key span = 0;                           // As in GridPlaces.
@@ -80,7 +94,7 @@ struct ProbeCells {
 
     alignas(cache_line) std::uint32_t row[batch_size], column[batch_size];  // Of the first cell.
     alignas(cache_line) std::uint32_t slot[batch_size];                     // Likewise.
-    alignas(cache_line) std::uint32_t columns[batch_size];                  // How many, but at most the whole table.
+    alignas(cache_line) std::uint32_t columns[batch_size];  // How many, but at most the whole table.
     alignas(cache_line) std::uint32_t further_rows[batch_size];
     std::uint32_t tall[batch_size + max_lanes];  // The probes that have further rows.
     std::size_t tall_count;
@@ -94,7 +108,9 @@ struct Run {
     std::uint32_t tag;  // The probe's place in its batch, and the row counted from the probe's first.
     std::uint32_t first, last;
 
-    HANTEI_DETAIL_INLINE static std::uint32_t make_tag(std::uint32_t probe, std::uint32_t row) { return row << 8 | probe; }
+    HANTEI_DETAIL_INLINE static std::uint32_t make_tag(std::uint32_t probe, std::uint32_t row) {
+        return row << 8 | probe;
+    }
     HANTEI_DETAIL_INLINE static std::uint32_t probe_of(std::uint32_t tag) { return tag & 0xff; }
     HANTEI_DETAIL_INLINE static std::uint32_t row_of(std::uint32_t tag) { return tag >> 8; }
 };
@@ -120,42 +136,50 @@ struct PairPacking {
 // How far `finish_sort` looks to each side of a number.
 inline constexpr std::size_t sort_window = 64;
 
-// Those that take a PairBuffer stop once it has overflowed. They write the probe's id to `i`, and leave the ghost
-// bits in both ids for `drop_ghosts`.
+// Those that take a PairBuffer stop once it has overflowed. They write the probe's id to `i`, and leave the
+// ghost bits in both ids for `drop_ghosts`.
 struct Kernels {
     Simd simd;
     unsigned lanes;
 
-    // See `encode_boxes` in api.hpp.
-    void (*encode)(const RawBoxes&, Encoding, Span<const KeyBox> windows, BoxStore& out, InvalidCount&);
+    // Appends the keys of the valid boxes to `out`, where the raw boxes and their ids may lie, and counts the
+    // others.
+    void (*encode)(const RawBoxes&, Encoding, BoxStore& out, InvalidCount&);
 
-    // Brute force.
+    // Lists the positions of the raw boxes that may touch the small set or be invalid, and returns how many
+    // those are.
+    std::size_t (*cull)(const RawBoxes&, Encoding, const Cull&, std::uint32_t* out);
+
+    // Brute force. `scan_few_targets` needs no arrays, and pauses only between probes.
     void (*transpose)(const Boxes&, const BoxArrays& out);
     std::uint64_t (*test_block)(const KeyBox& probe, const BoxArrays& targets, std::size_t count);
     void (*scan)(Scan&, std::size_t end_probe, PairBuffer&);
+    void (*scan_few_targets)(Scan&, std::size_t end_probe, PairBuffer&);
 
     // The grid. `fill_table` expects the entries' positions among the boxes in `ids`.
     void (*place)(const Boxes&, const GridLayout&, GridPlaces& out);
     void (*fill_table)(const Boxes&, const GridLayout&, const GridTable&);
-    void (*sweep)(const GridLayout&, const GridTable&, Budget&, PairBuffer&);
+    void (*sweep)(const GridTable&, Budget&, PairBuffer&);
     void (*place_probes)(const Boxes& probes, const GridLayout&, Key span, ProbeCells& out);
-    void (*test_runs)(const Boxes& probes, const ProbeCells&, Span<const Run>, const GridLayout&, const GridTable&,
-                      Budget&, PairBuffer&);
+    void (*test_runs)(const Boxes& probes, const ProbeCells&, Span<const Run>, const GridLayout&,
+                      const GridTable&, Budget&, PairBuffer&);
 
-    // For each box, how many of the lines are at or before its lower key, plus 256 times the same for its upper key.
+    // For each box, how many of the lines lie before its lower key.
     void (*find_strips)(const Boxes&, Axis, Span<const Key> lines, std::uint32_t* out);
 
-    // Drops the pairs of two ghosts of one kind, clears the ghost bits of the others, and returns how many those are.
-    // With `ascending` it also puts the lower id of each first.
+    // Drops the pairs of two ghosts of one kind, clears the ghost bits of the others, and returns how many
+    // those are. With `ascending` it also puts the lower id of each first.
     std::size_t (*drop_ghosts)(const PairSpan&, bool ascending);
 
-    // Sorting. `counts_to_starts` replaces each count with the sum of those before it, up to the next whole vector.
-    void (*counts_to_starts)(std::uint32_t* counts, std::size_t size);
+    // Sorting. `counts_to_starts` replaces each count with `first` plus those before it, up to the next whole
+    // vector.
+    void (*counts_to_starts)(std::uint32_t* counts, std::size_t size, std::uint32_t first);
     void (*pack)(const PairSpan&, PairPacking, std::uint32_t* out);
     void (*unpack)(const std::uint32_t* packed, PairPacking, const PairSpan& out);
 
-    // Sorts distinct numbers that are in order of `number >> shift`, and no further than `sort_window` from any
-    // that they must pass. That many of -1 come before them, and that many of 2^31 - 1 after their last vector.
+    // Sorts distinct numbers that are in order of `number >> shift`, and no further than `sort_window` from
+    // any that they must pass. That many of -1 come before them, and that many of 2^31 - 1 after their last
+    // vector.
     void (*finish_sort)(const std::uint32_t* numbers, std::size_t count, unsigned shift, std::uint32_t* out);
 };
 

@@ -36,15 +36,16 @@ HANTEI_DETAIL_INLINE bool overlap(const KeyBox& p, const KeyBox& q) {
     return (int{p.x1 <= q.x2} & int{q.x1 <= p.x2} & int{p.y1 <= q.y2} & int{q.y1 <= p.y2}) != 0;
 }
 
-// The most lanes of any instruction set. Kernels read and write whole vectors, so the arrays that they are given
-// have this many spare entries.
+// The most lanes of any instruction set. Kernels read and write whole vectors, so the arrays that they are
+// given have this many spare entries.
 inline constexpr std::size_t max_lanes = 16;
 
 // An object's index in its set, in the low 29 bits.
 //
-// A box that crosses a line between two strips, or between two rows of a grid, is copied into both. Each copy but
-// the first is a ghost, and has one of the three high bits set. If two ghosts of one kind overlap, the boxes have
-// already met before that line, so the pair is dropped. That is how each pair comes out exactly once.
+// A box that crosses a line between two strips, or between two rows of a grid, is copied into both. Each copy
+// but the first is a ghost, and has one of the three high bits set. If two ghosts of one kind overlap, the
+// boxes have already met before that line, so the pair is dropped. That is how each pair comes out exactly
+// once.
 using Id = std::uint32_t;
 inline constexpr unsigned row_ghost_shift = 29;
 inline constexpr Id row_ghost = Id{1} << row_ghost_shift;
@@ -132,7 +133,7 @@ struct PairSpan {
 // Room for pairs in any order. When it runs out, the search gives up and is tried again on fewer rows.
 struct PairBuffer : PairSpan {
     // A kernel looks at `capacity` only now and then, so it may write this many pairs past it.
-    static constexpr std::size_t overrun = 8 * max_lanes;
+    static constexpr std::size_t overrun = 256;
 
     std::size_t capacity = 0;
 

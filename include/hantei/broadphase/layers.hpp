@@ -45,7 +45,7 @@ public:
         for (std::size_t k = 0; k < store.count; ++k) {
             const std::size_t place = next[group_of_[k]]++;
             store.box[place] = boxes_.box[k];
-store.id[place] = boxes_.id[k];
+            store.id[place] = boxes_.id[k];
         }
         boxes_ = store;
     }
@@ -69,7 +69,7 @@ private:
             if (size_ < max_groups) slots_[slot] = static_cast<std::uint8_t>(size_);
         }
         layers_[size_ - 1].layer |= layers.layer;
-layers_[size_ - 1].mask |= layers.mask;
+        layers_[size_ - 1].mask |= layers.mask;
         return static_cast<std::uint8_t>(size_ - 1);
     }
 
@@ -95,7 +95,9 @@ public:
         const Range all_a{0, a.size()};
         const Range all_b{0, layered.b_.size()};
         const double allowed = layered.share_allowed(all_a, all_b);
-        if (allowed == 1 || (allowed > tuning::least_allowed_share && !has_many_forbidden_overlaps(problem, sides))) return join.run(sides, whole);
+        if (allowed == 1 ||
+            (allowed > tuning::least_allowed_share && !has_many_forbidden_overlaps(problem, sides)))
+            return join.run(sides, whole);
         a.sort(arena);
         b.sort(arena);
         layered.join_groups(all_a, all_b, sides.is_self, arena);
@@ -114,7 +116,8 @@ private:
 
     // As in a cloud of bullets that ignore each other.
     static bool has_many_forbidden_overlaps(const Problem& problem, const Sides& sides) {
-        const double forbidden = estimate_pairs(sides.a, sides.is_self ? sides.a : sides.b, [&](Id i, Id j) { return !problem.layers_allow(i, j); });
+        const double forbidden = estimate_pairs(sides.a, sides.is_self ? sides.a : sides.b,
+                                                [&](Id i, Id j) { return !problem.layers_allow(i, j); });
         return forbidden > tuning::most_forbidden_per_box * static_cast<double>(sides.count());
     }
 
@@ -127,7 +130,7 @@ private:
             }
         }
         constexpr double nearly_all = 0.999;  // So that rounding cannot turn a few excluded pairs into none.
- return excluded == 0 ? 1 : smaller(allowed / (allowed + excluded), nearly_all);
+        return excluded == 0 ? 1 : smaller(allowed / (allowed + excluded), nearly_all);
     }
 
     void join_groups(Range of_a, Range of_b, bool is_self, Arena arena) const {
@@ -135,8 +138,7 @@ private:
         if (allowed == 0) return;
         if (allowed == 1) {
             const Boxes a = a_.boxes(of_a.first, of_a.last);
-            join_.run(is_self ? Sides::within(a) : Sides::between(a, b_.boxes(of_b.first, of_b.last)),
-                            arena);
+            join_.run(is_self ? Sides::within(a) : Sides::between(a, b_.boxes(of_b.first, of_b.last)), arena);
         } else if (is_self) {
             join_groups(of_a.front(), of_a.front(), true, arena);
             join_groups(of_a.back(), of_a.back(), true, arena);

@@ -1,8 +1,8 @@
 // Puts pairs into loop order, in linear time.
 //
-// Each pair is packed into one 31-bit number. A counting sort by the numbers' leading bits leaves about one in each
-// bucket, and a vector kernel puts those within the buckets in order. Pairs that are too many for the cache or for 31
-// bits are first dealt into bands of rows, which workers can sort apart.
+// Each pair is packed into one 31-bit number. A counting sort by the numbers' leading bits leaves about one
+// in each bucket, and a vector kernel puts those within the buckets in order. Pairs that are too many for the
+// cache or for 31 bits are first dealt into bands of rows, which workers can sort apart.
 #pragma once
 
 #include <cstddef>
@@ -22,14 +22,18 @@ namespace hantei::detail {
 class NumberSort {
 public:
     static Bytes bytes(std::uint64_t count) {
-        return bytes_for<std::uint32_t>(count + 2 * padding) + bytes_for<std::uint32_t>(most_buckets(count) + max_lanes);
+        return bytes_for<std::uint32_t>(count + 2 * padding) +
+               bytes_for<std::uint32_t>(most_buckets(count) + max_lanes);
     }
 
     // The most that it needs beyond four bytes a number.
-    static Bytes most_overhead() { return bytes_for<std::uint32_t>(tuning::most_buckets + 2 * padding + 3 * max_lanes); }
+    static Bytes most_overhead() {
+        return bytes_for<std::uint32_t>(tuning::most_buckets + 2 * padding + 3 * max_lanes);
+    }
 
     // The numbers are from `least` to `most`.
-    HANTEI_DETAIL_NOINLINE static void sort(const Kernels& kernels, Span<std::uint32_t> numbers, std::uint32_t least, std::uint32_t most, Arena arena) {
+    HANTEI_DETAIL_NOINLINE static void sort(const Kernels& kernels, Span<std::uint32_t> numbers,
+                                            std::uint32_t least, std::uint32_t most, Arena arena) {
         const std::size_t count = numbers.size;
         const Arena whole = arena;
         const unsigned shift = bit_width((most - least) / (most_buckets(count) - 1));
@@ -42,7 +46,7 @@ public:
         std::memset(next, 0, (buckets + max_lanes) * sizeof *next);
         HANTEI_DETAIL_UNROLL
         for (const std::uint32_t number : numbers) ++next[(number >> shift) - first_bucket];
-        kernels.counts_to_starts(next, buckets);
+        kernels.counts_to_starts(next, buckets, 0);
         HANTEI_DETAIL_UNROLL
         for (const std::uint32_t number : numbers) spare[next[(number >> shift) - first_bucket]++] = number;
 
@@ -72,11 +76,14 @@ private:
     static constexpr std::size_t padding = sort_window + max_lanes;
 
     static std::size_t most_buckets(std::uint64_t count) {
-        return static_cast<std::size_t>(smaller<std::uint64_t>(count / tuning::pairs_per_bucket + 4, tuning::most_buckets));
+        return static_cast<std::size_t>(
+            smaller<std::uint64_t>(count / tuning::pairs_per_bucket + 4, tuning::most_buckets));
     }
 
-    // Each covers fewer numbers than the whole did, by the count of buckets, so this recurses only a few times.
-    static void sort_long_buckets(const Kernels& kernels, Span<std::uint32_t> numbers, unsigned shift, const Arena& arena) {
+    // Each covers fewer numbers than the whole did, by the count of buckets, so this recurses only a few
+    // times.
+    static void sort_long_buckets(const Kernels& kernels, Span<std::uint32_t> numbers, unsigned shift,
+                                  const Arena& arena) {
         for (std::size_t k = 0; k + half_window < numbers.size; k += half_window) {
             const std::uint32_t bucket = numbers[k] >> shift;
             if (numbers[k + half_window] >> shift != bucket) continue;
@@ -98,14 +105,21 @@ class PairSort {
 public:
     // Each `i` is from `first_row` to `last_row`, and each `j` is below `columns`.
     PairSort(const Kernels& kernels, const Workers& workers, Id first_row, Id last_row, std::size_t columns)
-        : kernels_(kernels), workers_(workers), first_row_(first_row), rows_(last_row - first_row + 1), j_bits_(bit_width(columns)) {}
+        : kernels_(kernels),
+          workers_(workers),
+          first_row_(first_row),
+          rows_(last_row - first_row + 1),
+          j_bits_(bit_width(columns)) {}
 
     // Enough for this many pairs or fewer.
     Bytes bytes(std::size_t pairs) const {
         const std::size_t workers = workers_.count();
-        const std::size_t most_bands = larger<std::size_t>(wanted_bands(pairs), ((rows_ - 1) >> (number_bits - j_bits_)) + 1);
-        const Bytes for_bands = bytes_for<std::uint32_t>(pairs) + bytes_for<std::uint32_t>(Bytes{most_bands + 1} * (workers + 1));
-        return (most_bands > 1 ? for_bands : 0) + NumberSort::bytes(pairs) + (workers > 1 ? workers * NumberSort::most_overhead() : 0);
+        const std::size_t most_bands =
+            larger<std::size_t>(wanted_bands(pairs), ((rows_ - 1) >> (number_bits - j_bits_)) + 1);
+        const Bytes for_bands =
+            bytes_for<std::uint32_t>(pairs) + bytes_for<std::uint32_t>(Bytes{most_bands + 1} * (workers + 1));
+        return (most_bands > 1 ? for_bands : 0) + NumberSort::bytes(pairs) +
+               (workers > 1 ? workers * NumberSort::most_overhead() : 0);
     }
 
     HANTEI_DETAIL_NOINLINE void sort(const PairSpan& pairs, Arena arena) const {
@@ -124,14 +138,17 @@ private:
     }
 
     // A band has 2^this rows.
-    unsigned band_shift(std::size_t pairs) const { return smaller(number_bits - j_bits_, bit_width((rows_ - 1) / wanted_bands(pairs))); }
+    unsigned band_shift(std::size_t pairs) const {
+        return smaller(number_bits - j_bits_, bit_width((rows_ - 1) / wanted_bands(pairs)));
+    }
     std::size_t band_count(std::size_t pairs) const { return ((rows_ - 1) >> band_shift(pairs)) + 1; }
 
     HANTEI_DETAIL_NOINLINE static void sort_few(const PairSpan& pairs) {
         for (std::size_t k = 1; k < pairs.count; ++k) {
             const Id i = pairs.i[k], j = pairs.j[k];
             std::size_t place = k;
-            for (; place > 0 && make_pair(i, j) < make_pair(pairs.i[place - 1], pairs.j[place - 1]); --place) {
+            for (; place > 0 && make_pair(i, j) < make_pair(pairs.i[place - 1], pairs.j[place - 1]);
+                 --place) {
                 pairs.i[place] = pairs.i[place - 1];
                 pairs.j[place] = pairs.j[place - 1];
             }
@@ -140,7 +157,8 @@ private:
         }
     }
 
-    void sort_band(Span<std::uint32_t> numbers, Id first_row, Id rows, const PairSpan& out, const Arena& arena) const {
+    void sort_band(Span<std::uint32_t> numbers, Id first_row, Id rows, const PairSpan& out,
+                   const Arena& arena) const {
         if (numbers.size > 1) NumberSort::sort(kernels_, numbers, 0, (rows << j_bits_) - 1, arena);
         kernels_.unpack(numbers.data, {first_row, j_bits_}, out);
     }
@@ -151,15 +169,19 @@ private:
         std::uint32_t* const numbers = arena.take<std::uint32_t>(pairs.count);
         std::uint32_t* const starts = arena.take<std::uint32_t>((bands + 1) * (workers + 1));
         const auto places_of = [&](std::size_t worker) { return starts + (bands + 1) * (worker + 1); };
-        const auto share_of = [&](std::size_t worker) { return static_cast<std::size_t>(Bytes{pairs.count} * worker / workers); };
+        const auto share_of = [&](std::size_t worker) {
+            return static_cast<std::size_t>(Bytes{pairs.count} * worker / workers);
+        };
 
         workers_.run([&](std::size_t worker) {
-            count_bands(pairs.slice(share_of(worker), share_of(worker + 1)), shift, {places_of(worker), bands});
+            count_bands(pairs.slice(share_of(worker), share_of(worker + 1)), shift,
+                        {places_of(worker), bands});
         });
         std::uint32_t place = 0;
         for (std::size_t band = 0; band < bands; ++band) {
             starts[band] = place;
-            for (std::size_t worker = 0; worker < workers; ++worker) place += std::exchange(places_of(worker)[band], place);
+            for (std::size_t worker = 0; worker < workers; ++worker)
+                place += std::exchange(places_of(worker)[band], place);
         }
         starts[bands] = place;
         workers_.run([&](std::size_t worker) {
@@ -179,7 +201,8 @@ private:
         workers_.run([&](std::size_t worker) {
             for (std::size_t band = first_bands[worker]; band < first_bands[worker + 1]; ++band) {
                 const PairSpan out = pairs.slice(starts[band], starts[band + 1]);
-                sort_band({numbers + starts[band], out.count}, static_cast<Id>(first_row_ + (band << shift)), Id{1} << shift, out, rooms[worker]);
+                sort_band({numbers + starts[band], out.count}, static_cast<Id>(first_row_ + (band << shift)),
+                          Id{1} << shift, out, rooms[worker]);
             }
         });
     }

@@ -15,14 +15,15 @@ struct Situation {
     bool has_lookup = false;  // Whether the larger side is an Index.
     std::size_t workers = 1;
     bool is_whole_check = false;
-    MethodSet failed = {};  // The methods that have been tried on it.
+    MethodSet failed = {};      // The methods that have been tried on it.
     bool lacks_memory = false;  // Whether one of those failed for want of memory.
 };
 
 // Both costs are counted in vector tests.
 HANTEI_DETAIL_INLINE bool is_brute_force_cheapest(const Situation& at, unsigned lanes) {
     const std::uint64_t fewer = at.is_self ? at.a / 2 : smaller(at.a, at.b), more = larger(at.a, at.b);
-    const auto per_box = std::uint64_t(at.is_self ? tuning::join_steps_per_box_self : tuning::join_steps_per_box);
+    const auto per_box =
+        std::uint64_t(at.is_self ? tuning::join_steps_per_box_self : tuning::join_steps_per_box);
     return fewer * more <= lanes * (std::uint64_t(tuning::join_fixed_steps) + per_box * (at.a + at.b));
 }
 
@@ -38,7 +39,8 @@ HANTEI_DETAIL_INLINE Method plan(const Situation& at, unsigned lanes, const Plan
     if (is_brute_force_cheapest(at, lanes)) return Method::brute_force;
     // Strips make pieces that fit the cache, and that workers can share.
     const std::size_t in_table = at.is_self ? at.a : 2 * smaller(at.a, at.b);
-    if ((in_table > tuning::most_grid_boxes || at.workers > 1) && !ruled_out.has(Method::strips)) return Method::strips;
+    if ((in_table > tuning::most_grid_boxes || at.workers > 1) && !ruled_out.has(Method::strips))
+        return Method::strips;
     if (!ruled_out.has(Method::grid)) return Method::grid;
     // No one size of cell suits these boxes, but it may suit each part of them.
     if (!ruled_out.has(Method::strips)) return Method::strips;

@@ -10,6 +10,7 @@
 #include "../core/layers.hpp"
 #include "../core/scratch.hpp"
 #include "keys.hpp"
+#include "quantiser.hpp"
 
 namespace hantei::detail {
 
@@ -27,10 +28,38 @@ struct Encoding {
 
 // Raw boxes that follow each other in a set, less those that are deleted.
 struct RawBoxes {
+    // Objects are read this many at a time, so that their boxes are still in the first cache when they are
+    // encoded.
+    static constexpr std::size_t most = 256;
+
     const void* box;  // Readable `max_lanes` entries past the end, as `id` is.
     const Id* id;     // Null if none was deleted, so that the ids count up from `first_id`.
     Id first_id;
     std::size_t count;
+};
+
+// Where a box of a large set may start and still touch a small set. cull.hpp explains it.
+struct CullMap {
+    static constexpr unsigned step_bits = 3;  // Sizes are measured in eighths of a cell.
+
+    // What to set aside for a set of this many.
+    static constexpr std::size_t bytes_per_object = 2;
+
+    const std::uint8_t* cells = nullptr;  // 1 or 0 for each, row by row. Null if there is no map.
+    Quantiser x, y;                       // To steps.
+    Key reach_x = 0, reach_y = 0;  // In steps: how far a box may reach past its start and still be judged.
+    std::uint32_t columns = 0;
+    std::uint32_t marked_cell = 0;  // One past the last row, which is always 1.
+};
+
+// How to cull a large set: by a map, or else by windows that a box must touch.
+struct Cull {
+    static constexpr std::size_t most_windows = 16;
+
+    CullMap map;
+    KeyBox windows[most_windows];
+    std::size_t window_count;
+    bool has_float_windows;  // Whether they are floats' bits, not keys.
 };
 
 struct InvalidCount {
@@ -61,8 +90,9 @@ struct Problem {
     ProblemSide a, b;  // The same, unless `pairing` is two_sets.
     Pairing pairing = Pairing::two_sets;
     KeyKind kind = KeyKind::integers;
-    bool keeps_order = true;            // If not, pairs may come in any order.
-    std::size_t snapshot_bytes = 0;  // What the caller holds for each object, which counts toward the memory bound.
+    bool keeps_order = true;  // If not, pairs may come in any order.
+    std::size_t snapshot_bytes =
+        0;  // What the caller holds for each object, which counts toward the memory bound.
 
     // Set only by checks that have layers or an Index, so that other programs do not compile that code.
     void (*join_by_layers)(const Problem&, const Join&, const Sides&, Arena) = nullptr;
@@ -77,7 +107,9 @@ enum class Method { brute_force, grid, strips, halves, lookup };
 
 class MethodSet {
 public:
-    HANTEI_DETAIL_INLINE bool has(Method method) const { return (bits_ >> static_cast<unsigned>(method) & 1) != 0; }
+    HANTEI_DETAIL_INLINE bool has(Method method) const {
+        return (bits_ >> static_cast<unsigned>(method) & 1) != 0;
+    }
     HANTEI_DETAIL_INLINE void add(Method method) { bits_ |= 1U << static_cast<unsigned>(method); }
     HANTEI_DETAIL_INLINE void add(MethodSet other) { bits_ |= other.bits_; }
 
@@ -112,7 +144,8 @@ inline constexpr Id no_row = highest<Id>;
 struct Receipt {
     bool stops = false;
     Id closed_row = no_row;  // The latest row that wants no more pairs.
-    // The rest of an unsorted batch, after a callback closed a row. It is to come again, sorted and without that row.
+    // The rest of an unsorted batch, after a callback closed a row. It is to come again, sorted and without
+    // that row.
     PairSpan undelivered;
 };
 

@@ -17,13 +17,25 @@ HANTEI_DETAIL_INLINE double value_of(Key key, KeyKind kind) {
     return bit_cast<float>(flip_negative(larger(-largest, smaller(key, largest))));
 }
 
+// The key of about this coordinate, or of the nearest that is finite.
+inline Key key_near(double value, KeyKind kind) {
+    if (kind == KeyKind::integers)
+        return static_cast<Key>(larger<double>(lowest<Key>, smaller<double>(value, highest<Key>)));
+    return ordered_bits(
+        static_cast<float>(larger<double>(lowest<float>, smaller<double>(value, highest<float>))));
+}
+
 // The largest `e` with 2^e <= `value`, which is not negative. Zero gives a very low one.
-HANTEI_DETAIL_INLINE int exponent_of(double value) { return static_cast<int>(bits_of(value) >> 52 & 0x7ff) - 1023; }
+HANTEI_DETAIL_INLINE int exponent_of(double value) {
+    return static_cast<int>(bits_of(value) >> 52 & 0x7ff) - 1023;
+}
 
-HANTEI_DETAIL_INLINE double power_of_two(int exponent) { return bit_cast<double>(std::int64_t{exponent + 1023} << 52); }
+HANTEI_DETAIL_INLINE double power_of_two(int exponent) {
+    return bit_cast<double>(std::int64_t{exponent + 1023} << 52);
+}
 
-// Cells are a power of two wide. That makes the scaling exact, so a key is in the same cell on every thread, with
-// every instruction set and in every rounding mode. A larger key is never in an earlier cell.
+// Cells are a power of two wide. That makes the scaling exact, so a key is in the same cell on every thread,
+// with every instruction set and in every rounding mode. A larger key is never in an earlier cell.
 struct Quantiser {
     // Cells are numbered this far from the origin, so the difference of two numbers cannot overflow.
     static constexpr int range_exponent = 29;
@@ -34,8 +46,8 @@ struct Quantiser {
     unsigned shift = 0;     // The same, for integers.
     Key origin = 0;         // Taken off every number.
 
-    // The exponents that a cell's width may have. For floats the lowest keeps all denormals in one cell, whether or
-    // not the CPU takes them for zero.
+    // The exponents that a cell's width may have. For floats the lowest keeps all denormals in one cell,
+    // whether or not the CPU takes them for zero.
     static int least_exponent(KeyKind kind) { return kind == KeyKind::floats ? -100 : 0; }
     static int most_exponent(KeyKind kind) { return kind == KeyKind::floats ? 126 : 31; }
 
@@ -47,7 +59,9 @@ struct Quantiser {
         if (kind == KeyKind::floats) {
             constexpr int bias = 127, mantissa_bits = 23;
             scale = bit_cast<float>((bias - exponent) << mantissa_bits);
-            high = exponent + range_exponent > bias ? infinity_bits<float> - 1 : ((bias + exponent + range_exponent) << mantissa_bits) - 1;
+            high = exponent + range_exponent > bias
+                       ? infinity_bits<float> - 1
+                       : ((bias + exponent + range_exponent) << mantissa_bits) - 1;
             low = -high;
         } else {
             const std::int64_t range = (std::int64_t{1} << (exponent + range_exponent)) - 1;
@@ -61,19 +75,21 @@ struct Quantiser {
     // The same, but with all keys beyond these two in their cells, and with the first of them as cell 0.
     Quantiser within(Key first, Key last) const {
         Quantiser narrower = *this;
-        // An infinity has no cell, so floats also keep to the old range.
-narrower.low = kind == KeyKind::floats ? smaller(larger(first, low), high) : first;
-narrower.high = kind == KeyKind::floats ? smaller(larger(last, low), high) : last;
+        narrower.low = smaller(larger(first, low), high);
+        narrower.high = smaller(larger(last, low), high);
         narrower.origin = 0;
         narrower.origin = narrower.cell(first);
         return narrower;
     }
 
-    // The kernels' `cells_of` is the same for a vector of keys.
+    // The kernels' `cells_from_zero` does this for a vector of keys.
     Key cell(Key key) const {
         const Key clamped = smaller(larger(key, low), high);
-        if (kind == KeyKind::floats) return static_cast<Key>(bit_cast<float>(flip_negative(clamped)) * scale) - origin;
-        return static_cast<Key>((static_cast<std::uint32_t>(clamped) - static_cast<std::uint32_t>(low)) >> shift) - origin;
+        if (kind == KeyKind::floats)
+            return static_cast<Key>(bit_cast<float>(flip_negative(clamped)) * scale) - origin;
+        return static_cast<Key>((static_cast<std::uint32_t>(clamped) - static_cast<std::uint32_t>(low)) >>
+                                shift) -
+               origin;
     }
 };
 

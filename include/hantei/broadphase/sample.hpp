@@ -16,13 +16,15 @@ inline constexpr std::uint32_t golden_step = 0x9e3779b9U;
 class Sampler {
 public:
     HANTEI_DETAIL_INLINE Sampler(std::size_t samples, std::size_t count)
-        : step_((std::uint64_t{count} << fraction_bits) / samples), salt_(static_cast<std::uint32_t>(count)) {}
+        : step_((std::uint64_t{count} << fraction_bits) / samples),
+          salt_(static_cast<std::uint32_t>(count)) {}
 
     // `k` is below `samples`.
     HANTEI_DETAIL_INLINE std::size_t operator[](std::size_t k) const {
         const auto number = static_cast<std::uint32_t>(k);
         const std::uint64_t jitter = (number + 1) * (number + salt_) * golden_step >> (32 - fraction_bits);
-        return static_cast<std::size_t>(((std::uint64_t{number} << fraction_bits) + jitter) * step_ >> 2 * fraction_bits);
+        return static_cast<std::size_t>(((std::uint64_t{number} << fraction_bits) + jitter) * step_ >>
+                                        2 * fraction_bits);
     }
 
 private:
@@ -32,9 +34,9 @@ private:
     std::uint32_t salt_;
 };
 
-// Guesses how many pairs of `a` and `b` overlap and have `is_counted(i, j)`, from about the square root of each set's
-// boxes. That costs far less than a look at every box, and still sees any sort of pair of which there are several for
-// each box (the birthday paradox).
+// Guesses how many pairs of `a` and `b` overlap and have `is_counted(i, j)`, from about the square root of
+// each set's boxes. That costs far less than a look at every box, and still sees any sort of pair of which
+// there are several for each box (the birthday paradox).
 template <class IsCounted>
 double estimate_pairs(const Boxes& a, const Boxes& b, IsCounted is_counted) {
     constexpr std::size_t most_samples = 256;
@@ -49,7 +51,9 @@ double estimate_pairs(const Boxes& a, const Boxes& b, IsCounted is_counted) {
     for (std::size_t p = 0; p < of_a; ++p) {
         const KeyBox probe = a.box[in_a[p]];
         for (std::size_t t = 0; t < of_b; ++t) {
-            if (HANTEI_DETAIL_UNLIKELY(overlap(probe, targets[t])) && is_counted(a.id[in_a[p]], b.id[in_b[t]])) ++counted;
+            if (HANTEI_DETAIL_UNLIKELY(overlap(probe, targets[t])) &&
+                is_counted(a.id[in_a[p]], b.id[in_b[t]]))
+                ++counted;
         }
     }
     if (counted < least_evidence) return 0;

@@ -1,9 +1,11 @@
-// The course of the broad phase: it finds a check's pairs within the memory bound, and hands them over in order.
+// The course of the broad phase: it finds a check's pairs within the memory bound, and hands them over in
+// order.
 //
 // There are three ways through it:
 // - A small check is brute force, straight into the callbacks.
 // - Most checks are one join, or one pass over an Index, and then one sort.
-// - A check with too many pairs for that is taken a page of rows at a time. Its crowded rows are left to brute force
+// - A check with too many pairs for that is taken a page of rows at a time. Its crowded rows are left to
+// brute force
 //   at their turn, which needs no memory and costs nothing for the pairs that the callbacks do not wait for.
 #pragma once
 
@@ -22,14 +24,21 @@ namespace hantei::detail {
 
 class Search {
 public:
-    HANTEI_DETAIL_INLINE Search(const Problem& problem, const Settings& settings, TakeScratch take, Receiver receive)
-        : problem_(problem), settings_(settings), kernels_(*settings.kernels), rows_(problem.a.boxes), take_(take), receive_(receive) {}
+    HANTEI_DETAIL_INLINE Search(const Problem& problem, const Settings& settings, TakeScratch take,
+                                Receiver receive)
+        : problem_(problem),
+          settings_(settings),
+          kernels_(*settings.kernels),
+          rows_(problem.a.boxes),
+          take_(take),
+          receive_(receive) {}
 
     HANTEI_DETAIL_INLINE void run() {
-        // Memory is taken by the sets' sizes, not by how many of their objects are alive, so that it is the same in
-        // every frame.
+        // Memory is taken by the sets' sizes, not by how many of their objects are alive, so that it is the
+        // same in every frame.
         const Method method = plan_whole(problem_.a.size, problem_.b.size);
-        if (method == Method::brute_force) return scan_rows(0, rows_.count, take_(Purpose::work, BruteForce::bytes(problem_.b.size)));
+        if (method == Method::brute_force)
+            return scan_rows(0, rows_.count, take_(Purpose::work, BruteForce::bytes(problem_.b.size)));
         run_large(method == Method::lookup);
     }
 
@@ -44,20 +53,22 @@ private:
         SearchMemory memory(problem_, settings_, take_, uses_lookup);
         const std::size_t targets = problem_.b.boxes.count;
         if (rows_.count == 0 || targets == 0) return;
-        if (!uses_lookup && is_brute_force_best(rows_.count, targets)) return scan_rows(0, rows_.count, memory.work());
+        if (!uses_lookup && is_brute_force_best(rows_.count, targets))
+            return scan_rows(0, rows_.count, memory.work());
         if (!try_all_rows(memory)) run_in_pages(memory);
     }
 
     bool is_brute_force_best(std::size_t rows, std::size_t targets) const {
         const bool is_self = problem_.pairing == Pairing::self && rows == targets;
-        return plan({rows, is_self ? 0 : targets, is_self, false, 1, true}, kernels_.lanes, settings_.hooks) == Method::brute_force;
+        return plan({rows, is_self ? 0 : targets, is_self, false, 1, true}, kernels_.lanes,
+                    settings_.hooks) == Method::brute_force;
     }
 
     // False if the pairs are too many to be found all at once.
     bool try_all_rows(SearchMemory& memory) {
         const bool may_skip_sort = !problem_.keeps_order && !memory.is_for_lookup();
-        // While the buffer is small, letting it overflow is the cheaper test for a crowd. But its size depends on
-        // earlier calls, and an unsorted order must not.
+        // While the buffer is small, letting it overflow is the cheaper test for a crowd. But its size
+        // depends on earlier calls, and an unsorted order must not.
         bool is_sampled = may_skip_sort || memory.capacity() > tuning::least_sampled_pairs;
         if (is_sampled && is_mostly_crowded()) return false;
         for (;;) {
@@ -78,12 +89,15 @@ private:
         }
     }
 
-    HANTEI_DETAIL_NOINLINE bool is_mostly_crowded() const { return Crowding(kernels_, problem_).is_mostly_crowded(); }
+    HANTEI_DETAIL_NOINLINE bool is_mostly_crowded() const {
+        return Crowding(kernels_, problem_).is_mostly_crowded();
+    }
 
     void hand_over_all(const Batch& batch, const SearchMemory& memory) {
         const Receipt receipt = hand_over(batch);
         if (receipt.undelivered.count == 0) return;
-        const PairSpan rest = receipt.undelivered.filtered([&](Id i, Id /*j*/) { return i != receipt.closed_row; });
+        const PairSpan rest =
+            receipt.undelivered.filtered([&](Id i, Id /*j*/) { return i != receipt.closed_row; });
         sort(rest, rows_, memory);
         hand_over({rest, true});
     }
@@ -97,7 +111,8 @@ private:
                 ++first;
                 continue;
             }
-            const std::size_t size = smaller(larger(page_rows_, tuning::least_page_rows), rows_.count - first);
+            const std::size_t size =
+                smaller(larger(page_rows_, tuning::least_page_rows), rows_.count - first);
             if (try_page(first, first + size, crowding, memory)) {
                 first += size;
             } else if (!memory.grow()) {
@@ -120,7 +135,8 @@ private:
         for (std::size_t row = first; row < last; ++row) {
             if (!crowding.is_crowded(row)) sparse.push_back(rows_.box[row], rows_.id[row]);
         }
-        const std::optional<PairSpan> found = join(Sides::between(sparse, targets_from(first)), arena, memory);
+        const std::optional<PairSpan> found =
+            join(Sides::between(sparse, targets_from(first)), arena, memory);
         if (!found) return false;
         PairSpan pairs = *found;
         sort(pairs, rows_.slice(first, last), memory);
@@ -150,7 +166,8 @@ private:
     // All the pairs of the check, or nothing if they do not fit.
     std::optional<Batch> find(const Boxes& rows, const SearchMemory& memory) {
         if (memory.is_for_lookup()) return look_up(memory);
-        const Sides sides = problem_.pairing == Pairing::self ? Sides::within(rows) : Sides::between(rows, problem_.b.boxes);
+        const Sides sides =
+            problem_.pairing == Pairing::self ? Sides::within(rows) : Sides::between(rows, problem_.b.boxes);
         const std::optional<PairSpan> pairs = join(sides, memory.work_for_join(), memory);
         if (!pairs) return std::nullopt;
         return Batch{*pairs, false};
@@ -162,13 +179,15 @@ private:
         const ProblemSide& indexed = is_a_indexed ? problem_.a : problem_.b;
         PairBuffer out = memory.pairs();
         if (is_a_indexed) out.swap_sides();
-        const bool is_in_order = problem_.probe_lookup(kernels_, *indexed.lookup, (is_a_indexed ? problem_.b : problem_.a).boxes, out);
+        const bool is_in_order = problem_.probe_lookup(kernels_, *indexed.lookup,
+                                                       (is_a_indexed ? problem_.b : problem_.a).boxes, out);
         if (is_a_indexed) out.swap_sides();
         if (out.has_overflowed()) return std::nullopt;
         return Batch{allowed(out, false), is_in_order && !is_a_indexed};
     }
 
-    HANTEI_DETAIL_NOINLINE std::optional<PairSpan> join(const Sides& sides, const Arena& arena, const SearchMemory& memory) {
+    HANTEI_DETAIL_NOINLINE std::optional<PairSpan> join(const Sides& sides, const Arena& arena,
+                                                        const SearchMemory& memory) {
         PairBuffer out = memory.pairs();
         const Join join(kernels_, problem_.kind, memory.workers(), settings_.hooks, out);
         if (problem_.join_by_layers) {
@@ -182,21 +201,26 @@ private:
         return allowed(out, sides.is_self);
     }
 
-    // Drops the pairs that the layers rule out, and those that the pairing does unless they `obey_pairing` already.
+    // Drops the pairs that the layers rule out, and those that the pairing does unless they `obey_pairing`
+    // already.
     HANTEI_DETAIL_INLINE PairSpan allowed(PairSpan pairs, bool obey_pairing) const {
-        if (HANTEI_DETAIL_LIKELY(!problem_.join_by_layers && (obey_pairing || problem_.pairing == Pairing::two_sets))) return pairs;
+        if (HANTEI_DETAIL_LIKELY(!problem_.join_by_layers &&
+                                 (obey_pairing || problem_.pairing == Pairing::two_sets)))
+            return pairs;
         return filter(pairs);
     }
 
     HANTEI_DETAIL_NOINLINE PairSpan filter(const PairSpan& pairs) const {
         return pairs.filtered([problem = problem_](Id i, Id j) {
-            const bool exists = problem.pairing == Pairing::two_sets || (problem.pairing == Pairing::self ? i < j : i != j);
+            const bool exists =
+                problem.pairing == Pairing::two_sets || (problem.pairing == Pairing::self ? i < j : i != j);
             return exists & problem.layers_allow(i, j);
         });
     }
 
     void sort(const PairSpan& pairs, const Boxes& rows, const SearchMemory& memory) const {
-        PairSort(kernels_, memory.workers(), rows.id[0], rows.id[rows.count - 1], problem_.b.size).sort(pairs, memory.work());
+        PairSort(kernels_, memory.workers(), rows.id[0], rows.id[rows.count - 1], problem_.b.size)
+            .sort(pairs, memory.work());
     }
 
     // Batches shrink when a callback gives up on a row, and grow back while whole ones are used.

@@ -16,9 +16,11 @@ namespace hantei::detail {
 class SearchMemory {
 public:
     // With a lookup, memory follows the other set, so that a small check against a large Index stays small.
-    HANTEI_DETAIL_INLINE SearchMemory(const Problem& problem, const Settings& settings, TakeScratch take, bool is_for_lookup)
+    HANTEI_DETAIL_INLINE SearchMemory(const Problem& problem, const Settings& settings, TakeScratch take,
+                                      bool is_for_lookup)
         : problem_(problem), settings_(settings), take_(take), is_for_lookup_(is_for_lookup) {
-        const std::size_t objects = is_for_lookup ? smaller(problem.a.size, problem.b.size) : problem.objects();
+        const std::size_t objects =
+            is_for_lookup ? smaller(problem.a.size, problem.b.size) : problem.objects();
         wanted_ = Bytes{tuning::first_pairs_per_object} * objects + tuning::first_pairs;
         reserve();
     }
@@ -37,7 +39,8 @@ public:
     // Its size, and so the course of the join, does not depend on earlier calls.
     Arena work_for_join() const { return work_.front(join_bytes()); }
 
-    // Makes more room for pairs, and ends the life of all that was handed out. False if the bound allows no more.
+    // Makes more room for pairs, and ends the life of all that was handed out. False if the bound allows no
+    // more.
     HANTEI_DETAIL_NOINLINE bool grow() {
         if (capacity() == most_pairs()) return false;
         while (wanted_ <= capacity()) wanted_ *= 4;
@@ -59,16 +62,19 @@ private:
     // For the half pair that each object brings, and for the scratch memory's headroom.
     static constexpr std::size_t reserved_per_object = 16;
 
-    // Brute force and a page's rows need this much, even if a wide coordinate type takes the check past the bound.
+    // Brute force and a page's rows need this much, even if a wide coordinate type takes the check past the
+    // bound.
     static constexpr std::size_t least_work_per_object = 36;
 
     // 8 in the buffer, up to 12 in the sort, and the headroom.
     static constexpr std::size_t bytes_per_pair = 21;
 
-    // The join gets this part of `pair_buffer_bytes`, which spares all but huge checks from working in halves.
+    // The join gets this part of `pair_buffer_bytes`, which spares all but huge checks from working in
+    // halves.
     static constexpr std::size_t lent_part = 8;
 
-    // Half a pair for each object makes each page's join, which reads the whole second set, find enough to pay for it.
+    // Half a pair for each object makes each page's join, which reads the whole second set, find enough to
+    // pay for it.
     std::size_t most_pairs() const {
         const std::size_t bytes = settings_.pair_buffer_bytes - settings_.pair_buffer_bytes / lent_part;
         return smaller<std::size_t>(bytes / bytes_per_pair, std::size_t{1} << 30) + problem_.objects() / 2;
@@ -76,18 +82,23 @@ private:
 
     Bytes join_bytes() const {
         constexpr std::size_t most_per_object = bytes_per_object - reserved_per_object;
-        const std::size_t own = most_per_object - smaller(problem_.snapshot_bytes, most_per_object - least_work_per_object);
+        const std::size_t own =
+            most_per_object - smaller(problem_.snapshot_bytes, most_per_object - least_work_per_object);
         const Bytes objects = problem_.objects();
         return smaller(most_per_object * objects, own * objects + settings_.pair_buffer_bytes / lent_part);
     }
 
-    // It uses all the room that earlier calls have left, but asks only for what this one needs. Otherwise each call
-    // would make the next one allocate.
+    // It uses all the room that earlier calls have left, but asks only for what this one needs. Otherwise
+    // each call would make the next one allocate.
     HANTEI_DETAIL_NOINLINE void reserve() {
         workers_ = is_for_lookup_ ? Workers() : Workers(settings_.executor, problem_.objects());
         const auto asked = static_cast<std::size_t>(smaller<Bytes>(wanted_, most_pairs()));
-        const PairSort sort(*settings_.kernels, workers_, 0, static_cast<Id>(larger<std::size_t>(problem_.a.size, 1) - 1), problem_.b.size);
-        const Bytes for_searching = is_for_lookup_ ? 0 : larger(join_bytes(), BoxStore::bytes(problem_.a.size) + BruteForce::bytes(problem_.b.size));
+        const PairSort sort(*settings_.kernels, workers_, 0,
+                            static_cast<Id>(larger<std::size_t>(problem_.a.size, 1) - 1), problem_.b.size);
+        const Bytes for_searching =
+            is_for_lookup_
+                ? 0
+                : larger(join_bytes(), BoxStore::bytes(problem_.a.size) + BruteForce::bytes(problem_.b.size));
         Arena room = take_(Purpose::pairs, PairBuffer::bytes(asked));
         work_ = take_(Purpose::work, larger(sort.bytes(asked), for_searching));
 

@@ -16,8 +16,12 @@ struct Sides {
     HANTEI_DETAIL_INLINE static Sides between(const Boxes& a, const Boxes& b) { return {a, b, false}; }
 
     HANTEI_DETAIL_INLINE std::size_t count() const { return a.count + b.count; }
-    HANTEI_DETAIL_INLINE bool has_no_pairs() const { return is_self ? a.count < 2 : a.count == 0 || b.count == 0; }
-    double possible_pairs() const { return static_cast<double>(a.count) * static_cast<double>(is_self ? a.count / 2 : b.count); }
+    HANTEI_DETAIL_INLINE bool has_no_pairs() const {
+        return is_self ? a.count < 2 : a.count == 0 || b.count == 0;
+    }
+    double possible_pairs() const {
+        return static_cast<double>(a.count) * static_cast<double>(is_self ? a.count / 2 : b.count);
+    }
 };
 
 // How a method's attempt at some sides ended. One that fails leaves no pairs behind.

@@ -11,21 +11,24 @@
 
 namespace hantei::detail {
 
-// A box belongs to the strips from that of its lower key to that of its upper key. A line is the first key of a strip.
+// A box belongs to the strips from that of its lower key to that of its upper key.
 struct StripLines {
     static constexpr std::size_t most_strips = 64;
 
     Axis axis = Axis::x;
     std::size_t strips = 1;
-    Key start[most_strips];  // Of each strip but the first.
+    Key last_key[most_strips];                // Of each strip.
     double possible_pairs = highest<double>;  // In all strips together, by the sample.
 };
 
-// Walks along one axis past the ends of a sample's boxes, and so knows at each gap how many lie on either side.
+// Walks along one axis past the ends of a sample's boxes, and so knows at each gap how many lie on either
+// side.
 class LineFinder {
 public:
-    HANTEI_DETAIL_NOINLINE LineFinder(const Sides& sides, Axis axis, std::size_t strips) : axis_(axis), strips_(strips), is_self_(sides.is_self) {
-        const std::size_t samples = larger(least_samples, smaller(tuning::samples_per_strip * strips, most_samples));
+    HANTEI_DETAIL_NOINLINE LineFinder(const Sides& sides, Axis axis, std::size_t strips)
+        : axis_(axis), strips_(strips), is_self_(sides.is_self) {
+        const std::size_t samples =
+            larger(least_samples, smaller(tuning::samples_per_strip * strips, most_samples));
         for (const std::uint32_t side : {0U, 1U}) {
             const Boxes& boxes = side == 0 ? sides.a : sides.b;
             if (boxes.count == 0) continue;
@@ -42,8 +45,8 @@ public:
         shell_sort({ends_, count_});
     }
 
-    // Replaces `best` if this axis has better lines: either evenly spaced ones that few boxes cross, or the one line
-    // that parts the boxes best however many cross it.
+    // Replaces `best` if this axis has better lines: either evenly spaced ones that few boxes cross, or the
+    // one line that parts the boxes best however many cross it.
     HANTEI_DETAIL_NOINLINE void improve(StripLines& best) const {
         StripLines even;
         even.axis = axis_;
@@ -55,21 +58,25 @@ public:
             ((ends_[k] & is_upper) != 0 ? ended : started).of[side] += weight_.of[side];
             const std::int64_t key = ends_[k] >> 2, next_key = ends_[k + 1] >> 2;
             if (key == next_key) continue;
-            const auto line = static_cast<Key>((key + next_key + 1) >> 1);
+            const auto line = static_cast<Key>((key + next_key) >> 1);
 
             const double if_only_line = pairs_between({}, started) + pairs_between(ended, all_);
             if (if_only_line < best.possible_pairs) {
                 best.axis = axis_;
                 best.strips = 2;
-                best.start[1] = line;
+                best.last_key[0] = line;
                 best.possible_pairs = if_only_line;
             }
 
-            const double newcomers = started.total() - started_at_line.total(), crossing = started.total() - ended.total();
-            const bool is_full = started.total() >= quota * static_cast<double>(even.strips) && newcomers >= quota / 2;
-            if (!is_full || newcomers < tuning::starts_per_crossing * crossing || even.strips == strips_) continue;
+            const double newcomers = started.total() - started_at_line.total(),
+                         crossing = started.total() - ended.total();
+            const bool is_full =
+                started.total() >= quota * static_cast<double>(even.strips) && newcomers >= quota / 2;
+            if (!is_full || newcomers < tuning::starts_per_crossing * crossing || even.strips == strips_)
+                continue;
             even.possible_pairs += pairs_between(ended_at_line, started);
-            even.start[even.strips++] = line;
+            even.last_key[even.strips - 1] = line;
+            ++even.strips;
             started_at_line = started;
             ended_at_line = ended;
         }
@@ -109,6 +116,7 @@ HANTEI_DETAIL_NOINLINE inline StripLines choose_lines(const Sides& sides, std::s
         LineFinder(sides, axis, strips).improve(best);
         if (best.strips == strips && strips > 2) break;
     }
+    best.last_key[best.strips - 1] = highest<Key>;
     return best;
 }
 

@@ -1,8 +1,8 @@
-// Cuts a problem into strips of the world, each of which is a smaller problem of its own. A box that crosses a line
-// goes into the next strip too, as a ghost.
+// Cuts a problem into strips of the world, each of which is a smaller problem of its own. A box that crosses
+// a line goes into the next strip too, as a ghost.
 //
-// This is done for three reasons: to get pieces that fit the cache, to share the work among threads, and to take apart
-// a layout that no single grid suits.
+// This is done for three reasons: to get pieces that fit the cache, to share the work among threads, and to
+// take apart a layout that no single grid suits.
 #pragma once
 
 #include <cstddef>
@@ -19,12 +19,15 @@ namespace hantei::detail {
 class Strips {
 public:
     // The strips' boxes are taken from `arena`.
-    HANTEI_DETAIL_NOINLINE Outcome cut(const Kernels& kernels, const Sides& sides, const Workers& workers, Arena& arena) {
+    HANTEI_DETAIL_NOINLINE Outcome cut(const Kernels& kernels, const Sides& sides, const Workers& workers,
+                                       Arena& arena) {
         is_self_ = sides.is_self;
         const StripLines lines = choose_lines(sides, wanted_strips(sides.count(), workers.count()));
         count_ = lines.strips;
-        if (!arena.fits(Dealer::bytes(sides.a, workers) + Dealer::bytes(sides.b, workers))) return Outcome::out_of_memory;
-        const Dealer dealers[] = {{kernels, sides.a, lines, workers, arena}, {kernels, sides.b, lines, workers, arena}};
+        if (!arena.fits(Dealer::bytes(sides.a, workers) + Dealer::bytes(sides.b, workers)))
+            return Outcome::out_of_memory;
+        const Dealer dealers[] = {{kernels, sides.a, lines, workers, arena},
+                                  {kernels, sides.b, lines, workers, arena}};
         workers.run([&](std::size_t worker) {
             for (const Dealer& dealer : dealers) dealer.count(worker);
         });
@@ -37,10 +40,12 @@ public:
             largest = larger(largest, pairs);
             total += pairs;
         }
-        if (largest > tuning::largest_strip_share * sides.possible_pairs() || total > tuning::most_strip_pairs * sides.possible_pairs())
+        if (largest > tuning::largest_strip_share * sides.possible_pairs() ||
+            total > tuning::most_strip_pairs * sides.possible_pairs())
             return Outcome::unsuitable;
 
-        if (!arena.fits(BoxStore::bytes(starts_[0][count_]) + BoxStore::bytes(starts_[1][count_]))) return Outcome::out_of_memory;
+        if (!arena.fits(BoxStore::bytes(starts_[0][count_]) + BoxStore::bytes(starts_[1][count_])))
+            return Outcome::out_of_memory;
         for (const std::size_t side : {0U, 1U}) {
             stores_[side] = BoxStore::take(arena, static_cast<std::size_t>(starts_[side][count_]));
             stores_[side].count = static_cast<std::size_t>(starts_[side][count_]);
@@ -63,9 +68,14 @@ private:
             return bytes_for<std::uint8_t>(boxes.count) + bytes_for<PerStrip>(workers.count());
         }
 
-        Dealer(const Kernels& kernels, const Boxes& boxes, const StripLines& lines, const Workers& workers, Arena& arena)
-            : kernels_(kernels), boxes_(boxes), lines_(lines), workers_(workers.count()),
-              homes_(arena.take<std::uint8_t>(boxes.count)), next_(arena.take<PerStrip>(workers_)) {}
+        Dealer(const Kernels& kernels, const Boxes& boxes, const StripLines& lines, const Workers& workers,
+               Arena& arena)
+            : kernels_(kernels),
+              boxes_(boxes),
+              lines_(lines),
+              workers_(workers.count()),
+              homes_(arena.take<std::uint8_t>(boxes.count)),
+              next_(arena.take<PerStrip>(workers_)) {}
 
         HANTEI_DETAIL_NOINLINE void count(std::size_t worker) const {
             const Boxes boxes = boxes_.share(worker, workers_);
@@ -74,17 +84,16 @@ private:
             constexpr std::size_t chunk = 256;
             alignas(cache_line) std::uint32_t strips[chunk];
             const Axis axis = lines_.axis;
-            const std::size_t last_strip = lines_.strips - 1;
+
             for (std::size_t first = 0; first < boxes.count; first += chunk) {
                 const Boxes some = boxes.slice(first, smaller(first + chunk, boxes.count));
-                kernels_.find_strips(some, axis, {lines_.start + 1, last_strip}, strips);
+                kernels_.find_strips(some, axis, {lines_.last_key, lines_.strips - 1}, strips);
                 for (std::size_t k = 0; k < some.count; ++k) {
-                    const std::uint32_t home = strips[k] & 0xff, last = strips[k] >> 8;
-                    homes[first + k] = static_cast<std::uint8_t>(home);
-                    ++counts.of[home];
-                    if (HANTEI_DETAIL_LIKELY(home == last)) continue;
-                    homes[first + k] |= crosses;
-                    for (std::size_t strip = home + 1; strip <= last; ++strip) ++counts.of[strip];
+                    std::size_t strip = strips[k];
+                    homes[first + k] = static_cast<std::uint8_t>(strip);
+                    const Key high = some.box[k].high(axis);
+                    do ++counts.of[strip];
+                    while (HANTEI_DETAIL_UNLIKELY(high > lines_.last_key[strip++]));
                 }
             }
             next_[worker] = counts;
@@ -108,24 +117,24 @@ private:
             const Boxes boxes = boxes_.share(worker, workers_);
             const std::uint8_t* const homes = homes_ + (boxes.box - boxes_.box);
             PerStrip next = next_[worker];
+            const Axis axis = lines_.axis;
             for (std::size_t k = 0; k < boxes.count; ++k) {
-                const std::uint8_t home = homes[k];
-                const auto put = [&](std::size_t strip, Id ghost) {
+                const Key high = boxes.box[k].high(axis);
+                Id id = boxes.id[k];
+                for (std::size_t strip = homes[k];; ++strip) {
                     const std::size_t place = next.of[strip]++;
                     out.box[place] = boxes.box[k];
-                    out.id[place] = boxes.id[k] | ghost;
-                };
-                std::size_t strip = home % crosses;
-                put(strip, 0);
-                if (HANTEI_DETAIL_LIKELY(home < crosses)) continue;
-                while (++strip < lines_.strips && lines_.start[strip] <= boxes.box[k].high(lines_.axis)) put(strip, strip_ghost(lines_.axis));
+                    out.id[place] = id;
+                    // The CPU cannot follow this many streams of writes by itself.
+                    HANTEI_DETAIL_PREFETCH(out.box + place + max_lanes / 2);
+                    HANTEI_DETAIL_PREFETCH(out.id + place + max_lanes);
+                    if (HANTEI_DETAIL_LIKELY(high <= lines_.last_key[strip])) break;
+                    id |= strip_ghost(axis);
+                }
             }
         }
 
     private:
-        // Added to the first strip of a box that has ghosts.
-        static constexpr std::uint8_t crosses = 0x80;
-
         struct PerStrip {
             std::size_t of[StripLines::most_strips];
         };
@@ -139,14 +148,20 @@ private:
     };
 
     static std::size_t wanted_strips(std::size_t boxes, std::size_t workers) {
-        const std::size_t least = workers > 1 ? tuning::strips_per_worker * workers : smaller<std::size_t>(16, boxes / tuning::least_strip_boxes + 2);
+        const std::size_t least = workers > 1
+                                      ? tuning::strips_per_worker * workers
+                                      : smaller<std::size_t>(16, boxes / tuning::least_strip_boxes + 2);
         return smaller(larger(least, boxes / tuning::strip_boxes), StripLines::most_strips);
     }
 
-    double size(std::size_t side, std::size_t strip) const { return static_cast<double>(starts_[side][strip + 1] - starts_[side][strip]); }
+    double size(std::size_t side, std::size_t strip) const {
+        return static_cast<double>(starts_[side][strip + 1] - starts_[side][strip]);
+    }
 
     Boxes boxes(std::size_t side, std::size_t strip) const {
-        return Boxes(stores_[side]).slice(static_cast<std::size_t>(starts_[side][strip]), static_cast<std::size_t>(starts_[side][strip + 1]));
+        return Boxes(stores_[side])
+            .slice(static_cast<std::size_t>(starts_[side][strip]),
+                   static_cast<std::size_t>(starts_[side][strip + 1]));
     }
 
     bool is_self_ = false;

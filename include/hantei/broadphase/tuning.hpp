@@ -24,21 +24,22 @@ TUNE(double, largest_strip_share, 0.9)
 TUNE(double, most_strip_pairs, 1.2)
 inline constexpr unsigned most_depth = 48;
 
-TUNE(std::size_t, cull_ratio, 8)
-TUNE(std::size_t, least_culled, 32)
-TUNE(std::size_t, cull_windows_per_lane, 2)
+TUNE(std::size_t, many_per_culling_box, 8)
+TUNE(std::size_t, lanes_per_window, 1)
+TUNE(std::size_t, least_mapped, 1024)
+TUNE(std::size_t, many_per_mapped_box, 16)
+TUNE(std::int32_t, most_map_reach, 8)
+TUNE(std::size_t, most_map_cells, 32768)
+TUNE(std::size_t, targets_per_probe, 8)
 
-inline constexpr unsigned branchless_hits = 2;
-inline constexpr std::size_t short_row = 256;
 inline constexpr std::size_t own_batch_hits = 64;
-inline constexpr std::size_t scan_batch = 384;
+inline constexpr std::size_t scan_batch = 256;
 
-constexpr std::size_t first_sweep_steps(unsigned lanes) { return lanes == 16 ? 6 : lanes == 8 ? 5 : 3; }
-inline constexpr std::size_t sweep_steps = 2;
+constexpr std::size_t first_sweep_steps(unsigned lanes) { return lanes == 16 ? 6 : 4; }
 TUNE(std::size_t, large_sample_boxes, 4096)
 TUNE(double, row_height_self, 12)
 TUNE(double, row_height, 12)
-TUNE(double, most_row_boxes, 8)
+TUNE(double, most_row_boxes, 14)
 TUNE(double, least_row_boxes, 2)
 TUNE(double, most_column_boxes, 1)
 TUNE(double, least_column_boxes, 0.125)

@@ -5,10 +5,10 @@
 #include <type_traits>
 #include <utility>
 
+#include "../broadphase/keys.hpp"
 #include "../core/meta.hpp"
 #include "../core/number.hpp"
 #include "../core/result.hpp"
-#include "../broadphase/keys.hpp"
 #include "../sets/reader.hpp"
 
 namespace hantei::detail {
@@ -101,7 +101,8 @@ private:
         } else {
             flow = call(callback, object_of(element_p), object_of(element_q), *found);
         }
-        p.require_intact(); q.require_intact();
+        p.require_intact();
+        q.require_intact();
         return flow;
     }
 };

@@ -1,5 +1,5 @@
-// The pairs whose boxes overlapped at the start of a check: takes both sets' snapshots, runs the broad phase, and makes
-// up for keys that are not exact.
+// The pairs whose boxes overlapped at the start of a check: takes both sets' snapshots, runs the broad phase,
+// and makes up for keys that are not exact.
 #pragma once
 
 #include <algorithm>
@@ -26,9 +26,11 @@ struct Request {
 template <class T, bool Indexed>
 class Candidates {
 public:
-    // Hands the pairs to `receive`, and counts the invalid objects in `result`. Unless the pairing is two_sets, `b` is `a`.
-    HANTEI_DETAIL_NOINLINE static void find(const Context& context, Scratch& scratch, const Source<T>& a, const Source<T>& b,
-                                            const Request& request, Receiver receive, Result& result) {
+    // Hands the pairs to `receive`, and counts the invalid objects in `result`. Unless the pairing is
+    // two_sets, `b` is `a`.
+    HANTEI_DETAIL_NOINLINE static void find(const Context& context, Scratch& scratch, const Source<T>& a,
+                                            const Source<T>& b, const Request& request, Receiver receive,
+                                            Result& result) {
         Candidates candidates(context, scratch, request);
         candidates.take_snapshots(a, b);
         report_invalid(candidates.a_.invalid, 0, result);
@@ -60,57 +62,77 @@ private:
         // An Index's keys follow the closed rule.
         retests_ = !has_exact_keys<T> || (index_ && request_.edges == Edges::half_open);
         kind_ = map.kind();
-        snapshot_bytes_ = sizeof(KeyBox) + sizeof(Id) + (retests_ ? sizeof(Aabb<T>) : 0) + (request_.join_by_layers ? sizeof(Layers) : 0) +
+        snapshot_bytes_ = CullMap::bytes_per_object + sizeof(KeyBox) + sizeof(Id) +
+                          (retests_ ? sizeof(Aabb<T>) : 0) + (request_.join_by_layers ? sizeof(Layers) : 0) +
                           larger(a.handle_bytes, b.handle_bytes);
 
         const bool reads_a = indexed_ != &a_, reads_b = indexed_ != &b_ && has_two_sets();
-        Arena arena = scratch_.take(Purpose::snapshots, (reads_a ? Snapshot<T>::bytes(a, retests_) : 0) + (reads_b ? Snapshot<T>::bytes(b, retests_) : 0));
-        const Kernels& kernels = *context_.kernels;
+        const bool is_b_larger = b.size >= a.size;
+        const bool may_cull = has_two_sets() && !needs_ranks<T> && (is_b_larger ? reads_b : reads_a);
+        const Bytes for_map = may_cull ? Bytes{CullMap::bytes_per_object} * larger(a.size, b.size) : 0;
+        Arena arena =
+            scratch_.take(Purpose::snapshots, (reads_a ? Snapshot<T>::bytes(a, retests_) : 0) +
+                                                  (reads_b ? Snapshot<T>::bytes(b, retests_) : 0) + for_map);
         // The smaller set comes first, so that the larger can be culled by it.
-        const auto read = [&](Snapshot<T>& snapshot, const Source<T>& source, const Snapshot<T>* fewer) HANTEI_DETAIL_INLINE_LAMBDA {
-            KeyBox room;
-            const Span<const KeyBox> windows = fewer && !needs_ranks<T> ? culling_windows(kernels, fewer->store, source.size, room) : Span<const KeyBox>{};
-            snapshot.take(source, kernels, map, retests_ ? Edges::closed : request_.edges, retests_, windows, arena);
+        for (const bool is_larger : {false, true}) {
+            const bool is_b = is_larger == is_b_larger;
+            if (!(is_b ? reads_b : reads_a)) continue;
+            const Source<T>& source = is_b ? b : a;
+            Snapshot<T>& snapshot = is_b ? b_ : a_;
+            const Snapshot<T>* const few = is_larger && may_cull ? (is_b ? &a_ : &b_) : nullptr;
+            snapshot.take(source, *context_.kernels, map, retests_ ? Edges::closed : request_.edges, retests_,
+                          few, arena);
             if (Indexed && source.index) snapshot.invalid = source.index->snapshot.invalid;
-        };
-        const bool is_b_smaller = b.size < a.size;
-        if (reads_b && is_b_smaller) read(b_, b, nullptr);
-        if (reads_a) read(a_, a, is_b_smaller ? &b_ : nullptr);
-        if (reads_b && !is_b_smaller) read(b_, b, &a_);
+        }
     }
 
     HANTEI_DETAIL_INLINE ProblemSide side(const Snapshot<T>& snapshot, std::size_t skipped) const {
         const bool has_lookup = Indexed && &snapshot == indexed_;
-        return {snapshot.boxes().slice(skipped, snapshot.store.count), snapshot.size, {snapshot.layers}, has_lookup ? index_->lookup : nullptr};
+        return {snapshot.boxes().slice(skipped, snapshot.store.count),
+                snapshot.size,
+                {snapshot.layers},
+                has_lookup ? index_->lookup : nullptr};
     }
 
     // Leaves out the first `skipped` boxes of the first set.
     HANTEI_DETAIL_INLINE void search(std::size_t skipped, Receiver receive) {
-        const Problem problem{side(a_, skipped), side(second(), request_.pairing == Pairing::self ? skipped : 0), request_.pairing, kind_,
-                              request_.keeps_order, snapshot_bytes_, request_.join_by_layers, Indexed && index_ ? index_->probe_lookup : nullptr};
+        const Problem problem{
+            side(a_, skipped),       side(second(), request_.pairing == Pairing::self ? skipped : 0),
+            request_.pairing,        kind_,
+            request_.keeps_order,    snapshot_bytes_,
+            request_.join_by_layers, Indexed && index_ ? index_->probe_lookup : nullptr};
         const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
         find_pairs(problem, context_.settings(), TakeScratch(&take), receive);
     }
 
-    // Searches by keys that find too much, and re-tests each pair. If they prove too coarse it goes on by ranks.
+    // Searches by keys that find too much, and re-tests each pair. If they prove too coarse it goes on by
+    // ranks.
     HANTEI_DETAIL_NOINLINE void search_and_retest(Receiver receive) {
         bool wants_ranks = false;
-        if constexpr (!has_exact_keys<T>) wants_ranks = !indexed_ && (needs_ranks<T> || CoarseKeys::are_foreseen(a_, second(), request_.edges));
+        if constexpr (!has_exact_keys<T>)
+            wants_ranks =
+                !indexed_ && (needs_ranks<T> || CoarseKeys::are_foreseen(a_, second(), request_.edges));
         CoarseKeys coarse;
         Pair resume_at = 0;  // All pairs before this have been handed over.
         const auto filter = [&](const Batch& batch) {
-            if (wants_ranks) return hand_over(receive, batch, batch.pairs.filtered([&](Id i, Id j) { return make_pair(i, j) >= resume_at; }));
+            if (wants_ranks)
+                return hand_over(receive, batch, batch.pairs.filtered([&](Id i, Id j) {
+                    return make_pair(i, j) >= resume_at;
+                }));
             // An unsorted batch is the only one.
             resume_at = batch.is_sorted ? make_pair(batch.pairs.i[0], batch.pairs.j[0]) : 0;
             const PairSpan kept = retest(batch.pairs);
-            wants_ranks = batch.is_sorted && coarse.are_shown_by(batch.pairs.count, kept.count, a_.size + b_.size);
+            wants_ranks =
+                batch.is_sorted && coarse.are_shown_by(batch.pairs.count, kept.count, a_.size + b_.size);
             return wants_ranks ? Receipt{true, no_row, {}} : hand_over(receive, batch, kept);
         };
         if (!wants_ranks) search(0, Receiver(&filter));
         if (!wants_ranks) return;
         rank();
         const Id* const ids = a_.store.id;
-        search(static_cast<std::size_t>(std::lower_bound(ids, ids + a_.store.count, first_of(resume_at)) - ids), Receiver(&filter));
+        search(
+            static_cast<std::size_t>(std::lower_bound(ids, ids + a_.store.count, first_of(resume_at)) - ids),
+            Receiver(&filter));
     }
 
     static Receipt hand_over(Receiver receive, const Batch& batch, const PairSpan& kept) {
@@ -143,11 +165,14 @@ private:
             BoxStore& store = snapshot->store;
             store.count = 0;
             for (const Id id : Span<const Id>{before.id, before.count}) {
-                if (boxes_overlap(snapshot->exact[id], snapshot->exact[id], request_.edges)) store.id[store.count++] = id;
+                if (boxes_overlap(snapshot->exact[id], snapshot->exact[id], request_.edges))
+                    store.id[store.count++] = id;
             }
         }
-        const Ranker<T> ranker({a_.store, a_.exact}, {b_.store, b_.exact}, scratch_.take(Purpose::work, Ranker<T>::bytes(a_.size + b_.size)));
-        for (const Axis axis : {Axis::x, Axis::y}) ranker.rank(axis, [](std::uint32_t rank, const T& /*value*/) { return static_cast<Key>(rank); });
+        const Ranker<T> ranker({a_.store, a_.exact}, {b_.store, b_.exact},
+                               scratch_.take(Purpose::work, Ranker<T>::bytes(a_.size + b_.size)));
+        for (const Axis axis : {Axis::x, Axis::y})
+            ranker.rank(axis, [](std::uint32_t rank, const T& /*value*/) { return static_cast<Key>(rank); });
         for (const Snapshot<T>* snapshot : {&a_, &b_}) {
             if (request_.edges == Edges::closed) break;
             for (KeyBox& box : Span<KeyBox>{snapshot->store.box, snapshot->store.count}) {

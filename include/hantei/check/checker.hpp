@@ -59,7 +59,8 @@ public:
 
     /// For each `a[i]` and `b[j]` that overlap, ascending by `i` and then `j`, calls `shot(a[i], b[j])` and
     /// then, if given, `hit(b[j], a[i])`. A pair is skipped if by its turn either object is deleted or they
-    /// no longer overlap. Callbacks may append to a set; erasing from one raises `Error`. With `Order::any` the same pairs come in another order.
+    /// no longer overlap. Callbacks may append to a set; erasing from one raises `Error`. With `Order::any`
+    /// the same pairs come in another order.
     template <class A, class B, class Shot, class Hit = detail::None>
     Result hitcheck(A&& a, B&& b, Shot&& shot, Hit&& hit = {}) {
         return detail::run_check<detail::Pairing::two_sets>(context_, overlap(), a, b, shot, hit);
@@ -142,16 +143,17 @@ public:
     }
 
 private:
-friend struct detail::TestAccess;
+    friend struct detail::TestAccess;
 
-template <detail::Feature Wanted, detail::Pairing Pairs, class... Args>
+    template <detail::Feature Wanted, detail::Pairing Pairs, class... Args>
     Result extended(Args&... args) {
         return detail::Extension<Wanted, Pairs>::run(context_, args...);
     }
 
     detail::OverlapTest overlap() const { return {context_.options.edges}; }
 
-    detail::Context context_; };
+    detail::Context context_;
+};
 
 namespace detail {
 

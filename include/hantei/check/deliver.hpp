@@ -12,8 +12,8 @@
 
 namespace hantei::detail {
 
-// A test says whether two objects hit now: with a bool, or with an optional that the callbacks are given. Its `Bounds`
-// gives the boxes of the snapshot, and its `snapshot_edges` the rule by which those overlap.
+// A test says whether two objects hit now: with a bool, or with an optional that the callbacks are given. Its
+// `Bounds` gives the boxes of the snapshot, and its `snapshot_edges` the rule by which those overlap.
 struct OverlapTest {
     using Bounds = HitboxBounds;
 
@@ -21,11 +21,13 @@ struct OverlapTest {
 
     template <class AccessorA, class AccessorB>
     HANTEI_DETAIL_INLINE Edges snapshot_edges() const {
-        return is_box<typename AccessorA::Hitbox> && is_box<typename AccessorB::Hitbox> ? edges : Edges::closed;
+        return is_box<typename AccessorA::Hitbox> && is_box<typename AccessorB::Hitbox> ? edges
+                                                                                        : Edges::closed;
     }
 
     template <class AccessorA, class A, class AccessorB, class B>
-    HANTEI_DETAIL_INLINE bool operator()(const AccessorA& accessor_a, A& a, const AccessorB& accessor_b, B& b) const {
+    HANTEI_DETAIL_INLINE bool operator()(const AccessorA& accessor_a, A& a, const AccessorB& accessor_b,
+                                         B& b) const {
         return hitboxes_overlap(accessor_a.hitbox(a), accessor_b.hitbox(b), edges);
     }
 };
@@ -38,8 +40,8 @@ struct LatestRow {
     HANTEI_DETAIL_INLINE void close(Id i) { latest = i; }
 };
 
-// `Action` is called as `action(accessor_a, i, accessor_b, j, found)` and returns a Flow. After any code of the user's it
-// calls `require_intact` on both accessors.
+// `Action` is called as `action(accessor_a, i, accessor_b, j, found)` and returns a Flow. After any code of
+// the user's it calls `require_intact` on both accessors.
 template <class AccessorA, class AccessorB, class Test, class Action, class Rows = LatestRow>
 struct Delivery {
     AccessorA a;
@@ -51,8 +53,8 @@ struct Delivery {
 
     // The batch is not empty.
     HANTEI_DETAIL_NOINLINE Receipt operator()(const Batch& batch) {
-        // On a copy, the compiler knows that no callback changes these. Where it sees that none changes the sets
-        // either, this first look at their sizes lets it drop all the later ones.
+        // On a copy, the compiler knows that no callback changes these. Where it sees that none changes the
+        // sets either, this first look at their sizes lets it drop all the later ones.
         Delivery own = *this;
         own.a.require_intact();
         own.b.require_intact();
@@ -72,8 +74,8 @@ struct Delivery {
     }
 
 private:
-    // Sets this large are taken to lie outside the cache, and objects are fetched this many pairs ahead. Both are from
-    // the race's `uniform` scenes.
+    // Sets this large are taken to lie outside the cache, and objects are fetched this many pairs ahead. Both
+    // are from the race's `uniform` scenes.
     static constexpr std::size_t least_prefetched_objects = 16384, prefetch_distance = 16;
 
     // With `i` fixed, all that concerns `a` can stay in registers. False once a callback has said stop.
@@ -81,7 +83,8 @@ private:
         if (rows.is_closed(i)) return true;
         for (const Id j : targets) {
             auto&& element_a = a[i];
-            const Flow flow = HANTEI_DETAIL_UNLIKELY(a.is_gone(element_a)) ? Flow::next_object : deliver_pair(i, element_a, j);
+            const Flow flow = HANTEI_DETAIL_UNLIKELY(a.is_gone(element_a)) ? Flow::next_object
+                                                                           : deliver_pair(i, element_a, j);
             if (flow == Flow::next) continue;
             rows.close(i);
             return flow != Flow::stop;
@@ -90,7 +93,8 @@ private:
     }
 
     HANTEI_DETAIL_INLINE void deliver_scattered(const PairSpan& pairs, bool is_sorted, Receipt& receipt) {
-        const bool may_miss_cache = a.size() + b.size() > least_prefetched_objects && pairs.count > prefetch_distance;
+        const bool may_miss_cache =
+            a.size() + b.size() > least_prefetched_objects && pairs.count > prefetch_distance;
         const std::size_t prefetch_end = may_miss_cache ? pairs.count - prefetch_distance : 0;
         for (std::size_t k = 0; k < pairs.count; ++k) {
             if (k < prefetch_end) {

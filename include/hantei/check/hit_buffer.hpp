@@ -6,9 +6,9 @@
 #include <cstring>
 #include <utility>
 
+#include "../broadphase/problem.hpp"
 #include "../core/error.hpp"
 #include "../core/scratch.hpp"
-#include "../broadphase/problem.hpp"
 #include "../core/sort.hpp"
 #include "../sets/traits.hpp"
 
@@ -69,7 +69,8 @@ inline void sort_ids(HitBuffer<Id>& found) {
         for (const std::int32_t id : Span<std::int32_t>{copies, ids.size}) {
             for (std::size_t k = 0; k < lanes; ++k) places[k] += id < copies[first + k] ? 1 : 0;
         }
-        for (std::size_t k = 0; k < smaller(lanes, ids.size - first); ++k) ids[places[k]] = static_cast<Id>(copies[first + k]);
+        for (std::size_t k = 0; k < smaller(lanes, ids.size - first); ++k)
+            ids[places[k]] = static_cast<Id>(copies[first + k]);
     }
 }
 
@@ -104,7 +105,8 @@ void deliver_scored(Delivery& delivery, Span<Scored<F>> scored) {
     deliver_items(delivery, scored, [](const Scored<F>& each) { return each.pair; });
 }
 
-// An accessor for finding ahead of delivery. An Index's flags are read only at delivery, so it overlooks those.
+// An accessor for finding ahead of delivery. An Index's flags are read only at delivery, so it overlooks
+// those.
 template <class Accessor, bool IsIndexed>
 struct Ahead : Accessor {
     HANTEI_DETAIL_INLINE bool is_gone(typename Accessor::Element& element) const {

@@ -84,7 +84,7 @@ void require_distinct_ids(const Accessor& accessor, Scratch& scratch) {
     std::size_t count = 0;
     accessor.walk(0, accessor.size(), [&](std::size_t /*k*/, auto& element) {
         if (!accessor.is_gone(element)) ids[count++] = to_word<UserId>(accessor.id(element));
-return true; });
+    });
     if (has_duplicate({ids, count}, scratch)) fail_on_duplicate_id();
 }
 

@@ -3,12 +3,12 @@
 
 #include <cstddef>
 
+#include "../broadphase/api.hpp"
 #include "../core/edges.hpp"
+#include "../core/error.hpp"
 #include "../core/executor.hpp"
 #include "../core/memory.hpp"
 #include "../core/scratch.hpp"
-#include "../broadphase/api.hpp"
-#include "../core/error.hpp"
 #include "../simd/cpu.hpp"
 
 namespace hantei {
@@ -16,13 +16,14 @@ namespace hantei {
 /// The order in which a check delivers its pairs.
 enum class Order {
     loop,  ///< That of the nested loop, on every platform.
-    /// Whichever is fastest. Each pair still comes at most once, with `i < j` in a self check, and flags and `Flow`
-    /// still count. The same input gives the same order with the same options, build and machine. Swept checks and a
-    /// `Tracker` keep their own order.
+    /// Whichever is fastest. Each pair still comes at most once, with `i < j` in a self check, and flags and
+    /// `Flow` still count. The same input gives the same order with the same options, build and machine.
+    /// Swept checks and a `Tracker` keep their own order.
     any,
 };
 
-/// The settings of a `Checker`. Only `edges` and `order` can change a result. Set members by name: more may be added.
+/// The settings of a `Checker`. Only `edges` and `order` can change a result. Set members by name: more may
+/// be added.
 struct Options {
     Edges edges = Edges::closed;
 
@@ -40,8 +41,8 @@ struct Options {
     /// `Checker`.
     Executor* executor = nullptr;
 
-/// `Order::any` saves the sorting of the pairs.
-Order order = Order::loop;
+    /// `Order::any` saves the sorting of the pairs.
+    Order order = Order::loop;
 };
 
 namespace detail {
@@ -49,7 +50,9 @@ namespace detail {
 inline const Kernels& kernels_for(Simd simd) {
     if (simd == Simd::best) return best_kernels();
     if (!supported(simd))
-        fail("hantei: this build or machine cannot run that instruction set; ask hantei::supported() or use Simd::best");
+        fail(
+            "hantei: this build or machine cannot run that instruction set; ask hantei::supported() or use "
+            "Simd::best");
     return simd == Simd::scalar ? scalar_kernels() : vector_kernels(simd);
 }
 
@@ -62,7 +65,9 @@ struct Context {
         options.memory = memory;
     }
 
-    HANTEI_DETAIL_INLINE Settings settings() const { return {kernels, options.pair_buffer_bytes, options.executor, hooks}; }
+    HANTEI_DETAIL_INLINE Settings settings() const {
+        return {kernels, options.pair_buffer_bytes, options.executor, hooks};
+    }
 
     Options options;
     const Kernels* kernels;

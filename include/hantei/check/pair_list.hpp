@@ -33,7 +33,8 @@ struct AppendPair {
     template <class AccessorA, class AccessorB>
     HANTEI_DETAIL_INLINE Flow operator()(AccessorA& a, Id i, AccessorB& b, Id j, bool /*found*/) const {
         out.push_back(typename Out::value_type{AnyInteger{i}, AnyInteger{j}});
-        a.require_intact(); b.require_intact();
+        a.require_intact();
+        b.require_intact();
         return Flow::next;
     }
 };

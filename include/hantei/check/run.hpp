@@ -11,7 +11,6 @@
 #include "../snapshot/operand.hpp"
 #include "options.hpp"
 
-
 namespace hantei::detail {
 
 // The two arguments of a check, ready to be read. Unless `Pairs` is two_sets, both are one set.
@@ -51,10 +50,13 @@ public:
     template <class AnyDelivery>
     HANTEI_DETAIL_INLINE Result feed(AnyDelivery& delivery, Order order) {
         using Bounds = typename decltype(delivery.test)::Bounds;
-        Request request{Pairs, delivery.test.template snapshot_edges<AccessorA, AccessorB>(), order == Order::loop, nullptr};
-        if constexpr (AccessorA::has_layers || AccessorB::has_layers) request.join_by_layers = &join_by_layers;
+        Request request{Pairs, delivery.test.template snapshot_edges<AccessorA, AccessorB>(),
+                        order == Order::loop, nullptr};
+        if constexpr (AccessorA::has_layers || AccessorB::has_layers)
+            request.join_by_layers = &join_by_layers;
         Result result;
-        Candidates<T, Operand<A>::is_indexed || Operand<B>::is_indexed>::find(context_, scratch_, operand_a_.template source<Bounds>(a_),
+        Candidates<T, Operand<A>::is_indexed || Operand<B>::is_indexed>::find(
+            context_, scratch_, operand_a_.template source<Bounds>(a_),
             operand_b_.template source<Bounds>(b_), request, Receiver(&delivery), result);
         result.hits = delivery.hits;
         return result;

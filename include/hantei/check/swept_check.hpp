@@ -15,7 +15,8 @@
 namespace hantei::detail {
 
 template <class Accessor>
-using MotionOf = decltype(std::declval<const Accessor&>().motion(std::declval<typename Accessor::Element&>()));
+using MotionOf =
+    decltype(std::declval<const Accessor&>().motion(std::declval<typename Accessor::Element&>()));
 template <class Motion>
 using HasXy =
     decltype(static_cast<double>(std::declval<Motion>().x), static_cast<double>(std::declval<Motion>().y));
@@ -46,7 +47,7 @@ HANTEI_DETAIL_INLINE Vec2<F> motion_of(const Accessor& accessor, Element& elemen
 struct SweptBounds {
     template <class Accessor, class Element>
     HANTEI_DETAIL_INLINE Aabb<typename Accessor::Coordinate> operator()(const Accessor& accessor,
-                                                                      Element& element) const {
+                                                                        Element& element) const {
         if constexpr (Accessor::has_motion) {
             return detail::swept_bounds(accessor.hitbox(element), motion_of(accessor, element));
         } else {

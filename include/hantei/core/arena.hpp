@@ -19,8 +19,9 @@ struct Span {
     HANTEI_DETAIL_INLINE T* begin() const { return data; }
     HANTEI_DETAIL_INLINE T* end() const { return data + size; }
     HANTEI_DETAIL_INLINE T& operator[](std::size_t k) const {
- HANTEI_DETAIL_ASSERT(k < size);
- return data[k]; }
+        HANTEI_DETAIL_ASSERT(k < size);
+        return data[k];
+    }
 };
 
 // Counted in 64 bits, so that no product of a set's size overflows on a 32-bit machine.
@@ -36,7 +37,8 @@ HANTEI_DETAIL_INLINE constexpr Bytes bytes_for(std::uint64_t count) {
 class Arena {
 public:
     Arena() = default;
-    HANTEI_DETAIL_INLINE Arena(std::byte* aligned, std::size_t bytes) : next_(aligned), left_(bytes / cache_line * cache_line) {}
+    HANTEI_DETAIL_INLINE Arena(std::byte* aligned, std::size_t bytes)
+        : next_(aligned), left_(bytes / cache_line * cache_line) {}
 
     HANTEI_DETAIL_INLINE std::size_t left() const { return left_; }
     HANTEI_DETAIL_INLINE bool fits(Bytes bytes) const { return bytes <= left_; }
@@ -56,7 +58,9 @@ public:
     }
 
     // The first `bytes`, or all if there are fewer.
-    Arena front(Bytes bytes) const { return {next_, bytes < left_ ? static_cast<std::size_t>(bytes) : left_}; }
+    Arena front(Bytes bytes) const {
+        return {next_, bytes < left_ ? static_cast<std::size_t>(bytes) : left_};
+    }
 
     // One of `parts` equal, separate pieces.
     Arena share(std::size_t part, std::size_t parts) const {

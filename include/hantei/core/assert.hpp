@@ -12,7 +12,8 @@
 
 namespace hantei::detail {
 
-[[noreturn]] HANTEI_DETAIL_NOINLINE inline void assertion_failed(const char* text, const char* file, int line) {
+[[noreturn]] HANTEI_DETAIL_NOINLINE inline void assertion_failed(const char* text, const char* file,
+                                                                 int line) {
     static_cast<void>(std::fprintf(stderr, "%s:%d: hantei has a bug: `%s` is false\n", file, line, text));
     std::abort();
 }

@@ -16,6 +16,7 @@
 #define HANTEI_DETAIL_PREFETCH(address) __builtin_prefetch(address)
 #define HANTEI_DETAIL_PURE __attribute__((pure))
 #define HANTEI_DETAIL_UNROLL _Pragma("GCC unroll 4")
+#define HANTEI_DETAIL_UNROLL_FULLY _Pragma("GCC unroll 16")
 #else
 #define HANTEI_DETAIL_INLINE __forceinline
 #define HANTEI_DETAIL_INLINE_LAMBDA
@@ -25,10 +26,11 @@
 #define HANTEI_DETAIL_PREFETCH(address) static_cast<void>(address)
 #define HANTEI_DETAIL_PURE
 #define HANTEI_DETAIL_UNROLL
+#define HANTEI_DETAIL_UNROLL_FULLY
 #endif
 
-/// Define `HANTEI_SEPARATE_COMPILATION` in every file to compile the broad phase only once, in the one file that
-/// includes `<hantei/implementation.hpp>`. The CMake target `hantei::compiled` does both.
+/// Define `HANTEI_SEPARATE_COMPILATION` in every file to compile the broad phase only once, in the one file
+/// that includes `<hantei/implementation.hpp>`. The CMake target `hantei::compiled` does both.
 // Each mode has a namespace of its own, so that files of both can be linked into one program.
 #ifdef HANTEI_SEPARATE_COMPILATION
 #define HANTEI_DETAIL_API

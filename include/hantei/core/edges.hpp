@@ -67,21 +67,20 @@ HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<T>& p, const Aabb<T>& q, Edge
 
 #ifdef HANTEI_DETAIL_X86
 
-// Every pair that is delivered passes through here, so floats get all eight comparisons in two instructions.
+// Every pair that is delivered passes through here, so floats get all eight comparisons in a few
+// instructions.
 HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<float>& p, const Aabb<float>& q, Edges edges) {
     const auto p4 = bit_cast<__m128>(p), q4 = bit_cast<__m128>(q);
     __m128 lows = _mm_movelh_ps(p4, q4), highs = _mm_movehl_ps(q4, p4);
     if constexpr (trusts_hardware_less<float>) {
-        const __m128 crossed = _mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(highs), 0x4e));
-        const auto all = [](__m128 these, __m128 those) {
-            return _mm_movemask_ps(_mm_and_ps(these, those)) == 0xf;
-        };
-        if (HANTEI_DETAIL_LIKELY(all(_mm_cmplt_ps(lows, highs), _mm_cmplt_ps(lows, crossed)))) return true;
-        // Its `<=` can only be wrong between two values that it takes for zero.
-        const __m128 touching = _mm_and_ps(_mm_cmple_ps(lows, highs), _mm_cmple_ps(lows, crossed));
-        if (HANTEI_DETAIL_LIKELY(edges == Edges::closed &&
-                                 all(touching, _mm_cmpneq_ps(lows, _mm_setzero_ps()))))
-            return true;
+        // Each lower bound must be below both upper bounds on its axis. A NaN among those ends up in one of
+        // its two lanes.
+        const __m128 bounds =
+            _mm_min_ps(highs, _mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(highs), 0x4e)));
+        const __m128 below = HANTEI_DETAIL_LIKELY(edges == Edges::closed)
+                                 ? _mm_cmple_ps(_mm_add_ps(lows, _mm_set1_ps(denormal_bias)), bounds)
+                                 : _mm_cmplt_ps(lows, bounds);
+        if (HANTEI_DETAIL_LIKELY(_mm_movemask_ps(below) == 0xf)) return true;
     } else {
 #ifdef __GNUC__
         asm("" : "+x"(lows), "+x"(highs));  // As in bits_of.

@@ -13,7 +13,8 @@ template <class Returned, class... Args>
 class FunctionRef<Returned(Args...)> {
 public:
     template <class Function>
-    HANTEI_DETAIL_INLINE explicit FunctionRef(Function* function) : function_(function), call_(&call<Function>) {}
+    HANTEI_DETAIL_INLINE explicit FunctionRef(Function* function)
+        : function_(function), call_(&call<Function>) {}
 
     HANTEI_DETAIL_INLINE Returned operator()(Args... args) const { return call_(function_, args...); }
 

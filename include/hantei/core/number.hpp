@@ -82,6 +82,10 @@ HANTEI_DETAIL_INLINE bool less(const T& a, const T& b) {
     }
 }
 
+// A CPU may take denormals for zero, so its `a <= b` can be wrong between two of them. `a + denormal_bias <=
+// b` cannot be wrongly true, and for any `a` that is not next to zero it is the same test.
+inline constexpr float denormal_bias = 0x1p-125F;
+
 // The type of distances, times and normals for coordinates of type T.
 template <class T>
 using Real = std::conditional_t<std::is_floating_point_v<T>, T, double>;

@@ -30,14 +30,16 @@ void insertion_sort(Span<Item> items, KeyOf key_of) {
     for (std::size_t k = 1; k < items.size; ++k) insert_in_order(items.data, k, key_of);
 }
 
-// For up to a few thousand numbers. It compiles in a fraction of the time that std::sort does. The gaps are Ciura's.
+// For up to a few thousand numbers. It compiles in a fraction of the time that std::sort does. The gaps are
+// Ciura's.
 inline void shell_sort(Span<std::int64_t> numbers) {
     static constexpr std::size_t gaps[] = {301, 132, 57, 23, 10, 4, 1};
     for (const std::size_t gap : gaps) {
         for (std::size_t k = gap; k < numbers.size; ++k) {
             const std::int64_t number = numbers[k];
             std::size_t place = k;
-            for (; place >= gap && number < numbers[place - gap]; place -= gap) numbers[place] = numbers[place - gap];
+            for (; place >= gap && number < numbers[place - gap]; place -= gap)
+                numbers[place] = numbers[place - gap];
             numbers[place] = number;
         }
     }

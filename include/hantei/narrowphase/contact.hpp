@@ -4,8 +4,8 @@
 #include <cmath>
 #include <optional>
 
-#include "separation.hpp"
 #include "overlaps.hpp"
+#include "separation.hpp"
 
 namespace hantei {
 

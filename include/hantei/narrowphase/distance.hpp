@@ -3,8 +3,8 @@
 
 #include <cmath>
 
-#include "separation.hpp"
 #include "overlaps.hpp"
+#include "separation.hpp"
 
 namespace hantei {
 namespace detail {

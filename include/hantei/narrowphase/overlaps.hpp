@@ -114,17 +114,20 @@ HANTEI_DETAIL_INLINE Estimate<ShapeCoordinate<P>> estimate_separation(const P& p
         return {estimate.separation.reversed(), estimate.error_bound};
     } else if constexpr (is_disc<Q>) {
         if (!is_valid_convex(q)) return apart;
-        return estimate_separation(outline_of(p), PolygonAccess::faces(p), as_circle(q).center, as_circle(q).radius);
+        return estimate_separation(outline_of(p), PolygonAccess::faces(p), as_circle(q).center,
+                                   as_circle(q).radius);
     } else {
         if (!bounds_touch(p, q)) return apart;
-        return estimate_separation(outline_of(p), PolygonAccess::faces(p), outline_of(q), PolygonAccess::faces(q));
+        return estimate_separation(outline_of(p), PolygonAccess::faces(p), outline_of(q),
+                                   PolygonAccess::faces(q));
     }
 }
 
 template <class P, class Q>
 bool faces_overlap(const P& p, const Q& q) {
     const auto estimate = estimate_separation(p, q);
-    return HANTEI_DETAIL_LIKELY(estimate.certain()) ? estimate.separation.width < 0 : convex_shapes_overlap(p, q);
+    return HANTEI_DETAIL_LIKELY(estimate.certain()) ? estimate.separation.width < 0
+                                                    : convex_shapes_overlap(p, q);
 }
 
 template <class P, class Q>

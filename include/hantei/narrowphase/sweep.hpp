@@ -8,8 +8,8 @@
 
 #include "../core/edges.hpp"
 #include "entry.hpp"
-#include "separation.hpp"
 #include "overlaps.hpp"
+#include "separation.hpp"
 
 namespace hantei {
 

@@ -56,7 +56,7 @@ struct RayProbe {
     HANTEI_DETAIL_INLINE TimeBound lower_bound(const Vec2<T>& origin) const {
         const Precise<T> travel = larger(std::abs(motion.x), std::abs(motion.y));
         TimeBound lower_bound{Extent::of(box.x1, box.x2, origin.x, motion.x, travel),
-                        Extent::of(box.y1, box.y2, origin.y, motion.y, travel)};
+                              Extent::of(box.y1, box.y2, origin.y, motion.y, travel)};
         // Round shapes can meet beyond the ends of an integer type, where their bounds have saturated.
         if constexpr (std::is_integral_v<T> && !(is_boxlike<Shape> && is_boxlike<Hitbox>)) {
             const Aabb<T> path = window(1);

@@ -81,7 +81,10 @@ HANTEI_DETAIL_INLINE void keep_among_best(HitBuffer<Scored<F>>& kept, std::size_
                                           const Scored<F>& scored, F& limit) {
     kept.push_back(scored);
     const Span<Scored<F>> all = kept.items();
-    if (all.size == 2 * wanted) { std::nth_element(all.begin(), all.begin() + wanted, all.end()); kept.keep_first(wanted); }
+    if (all.size == 2 * wanted) {
+        std::nth_element(all.begin(), all.begin() + wanted, all.end());
+        kept.keep_first(wanted);
+    }
     if (kept.items().size == wanted) limit = std::max_element(all.begin(), all.begin() + wanted)->score;
 }
 
@@ -109,7 +112,8 @@ public:
         HitBuffer<Id> found(searched_.scratch());
         if (probe_.is_valid()) {
             searched_.each_touching(probe_.box, [&](Id j) {
-                searched_.accessor().prefetch(j); found.push_back(j);
+                searched_.accessor().prefetch(j);
+                found.push_back(j);
                 return true;
             });
         }
@@ -127,7 +131,10 @@ public:
         if (probe_.is_valid()) {
             searched_.each_within(probe_, least.score, [&](Id j) {
                 const auto found = test(searched_.accessor(), j, filter);
-                if (found && Scored<F>{probe_.score(*found), j} < least) { least = {probe_.score(*found), j}; best = found; }
+                if (found && Scored<F>{probe_.score(*found), j} < least) {
+                    least = {probe_.score(*found), j};
+                    best = found;
+                }
             });
         }
         const Id j = second_of(least.pair);
@@ -163,7 +170,8 @@ public:
         if (probe_.is_valid() && wanted > 0) {
             // The limit cannot fall before enough have come, so until then their cache misses may overlap.
             searched_.each_within(probe_, limit, [&](Id j) {
-                searched_.accessor().prefetch(j); waiting[waiting_count++] = j;
+                searched_.accessor().prefetch(j);
+                waiting[waiting_count++] = j;
                 if (waiting_count == std::size(waiting) || kept.items().size + waiting_count >= wanted)
                     test_waiting();
             });
@@ -202,7 +210,11 @@ private:
     HANTEI_DETAIL_INLINE Result result(std::uint64_t hits) const {
         Result result;
         result.hits = hits;
-        if (probe_.is_valid()) { report_invalid(searched_.invalid(), 1, result); } else { report_invalid({1, 0}, 0, result); }
+        if (probe_.is_valid()) {
+            report_invalid(searched_.invalid(), 1, result);
+        } else {
+            report_invalid({1, 0}, 0, result);
+        }
         return result;
     }
 

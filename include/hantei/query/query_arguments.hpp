@@ -5,10 +5,10 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../core/error.hpp"
-#include "../narrowphase/sweep.hpp"
 #include "../check/callbacks.hpp"
 #include "../check/measurable.hpp"
+#include "../core/error.hpp"
+#include "../narrowphase/sweep.hpp"
 
 namespace hantei::detail {
 

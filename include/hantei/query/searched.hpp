@@ -3,12 +3,12 @@
 
 #include <cstddef>
 
+#include "../check/hit_buffer.hpp"
+#include "../snapshot/operand.hpp"
 #include "../snapshot/snapshot.hpp"
 #include "../spatial/api.hpp"
 #include "../spatial/best_first.hpp"
-#include "../check/hit_buffer.hpp"
 #include "../spatial/lower_bounds.hpp"
-#include "../snapshot/operand.hpp"
 
 namespace hantei::detail {
 
@@ -41,12 +41,14 @@ public:
             if (!index) return;
             const auto each = [&](Span<const Id> ids) {
                 for (const Id j : ids) {
-                    const bool touches = has_exact_keys<T> || boxes_overlap(box, index->snapshot.exact[j], Edges::closed);
+                    const bool touches =
+                        has_exact_keys<T> || boxes_overlap(box, index->snapshot.exact[j], Edges::closed);
                     if (touches && !found(j)) return false;
                 }
                 return true;
             };
-            find_touching(best_kernels(), *index->lookup, index->map.keys_of(box), FunctionRef<bool(Span<const Id>)>(&each));
+            find_touching(best_kernels(), *index->lookup, index->map.keys_of(box),
+                          FunctionRef<bool(Span<const Id>)>(&each));
         } else {
             scan([&](Id j, const Aabb<T>& bounds) {
                 return are_apart(box, bounds) || !boxes_overlap(box, bounds, Edges::closed) || found(j);
@@ -62,13 +64,16 @@ public:
             const IndexData<T>* const index = operand_.data();
             if (!index) return;
             using LowerBound = decltype(probe.template lower_bound<typename Accessor::Hitbox>({}));
-            const auto step = [&](Id j) { visit(j); return LowerBound::limit_for(limit); };
-const ScoreVisitor visitor(&step);
-with_plane(index->map, {limited(probe.box.x1), limited(probe.box.y1)},
+            const auto step = [&](Id j) {
+                visit(j);
+                return LowerBound::limit_for(limit);
+            };
+            const ScoreVisitor visitor(&step);
+            with_plane(index->map, {limited(probe.box.x1), limited(probe.box.y1)},
                        [&](const auto& plane, const Vec2<T>& origin) {
                            BestFirstWalk(index->lookup->bvh, plane,
-                                     probe.template lower_bound<typename Accessor::Hitbox>(origin),
-                                     LowerBound::limit_for(limit), visitor)
+                                         probe.template lower_bound<typename Accessor::Hitbox>(origin),
+                                         LowerBound::limit_for(limit), visitor)
                                .run();
                        });
         } else {

@@ -45,8 +45,10 @@ public:
     HANTEI_DETAIL_INLINE explicit SetAccessor(const View& view)
         : Base(view), size_(count(this->range())), latest_size_(size_) {}
 
-    // Takes up an accessor of `size` objects that was captured into `memory` earlier, without walking the set.
-    SetAccessor(const View& view, std::size_t size, Arena memory) : Base(view), size_(size), latest_size_(size) {
+    // Takes up an accessor of `size` objects that was captured into `memory` earlier, without walking the
+    // set.
+    SetAccessor(const View& view, std::size_t size, Arena memory)
+        : Base(view), size_(size), latest_size_(size) {
         if constexpr (!by_index) handles_ = memory.take<Handle>(size);
         if constexpr (knows_size<Range>) latest_size_ = known_size(this->range());
         if (latest_size_ < size)
@@ -83,24 +85,22 @@ public:
         }
     }
 
-    // Calls `visit(k, element)` for the `count` elements from `first` on, with `k` from 0, until that returns false.
-    // Returns the `k` at which it ended. `visit` must leave the set alone.
+    // Calls `visit(k - first, element)` for each k in [first, first + count). It must leave the set alone.
     template <class Visit>
-    HANTEI_DETAIL_INLINE std::size_t walk(std::size_t first, std::size_t count, Visit visit) const {
+    HANTEI_DETAIL_INLINE void walk(std::size_t first, std::size_t count, Visit visit) const {
         if constexpr (by_index) {
             auto at = begin_of(this->range()) + static_cast<std::ptrdiff_t>(first);
             HANTEI_DETAIL_UNROLL
             for (std::size_t k = 0; k < count; ++k, ++at) {
                 auto&& element = *at;
-                if (!visit(k, element)) return k;
+                visit(k, element);
             }
         } else {
             for (std::size_t k = 0; k < count; ++k) {
                 auto&& element = (*this)[first + k];
-                if (!visit(k, element)) return k;
+                visit(k, element);
             }
         }
-        return count;
     }
 
     HANTEI_DETAIL_INLINE void prefetch([[maybe_unused]] std::size_t k) const {

@@ -91,8 +91,8 @@ HANTEI_DETAIL_INLINE WidestFace<T> widest_face(const Faces<T, N>& faces, Vec2<T>
     return {first_bit[static_cast<std::size_t>(found)], width};
 }
 
-// A separation whose sign is certain only if it is wider or deeper than `error_bound`. For shapes that are apart, its
-// width is only a lower bound.
+// A separation whose sign is certain only if it is wider or deeper than `error_bound`. For shapes that are
+// apart, its width is only a lower bound.
 template <class T>
 struct Estimate {
     Separation<T> separation;
@@ -106,7 +106,7 @@ inline constexpr T error_per_size = 512 * std::numeric_limits<T>::epsilon();
 
 template <class T, std::size_t N, std::size_t M>
 HANTEI_DETAIL_INLINE Estimate<T> estimate_separation(const Outline<T, N>& p, const Faces<T, N>& p_faces,
-                                              const Outline<T, M>& q, const Faces<T, M>& q_faces) {
+                                                     const Outline<T, M>& q, const Faces<T, M>& q_faces) {
     if (p_faces.size == 0 || q_faces.size == 0) return {};
     const WidestFace<T> of_p = widest_face<M>(p_faces, p.corners[0], q.corners.data());
     const WidestFace<T> of_q = widest_face<N>(q_faces, q.corners[0], p.corners.data());
@@ -119,7 +119,7 @@ HANTEI_DETAIL_INLINE Estimate<T> estimate_separation(const Outline<T, N>& p, con
 // The point of a polygon nearest to a circle lies on the face that its centre is farthest outside of.
 template <class T, std::size_t N>
 HANTEI_DETAIL_INLINE Estimate<T> estimate_separation(const Outline<T, N>& p, const Faces<T, N>& faces,
-                                              const Vec2<T>& center, T radius) {
+                                                     const Vec2<T>& center, T radius) {
     if (faces.size == 0 || radius > T{largest_quick_size}) return {};
     const auto [i, height] = widest_face<1>(faces, p.corners[0], &center);
     if (i >= p.sides) return {};
@@ -128,7 +128,8 @@ HANTEI_DETAIL_INLINE Estimate<T> estimate_separation(const Outline<T, N>& p, con
     if (height - radius > error_bound) return {{normal, height - radius}, error_bound};
     const T before_start = cross(normal, p.corners[i] - center);
     const T after_end = cross(normal, center - p.corners[i + 1]);
-    if (smaller(height, larger(before_start, after_end)) <= 0) return {{normal, height - radius}, error_bound};
+    if (smaller(height, larger(before_start, after_end)) <= 0)
+        return {{normal, height - radius}, error_bound};
     const auto [direction, length] = to_polar(center - p.corners[i + std::size_t{before_start < after_end}]);
     return {{direction, length - radius}, error_bound};
 }

@@ -54,12 +54,19 @@ HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
     return _mm256_cvttps_epi32(_mm256_mul_ps(_mm256_castsi256_ps(bits), _mm256_set1_ps(scale)));
 }
 
-
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return _mm256_cmpgt_epi32(a, b); }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) {
     return _mm256_or_si256(mask, at_most(a, b));
 }
-HANTEI_DETAIL_INLINE Keys count_if(Mask mask, Keys counts) { return add(add(counts, splat(1)), mask); }
+HANTEI_DETAIL_INLINE Keys add_if(Mask mask, Keys a, Keys b) { return add(a, _mm256_andnot_si256(mask, b)); }
+HANTEI_DETAIL_INLINE Keys add_floats(Keys a, Keys b) {
+    return _mm256_castps_si256(_mm256_add_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b)));
+}
+HANTEI_DETAIL_INLINE Mask and_floats_at_most(Mask mask, Keys a, Keys b) {
+    return _mm256_or_si256(mask, _mm256_castps_si256(_mm256_cmp_ps(_mm256_castsi256_ps(a),
+                                                                   _mm256_castsi256_ps(b), _CMP_NLE_UQ)));
+}
+
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
     return static_cast<unsigned>(_mm256_movemask_ps(_mm256_castsi256_ps(mask))) ^ 0xffU;
 }
@@ -80,10 +87,10 @@ HANTEI_DETAIL_INLINE Keys splat_last(Keys a) { return _mm256_permutevar8x32_epi3
 
 HANTEI_DETAIL_INLINE Keys compress(unsigned bits, Keys a) {
     const void* list = lane_lists<std::uint8_t, lanes>.list[bits];
-    return _mm256_permutevar8x32_epi32(a, _mm256_cvtepu8_epi32(_mm_loadl_epi64(static_cast<const __m128i*>(list))));
+    return _mm256_permutevar8x32_epi32(
+        a, _mm256_cvtepu8_epi32(_mm_loadl_epi64(static_cast<const __m128i*>(list))));
 }
 HANTEI_DETAIL_INLINE unsigned count_set(unsigned bits) { return static_cast<unsigned>(_mm_popcnt_u32(bits)); }
-
 
 // Transposes each 128-bit half by itself.
 HANTEI_DETAIL_INLINE BoxLanes transpose_halves(Keys a, Keys b, Keys c, Keys d) {
@@ -99,9 +106,10 @@ HANTEI_DETAIL_INLINE Keys load_halves(const void* low, const void* high) {
 
 template <class Box>
 HANTEI_DETAIL_INLINE BoxLanes gather_boxes(const Box* base, const std::uint32_t* index, std::uint32_t mask) {
-    return transpose_halves(
-        load_halves(base + (index[0] & mask), base + (index[4] & mask)), load_halves(base + (index[1] & mask), base + (index[5] & mask)),
-        load_halves(base + (index[2] & mask), base + (index[6] & mask)), load_halves(base + (index[3] & mask), base + (index[7] & mask)));
+    return transpose_halves(load_halves(base + (index[0] & mask), base + (index[4] & mask)),
+                            load_halves(base + (index[1] & mask), base + (index[5] & mask)),
+                            load_halves(base + (index[2] & mask), base + (index[6] & mask)),
+                            load_halves(base + (index[3] & mask), base + (index[7] & mask)));
 }
 
 HANTEI_DETAIL_INLINE BoxLanes load_boxes(const void* from) {

@@ -57,23 +57,34 @@ HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
                                      _mm512_mul_ps(_mm512_castsi512_ps(bits), _mm512_set1_ps(scale)));
 }
 
-
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return _mm512_cmple_epi32_mask(a, b); }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) {
     return _mm512_mask_cmple_epi32_mask(mask, a, b);
 }
-HANTEI_DETAIL_INLINE Keys count_if(Mask mask, Keys counts) { return _mm512_mask_add_epi32(counts, mask, counts, splat(1)); }
+HANTEI_DETAIL_INLINE Keys add_if(Mask mask, Keys a, Keys b) { return _mm512_mask_add_epi32(a, mask, a, b); }
+HANTEI_DETAIL_INLINE Keys add_floats(Keys a, Keys b) {
+    return _mm512_castps_si512(_mm512_add_ps(_mm512_castsi512_ps(a), _mm512_castsi512_ps(b)));
+}
+HANTEI_DETAIL_INLINE Mask and_floats_at_most(Mask mask, Keys a, Keys b) {
+    return _mm512_mask_cmp_ps_mask(mask, _mm512_castsi512_ps(a), _mm512_castsi512_ps(b), _CMP_LE_OQ);
+}
+
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) { return mask; }
 HANTEI_DETAIL_INLINE unsigned nonzero_bits(Keys a) { return _mm512_test_epi32_mask(a, a); }
 
-HANTEI_DETAIL_INLINE Keys select(Mask mask, Keys yes, Keys no) { return _mm512_mask_blend_epi32(mask, no, yes); }
+HANTEI_DETAIL_INLINE Keys select(Mask mask, Keys yes, Keys no) {
+    return _mm512_mask_blend_epi32(mask, no, yes);
+}
 
-HANTEI_DETAIL_INLINE Keys lane_numbers() { return _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0); }
+HANTEI_DETAIL_INLINE Keys lane_numbers() {
+    return _mm512_set_epi32(15, 14, 13, 12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 0);
+}
 
 // Moves each lane up, and fills the lowest with zeros.
 template <int Distance>
 HANTEI_DETAIL_INLINE Keys shift_lanes(Keys a) {
-    return _mm512_maskz_permutexvar_epi32(static_cast<Mask>(all_lanes << Distance), subtract(lane_numbers(), splat(Distance)), a);
+    return _mm512_maskz_permutexvar_epi32(static_cast<Mask>(all_lanes << Distance),
+                                          subtract(lane_numbers(), splat(Distance)), a);
 }
 
 HANTEI_DETAIL_INLINE Keys running_sums(Keys a) {
@@ -82,14 +93,15 @@ HANTEI_DETAIL_INLINE Keys running_sums(Keys a) {
     a = add(a, shift_lanes<4>(a));
     return add(a, shift_lanes<8>(a));
 }
-HANTEI_DETAIL_INLINE Keys splat_last(Keys a) { return _mm512_maskz_permutexvar_epi32(all_lanes, splat(lanes - 1), a); }
+HANTEI_DETAIL_INLINE Keys splat_last(Keys a) {
+    return _mm512_maskz_permutexvar_epi32(all_lanes, splat(lanes - 1), a);
+}
 
 HANTEI_DETAIL_INLINE Keys compress(unsigned bits, Keys a) {
     // Merging, not zeroing: the zeroing form waits for its destination register on some CPUs.
     return _mm512_mask_compress_epi32(a, static_cast<Mask>(bits), a);
 }
 HANTEI_DETAIL_INLINE unsigned count_set(unsigned bits) { return static_cast<unsigned>(_mm_popcnt_u32(bits)); }
-
 
 // From four vectors of four boxes each.
 HANTEI_DETAIL_INLINE BoxLanes transpose(Keys a, Keys b, Keys c, Keys d) {
@@ -116,8 +128,8 @@ HANTEI_DETAIL_INLINE Keys gather_four(const Box* base, const std::uint32_t* inde
 
 template <class Box>
 HANTEI_DETAIL_INLINE BoxLanes gather_boxes(const Box* base, const std::uint32_t* index, std::uint32_t mask) {
-    return transpose(gather_four(base, index, mask), gather_four(base, index + 4, mask), gather_four(base, index + 8, mask),
-                     gather_four(base, index + 12, mask));
+    return transpose(gather_four(base, index, mask), gather_four(base, index + 4, mask),
+                     gather_four(base, index + 8, mask), gather_four(base, index + 12, mask));
 }
 
 HANTEI_DETAIL_INLINE BoxLanes load_boxes(const void* from) {

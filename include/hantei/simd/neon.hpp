@@ -41,7 +41,8 @@ HANTEI_DETAIL_INLINE Keys subtract(Keys a, Keys b) {
     return vreinterpretq_s32_u32(vsubq_u32(vreinterpretq_u32_s32(a), vreinterpretq_u32_s32(b)));
 }
 HANTEI_DETAIL_INLINE Keys multiply(Keys a, Keys b) {
- return vreinterpretq_s32_u32(vmulq_u32(vreinterpretq_u32_s32(a), vreinterpretq_u32_s32(b))); }
+    return vreinterpretq_s32_u32(vmulq_u32(vreinterpretq_u32_s32(a), vreinterpretq_u32_s32(b)));
+}
 HANTEI_DETAIL_INLINE Keys bit_or(Keys a, Keys b) { return vorrq_s32(a, b); }
 HANTEI_DETAIL_INLINE Keys bit_and(Keys a, Keys b) { return vandq_s32(a, b); }
 HANTEI_DETAIL_INLINE Keys minimum(Keys a, Keys b) { return vminq_s32(a, b); }
@@ -63,10 +64,18 @@ HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
     return vcvtq_s32_f32(vmulq_n_f32(vreinterpretq_f32_s32(bits), scale));
 }
 
-
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return vcleq_s32(a, b); }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return vandq_u32(mask, at_most(a, b)); }
-HANTEI_DETAIL_INLINE Keys count_if(Mask mask, Keys counts) { return subtract(counts, vreinterpretq_s32_u32(mask)); }
+HANTEI_DETAIL_INLINE Keys add_if(Mask mask, Keys a, Keys b) {
+    return add(a, vandq_s32(vreinterpretq_s32_u32(mask), b));
+}
+HANTEI_DETAIL_INLINE Keys add_floats(Keys a, Keys b) {
+    return vreinterpretq_s32_f32(vaddq_f32(vreinterpretq_f32_s32(a), vreinterpretq_f32_s32(b)));
+}
+HANTEI_DETAIL_INLINE Mask and_floats_at_most(Mask mask, Keys a, Keys b) {
+    return vandq_u32(mask, vcleq_f32(vreinterpretq_f32_s32(a), vreinterpretq_f32_s32(b)));
+}
+
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
     static constexpr std::uint32_t weights[4] = {1, 2, 4, 8};
     return vaddvq_u32(vandq_u32(mask, vld1q_u32(weights)));
@@ -75,7 +84,9 @@ HANTEI_DETAIL_INLINE unsigned nonzero_bits(Keys a) { return to_bits(vtstq_s32(a,
 
 HANTEI_DETAIL_INLINE Keys select(Mask mask, Keys yes, Keys no) { return vbslq_s32(mask, yes, no); }
 
-HANTEI_DETAIL_INLINE Keys lane_numbers() { return load(lane_lists<std::int32_t, lanes>.list[(1U << lanes) - 1]); }
+HANTEI_DETAIL_INLINE Keys lane_numbers() {
+    return load(lane_lists<std::int32_t, lanes>.list[(1U << lanes) - 1]);
+}
 
 HANTEI_DETAIL_INLINE Keys running_sums(Keys a) {
     a = add(a, vextq_s32(splat(0), a, 3));
@@ -91,7 +102,6 @@ HANTEI_DETAIL_INLINE Keys compress(unsigned bits, Keys a) {
 }
 HANTEI_DETAIL_INLINE unsigned count_set(unsigned bits) { return lane_lists<std::int32_t, lanes>.count[bits]; }
 
-
 HANTEI_DETAIL_INLINE BoxLanes transpose(Keys a, Keys b, Keys c, Keys d) {
     const Keys low_ac = vzip1q_s32(a, c), high_ac = vzip2q_s32(a, c);
     const Keys low_bd = vzip1q_s32(b, d), high_bd = vzip2q_s32(b, d);
@@ -101,8 +111,8 @@ HANTEI_DETAIL_INLINE BoxLanes transpose(Keys a, Keys b, Keys c, Keys d) {
 
 template <class Box>
 HANTEI_DETAIL_INLINE BoxLanes gather_boxes(const Box* base, const std::uint32_t* index, std::uint32_t mask) {
-    return transpose(load(base + (index[0] & mask)), load(base + (index[1] & mask)), load(base + (index[2] & mask)),
-                     load(base + (index[3] & mask)));
+    return transpose(load(base + (index[0] & mask)), load(base + (index[1] & mask)),
+                     load(base + (index[2] & mask)), load(base + (index[3] & mask)));
 }
 
 HANTEI_DETAIL_INLINE BoxLanes load_boxes(const void* from) {

@@ -50,12 +50,19 @@ HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
     return static_cast<Keys>(bit_cast<float>(bits) * scale);
 }
 
-
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return a <= b; }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return mask & Mask{a <= b}; }
 
-// Adds 1 in the lanes of the mask.
-HANTEI_DETAIL_INLINE Keys count_if(Mask mask, Keys counts) { return add(counts, static_cast<Keys>(mask)); }
+// `a + b` in the lanes of the mask, and `a` in the others.
+HANTEI_DETAIL_INLINE Keys add_if(Mask mask, Keys a, Keys b) { return mask ? add(a, b) : a; }
+
+// These two take the lanes for floats' bits. The comparison fails for a NaN.
+HANTEI_DETAIL_INLINE Keys add_floats(Keys a, Keys b) {
+    return bit_cast<Keys>(bit_cast<float>(a) + bit_cast<float>(b));
+}
+HANTEI_DETAIL_INLINE Mask and_floats_at_most(Mask mask, Keys a, Keys b) {
+    return mask & Mask{bit_cast<float>(a) <= bit_cast<float>(b)};
+}
 
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) { return mask; }
 HANTEI_DETAIL_INLINE unsigned nonzero_bits(Keys a) { return a != 0; }
@@ -74,7 +81,6 @@ HANTEI_DETAIL_INLINE Keys splat_last(Keys a) { return a; }
 HANTEI_DETAIL_INLINE Keys compress(unsigned /*bits*/, Keys a) { return a; }
 HANTEI_DETAIL_INLINE unsigned count_set(unsigned bits) { return bits; }
 
-
 // From `lanes` boxes of four keys each, at `base[index[0] & mask]`, `base[index[1] & mask]` and so on.
 template <class Box>
 HANTEI_DETAIL_INLINE BoxLanes gather_boxes(const Box* base, const std::uint32_t* index, std::uint32_t mask) {
@@ -87,6 +93,8 @@ HANTEI_DETAIL_INLINE BoxLanes load_boxes(const void* from) {
     std::memcpy(&boxes, from, sizeof boxes);
     return boxes;
 }
-HANTEI_DETAIL_INLINE void store_boxes(void* to, const BoxLanes& boxes) { std::memcpy(to, &boxes, sizeof boxes); }
+HANTEI_DETAIL_INLINE void store_boxes(void* to, const BoxLanes& boxes) {
+    std::memcpy(to, &boxes, sizeof boxes);
+}
 
 }  // namespace hantei::detail::scalar

@@ -60,10 +60,16 @@ HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
     return _mm_cvttps_epi32(_mm_mul_ps(_mm_castsi128_ps(bits), _mm_set1_ps(scale)));
 }
 
-
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return _mm_cmpgt_epi32(a, b); }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return _mm_or_si128(mask, at_most(a, b)); }
-HANTEI_DETAIL_INLINE Keys count_if(Mask mask, Keys counts) { return add(add(counts, splat(1)), mask); }
+HANTEI_DETAIL_INLINE Keys add_if(Mask mask, Keys a, Keys b) { return add(a, _mm_andnot_si128(mask, b)); }
+HANTEI_DETAIL_INLINE Keys add_floats(Keys a, Keys b) {
+    return _mm_castps_si128(_mm_add_ps(_mm_castsi128_ps(a), _mm_castsi128_ps(b)));
+}
+HANTEI_DETAIL_INLINE Mask and_floats_at_most(Mask mask, Keys a, Keys b) {
+    return _mm_or_si128(mask, _mm_castps_si128(_mm_cmpnle_ps(_mm_castsi128_ps(a), _mm_castsi128_ps(b))));
+}
+
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
     return static_cast<unsigned>(_mm_movemask_ps(_mm_castsi128_ps(mask))) ^ 0xfU;
 }
@@ -102,7 +108,6 @@ HANTEI_DETAIL_INLINE Keys compress(unsigned bits, Keys a) {
 }
 HANTEI_DETAIL_INLINE unsigned count_set(unsigned bits) { return lane_lists<std::uint8_t, lanes>.count[bits]; }
 
-
 HANTEI_DETAIL_INLINE BoxLanes transpose(Keys a, Keys b, Keys c, Keys d) {
     const Keys low_ab = _mm_unpacklo_epi32(a, b), high_ab = _mm_unpackhi_epi32(a, b);
     const Keys low_cd = _mm_unpacklo_epi32(c, d), high_cd = _mm_unpackhi_epi32(c, d);
@@ -112,8 +117,8 @@ HANTEI_DETAIL_INLINE BoxLanes transpose(Keys a, Keys b, Keys c, Keys d) {
 
 template <class Box>
 HANTEI_DETAIL_INLINE BoxLanes gather_boxes(const Box* base, const std::uint32_t* index, std::uint32_t mask) {
-    return transpose(load(base + (index[0] & mask)), load(base + (index[1] & mask)), load(base + (index[2] & mask)),
-                     load(base + (index[3] & mask)));
+    return transpose(load(base + (index[0] & mask)), load(base + (index[1] & mask)),
+                     load(base + (index[2] & mask)), load(base + (index[3] & mask)));
 }
 
 HANTEI_DETAIL_INLINE BoxLanes load_boxes(const void* from) {

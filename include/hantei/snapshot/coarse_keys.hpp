@@ -1,8 +1,8 @@
 // The one place that decides that keys are too coarse.
 //
-// A type that is wider than a key is rounded, which can make the keys of boxes overlap although the boxes do not. The
-// exact re-test drops those false pairs. But where they far outnumber the objects, as in towns that lie very far apart,
-// it is cheaper to pay for a sort and use ranks as keys.
+// A type that is wider than a key is rounded, which can make the keys of boxes overlap although the boxes do
+// not. The exact re-test drops those false pairs. But where they far outnumber the objects, as in towns that
+// lie very far apart, it is cheaper to pay for a sort and use ranks as keys.
 #pragma once
 
 #include <cstddef>
@@ -19,7 +19,8 @@ public:
     template <class T>
     static bool are_foreseen(const Snapshot<T>& a, const Snapshot<T>& b, Edges edges) {
         if (a.store.count < least_sampled) return false;
-        const double false_pairs = estimate_pairs(a.store, b.store, [&](Id i, Id j) { return !boxes_overlap(a.exact[i], b.exact[j], edges); });
+        const double false_pairs = estimate_pairs(
+            a.store, b.store, [&](Id i, Id j) { return !boxes_overlap(a.exact[i], b.exact[j], edges); });
         return are_too_many(false_pairs, static_cast<double>(a.size + b.size));
     }
 
@@ -31,7 +32,8 @@ public:
     }
 
 private:
-    // Fewer boxes than this have too few pairs to matter. Both are from `far_from_origin` in bench/layouts.cpp.
+    // Fewer boxes than this have too few pairs to matter. Both are from `far_from_origin` in
+    // bench/layouts.cpp.
     static constexpr std::size_t least_sampled = 256;
     // Ranking one object costs about as much as finding and dropping this many false pairs.
     static constexpr double false_pairs_per_rank = 8;

@@ -6,11 +6,10 @@
 #include <cstdint>
 #include <type_traits>
 
-
-#include "../core/edges.hpp"
-#include "../core/meta.hpp"
 #include "../broadphase/problem.hpp"
 #include "../broadphase/quantiser.hpp"
+#include "../core/edges.hpp"
+#include "../core/meta.hpp"
 
 namespace hantei::detail {
 
@@ -73,7 +72,8 @@ public:
     }
 
     // The raw boxes for `count` boxes: those themselves, or else in `room`. An invalid box stays invalid.
-    HANTEI_DETAIL_INLINE const void* to_raw(const Aabb<T>* boxes, [[maybe_unused]] std::size_t count, [[maybe_unused]] KeyBox* room) {
+    HANTEI_DETAIL_INLINE const void* to_raw(const Aabb<T>* boxes, [[maybe_unused]] std::size_t count,
+                                            [[maybe_unused]] KeyBox* room) {
         if constexpr (is_raw<T>) {
             return boxes;
         } else {
@@ -86,9 +86,10 @@ public:
     KeyBox keys_of(const Aabb<T>& box) const {
         const KeyBox raw = raw_box(box);
         if (kind() == KeyKind::integers) return raw;
-        
+
         const Key reach = encoding(Edges::closed).high_offset;
-        return {flip_negative(raw.x1), flip_negative(raw.y1), flip_negative(raw.x2) + reach, flip_negative(raw.y2) + reach};
+        return {flip_negative(raw.x1), flip_negative(raw.y1), flip_negative(raw.x2) + reach,
+                flip_negative(raw.y2) + reach};
     }
 
 private:
@@ -98,7 +99,8 @@ private:
         }
         constexpr KeyBox invalid{1, 1, -1, -1};
         const KeyMap map = *this;
-        for (const Aabb<T>& box : boxes) *raw++ = has_exact_keys<T> || is_valid_box(box) ? map.raw_box(box) : invalid;
+        for (const Aabb<T>& box : boxes)
+            *raw++ = has_exact_keys<T> || is_valid_box(box) ? map.raw_box(box) : invalid;
     }
 
     HANTEI_DETAIL_INLINE KeyBox raw_box(const Aabb<T>& box) const {
@@ -143,7 +145,8 @@ private:
         Vec2<T> corner[3] = {};
         std::size_t found = 0;
         bool needs_origin = false;
-        for (const Aabb<T>& box : boxes) { if (found == 3) break;
+        for (const Aabb<T>& box : boxes) {
+            if (found == 3) break;
             if (!is_valid_box(box)) continue;
             has_origin_ = true;
             needs_origin = needs_origin || !is_resolved(box.x1, box.x2) || !is_resolved(box.y1, box.y2);
@@ -157,13 +160,13 @@ private:
     }
 
     // Whether a float has ten bits to spare for the distance between the two.
-static bool is_resolved(const T& low, const T& high) {
+    static bool is_resolved(const T& low, const T& high) {
         const auto from = static_cast<double>(low);
         return static_cast<double>(high) - from > 0x1p-14 * larger(from, -from);
     }
 
     // Whether taking it off a coordinate cannot overflow.
-static bool is_moderate([[maybe_unused]] const T& value) {
+    static bool is_moderate([[maybe_unused]] const T& value) {
         if constexpr (std::is_floating_point_v<T>) return less(T(-1e30), value) && less(value, T(1e30));
         return true;
     }

@@ -6,9 +6,9 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "../broadphase/keys.hpp"
 #include "../core/aabb.hpp"
 #include "../core/arena.hpp"
-#include "../broadphase/keys.hpp"
 #include "../core/sort.hpp"
 
 namespace hantei::detail {
@@ -51,7 +51,8 @@ public:
         if constexpr (sorts_by_bits) {
             for (End& end : ends) {
                 const std::uint64_t bits = unsigned_order(value(end, axis));
-                end.high = static_cast<std::uint32_t>(bits >> 32); end.low = static_cast<std::uint32_t>(bits);
+                end.high = static_cast<std::uint32_t>(bits >> 32);
+                end.low = static_cast<std::uint32_t>(bits);
             }
             sort_by_key(ends, spare_, [](const End& end) { return make_pair(end.high, end.low); });
         } else {

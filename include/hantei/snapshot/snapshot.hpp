@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <new>
 
 #include "../broadphase/api.hpp"
@@ -28,50 +29,87 @@ struct Snapshot {
     InvalidCount invalid;
 
     HANTEI_DETAIL_INLINE static Bytes bytes(const Source<T>& source, bool keeps_exact) {
-        return BoxStore::bytes(source.size) + (keeps_exact ? bytes_for<Aabb<T>>(source.size + max_lanes) : 0) +
+        return BoxStore::bytes(source.size) +
+               (keeps_exact ? bytes_for<Aabb<T>>(source.size + max_lanes) : 0) +
                (source.has_layers ? bytes_for<Layers>(source.size) : 0);
     }
 
-    HANTEI_DETAIL_INLINE Boxes boxes() const { return {store.box, store.id, store.count, store.count == size}; }
+    HANTEI_DETAIL_INLINE Boxes boxes() const {
+        return {store.box, store.id, store.count, store.count == size};
+    }
 
-    // If there are any `windows`, it may cull the objects that touch none of them.
-    HANTEI_DETAIL_NOINLINE void take(const Source<T>& source, const Kernels& kernels, KeyMap<T>& map, Edges edges, bool keeps_exact,
-                                     Span<const KeyBox> windows, Arena& arena) {
+    // Unless `few` is null, it may cull the objects that touch none of those. `arena` has `bytes`, and then
+    // the room for a map.
+    HANTEI_DETAIL_INLINE void take(const Source<T>& source, const Kernels& kernels, KeyMap<T>& map,
+                                   Edges edges, bool keeps_exact, const Snapshot* few, Arena& arena) {
         size = source.size;
         store = BoxStore::take(arena, size);
         if (keeps_exact) exact = arena.take<Aabb<T>>(size + max_lanes);
         if (source.has_layers) layers = arena.take<Layers>(size);
-        const Encoding encoding = map.encoding(edges);
-        for (std::size_t first = 0; first < size; first += batch_size) {
-            const std::size_t count = smaller(batch_size, size - first);
-            // The boxes are read straight to where they will stay, if they can be.
-            KeyBox* const keys = store.box + store.count;
-            Id* const ids = store.id + store.count;
-            Unconstructed narrow;
-            Aabb<T>* const boxes = keeps_exact ? exact + first : is_raw<T> ? reinterpret_cast<Aabb<T>*>(keys) : narrow.boxes;
-            const std::size_t present = source.read(source.set, first, count, boxes, ids, layers);
-            const RawBoxes raw{map.to_raw(boxes, present, keys), present < count ? ids : nullptr, static_cast<Id>(first), present};
-            if (keeps_exact && present < count) {
-                // The encoding needs them in a row, and the exact test by id.
-                if constexpr (is_raw<T>) std::memcpy(static_cast<void*>(keys), boxes, present * sizeof(KeyBox));
-                for (std::size_t k = present; k-- > 0;) ::new (static_cast<void*>(exact + ids[k])) Aabb<T>(Aabb<T>(boxes[k]));
-                encode_boxes(kernels, {keys, ids, 0, present}, encoding, windows, store, invalid);
-            } else {
-                encode_boxes(kernels, raw, encoding, windows, store, invalid);
-            }
-            // Culling does not pay if it keeps most.
-            if (store.count > batch_size + first / 2) windows = {};
-        }
+        const Reading reading{source, kernels, map, map.encoding(edges)};
+        if (size <= RawBoxes::most) return read_batch(reading, 0, size, nullptr);
+        read_batches(reading, few, arena);
     }
 
 private:
-    // Objects are read this many at a time, so that their boxes are still in the first cache when they are encoded.
-    static constexpr std::size_t batch_size = 256;
+    struct Reading {
+        const Source<T>& source;
+        const Kernels& kernels;
+        KeyMap<T>& map;
+        Encoding encoding;
+    };
+
+    // The cull is planned once this many boxes have shown how large they are.
+    static constexpr std::size_t first_batch = 64;
+
+    HANTEI_DETAIL_NOINLINE void read_batches(const Reading& reading, const Snapshot* few,
+                                             const Arena& arena) {
+        Cull cull;
+        bool culls = false;
+        for (std::size_t first = 0, count = first_batch; first < size;
+             first += count, count = RawBoxes::most) {
+            read_batch(reading, first, smaller(count, size - first), culls ? &cull : nullptr);
+            if (few && store.count > 0) {
+                culls = plan_cull(reading.kernels, few->store, store, size, reading.encoding, arena, cull);
+                few = nullptr;
+            }
+            // Culling does not pay if it keeps most.
+            if (store.count > RawBoxes::most + first / 2) culls = false;
+        }
+    }
+
+    HANTEI_DETAIL_INLINE void read_batch(const Reading& reading, std::size_t first, std::size_t count,
+                                         const Cull* cull) {
+        // The boxes are read straight to where they will stay, if they can be.
+        KeyBox* const keys = store.box + store.count;
+        Id* const ids = store.id + store.count;
+        Unconstructed narrow;
+        Aabb<T>* const boxes = exact       ? exact + first
+                               : is_raw<T> ? reinterpret_cast<Aabb<T>*>(keys)
+                                           : narrow.boxes;
+        const std::size_t present = reading.source.read(reading.source.set, first, count, boxes, ids, layers);
+        RawBoxes raw{reading.map.to_raw(boxes, present, keys), nullptr, static_cast<Id>(first), present};
+        if (present < count) {
+            raw.id = ids;
+            if (exact) spread_exact(boxes, raw, keys);
+        }
+        encode_boxes(reading.kernels, raw, reading.encoding, cull, store, invalid);
+    }
+
+    // Moves exact boxes that were read without gaps to their ids.
+    HANTEI_DETAIL_NOINLINE void spread_exact(const Aabb<T>* boxes, RawBoxes& raw, KeyBox* keys) {
+        if (raw.box != keys) raw.box = std::memcpy(keys, raw.box, raw.count * sizeof(KeyBox));
+        for (std::size_t k = raw.count; k-- > 0;) {
+            const Aabb<T> box = boxes[k];
+            ::new (static_cast<void*>(exact + raw.id[k])) Aabb<T>(box);
+        }
+    }
 
     // Room for a batch of the boxes that are neither kept as they are nor raw.
     union Unconstructed {
-        HANTEI_DETAIL_INLINE Unconstructed() {}  // NOLINT(modernize-use-equals-default): that would be deleted for some T
-        Aabb<T> boxes[has_exact_keys<T> && !is_raw<T> ? batch_size : 1];
+        HANTEI_DETAIL_INLINE Unconstructed() {
+        }  // NOLINT(modernize-use-equals-default): that would be deleted for some T
+        Aabb<T> boxes[has_exact_keys<T> && !is_raw<T> ? RawBoxes::most : 1];
     };
 };
 

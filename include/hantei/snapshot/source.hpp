@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <new>
+#include <type_traits>
 
 #include "../broadphase/keys.hpp"
 #include "../core/hitbox_kind.hpp"
@@ -13,10 +14,23 @@ namespace hantei::detail {
 
 struct HitboxBounds {
     template <class Accessor, class Element>
-    HANTEI_DETAIL_INLINE Aabb<typename Accessor::Coordinate> operator()(const Accessor& accessor, Element& element) const {
+    HANTEI_DETAIL_INLINE Aabb<typename Accessor::Coordinate> operator()(const Accessor& accessor,
+                                                                        Element& element) const {
         return HitboxKind<typename Accessor::Hitbox>::bounds(accessor.hitbox(element));
     }
 };
+
+template <class T>
+HANTEI_DETAIL_INLINE void put_box(Aabb<T>* place, const Aabb<T>& box) {
+#ifdef HANTEI_DETAIL_X86
+    // Left to itself, GCC often copies a box that a projection has made one coordinate at a time.
+    if constexpr (std::is_arithmetic_v<T> && sizeof box == sizeof(__m128i)) {
+        _mm_storeu_si128(reinterpret_cast<__m128i*>(place), bit_cast<__m128i>(box));
+        return;
+    }
+#endif
+    ::new (static_cast<void*>(place)) Aabb<T>(box);
+}
 
 template <class T>
 struct IndexData;
@@ -24,9 +38,11 @@ struct IndexData;
 // A set with its type erased, so that all that follows is compiled once for each coordinate type.
 template <class T>
 struct Source {
-    // Writes the boxes of those of `count` objects from `first` on that are there, without gaps, and returns how many
-    // those are. Only if some are missing need it write their `ids`. `layers` is by id, and null for a set without.
-    using Read = std::size_t (*)(const void* set, std::size_t first, std::size_t count, Aabb<T>* boxes, Id* ids, Layers* layers);
+    // Writes the boxes of those of `count` objects from `first` on that are there, without gaps, and returns
+    // how many those are. Only if some are missing need it write their `ids`. `layers` is by id, and null for
+    // a set without.
+    using Read = std::size_t (*)(const void* set, std::size_t first, std::size_t count, Aabb<T>* boxes,
+                                 Id* ids, Layers* layers);
 
     std::size_t size = 0;
     bool has_layers = false;
@@ -38,34 +54,53 @@ struct Source {
     // `Bounds` gives an object's box. An Index `TakesDeleted` objects too, since they may be revived.
     template <class Bounds, bool TakesDeleted = false, class Accessor>
     HANTEI_DETAIL_INLINE static Source of(const Accessor& accessor) {
-        return {accessor.size(), Accessor::has_layers, Accessor::handle_bytes, &accessor, &read_set<Bounds, TakesDeleted, Accessor>, nullptr};
+        return {accessor.size(),
+                Accessor::has_layers,
+                Accessor::handle_bytes,
+                &accessor,
+                &read_set<Bounds, TakesDeleted, Accessor>,
+                nullptr};
     }
 
 private:
     template <class Bounds, bool TakesDeleted, class Accessor>
-    static std::size_t read_set(const void* erased, std::size_t first, std::size_t count, Aabb<T>* boxes, Id* ids, [[maybe_unused]] Layers* layers) {
+    static std::size_t read_set(const void* erased, std::size_t first, std::size_t count, Aabb<T>* boxes,
+                                Id* ids, [[maybe_unused]] Layers* layers) {
         const Accessor accessor = *static_cast<const Accessor*>(erased);
-        const auto is_there = [&](auto& element) HANTEI_DETAIL_INLINE_LAMBDA { return !(TakesDeleted ? is_null(element) : accessor.is_gone(element)); };
-        const auto read = [&](std::size_t place, [[maybe_unused]] std::size_t id, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
-            ::new (static_cast<void*>(boxes + place)) Aabb<T>(Bounds{}(accessor, element));
-            if constexpr (Accessor::has_layers) layers[id] = accessor.layers(element);
+        const auto is_gone = [&](auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
+            return TakesDeleted ? is_null(element) : accessor.is_gone(element);
         };
+        const auto read = [&](std::size_t place, [[maybe_unused]] std::size_t id, auto& element)
+                              HANTEI_DETAIL_INLINE_LAMBDA {
+                                  put_box(boxes + place, Bounds{}(accessor, element));
+                                  if constexpr (Accessor::has_layers) layers[id] = accessor.layers(element);
+                              };
 
-        const std::size_t unbroken = accessor.walk(first, count, [&](std::size_t k, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
-            if (HANTEI_DETAIL_UNLIKELY(!is_there(element))) return false;
-            read(k, first + k, element);
-            return true;
-        });
-        if (HANTEI_DETAIL_LIKELY(unbroken == count)) return count;
+        // One branch serves a few flags, as long as none of them is set.
+        constexpr std::size_t step = 4;
+        std::size_t unbroken = 0;
+        for (; unbroken + step <= count; unbroken += step) {
+            unsigned gone = 0;
+            accessor.walk(first + unbroken, step,
+                          [&](std::size_t /*k*/, auto& element)
+                              HANTEI_DETAIL_INLINE_LAMBDA { gone |= unsigned{is_gone(element)}; });
+            if (HANTEI_DETAIL_UNLIKELY(gone != 0)) break;
+            accessor.walk(first + unbroken, step,
+                          [&](std::size_t k, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
+                              read(unbroken + k, first + unbroken + k, element);
+                          });
+        }
 
-        // Where some are deleted a branch on the flag would be mispredicted, so the others are listed without one.
-        std::size_t listed = 0;
-        for (; listed < unbroken; ++listed) ids[listed] = static_cast<Id>(first + listed);
-        accessor.walk(first + unbroken, count - unbroken, [&](std::size_t k, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
-            ids[listed] = static_cast<Id>(first + unbroken + k);
-            listed += is_there(element) ? 1 : 0;
-            return true;
-        });
+        // Where some are deleted a branch on each flag would be mispredicted, so the rest are listed without
+        // one.
+        std::size_t listed = unbroken;
+        for (std::size_t id = first + unbroken; id < first + count; ++id) {
+            auto&& element = accessor[id];
+            ids[listed] = static_cast<Id>(id);
+            listed += is_gone(element) ? 0 : 1;
+        }
+        for (std::size_t place = 0; listed < count && place < unbroken; ++place)
+            ids[place] = static_cast<Id>(first + place);
         for (std::size_t place = unbroken; place < listed; ++place) {
             auto&& element = accessor[ids[place]];
             read(place, ids[place], element);

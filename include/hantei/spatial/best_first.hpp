@@ -26,14 +26,15 @@ using ScoreVisitor = FunctionRef<float(Id)>;
 
 // Visits every box whose score is within the limit of the moment, the lowest first as far as it has room (the
 // best-first search of Hjaltason and Samet). `plane(key, axis)` gives a key's coordinate, and
-// `lower_bound(x1, y1, x2, y2)` a box's score, which is not negative and no more than that of a box within it.
+// `lower_bound(x1, y1, x2, y2)` a box's score, which is not negative and no more than that of a box within
+// it.
 //
 // Its queue is a table of open nodes, not a heap, so that the compiler can vectorise every loop over 16.
 template <class Plane, class LowerBound>
 class BestFirstWalk {
 public:
-    HANTEI_DETAIL_INLINE BestFirstWalk(const Bvh& bvh, const Plane& plane, const LowerBound& lower_bound, float limit,
-                                   ScoreVisitor visitor)
+    HANTEI_DETAIL_INLINE BestFirstWalk(const Bvh& bvh, const Plane& plane, const LowerBound& lower_bound,
+                                       float limit, ScoreVisitor visitor)
         : bvh_(bvh), plane_(plane), lower_bound_(lower_bound), limit_(limit), visitor_(visitor) {}
 
     HANTEI_DETAIL_INLINE void run() {
@@ -46,13 +47,17 @@ public:
         Rank heads[lanes];  // Each open node's best score, with its own lane.
         for (Rank& head : heads) head = never;
         for (Rank open_count = 0;;) {
-            open(nodes[open_count], level, entry); set_head(heads, open_count, nodes[open_count].best); ++open_count;
+            open(nodes[open_count], level, entry);
+            set_head(heads, open_count, nodes[open_count].best);
+            ++open_count;
             for (;;) {
                 const Rank head = least_from(heads, 0);
                 if ((head & never) > bit_cast<Rank>(limit_)) return;
                 OpenNode& node = nodes[head & lane_bits];
-                entry = node.first_child + (node.best & lane_bits); level = node.level - std::size_t{1};
-                node.best = least_from(node.children, node.best + 1); set_head(heads, head & lane_bits, node.best);
+                entry = node.first_child + (node.best & lane_bits);
+                level = node.level - std::size_t{1};
+                node.best = least_from(node.children, node.best + 1);
+                set_head(heads, head & lane_bits, node.best);
                 if (node.level == 0) {
                     limit_ = visitor_(bvh_.ids[entry]);
                 } else if (open_count < lanes) {
@@ -103,12 +108,13 @@ private:
         const auto count = static_cast<std::int32_t>(bvh_.levels[level].entries - entry * lanes);
         for (std::int32_t k = 0; k < std::int32_t{lanes}; ++k) {
             const float score = lower_bound_(plane_(node.x1[k], Axis::x), plane_(node.y1[k], Axis::y),
-                                       plane_(node.x2[k], Axis::x), plane_(node.y2[k], Axis::y));
+                                             plane_(node.x2[k], Axis::x), plane_(node.y2[k], Axis::y));
             opened.children[k] =
                 ((bit_cast<Rank>(score) | (k < count ? 0 : never)) & never) | static_cast<Rank>(k);
         }
         opened.best = least_from(opened.children, 0);
-        opened.level = static_cast<std::uint32_t>(level); opened.first_child = static_cast<std::uint32_t>(entry * lanes);
+        opened.level = static_cast<std::uint32_t>(level);
+        opened.first_child = static_cast<std::uint32_t>(entry * lanes);
     }
 
     const Bvh& bvh_;

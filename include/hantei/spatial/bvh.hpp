@@ -20,8 +20,9 @@ struct BvhEntry {
     Id id;
 };
 
-// It is packed, so it needs no links: child k of node n is entry 16 n + k of the level below. The entries of level 0
-// are the boxes themselves, and the root is node 0 of the highest level. It refers to memory that its owner keeps.
+// It is packed, so it needs no links: child k of node n is entry 16 n + k of the level below. The entries of
+// level 0 are the boxes themselves, and the root is node 0 of the highest level. It refers to memory that its
+// owner keeps.
 struct Bvh {
     static constexpr std::size_t width = BvhNode::width;
     static constexpr std::size_t max_height = 8;
@@ -35,11 +36,15 @@ struct Bvh {
     std::size_t height = 0;   // 0 if it is empty.
     const Id* ids = nullptr;  // For each entry of level 0.
 
-    static Bytes bytes(std::size_t count) { return bytes_for<Id>(count) + bytes_for<BvhNode>(count / (width - 1) + max_height); }
+    static Bytes bytes(std::size_t count) {
+        return bytes_for<Id>(count) + bytes_for<BvhNode>(count / (width - 1) + max_height);
+    }
     static Bytes building_bytes(std::size_t count) { return bytes_for<BvhEntry>(count); }
 
     // A leaf's ids lie apart from its boxes, and can be on their way while those are tested.
-    HANTEI_DETAIL_INLINE void prefetch_ids(std::size_t leaf) const { HANTEI_DETAIL_PREFETCH(ids + leaf * width); }
+    HANTEI_DETAIL_INLINE void prefetch_ids(std::size_t leaf) const {
+        HANTEI_DETAIL_PREFETCH(ids + leaf * width);
+    }
 };
 
 }  // namespace hantei::detail

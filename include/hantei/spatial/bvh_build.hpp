@@ -1,4 +1,5 @@
-// Builds a Bvh, top down. It orders the boxes so that each aligned run of 16, 256 and so on, which is a node, is compact.
+// Builds a Bvh, top down. It orders the boxes so that each aligned run of 16, 256 and so on, which is a node,
+// is compact.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +15,8 @@ namespace hantei::detail {
 
 class BvhBuilder {
 public:
-    BvhBuilder(const Boxes& boxes, KeyKind kind, Arena building) : entries_{building.take<BvhEntry>(boxes.count), boxes.count}, kind_(kind) {
+    BvhBuilder(const Boxes& boxes, KeyKind kind, Arena building)
+        : entries_{building.take<BvhEntry>(boxes.count), boxes.count}, kind_(kind) {
         for (std::size_t k = 0; k < boxes.count; ++k) entries_[k] = {boxes.box[k], boxes.id[k]};
     }
 
@@ -33,7 +35,8 @@ public:
             BvhNode* const nodes = memory.take<BvhNode>(node_count);
             bvh.levels[bvh.height] = {nodes, count};
             for (std::size_t n = 0; n < node_count; ++n)
-                entries_[n].box = fill(nodes[n], {entries_.data + n * Bvh::width, smaller(Bvh::width, count - n * Bvh::width)});
+                entries_[n].box = fill(
+                    nodes[n], {entries_.data + n * Bvh::width, smaller(Bvh::width, count - n * Bvh::width)});
             count = node_count;
         }
         return bvh;
@@ -42,7 +45,8 @@ public:
 private:
     static constexpr std::size_t samples = 16;
 
-    // A giant is this many times as long as a typical box, and giants among giants are set apart this many times over.
+    // A giant is this many times as long as a typical box, and giants among giants are set apart this many
+    // times over.
     static constexpr double giant_ratio = 16;
     static constexpr unsigned most_giant_classes = 8;
 
@@ -63,8 +67,8 @@ private:
     double extent(const KeyBox& box, Axis axis) const {
         return value_of(box.high(axis), kind_) - value_of(box.low(axis), kind_);
     }
-    
-// How far apart a run's boxes start and how long they are, by the middle of a sample.
+
+    // How far apart a run's boxes start and how long they are, by the middle of a sample.
     struct Shape {
         double spread, extent;
     };
@@ -73,7 +77,10 @@ private:
         Key lows[samples];
         double extents[samples];
         const Sampler positions(samples, last - first);
-for (std::size_t k = 0; k < samples; ++k) { const KeyBox& box = entries_[first + positions[k]].box; lows[k] = box.low(axis); extents[k] = extent(box, axis);
+        for (std::size_t k = 0; k < samples; ++k) {
+            const KeyBox& box = entries_[first + positions[k]].box;
+            lows[k] = box.low(axis);
+            extents[k] = extent(box, axis);
         }
         std::nth_element(extents, extents + samples / 2, extents + samples);
         const auto [low, high] = std::minmax_element(lows, lows + samples);
@@ -103,7 +110,7 @@ for (std::size_t k = 0; k < samples; ++k) { const KeyBox& box = entries_[first +
     void split(std::size_t first, std::size_t last) const {
         const unsigned differing = bit_width(first ^ (last - 1));
         if (differing <= 4) return;
-const std::size_t node = std::size_t{1} << (differing - 1) / 4 * 4;
+        const std::size_t node = std::size_t{1} << (differing - 1) / 4 * 4;
         const std::size_t middle = (first / node + (last - 1) / node + 1) / 2 * node;
 
         const Shape x = shape(first, last, Axis::x);

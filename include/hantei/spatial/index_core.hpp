@@ -25,13 +25,15 @@ public:
         auto* const lookup = ::new (static_cast<void*>(arena.take<Lookup>(1))) Lookup;
         data_.lookup = lookup;
         data_.probe_lookup = &probe_lookup;
-        data_.snapshot.take(source, best_kernels(), data_.map, Edges::closed, true, {}, arena);
+        data_.snapshot.take(source, best_kernels(), data_.map, Edges::closed, true, nullptr, arena);
         if constexpr (!has_exact_keys<T>) {
-            if (needs_ranks<T> || CoarseKeys::are_foreseen(data_.snapshot, data_.snapshot, Edges::closed)) rank(memory);
+            if (needs_ranks<T> || CoarseKeys::are_foreseen(data_.snapshot, data_.snapshot, Edges::closed))
+                rank(memory);
         }
 
         const Boxes boxes = data_.snapshot.boxes();
-        lookup->bvh = build_bvh(boxes, data_.map.kind(), arena, Block(memory, Bvh::building_bytes(boxes.count)).arena());
+        lookup->bvh = build_bvh(boxes, data_.map.kind(), arena,
+                                Block(memory, Bvh::building_bytes(boxes.count)).arena());
 
         // The grid gets what is left of the memory bound.
         const Bytes allowed = Bytes{bytes_per_object - source.handle_bytes} * source.size + fixed_bytes;
@@ -40,7 +42,8 @@ public:
         Block building;
         const auto keep = [&](Bytes bytes) { return (grid_block_ = Block(memory, bytes)).arena(); };
         const auto borrow = [&](Bytes bytes) { return (building = Block(memory, bytes)).arena(); };
-        lookup->grid = build_loose_grid(boxes, data_.map.kind(), allowed - held, Allocate(&keep), Allocate(&borrow));
+        lookup->grid =
+            build_loose_grid(boxes, data_.map.kind(), allowed - held, Allocate(&keep), Allocate(&borrow));
     }
 
     // Needs a core that was built.
@@ -48,17 +51,21 @@ public:
 
     // The snapshot as a set, which a check of two Indexes reads again by the keys of the other.
     Source<T> source(std::size_t handle_bytes) const {
-        return {data_.snapshot.size, data_.snapshot.layers != nullptr, handle_bytes, &data_.snapshot, &read_snapshot, &data_};
+        return {data_.snapshot.size, data_.snapshot.layers != nullptr,
+                handle_bytes,        &data_.snapshot,
+                &read_snapshot,      &data_};
     }
 
 private:
     static constexpr std::size_t bytes_per_object = 128, fixed_bytes = 4096;
 
-    static std::size_t read_snapshot(const void* erased, std::size_t first, std::size_t count, Aabb<T>* boxes, Id* ids, Layers* layers) {
+    static std::size_t read_snapshot(const void* erased, std::size_t first, std::size_t count, Aabb<T>* boxes,
+                                     Id* ids, Layers* layers) {
         const auto& snapshot = *static_cast<const Snapshot<T>*>(erased);
         const Id* const end = snapshot.store.id + snapshot.store.count;
         std::size_t read = 0;
-        for (const Id* id = std::lower_bound<const Id*>(snapshot.store.id, end, first); id != end && *id < first + count; ++id, ++read) {
+        for (const Id* id = std::lower_bound<const Id*>(snapshot.store.id, end, first);
+             id != end && *id < first + count; ++id, ++read) {
             ::new (static_cast<void*>(boxes + read)) Aabb<T>(snapshot.exact[*id]);
             ids[read] = *id;
             if (layers) layers[*id] = snapshot.layers[*id];

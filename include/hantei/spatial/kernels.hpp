@@ -1,5 +1,5 @@
-// The inner loops that search a Lookup, compiled once for each instruction set. They are apart from those of the broad
-// phase so that a program without an Index does not compile them.
+// The inner loops that search a Lookup, compiled once for each instruction set. They are apart from those of
+// the broad phase so that a program without an Index does not compile them.
 #pragma once
 
 #include <cstddef>
@@ -11,11 +11,14 @@
 namespace hantei::detail {
 
 struct LookupKernels {
-    // A visit is the pair of a probe's position and a node of `level`. This adds the visits to those nodes' children that
-    // the probes overlap, until `below` has overflowed. It returns how many of `visits` it has dealt with.
-    std::size_t (*descend)(const Bvh::Level& level, const KeyBox* probes, const PairSpan& visits, PairBuffer& below);
+    // A visit is the pair of a probe's position and a node of `level`. This adds the visits to those nodes'
+    // children that the probes overlap, until `below` has overflowed. It returns how many of `visits` it has
+    // dealt with.
+    std::size_t (*descend)(const Bvh::Level& level, const KeyBox* probes, const PairSpan& visits,
+                           PairBuffer& below);
 
-    // Adds the pairs of up to a batch of probes, in order. Returns a bit for each probe that it had to leave out.
+    // Adds the pairs of up to a batch of probes, in order. Returns a bit for each probe that it had to leave
+    // out.
     std::uint64_t (*search_grid)(const LooseGrid&, const Boxes& probes, PairBuffer&);
 };
 

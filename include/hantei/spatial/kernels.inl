@@ -1,6 +1,7 @@
 // The kernels that kernels.hpp declares.
 
-inline std::size_t descend(const Bvh::Level& bvh_level, const KeyBox* probes, const PairSpan& all_visits, PairBuffer& below) {
+inline std::size_t descend(const Bvh::Level& bvh_level, const KeyBox* probes, const PairSpan& all_visits,
+                           PairBuffer& below) {
     const Bvh::Level level = bvh_level;
     const PairSpan visits = all_visits;
     const std::size_t capacity = below.capacity;
@@ -11,9 +12,11 @@ inline std::size_t descend(const Bvh::Level& bvh_level, const KeyBox* probes, co
         const std::size_t first_child = visits.j[k] * Bvh::width;
         // A node's padding would match a probe that covers every key.
         const unsigned children = (1U << smaller(level.entries - first_child, Bvh::width)) - 1;
-        const unsigned bits = overlap_bits<Bvh::width>(splat_box(probes[probe]), level.nodes[visits.j[k]], 0) & children;
+        const unsigned bits =
+            overlap_bits<Bvh::width>(splat_box(probes[probe]), level.nodes[visits.j[k]], 0) & children;
         HANTEI_DETAIL_UNROLL
-        for (unsigned lane = 0; lane < Bvh::width; lane += lanes) append_row(out, bits >> lane & every_lane, probe, count_from(first_child + lane));
+        for (unsigned lane = 0; lane < Bvh::width; lane += lanes)
+            append_row(out, bits >> lane & every_lane, probe, count_from(first_child + lane));
     }
     below.count = out.count;
     return k;
@@ -26,9 +29,9 @@ struct LoosePlaces {
 };
 
 HANTEI_DETAIL_INLINE LoosePlaces place_loosely(Keys lows, Keys highs, const LooseGridAxis& axis) {
-    const Keys low = cells_of(lows, axis.bins);
+    const Keys low = subtract(lows, splat(axis.bins.origin));
     const Keys cell = shift_right(low, axis.cell_shift), start = shift_left(cell, axis.cell_shift);
-    const Keys high = subtract(cells_of(highs, axis.bins), start);
+    const Keys high = subtract(subtract(highs, splat(axis.bins.origin)), start);
     return {cell, subtract(low, start), high, to_bits(at_most(high, splat((2 << axis.cell_shift) - 1)))};
 }
 
@@ -51,7 +54,8 @@ struct ListMatch {
     std::uint32_t first_entry, bits;
 };
 
-HANTEI_DETAIL_INLINE void report_list_matches(const LooseGrid& grid, const Boxes& probes, Span<ListMatch> matches, PairBuffer& buffer) {
+HANTEI_DETAIL_INLINE void report_list_matches(const LooseGrid& grid, const Boxes& probes,
+                                              Span<ListMatch> matches, PairBuffer& buffer) {
     const std::size_t capacity = buffer.capacity;
     PairSpan out = buffer;
     for (const ListMatch match : matches) {
@@ -82,8 +86,9 @@ inline std::uint64_t search_grid(const LooseGrid& grid, const Boxes& batch, Pair
     std::uint32_t cells[most], words[most];
     std::uint64_t fitting = 0;
     for (std::size_t k = 0; k < probes.count; k += lanes) {
-        const BoxLanes boxes = load_boxes(probes.box + k);
-        const LoosePlaces x = place_loosely(boxes.x1, boxes.x2, grid.x), y = place_loosely(boxes.y1, boxes.y2, grid.y);
+        const BoxLanes bins = cells_from_zero(load_boxes(probes.box + k), grid.x.bins, grid.y.bins);
+        const LoosePlaces x = place_loosely(bins.x1, bins.x2, grid.x),
+                          y = place_loosely(bins.y1, bins.y2, grid.y);
         store(cells + k, add(multiply(y.cell, splat_unsigned(grid.x.cells)), x.cell));
         const Keys highs = subtract(splat(LooseGrid::last_bin * 0x101), add(x.high, shift_left(y.high, 8)));
         store(words + k, add(highs, shift_left(add(x.low, shift_left(y.low, 8)), 16)));
@@ -112,8 +117,10 @@ inline std::uint64_t search_grid(const LooseGrid& grid, const Boxes& batch, Pair
         const Keys probe = splat_unsigned(words[k]);
         std::uint32_t done = 0;
         do {
-            const auto listed = static_cast<std::uint32_t>(low_bits(smaller(lengths[k] - done, LooseGrid::step)));
-            const std::uint32_t bits = listed & ~apart_bits<LooseGrid::step>(probe, entries + firsts[k] + done);
+            const auto listed =
+                static_cast<std::uint32_t>(low_bits(smaller(lengths[k] - done, LooseGrid::step)));
+            const std::uint32_t bits =
+                listed & ~apart_bits<LooseGrid::step>(probe, entries + firsts[k] + done);
             matches[count] = {k, words[k], firsts[k] + done, bits};
             count += bits != 0;
         } while ((done += LooseGrid::step) < lengths[k]);

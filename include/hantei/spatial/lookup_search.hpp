@@ -18,9 +18,11 @@ public:
     HANTEI_DETAIL_INLINE bool probe(const Boxes& probes, PairBuffer& out) const {
         bool is_in_order = true;
         bool grid_serves = grid_.starts != nullptr;
-        for (std::size_t first = 0; first < probes.count && !out.has_overflowed(); first += LooseGrid::batch_size) {
+        for (std::size_t first = 0; first < probes.count && !out.has_overflowed();
+             first += LooseGrid::batch_size) {
             const Boxes batch = probes.slice(first, smaller(first + LooseGrid::batch_size, probes.count));
-            const std::uint64_t left_out = grid_serves ? kernels_.search_grid(grid_, batch, out) : low_bits(batch.count);
+            const std::uint64_t left_out =
+                grid_serves ? kernels_.search_grid(grid_, batch, out) : low_bits(batch.count);
             if (HANTEI_DETAIL_LIKELY(left_out == 0)) continue;
             is_in_order = false;
             grid_serves = probe_bvh(batch, left_out, out) < most_left_out;
@@ -28,13 +30,15 @@ public:
         return is_in_order;
     }
 
-    HANTEI_DETAIL_INLINE void find_touching(const KeyBox& probe, FunctionRef<bool(Span<const Id>)> found) const {
+    HANTEI_DETAIL_INLINE void find_touching(const KeyBox& probe,
+                                            FunctionRef<bool(Span<const Id>)> found) const {
         if (grid_.starts) {
             KeyBox boxes[1 + max_lanes];
             Id ids[1 + max_lanes];
             BoxStore probes{boxes, ids, 0};
             probes.push_back(probe, 0);
-            Id i[LooseGrid::longest_list + PairBuffer::overrun], j[LooseGrid::longest_list + PairBuffer::overrun];
+            Id i[LooseGrid::longest_list + PairBuffer::overrun],
+                j[LooseGrid::longest_list + PairBuffer::overrun];
             PairBuffer out{{i, j, 0}, LooseGrid::longest_list};
             if (kernels_.search_grid(grid_, probes, out) == 0) {
                 found({j, out.count});
@@ -56,7 +60,8 @@ private:
     using Report = FunctionRef<bool(const PairSpan&)>;
 
     // For the probes whose bits are set. Returns how many those are.
-    HANTEI_DETAIL_NOINLINE std::size_t probe_bvh(const Boxes& probes, std::uint64_t bits, PairBuffer& out) const {
+    HANTEI_DETAIL_NOINLINE std::size_t probe_bvh(const Boxes& probes, std::uint64_t bits,
+                                                 PairBuffer& out) const {
         Id positions[LooseGrid::batch_size], roots[LooseGrid::batch_size] = {};
         std::size_t count = 0;
         for (; bits != 0; bits &= bits - 1) positions[count++] = lowest_bit(bits);
@@ -76,7 +81,8 @@ private:
         return count;
     }
 
-    // All the visits to one level go down together, so that no branch depends on a box and their cache misses overlap.
+    // All the visits to one level go down together, so that no branch depends on a box and their cache misses
+    // overlap.
     bool walk(std::size_t level, const KeyBox* probes, PairSpan visits, Report report) const {
         if (level == 0 && visits.count <= Bvh::width) {
             for (const Id leaf : Span<Id>{visits.j, visits.count}) bvh_.prefetch_ids(leaf);

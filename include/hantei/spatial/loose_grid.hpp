@@ -1,8 +1,10 @@
-// A loose grid: a shortcut past the BVH for small probes among boxes that are evenly spread, such as tiles and walls.
+// A loose grid: a shortcut past the BVH for small probes among boxes that are evenly spread, such as tiles
+// and walls.
 //
-// Each cell lists the boxes that touch a square twice as wide and as high, which starts at the cell's corner. A probe
-// that is no larger than a cell lies within the square of the cell that it starts in, so one list has all that it can
-// hit. A list holds its boxes in ascending order, each rounded outward to one byte a coordinate.
+// Each cell lists the boxes that touch a square twice as wide and as high, which starts at the cell's corner.
+// A probe that is no larger than a cell lies within the square of the cell that it starts in, so one list has
+// all that it can hit. A list holds its boxes in ascending order, each rounded outward to one byte a
+// coordinate.
 #pragma once
 
 #include <cstddef>
@@ -22,7 +24,7 @@ struct LooseGridAxis {
 struct LooseGrid {
     static constexpr int max_cell_shift = 6;
     static constexpr std::uint32_t last_bin = 127;  // Of a cell's square.
-    static constexpr std::uint32_t step = 32;       // Entries that are tested at once. As many follow the last.
+    static constexpr std::uint32_t step = 32;  // Entries that are tested at once. As many follow the last.
     static constexpr std::uint32_t longest_list = 8 * step;  // A longer one is left to the BVH.
     static constexpr std::size_t batch_size = 64;            // Probes that are searched at once.
 

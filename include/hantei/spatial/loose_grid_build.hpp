@@ -19,24 +19,32 @@ public:
     LooseGridBuilder(const Boxes& boxes, KeyKind kind) : boxes_(boxes), kind_(kind) {}
 
     // See `build_loose_grid` in api.hpp.
-    LooseGrid build(Bytes most_bytes, FunctionRef<Arena(Bytes)> memory, FunctionRef<Arena(Bytes)> building) const {
+    LooseGrid build(Bytes most_bytes, FunctionRef<Arena(Bytes)> memory,
+                    FunctionRef<Arena(Bytes)> building) const {
         if (boxes_.count < least_boxes || boxes_.count > most_boxes) return {};
         const Interval x = interval(Axis::x), y = interval(Axis::y);
-        // A cell is at least two boxes wide, and has at least two boxes' share of the area, or of the length where
-        // all lie in one line.
+        // A cell is at least two boxes wide, and has at least two boxes' share of the area, or of the length
+        // where all lie in one line.
         const auto count = static_cast<double>(boxes_.count);
-        const double spacing = larger(std::sqrt(2 * x.length * y.length / count), 2 * larger(x.length, y.length) / count);
+        const double spacing =
+            larger(std::sqrt(2 * x.length * y.length / count), 2 * larger(x.length, y.length) / count);
         LooseGrid grid;
-        if (!lay_out(x, larger(2 * x.box_size, spacing), grid.x) || !lay_out(y, larger(2 * y.box_size, spacing), grid.y)) return {};
+        if (!lay_out(x, larger(2 * x.box_size, spacing), grid.x) ||
+            !lay_out(y, larger(2 * y.box_size, spacing), grid.y))
+            return {};
 
         const std::size_t cells = std::size_t{grid.x.cells} * grid.y.cells;
         const Bytes cell_bytes = 2 * bytes_for<std::uint32_t>(cells + 1);
         if (cell_bytes > most_bytes) return {};
-        const Span<std::uint32_t> lengths{building(bytes_for<std::uint32_t>(cells)).take<std::uint32_t>(cells), cells};
-        const std::size_t entries = count_entries(grid, lengths, (most_bytes - cell_bytes) / (2 * sizeof(std::uint32_t)));
+        const Span<std::uint32_t> lengths{
+            building(bytes_for<std::uint32_t>(cells)).take<std::uint32_t>(cells), cells};
+        const std::size_t entries =
+            count_entries(grid, lengths, (most_bytes - cell_bytes) / (2 * sizeof(std::uint32_t)));
         if (entries == 0) return {};
 
-        fill(grid, lengths, entries, memory(bytes_for<std::uint32_t>(cells + 1) + 2 * bytes_for<std::uint32_t>(entries + LooseGrid::step)));
+        fill(grid, lengths, entries,
+             memory(bytes_for<std::uint32_t>(cells + 1) +
+                    2 * bytes_for<std::uint32_t>(entries + LooseGrid::step)));
         return grid;
     }
 
@@ -62,7 +70,8 @@ private:
         constexpr std::size_t samples = 15;
         const Sampler positions(samples, boxes_.count);
         double sizes[samples];
-        for (std::size_t k = 0; k < samples; ++k) sizes[k] = length(boxes_.box[positions[k]].low(axis), boxes_.box[positions[k]].high(axis));
+        for (std::size_t k = 0; k < samples; ++k)
+            sizes[k] = length(boxes_.box[positions[k]].low(axis), boxes_.box[positions[k]].high(axis));
         insertion_sort(Span<double>{sizes, samples}, [](double size) { return size; });
         const Key low = smaller(first_end, last_start);
         return {low, last_start, length(low, last_start), sizes[samples / 2]};
@@ -74,22 +83,29 @@ private:
         constexpr double allowance = 0.99;
         const int least = Quantiser::least_exponent(kind_);
         const int cell_exponent = larger(least, exponent_of(least_cell * allowance) + 1);
-        const int bin_exponent = smaller(larger(least, cell_exponent - LooseGrid::max_cell_shift), Quantiser::most_exponent(kind_));
+        const int bin_exponent = smaller(larger(least, cell_exponent - LooseGrid::max_cell_shift),
+                                         Quantiser::most_exponent(kind_));
         const double furthest = larger(-value_of(interval.low, kind_), value_of(interval.high, kind_));
-        if (kind_ == KeyKind::floats && furthest >= power_of_two(bin_exponent + Quantiser::range_exponent)) return false;
+        if (kind_ == KeyKind::floats && furthest >= power_of_two(bin_exponent + Quantiser::range_exponent))
+            return false;
         out.bins = Quantiser(kind_, bin_exponent, interval.low).within(interval.low, interval.high);
-        out.cell_shift = static_cast<unsigned>(smaller(cell_exponent - bin_exponent, LooseGrid::max_cell_shift));
+        out.cell_shift =
+            static_cast<unsigned>(smaller(cell_exponent - bin_exponent, LooseGrid::max_cell_shift));
         out.cells = (bin_of(interval.high, out) >> out.cell_shift) + 1;
         return true;
     }
 
-    static std::uint32_t bin_of(Key key, const LooseGridAxis& axis) { return static_cast<std::uint32_t>(axis.bins.cell(key)); }
+    static std::uint32_t bin_of(Key key, const LooseGridAxis& axis) {
+        return static_cast<std::uint32_t>(axis.bins.cell(key));
+    }
 
-    // Calls `visit(cell, low, high)` for each cell along one axis that lists a box, with the box's ends in its square.
+    // Calls `visit(cell, low, high)` for each cell along one axis that lists a box, with the box's ends in
+    // its square.
     template <class Visit>
     static void for_each_along(Key low_key, Key high_key, const LooseGridAxis& axis, Visit visit) {
         const std::uint32_t low = bin_of(low_key, axis), high = bin_of(high_key, axis);
-        for (std::uint32_t cell = larger(low >> axis.cell_shift, 1U) - 1; cell <= high >> axis.cell_shift; ++cell) {
+        for (std::uint32_t cell = larger(low >> axis.cell_shift, 1U) - 1; cell <= high >> axis.cell_shift;
+             ++cell) {
             const std::uint32_t start = cell << axis.cell_shift;
             visit(cell, larger(low, start) - start, smaller(high - start, LooseGrid::last_bin));
         }
@@ -99,9 +115,11 @@ private:
     template <class Visit>
     static void for_each_cell(const KeyBox& box, const LooseGrid& grid, Visit visit) {
         for_each_along(box.y1, box.y2, grid.y, [&](std::size_t row, std::uint32_t y1, std::uint32_t y2) {
-            for_each_along(box.x1, box.x2, grid.x, [&](std::size_t column, std::uint32_t x1, std::uint32_t x2) {
-                visit(row * grid.x.cells + column, x1 | y1 << 8 | (LooseGrid::last_bin - x2) << 16 | (LooseGrid::last_bin - y2) << 24);
-            });
+            for_each_along(
+                box.x1, box.x2, grid.x, [&](std::size_t column, std::uint32_t x1, std::uint32_t x2) {
+                    visit(row * grid.x.cells + column,
+                          x1 | y1 << 8 | (LooseGrid::last_bin - x2) << 16 | (LooseGrid::last_bin - y2) << 24);
+                });
         });
     }
 
@@ -126,7 +144,8 @@ private:
         auto* const words = arena.take<std::uint32_t>(entries + LooseGrid::step);
         auto* const positions = arena.take<std::uint32_t>(entries);
         starts[0] = 0;
-        for (std::size_t cell = 0; cell < next.size; ++cell) starts[cell + 1] = starts[cell] + std::exchange(next[cell], starts[cell]);
+        for (std::size_t cell = 0; cell < next.size; ++cell)
+            starts[cell + 1] = starts[cell] + std::exchange(next[cell], starts[cell]);
         std::memset(words + entries, 0, LooseGrid::step * sizeof(std::uint32_t));
         for (std::uint32_t k = 0; k < boxes_.count; ++k) {
             for_each_cell(boxes_.box[k], grid, [&](std::size_t cell, std::uint32_t word) {

@@ -6,10 +6,14 @@
 // clang-format off
 #include "common.inl"
 #include "encode.inl"
+#include "cull.inl"
 #include "brute_force.inl"
 #include "grid.inl"
 #include "strips.inl"
 #include "pairs.inl"
 // clang-format on
 
-inline constexpr Kernels kernel_table{simd, lanes, encode, transpose_boxes, test_block, scan, place, fill_table, sweep, place_probes, test_runs, find_strips, drop_ghosts, counts_to_starts, pack, unpack, finish_sort};
+inline constexpr Kernels kernel_table{
+    simd,  lanes,      encode,     cull,         transpose_boxes, test_block,  scan,        scan_few_targets,
+    place, fill_table, sweep,      place_probes, test_runs,       find_strips, drop_ghosts, counts_to_starts,
+    pack,  unpack,     finish_sort};

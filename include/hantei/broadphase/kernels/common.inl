@@ -3,7 +3,9 @@
 inline constexpr unsigned every_lane = (1U << lanes) - 1;
 
 // The bits of the first `count` lanes, or of all.
-HANTEI_DETAIL_INLINE unsigned first_lanes(std::size_t count) { return (1U << smaller<std::size_t>(count, lanes)) - 1; }
+HANTEI_DETAIL_INLINE unsigned first_lanes(std::size_t count) {
+    return (1U << smaller<std::size_t>(count, lanes)) - 1;
+}
 
 HANTEI_DETAIL_INLINE Keys splat_unsigned(std::size_t value) { return splat(static_cast<Key>(value)); }
 
@@ -17,7 +19,8 @@ HANTEI_DETAIL_INLINE BoxLanes splat_box(const KeyBox& box) {
 // From BoxArrays, or anything with the same four arrays.
 template <class Arrays>
 HANTEI_DETAIL_INLINE BoxLanes load_arrays(const Arrays& arrays, std::size_t first) {
-    return {load(arrays.x1 + first), load(arrays.y1 + first), load(arrays.x2 + first), load(arrays.y2 + first)};
+    return {load(arrays.x1 + first), load(arrays.y1 + first), load(arrays.x2 + first),
+            load(arrays.y2 + first)};
 }
 
 HANTEI_DETAIL_INLINE void store_arrays(const BoxArrays& arrays, std::size_t first, const BoxLanes& boxes) {
@@ -58,9 +61,21 @@ HANTEI_DETAIL_INLINE void append_row(PairSpan& out, unsigned bits, Id i, Keys j)
     out.count += count_set(bits);
 }
 
-HANTEI_DETAIL_INLINE Keys cells_of(Keys keys, const Quantiser& axis) {
+// `Quantiser::cell`, but for the origin. The kind is passed apart so that one branch on it can serve several
+// calls.
+HANTEI_DETAIL_INLINE Keys cells_from_zero(Keys keys, const Quantiser& axis, KeyKind kind) {
     const Keys clamped = minimum(maximum(keys, splat(axis.low)), splat(axis.high));
-    const Keys cells = axis.kind == KeyKind::floats ? scale_floats(flip_negatives(clamped), axis.scale)
-                                                    : shift_right(subtract(clamped, splat(axis.low)), axis.shift);
-    return subtract(cells, splat(axis.origin));
+    return kind == KeyKind::floats ? scale_floats(flip_negatives(clamped), axis.scale)
+                                   : shift_right(subtract(clamped, splat(axis.low)), axis.shift);
+}
+
+HANTEI_DETAIL_INLINE BoxLanes cells_from_zero(const BoxLanes& boxes, const Quantiser& x, const Quantiser& y,
+                                              KeyKind kind) {
+    return {cells_from_zero(boxes.x1, x, kind), cells_from_zero(boxes.y1, y, kind),
+            cells_from_zero(boxes.x2, x, kind), cells_from_zero(boxes.y2, y, kind)};
+}
+
+HANTEI_DETAIL_INLINE BoxLanes cells_from_zero(const BoxLanes& boxes, const Quantiser& x, const Quantiser& y) {
+    return x.kind == KeyKind::floats ? cells_from_zero(boxes, x, y, KeyKind::floats)
+                                     : cells_from_zero(boxes, x, y, KeyKind::integers);
 }

@@ -1,18 +1,16 @@
 // Building and searching a grid. broadphase/grid.hpp explains it.
 
-HANTEI_DETAIL_INLINE BoxLanes cells_of(const BoxLanes& boxes, const GridLayout& layout) {
-    return {cells_of(boxes.x1, layout.x), cells_of(boxes.y1, layout.y), cells_of(boxes.x2, layout.x),
-            cells_of(boxes.y2, layout.y)};
-}
-
 HANTEI_DETAIL_INLINE Keys slots_of(Keys rows, Keys columns, const GridLayout& layout) {
-    const Keys row_starts = shift_right(multiply(rows, splat_unsigned(layout.row_step)), 32 - layout.slot_bits);
-    return bit_and(add(row_starts, columns), splat_unsigned(layout.slots() - 1));
+    const Keys row_starts =
+        shift_right(multiply(rows, splat_unsigned(layout.row_step)), 32 - layout.slot_bits);
+    return bit_and(add(row_starts, add(columns, splat_unsigned(layout.first_slot))),
+                   splat_unsigned(layout.slots() - 1));
 }
 
 // The row in which each of a table's entries lies. A ghost is in the one after its box's first.
 HANTEI_DETAIL_INLINE Keys rows_of_entries(Keys y1, Keys ids, const GridLayout& layout) {
-    return add(cells_of(y1, layout.y), bit_and(shift_right(ids, row_ghost_shift), splat(1)));
+    return add(cells_from_zero(y1, layout.y, layout.y.kind),
+               bit_and(shift_right(ids, row_ghost_shift), splat(1)));
 }
 
 inline void place(const Boxes& set, const GridLayout& grid, GridPlaces& places) {
@@ -21,20 +19,23 @@ inline void place(const Boxes& set, const GridLayout& grid, GridPlaces& places) 
     GridPlaces out = places;
     Keys widest = splat(0);
     for (std::size_t k = 0; k < boxes.count; k += lanes) {
-        const BoxLanes cells = cells_of(load_boxes(boxes.box + k), layout);
+        const BoxLanes cells = cells_from_zero(load_boxes(boxes.box + k), layout.x, layout.y);
         const Keys positions = count_from(k);
         const Keys span = subtract(cells.x2, cells.x1), further_rows = subtract(cells.y2, cells.y1);
-        const Keys slot = slots_of(cells.y1, cells.x1, layout), last_slot = slots_of(cells.y2, cells.x1, layout);
+        const Keys slot = slots_of(cells.y1, cells.x1, layout),
+                   last_slot = slots_of(cells.y2, cells.x1, layout);
 
         Mask fits = at_most(positions, splat_unsigned(boxes.count - 1));
         fits = and_at_most(and_at_most(fits, span, splat(layout.max_span)), further_rows, splat(1));
         // The sweep does not wrap round the end of the table.
-        if (layout.is_self) fits = and_at_most(fits, add(maximum(slot, last_slot), span), splat_unsigned(layout.slots() - 1));
+        if (layout.is_self)
+            fits = and_at_most(fits, add(maximum(slot, last_slot), span), splat_unsigned(layout.slots() - 1));
         store(out.slots + k, select(fits, slot, splat_unsigned(layout.slots())));
         widest = maximum(widest, select(fits, span, splat(0)));
 
         PairSpan ghosts{out.ghost_slots, out.ghost_positions, out.ghosts};
-        append_pairs(ghosts, to_bits(and_at_most(fits, splat(1), further_rows)), last_slot, bit_or(positions, splat(row_ghost)));
+        append_pairs(ghosts, to_bits(and_at_most(fits, splat(1), further_rows)), last_slot,
+                     bit_or(positions, splat(row_ghost)));
         out.ghosts = ghosts.count;
     }
     Key spans[lanes];
@@ -51,31 +52,53 @@ inline void fill_table(const Boxes& set, const GridLayout& grid, const GridTable
         const BoxLanes boxes = gather_boxes(from, table.ids + k, index_bits);
         store_arrays(table.boxes, k, boxes);
         if (!layout.is_self) continue;
-        const Keys rows = rows_of_entries(boxes.y1, load(table.ids + k), layout);
-        store(table.slots + k, slots_of(rows, cells_of(boxes.x1, layout.x), layout));
+        const Keys column = cells_from_zero(boxes.x1, layout.x, layout.x.kind),
+                   last_column = cells_from_zero(boxes.x2, layout.x, layout.x.kind);
+        const Keys slot = slots_of(rows_of_entries(boxes.y1, load(table.ids + k), layout), column, layout);
+        store(table.slots + k, slot);
+        store(table.last_slots + k, add(slot, subtract(last_column, column)));
     }
 }
 
-// Tests a vector of entries against the vector one entry on, then two entries on, and so on until no lane reaches
-// that far. So every lane does useful work, even where each box has only a few neighbours.
-inline void sweep(const GridLayout& grid, const GridTable& grid_table, Budget& shared_budget, PairBuffer& buffer) {
-    const Quantiser x = grid.x;
+// A vector of entries, and the last slot that each reaches.
+struct SweepLanes {
+    BoxLanes boxes;
+    Keys ids, last_slot;
+};
+
+HANTEI_DETAIL_INLINE SweepLanes load_for_sweep(const GridTable& table, std::size_t first) {
+    return {load_arrays(table.boxes, first), load(table.ids + first), load(table.last_slots + first)};
+}
+
+// Tests a vector of entries against the vector one entry on, then two entries on, and so on until no lane
+// reaches that far. So every lane does useful work, even where each box has only a few neighbours.
+//
+// Most of the time goes into loads that straddle cache lines. So each vector of targets serves two distances:
+// an even one from the entries at `k`, and an odd one from those at `k + 1`. The table's first entry is a
+// dummy for that reason.
+inline void sweep(const GridTable& grid_table, Budget& shared_budget, PairBuffer& buffer) {
     const GridTable table = grid_table;
     const std::size_t capacity = buffer.capacity;
     Budget budget = shared_budget;
     PairSpan out = buffer;
     for (std::size_t k = 0; k < table.count && out.count <= capacity; k += lanes) {
-        const BoxLanes boxes = load_arrays(table.boxes, k);
-        const Keys ids = load(table.ids + k);
-        const Keys last_slot = add(load(table.slots + k), subtract(cells_of(boxes.x2, x), cells_of(boxes.x1, x)));
-        for (std::size_t next = k + 1, round_end = next + tuning::first_sweep_steps(lanes);; round_end += tuning::sweep_steps) {
-            do {
-                const Mask hit = and_at_most(overlapping(boxes, load_arrays(table.boxes, next)), load(table.slots + next), last_slot);
-                append_pairs(out, to_bits(hit), ids, load(table.ids + next));
-            } while (++next < round_end);
-            if (to_bits(at_most(load(table.slots + next), last_slot)) == 0) break;
-            budget.tests -= tuning::sweep_steps * lanes;
-            if (out.count > capacity || budget.is_spent(out.count)) {
+        const SweepLanes even = load_for_sweep(table, k), odd = load_for_sweep(table, k + 1);
+        const Keys last_slot = maximum(even.last_slot, odd.last_slot);
+        Keys slots = load(table.slots + k + 2);
+        for (std::size_t next = k + 2;;) {
+            const BoxLanes targets = load_arrays(table.boxes, next);
+            const Keys ids = load(table.ids + next);
+            append_pairs(out, to_bits(and_at_most(overlapping(even.boxes, targets), slots, even.last_slot)),
+                         even.ids, ids);
+            append_pairs(out, to_bits(and_at_most(overlapping(odd.boxes, targets), slots, odd.last_slot)),
+                         odd.ids, ids);
+            next += 2;
+            slots = load(table.slots + next);
+            // The first steps are nearly always needed, so asking would only risk a mispredicted branch.
+            if (next <= k + tuning::first_sweep_steps(lanes)) continue;
+            if (to_bits(at_most(slots, last_slot)) == 0) break;
+            budget.tests -= 2 * lanes;
+            if (HANTEI_DETAIL_UNLIKELY(out.count > capacity || budget.is_spent(out.count))) {
                 k = table.count;
                 break;
             }
@@ -91,14 +114,16 @@ inline void place_probes(const Boxes& set, const GridLayout& grid, Key span, Pro
     HANTEI_DETAIL_ASSERT(probes.count <= ProbeCells::batch_size);
     std::size_t tall_count = 0;
     for (std::size_t k = 0; k < probes.count; k += lanes) {
-        const BoxLanes cells = cells_of(load_boxes(probes.box + k), layout);
-        // A box is kept in the column where it starts, which may be `span` to the left of where it is touched.
+        const BoxLanes cells = cells_from_zero(load_boxes(probes.box + k), layout.x, layout.y);
+        // A box is kept in the column where it starts, which may be `span` to the left of where it is
+        // touched.
         const Keys column = subtract(cells.x1, splat(span));
         const Keys further_rows = subtract(cells.y2, cells.y1);
         store(out.row + k, cells.y1);
         store(out.column + k, column);
         store(out.slot + k, slots_of(cells.y1, column, layout));
-        store(out.columns + k, minimum(add(subtract(cells.x2, column), splat(1)), splat_unsigned(layout.slots())));
+        store(out.columns + k,
+              minimum(add(subtract(cells.x2, column), splat(1)), splat_unsigned(layout.slots())));
         store(out.further_rows + k, further_rows);
         const unsigned tall = nonzero_bits(further_rows) & first_lanes(probes.count - k);
         store(out.tall + tall_count, compress(tall, count_from(k)));
@@ -112,8 +137,9 @@ struct RunMatch {
     std::uint32_t tag, first, bits;
 };
 
-HANTEI_DETAIL_NOINLINE inline void report_matches(Span<const RunMatch> matches, const Id* probe_ids, const ProbeCells& cells,
-                                                  const GridLayout& grid, const GridTable& grid_table, PairBuffer& buffer) {
+HANTEI_DETAIL_NOINLINE inline void report_matches(Span<const RunMatch> matches, const Id* probe_ids,
+                                                  const ProbeCells& cells, const GridLayout& grid,
+                                                  const GridTable& grid_table, PairBuffer& buffer) {
     const GridLayout layout = grid;
     const GridTable table = grid_table;
     const std::size_t capacity = buffer.capacity;
@@ -130,15 +156,17 @@ HANTEI_DETAIL_NOINLINE inline void report_matches(Span<const RunMatch> matches, 
             // Other rows share these slots. Their entries are left to the runs of those rows.
             const Keys ids = load(table.ids + match.first + k);
             const Keys rows = rows_of_entries(load(table.boxes.y1 + match.first + k), ids, layout);
-            append_row(out, match.bits >> k & to_bits(and_at_most(at_most(first_row, rows), rows, last_row)), id, ids);
+            append_row(out, match.bits >> k & to_bits(and_at_most(at_most(first_row, rows), rows, last_row)),
+                       id, ids);
         }
     }
     buffer.count = out.count;
 }
 
-// The matches are listed without a branch and reported in a loop of their own, because which runs hit is unpredictable.
-inline void test_runs(const Boxes& probes, const ProbeCells& cells, Span<const Run> runs, const GridLayout& layout,
-                      const GridTable& table, Budget& budget, PairBuffer& buffer) {
+// The matches are listed without a branch and reported in a loop of their own, because which runs hit is
+// unpredictable.
+inline void test_runs(const Boxes& probes, const ProbeCells& cells, Span<const Run> runs,
+                      const GridLayout& layout, const GridTable& table, Budget& budget, PairBuffer& buffer) {
     const KeyBox* const boxes = probes.box;
     const BoxArrays targets = table.boxes;
     RunMatch matches[ProbeCells::batch_size];

@@ -5,15 +5,16 @@ inline std::size_t drop_ghosts(const PairSpan& found, bool ascending) {
     PairSpan out{pairs.i, pairs.j, 0};
     for (std::size_t k = 0; k < pairs.count; k += lanes) {
         const Keys i = load(pairs.i + k), j = load(pairs.j + k);
-        const unsigned kept = ~nonzero_bits(shift_right(bit_and(i, j), row_ghost_shift)) & first_lanes(pairs.count - k);
+        const unsigned kept =
+            ~nonzero_bits(shift_right(bit_and(i, j), row_ghost_shift)) & first_lanes(pairs.count - k);
         const Keys p = bit_and(i, splat(index_bits)), q = bit_and(j, splat(index_bits));
         append_pairs(out, kept, ascending ? minimum(p, q) : p, ascending ? maximum(p, q) : q);
     }
     return out.count;
 }
 
-inline void counts_to_starts(std::uint32_t* counts, std::size_t size) {
-    Keys before = splat(0);
+inline void counts_to_starts(std::uint32_t* counts, std::size_t size, std::uint32_t first) {
+    Keys before = splat_unsigned(first);
     for (std::size_t k = 0; k < size; k += lanes) {
         const Keys own = load(counts + k), sums = running_sums(own);
         store(counts + k, add(before, subtract(sums, own)));
@@ -49,8 +50,8 @@ inline void unpack(const std::uint32_t* packed, PairPacking packing, const PairS
 // 1 in the lanes where a < b, for numbers whose difference cannot overflow.
 HANTEI_DETAIL_INLINE Keys one_if_less(Keys a, Keys b) { return shift_right(subtract(a, b), 31); }
 
-// A number moves one place on for each smaller one after it, and one place back for each larger one before it. Counting
-// those takes no branch that depends on the order, which is what makes an insertion sort slow.
+// A number moves one place on for each smaller one after it, and one place back for each larger one before
+// it. Counting those takes no branch that depends on the order, which is what makes an insertion sort slow.
 inline void finish_sort(const std::uint32_t* numbers, std::size_t count, unsigned shift, std::uint32_t* out) {
     constexpr std::size_t chunk = 256, steps = 4;
     static_assert(sort_window % steps == 0);
@@ -60,15 +61,18 @@ inline void finish_sort(const std::uint32_t* numbers, std::size_t count, unsigne
         alignas(cache_line) std::uint32_t places[chunk];
         for (std::size_t k = 0; k < size; k += lanes) {
             const std::uint32_t* const at = numbers + first + k;
-            const Keys own = load(at), bucket_last = bit_or(own, in_bucket), bucket_first = subtract(bucket_last, in_bucket);
+            const Keys own = load(at), bucket_last = bit_or(own, in_bucket),
+                       bucket_first = subtract(bucket_last, in_bucket);
             const unsigned present = first_lanes(size - k);
             Keys place = count_from(first + k);
             for (std::size_t distance = 1;;) {
                 HANTEI_DETAIL_UNROLL
                 for (std::size_t step = 0; step < steps; ++step, ++distance)
-                    place = add(place, subtract(one_if_less(load(at + distance), own), one_if_less(own, load(at - distance))));
+                    place = add(place, subtract(one_if_less(load(at + distance), own),
+                                                one_if_less(own, load(at - distance))));
                 if (distance > sort_window) break;
-                const unsigned goes_on = to_bits(at_most(load(at + distance), bucket_last)) | to_bits(at_most(bucket_first, load(at - distance)));
+                const unsigned goes_on = to_bits(at_most(load(at + distance), bucket_last)) |
+                                         to_bits(at_most(bucket_first, load(at - distance)));
                 if ((goes_on & present) == 0) break;
             }
             store(places + k, place);
