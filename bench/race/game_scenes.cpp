@@ -1,5 +1,7 @@
-// Scenes with the regularities of real games: grids, rows, spawn order, beams, and very few against very
-// many.
+// Scenes with the regularities of real games: grids, rows, spawn order, beams, very few against very
+// many, and sets that are reordered or flagged in every frame.
+#include <utility>
+
 #include "scenes.hpp"
 
 namespace race {
@@ -72,6 +74,87 @@ Objects pool(Random& r, int slots, float used, float size, float parked_at) {
                                : add(set, r, parked_at, parked_at, size, size, 0);
     }
     return set;
+}
+
+// Erases `count` objects by swap-and-pop, and appends as many at the places that `spawn_at()` gives. A
+// newcomer takes over the id, size and speed of one that was erased.
+template <class SpawnAt>
+void respawn(Objects& set, Random& r, int count, SpawnAt spawn_at) {
+    Objects erased;
+    for (int k = 0; k < count; ++k) {
+        Object& victim = set[r.below(set.size())];
+        erased.push_back(victim);
+        victim = set.back();
+        set.pop_back();
+    }
+    for (Object newcomer : erased) {
+        const auto [x, y] = spawn_at();
+        newcomer.x2 = x + (newcomer.x2 - newcomer.x1);
+        newcomer.y2 = y + (newcomer.y2 - newcomer.y1);
+        newcomer.x1 = x;
+        newcomer.y1 = y;
+        set.push_back(newcomer);
+    }
+}
+
+void respawn_anywhere(Objects& set, Random& r, int count, float width, float height) {
+    respawn(set, r, count, [&] { return std::pair{r.uniform(0, width), r.uniform(0, height)}; });
+}
+
+// std::shuffle would give another order with each standard library.
+void shuffle(Objects& set, Random& r) {
+    for (std::size_t left = set.size(); left > 1; --left) std::swap(set[left - 1], set[r.below(left)]);
+}
+
+// The flags are drawn anew in every frame, so that no branch predictor can learn them.
+void flag_half(Scene& scene, Random& r) {
+    for (Objects* set : {&scene.a, &scene.b}) {
+        for (Object& object : *set) object.deleted = r.below(2) == 0;
+    }
+}
+
+// A shooter in which a twentieth of the bullets and a fiftieth of the enemies are replaced in every frame.
+Scene respawning_shooter(Random& random) {
+    Scene scene{scatter(random, 4000, 1920, 1080, 4, 12, 6), scatter(random, 500, 1920, 1080, 24, 48, 2)};
+    scene.change = [](Scene& s, Random& r) {
+        respawn_anywhere(s.a, r, 200, 1920, 1080);
+        respawn_anywhere(s.b, r, 10, 1920, 1080);
+    };
+    return scene;
+}
+
+// A crowd of which a twentieth is replaced in every frame.
+Scene respawning_crowd(Random& random) {
+    Scene scene{scatter(random, 10000, 3200, 3200, 8, 24, 2), {}};
+    scene.change = [](Scene& s, Random& r) { respawn_anywhere(s.a, r, 500, 3200, 3200); };
+    return scene;
+}
+
+// Nothing about one frame's order holds in the next, as when a game sorts its objects for another purpose.
+Scene shuffled_crowd(Random& random) {
+    Scene scene = uniform(random, 10000);
+    scene.change = [](Scene& s, Random& r) { shuffle(s.a, r); };
+    return scene;
+}
+
+Scene half_deleted(Scene scene) {
+    scene.change = flag_half;
+    return scene;
+}
+
+// Tiles whose size is not even whole, of which some are dug out and laid elsewhere in every frame.
+Scene quarry(Random& random) {
+    static constexpr float tile = 10.5f;
+    static constexpr int side = 256;
+    static constexpr int dug_a_frame = 50;
+    Scene scene{scatter(random, 500, side * tile, side * tile, 12, 28, 2),
+                tiles(random, side, side, tile, 0.3f)};
+    scene.change = [](Scene& s, Random& r) {
+        respawn(s.b, r, dug_a_frame, [&] {
+            return std::pair{float(r.below(side)) * tile, float(r.below(side)) * tile};
+        });
+    };
+    return scene;
 }
 
 }  // namespace
@@ -158,6 +241,20 @@ std::vector<Recipe> game_recipes() {
          [](Random& r) {
              return Scene{scatter(r, 24, 640, 480, 24, 48, 2), {}};
          }},
+        {"respawn_4kx500", respawning_shooter},
+        {"respawn_10k", respawning_crowd},
+        {"shuffled_10k", shuffled_crowd},
+        {"deleted_20k", [](Random& r) { return half_deleted(uniform(r, 20000)); }},
+        {"deleted_8kx1k",
+         [](Random& r) {
+             return half_deleted(
+                 {scatter(r, 8000, 1920, 1080, 4, 12, 6), scatter(r, 1000, 1920, 1080, 24, 48, 2)});
+         }},
+        {"tiles24_500x50k",
+         [](Random& r) {  // tiles whose size is no power of two
+             return Scene{scatter(r, 500, 16800, 5760, 18, 42, 2), tiles(r, 700, 240, 24, 0.3f), true};
+         }},
+        {"tiles10.5_500x20k", quarry},
     };
 }
 

@@ -14,9 +14,16 @@ struct hantei::Traits<race::Object> {
 namespace race {
 namespace {
 
+hantei::Options options_for(Order order) {
+    hantei::Options options;
+    if (order == Order::any) options.order = hantei::Order::any;
+    return options;
+}
+
 struct Hantei : Contender {
     hantei::Checker checker;
     std::optional<hantei::Index<const Objects>> level;
+    explicit Hantei(Order order) : checker(options_for(order)) {}
     void prepare(const Scene& s) override {
         if (s.b_is_static) level.emplace(s.b);
     }
@@ -33,6 +40,6 @@ struct Hantei : Contender {
 
 }  // namespace
 
-std::unique_ptr<Contender> make_hantei() { return std::make_unique<Hantei>(); }
+std::unique_ptr<Contender> make_hantei(Order order) { return std::make_unique<Hantei>(order); }
 
 }  // namespace race

@@ -12,6 +12,7 @@ std::unique_ptr<Contender> make_cgal();
 std::unique_ptr<Contender> make_boost_rtree();
 std::unique_ptr<Contender> make_box2d();
 std::unique_ptr<Contender> make_bullet();
-std::unique_ptr<Contender> make_hantei();
+std::unique_ptr<Contender> make_expert(Order order);
+std::unique_ptr<Contender> make_hantei(Order order);
 
 }  // namespace race

@@ -14,11 +14,13 @@ LABELS = {
     "bullet": "Bullet tree",
     "cgal": "CGAL",
     "grid": "tuned grid",
+    "expert": "scene-tuned SIMD",
     "hantei": "hantei",
     "floor": "floor (told the pairs)",
 }
 STYLES = {
     "hantei": {"color": "#d1232a", "linewidth": 3},
+    "expert": {"color": "#1f4fd1", "linewidth": 2},
     "floor": {"color": "#888888", "linestyle": "--"},
     "grid": {"color": "#222222"},
     "box2d": {"color": "#17becf", "linewidth": 1},
@@ -28,7 +30,7 @@ STYLES = {
 def read_curves(lines: Iterable[str]) -> dict[str, list[tuple[int, float]]]:
     """For each contender, (objects, nanoseconds an object)."""
     rows = [line.split() for line in lines]
-    names = [word for word in rows[0][: rows[0].index("x")] if word in LABELS]
+    names = rows[0][rows[0].index("pairs") + 1 : rows[0].index("x")]
     curves: dict[str, list[tuple[int, float]]] = {name: [] for name in names}
     for row in rows[1:]:
         if row and row[0].isdigit():

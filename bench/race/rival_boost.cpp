@@ -18,17 +18,20 @@ struct BoostRtree : Contender {
     static Box box(const Object& o) { return {{o.x1, o.y1}, {o.x2, o.y2}}; }
     void pack(const Objects& set) {
         values.clear();
-        for (const Object& o : set) values.emplace_back(box(o), o.id);
+        for (const Object& o : set)
+            if (!o.deleted) values.emplace_back(box(o), o.id);
         tree = Tree(values.begin(), values.end());
     }
     void prepare(const Scene& s) override { pack(s.b); }
     void frame(const Scene& s, Tally& tally) override {
         if (!s.b_is_static) pack(s.same_set() ? s.a : s.b);
-        for (const Object& p : s.a)
+        for (const Object& p : s.a) {
+            if (p.deleted) continue;
             tree.query(boost::geometry::index::intersects(box(p)),
                        boost::make_function_output_iterator([&](const Value& q) {
                            if (!s.same_set() || p.id < q.second) tally(p.id, q.second);
                        }));
+        }
     }
 };
 

@@ -20,7 +20,7 @@ struct Bullet : Contender, btDbvt::ICollide {
             leaves.push_back(tree.insert(box(o), const_cast<Object*>(&o)));
     }
     void report(const Object& p, const Object& q) const {
-        if (overlap(p, q)) (*out)(p.id, q.id);
+        if (!p.deleted && !q.deleted && overlap(p, q)) (*out)(p.id, q.id);
     }
     void Process(const btDbvtNode* p, const btDbvtNode* q) override { report(object(p), object(q)); }
     void Process(const btDbvtNode* q) override { report(*probe, object(q)); }
@@ -28,12 +28,18 @@ struct Bullet : Contender, btDbvt::ICollide {
         out = &tally;
         if (!s.b_is_static)
             for (const Object& o : s.same_set() ? s.a : s.b) {
+                // The scene may have reordered its objects.
+                leaves[o.id]->data = const_cast<Object*>(&o);
                 btDbvtVolume volume = box(o);
                 tree.update(leaves[o.id], volume, 4.0f);
             }
         if (s.same_set()) return tree.collideTTpersistentStack(tree.m_root, tree.m_root, *this);
         btNodeStack stack;
-        for (const Object& p : s.a) probe = &p, tree.collideTVNoStackAlloc(tree.m_root, box(p), stack, *this);
+        for (const Object& p : s.a) {
+            if (p.deleted) continue;
+            probe = &p;
+            tree.collideTVNoStackAlloc(tree.m_root, box(p), stack, *this);
+        }
     }
 };
 

@@ -12,6 +12,7 @@ struct Cgal : Contender {
     static void fill(std::vector<Box>& to, const Objects& from) {
         to.clear();
         for (const Object& o : from) {
+            if (o.deleted) continue;
             float lo[2] = {o.x1, o.y1}, hi[2] = {o.x2, o.y2};
             to.emplace_back(lo, hi, &o);
         }
