@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <hantei/shapes.hpp>
 
-#include "narrowphase/samples.hpp"
 #include "ledger.hpp"
+#include "narrowphase/samples.hpp"
 #include "support/kernels.hpp"
 #include "support/pattern_checks.hpp"
 
