@@ -16,8 +16,10 @@ if(HANTEI_INSTALL)
     include(cmake/install.cmake)
 endif()
 
-# As a dependency, hantei is the target above and nothing more.
+# As a dependency, hantei is its two targets and nothing more.
 if(NOT hantei_is_top_level)
+    include(cmake/compiled/CMakeLists.txt)
+    add_library(hantei::compiled ALIAS hantei_compiled)
     return()
 endif()
 
@@ -29,6 +31,10 @@ option(HANTEI_REQUIRE_ALL "Fail, instead of leaving a part out, if an optional l
 
 include(cmake/programs.cmake)
 enable_testing()
+
+add_subdirectory(cmake/compiled)
+add_library(hantei::compiled ALIAS hantei_compiled)
+hantei_enable_warnings(hantei_compiled)
 
 if(HANTEI_BUILD_EXAMPLES)
     add_subdirectory(examples)

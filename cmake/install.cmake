@@ -1,4 +1,4 @@
-# Installs the headers, a CMake package and a pkg-config file. The installed tree can be moved.
+# Installs the headers, a CMake package and a pkg-config file. The installed folder can be moved.
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 
@@ -8,7 +8,9 @@ install(DIRECTORY include/hantei DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(FILES LICENSE DESTINATION "${CMAKE_INSTALL_DATADIR}/licenses/hantei")
 
 install(TARGETS hantei EXPORT hantei INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-install(EXPORT hantei NAMESPACE hantei:: FILE hanteiConfig.cmake DESTINATION "${package_dir}")
+install(EXPORT hantei NAMESPACE hantei:: FILE hanteiTargets.cmake DESTINATION "${package_dir}")
+install(FILES cmake/hanteiConfig.cmake DESTINATION "${package_dir}")
+install(DIRECTORY cmake/compiled DESTINATION "${package_dir}")
 write_basic_package_version_file(hanteiConfigVersion.cmake COMPATIBILITY SameMajorVersion ARCH_INDEPENDENT)
 install(FILES "${PROJECT_BINARY_DIR}/hanteiConfigVersion.cmake" DESTINATION "${package_dir}")
 

@@ -41,3 +41,15 @@ macro(hantei_find_optional purpose package)
         message(STATUS "${package} was not found: leaving out ${purpose}")
     endif()
 endmacro()
+
+# The examples and most tests link hantei_once, so that the broad phase is not compiled for each. Where the tests
+# are built it checks its invariants, and has their flags.
+if(HANTEI_BUILD_TESTS)
+    add_library(hantei_once STATIC "${CMAKE_CURRENT_LIST_DIR}/compiled/implementation.cpp")
+    target_link_libraries(hantei_once PUBLIC hantei::hantei)
+    target_compile_definitions(hantei_once PUBLIC HANTEI_SEPARATE_COMPILATION HANTEI_ENABLE_ASSERTS)
+    hantei_enable_warnings(hantei_once)
+else()
+    add_library(hantei_once INTERFACE)
+    target_link_libraries(hantei_once INTERFACE hantei::compiled)
+endif()

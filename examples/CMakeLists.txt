@@ -4,7 +4,7 @@ add_custom_target(all_examples)
 # Each example checks its own outcome, and so serves as a test.
 function(hantei_add_example name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "ARGUMENTS;LIBRARIES")
-    hantei_add_program(${name} ${name}.cpp LIBRARIES ${arg_LIBRARIES})
+    hantei_add_program(${name} ${name}.cpp LIBRARIES hantei_once ${arg_LIBRARIES})
     add_dependencies(all_examples ${name})
     add_test(NAME examples.${name} COMMAND ${name} ${arg_ARGUMENTS})
 endfunction()

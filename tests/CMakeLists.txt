@@ -1,6 +1,9 @@
 include(../cmake/catch2.cmake)
 find_package(Threads REQUIRED)
 
+# The packaging tests and most rows of tools/matrix go without, as users do.
+add_compile_definitions(HANTEI_ENABLE_ASSERTS)
+
 # One program holds the Catch2 tests. CTest runs it once for each source file, by Catch2's file tags.
 file(GLOB unit_sources CONFIGURE_DEPENDS check/*.cpp broadphase/*.cpp narrowphase/*.cpp patterns/*.cpp)
 set(first_source "${CMAKE_CURRENT_SOURCE_DIR}/broadphase/layouts.cpp")
@@ -8,11 +11,12 @@ set(other_sources ${unit_sources})
 list(REMOVE_ITEM other_sources "${first_source}")
 
 add_library(linked_first OBJECT "${first_source}")
-target_link_libraries(linked_first PUBLIC hantei::hantei hantei_catch2 Threads::Threads)
+target_link_libraries(linked_first PUBLIC hantei_once hantei_catch2 Threads::Threads)
 hantei_enable_warnings(linked_first)
 if(CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize")
-    # Sanitized code runs slowly at -O0 and builds slowly at -O1. So only this file is optimised, and all the
-    # others use its copy of the engine and of the reference loop.
+    # Sanitized code runs slowly at -O0 and builds slowly at -O1. So only the broad phase and this file are
+    # optimised, and all the others use its copy of the snapshots and of the reference loop.
+    target_compile_options(hantei_once PRIVATE -O1)
     target_compile_options(linked_first PRIVATE -O1)
     target_compile_definitions(linked_first PUBLIC HANTEI_TESTS_SANITIZED)
 endif()
@@ -34,12 +38,13 @@ add_test(NAME golden COMMAND golden)
 
 add_subdirectory(adapters)
 add_subdirectory(packaging)
+add_subdirectory(released)
 
 # These tests call the compiler themselves, with GCC's options.
 if(NOT MSVC)
     separate_arguments(compile NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
     list(PREPEND compile "${CMAKE_CXX_COMPILER}")
-    list(APPEND compile -std=c++${CMAKE_CXX_STANDARD} "-I${PROJECT_SOURCE_DIR}/include")
+    list(APPEND compile -std=c++${CMAKE_CXX_STANDARD} "-I${PROJECT_SOURCE_DIR}/include" -DHANTEI_ENABLE_ASSERTS)
     if(CMAKE_OSX_SYSROOT)
         list(APPEND compile -isysroot "${CMAKE_OSX_SYSROOT}")
     endif()
@@ -56,3 +61,5 @@ if(NOT MSVC)
     add_subdirectory(docs)
     add_subdirectory(headers)
 endif()
+
+add_subdirectory(modes)

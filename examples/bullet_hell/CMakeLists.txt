@@ -1,5 +1,5 @@
 add_library(bullet_hell_game STATIC autopilot.cpp enemies.cpp game.cpp hits.cpp player.cpp)
-target_link_libraries(bullet_hell_game PUBLIC hantei::hantei)
+target_link_libraries(bullet_hell_game PUBLIC hantei_once)
 hantei_enable_warnings(bullet_hell_game)
 set_target_properties(bullet_hell_game PROPERTIES UNITY_BUILD ON)
 

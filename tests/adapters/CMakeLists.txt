@@ -1,6 +1,6 @@
 # Each adapter against the real library. SDL2 and SDL3 cannot share a program.
 function(hantei_add_adapter_test name library)
-    hantei_add_program(adapter_${name} ${name}.cpp LIBRARIES hantei_catch2 ${library})
+    hantei_add_program(adapter_${name} ${name}.cpp LIBRARIES hantei_once hantei_catch2 ${library})
     add_test(NAME adapters.${name} COMMAND adapter_${name})
 endfunction()
 

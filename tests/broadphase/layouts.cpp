@@ -1,4 +1,4 @@
-// Large and hostile layouts against the reference loop, at sizes that reach every method of the engine.
+// Large and hostile layouts against the reference loop, at sizes that reach every method of the broad phase.
 #include <cstdint>
 #include <vector>
 
@@ -15,7 +15,7 @@ const Rig indexed_floats = rig<Things<float>, with_index>("indexed float");
 const Rig indexed_doubles = rig<Things<double>, with_index>("indexed double");
 const Rig layered = rig<LayeredThings<float>>("layered float");
 
-TEST_CASE("every layout gives the reference loop's pairs", "[engine][property]") {
+TEST_CASE("every layout gives the reference loop's pairs", "[broadphase][property]") {
     const Pairing pairings[] = {Pairing::two_sets, Pairing::self, Pairing::two_sets, Pairing::others};
     std::uint64_t seed = 0;
     for (std::size_t layout = 0; layout < layout_count; ++layout) {
@@ -31,12 +31,12 @@ TEST_CASE("every layout gives the reference loop's pairs", "[engine][property]")
     }
 }
 
-TEST_CASE("large sets make the reference loop's calls, whatever the callbacks do", "[engine][property]") {
+TEST_CASE("large sets make the reference loop's calls, whatever the callbacks do", "[broadphase][property]") {
     for (const Rig* each : {&floats, &doubles, &indexed_floats, &indexed_doubles, &layered})
         CHECK(disagreement_in_any(*each, 20, 3000) == "");
 }
 
-TEST_CASE("a few against very many give the reference loop's pairs", "[engine][property]") {
+TEST_CASE("a few against very many give the reference loop's pairs", "[broadphase][property]") {
     std::uint64_t seed = 0;
     for (std::size_t layout = 0; layout < layout_count; ++layout) {
         const Rig& each = ++seed % 3 == 0 ? doubles : floats;
@@ -53,7 +53,7 @@ TEST_CASE("a few against very many give the reference loop's pairs", "[engine][p
 }
 
 TEST_CASE("sets in row order, and sets of a few hundred, give the reference loop's pairs",
-          "[engine][property]") {
+          "[broadphase][property]") {
     const std::size_t sizes[][2] = {{1500, 1100}, {1100, 1500}, {120, 1500},
                                     {1500, 120},  {250, 256},   {513, 511}};
     std::uint64_t seed = 0;
@@ -72,7 +72,7 @@ TEST_CASE("sets in row order, and sets of a few hundred, give the reference loop
     }
 }
 
-TEST_CASE("more boxes and more pairs than 16 bits can count stay in order", "[engine]") {
+TEST_CASE("more boxes and more pairs than 16 bits can count stay in order", "[broadphase]") {
     Builder builder(floats.rules, 1);
     Scenario& scenario = builder.pair(Pairing::self).lay_out(Layout::row, 70000, 0).scenario;
     scenario.edges = hantei::Edges::closed, scenario.spacing = Spacing::plain, scenario.most_calls = 1000000;
@@ -81,7 +81,7 @@ TEST_CASE("more boxes and more pairs than 16 bits can count stay in order", "[en
     CHECK(disagreement(floats, scenario, expected) == "");
 }
 
-TEST_CASE("keys that rounding has merged are replaced in the middle of a check", "[engine][property]") {
+TEST_CASE("keys that rounding has merged are replaced in the middle of a check", "[broadphase][property]") {
     std::uint64_t seed = 0;
     for (const Rig* each : {&doubles, &indexed_doubles}) {
         for (int k = 0; k < 12; ++k) {
@@ -98,7 +98,7 @@ TEST_CASE("keys that rounding has merged are replaced in the middle of a check",
     }
 }
 
-TEST_CASE("in a pile, bullets that each kill and die meet their enemies in order", "[engine]") {
+TEST_CASE("in a pile, bullets that each kill and die meet their enemies in order", "[broadphase]") {
     Builder builder(floats.rules, 1);
     builder.pair(Pairing::two_sets).lay_out(Layout::pile, 3000, 3000);
     builder.scenario.script = GENERATE(std::vector{Action::flag_first}, std::vector{Action::next_object},
@@ -106,7 +106,7 @@ TEST_CASE("in a pile, bullets that each kill and die meet their enemies in order
     CHECK(disagreement(floats, builder.scenario) == "");
 }
 
-TEST_CASE("a half-open check that only touches an Index, by the thousand, finds the few hits", "[engine]") {
+TEST_CASE("a half-open check that only touches an Index, by the thousand, finds the few hits", "[broadphase]") {
     Builder builder(indexed_floats.rules, 1);
     Scenario& scenario = builder.pair(Pairing::two_sets).scenario;
     scenario.edges = hantei::Edges::half_open, scenario.rounds = 2;

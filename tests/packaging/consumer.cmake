@@ -1,5 +1,10 @@
-# The rest of each consumer project, once it has the target hantei::hantei.
-set(CMAKE_CXX_STANDARD 11)  # The target must raise it.
+# The rest of each consumer project, once it has hantei's targets.
+set(CMAKE_CXX_STANDARD 11)  # The targets must raise it.
+if(LINKS_COMPILED)
+    include("${CMAKE_CURRENT_LIST_DIR}/compiled_consumer.cmake")
+    return()
+endif()
+
 add_executable(consumer ../main.cpp)
 target_link_libraries(consumer PRIVATE hantei::hantei)
 add_custom_command(TARGET consumer POST_BUILD COMMAND consumer)

@@ -63,18 +63,18 @@ struct Trial {
     }
 
     std::uint64_t by_plain_loop() {
-        const auto note = [&](const auto& p, const auto& q) -> std::optional<float> {
+        const auto at_start = [&](const auto& p, const auto& q) -> std::optional<float> {
             if constexpr (Checked == Kind::swept) {
                 if (const auto impact = test(p, q)) return impact->time;
                 return std::nullopt;
             } else {
-                return noted_bounds(std::is_same_v<HitboxA, Box> && std::is_same_v<HitboxB, Box>
+                return bounds_at_start(std::is_same_v<HitboxA, Box> && std::is_same_v<HitboxB, Box>
                                         ? edges
                                         : Edges::closed)(p, q);
             }
         };
         return plain_loop(
-            world.a, second(), With == Sides::indexed, note,
+            world.a, second(), With == Sides::indexed, at_start,
             [&](std::size_t i, std::size_t j) -> std::optional<Flow> {
                 const auto found = test(world.a[i], second()[j]);
                 if (!found) return std::nullopt;
@@ -211,7 +211,7 @@ TEST_CASE("pairs as data are the pairs of the check") {
     };
     World<Box, Box> world(3);
     std::vector<std::pair<std::size_t, std::size_t>> pairs{{9, 9}}, expected = pairs;
-    plain_loop(world.a, world.b, false, noted_bounds(Edges::closed), [&](std::size_t i, std::size_t j) {
+    plain_loop(world.a, world.b, false, bounds_at_start(Edges::closed), [&](std::size_t i, std::size_t j) {
         expected.emplace_back(i, j);
         return Flow::next;
     });

@@ -41,7 +41,7 @@ struct PlainTracker {
     void update(Things& a, Things& b, const Events& events) {
         std::vector<std::pair<int, int>> missing = pairs;
         bool has_stopped = false;
-        plain_loop(a, b, false, noted_bounds(Edges::closed),
+        plain_loop(a, b, false, bounds_at_start(Edges::closed),
                    [&](std::size_t i, std::size_t j) -> std::optional<Flow> {
                        if (!hantei::overlaps(a[i].hitbox, b[j].hitbox)) return std::nullopt;
                        std::pair ids{a[i].id, b[j].id};

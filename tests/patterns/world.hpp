@@ -134,16 +134,16 @@ struct Turn {
     std::size_t i, j;
 };
 
-// The contract's loop. `note(p, q)` gives an optional time for a pair as it is at the start; `deliver(i, j)`
+// The contract's loop. `at_start(p, q)` gives an optional time for a pair as it is at the start; `deliver(i, j)`
 // gives a Flow if the pair still hits. `b` is `a` for one set.
-template <class SetA, class SetB, class Note, class Deliver>
-std::uint64_t plain_loop(SetA& a, SetB& b, bool is_b_indexed, Note note, Deliver deliver) {
+template <class SetA, class SetB, class AtStart, class Deliver>
+std::uint64_t plain_loop(SetA& a, SetB& b, bool is_b_indexed, AtStart at_start, Deliver deliver) {
     const bool is_one_set = static_cast<void*>(&a) == &b;
     std::vector<Turn> turns;
     for (std::size_t i = 0; i < a.size(); ++i) {
         for (std::size_t j = is_one_set ? i + 1 : 0; j < b.size(); ++j) {
             if (a[i].deleted || (b[j].deleted && !is_b_indexed) || !may_meet(a[i], b[j])) continue;
-            if (const std::optional<float> time = note(a[i], b[j])) turns.push_back({*time, i, j});
+            if (const std::optional<float> time = at_start(a[i], b[j])) turns.push_back({*time, i, j});
         }
     }
     std::stable_sort(turns.begin(), turns.end(),
@@ -162,7 +162,7 @@ std::uint64_t plain_loop(SetA& a, SetB& b, bool is_b_indexed, Note note, Deliver
     return hits;
 }
 
-inline auto noted_bounds(Edges edges) {
+inline auto bounds_at_start(Edges edges) {
     return [edges](const auto& p, const auto& q) {
         return hantei::overlaps(hantei::bounds(p.hitbox), hantei::bounds(q.hitbox), edges)
                    ? std::optional(0.0F)

@@ -32,13 +32,13 @@ public:
     }
 
     void build_indexes() override {
-        for (std::size_t set = 0; set < 2; ++set) indexes_[set] = note(set, !scenario_.rules.deleted_is_null);
+        for (std::size_t set = 0; set < 2; ++set) indexes_[set] = take_snapshot(set, !scenario_.rules.deleted_is_null);
     }
 
     hantei::Result check(Play& play) override {
         const std::size_t second = scenario_.second_set();
-        const Notes a = scenario_.indexed[0] ? indexes_[0] : note(0, false);
-        const Notes b = scenario_.indexed[second] ? indexes_[second] : note(second, false);
+        const Snapshot a = scenario_.indexed[0] ? indexes_[0] : take_snapshot(0, false);
+        const Snapshot b = scenario_.indexed[second] ? indexes_[second] : take_snapshot(second, false);
         const bool is_one_set = scenario_.pairing == Pairing::self || scenario_.pairing == Pairing::others;
 
         hantei::Result result;
@@ -46,8 +46,8 @@ public:
         if (!is_one_set) report_invalid(1, b, result);
 
         Shortlist shortlist(b.valid);
-        for (const Noted& p : a.valid) {
-            for (const Noted* q : shortlist.around(p.body.box)) {
+        for (const Entry& p : a.valid) {
+            for (const Entry* q : shortlist.around(p.body.box)) {
                 const std::size_t i = p.index;
                 const std::size_t j = q->index;
                 if (is_one_set && (scenario_.pairing == Pairing::self ? j <= i : j == i)) continue;
@@ -69,28 +69,28 @@ public:
     }
 
 private:
-    struct Notes {
-        std::vector<Noted> valid;
+    struct Snapshot {
+        std::vector<Entry> valid;
         std::vector<std::size_t> invalid;
     };
 
-    Notes note(std::size_t set, bool flagged_too) const {
-        Notes notes;
+    Snapshot take_snapshot(std::size_t set, bool flagged_too) const {
+        Snapshot snapshot;
         for (std::size_t index = 0; index < sets_[set].size(); ++index) {
             const Body& body = sets_[set][index];
             if (body.deleted && !flagged_too) continue;
             if (is_valid(body.box)) {
-                notes.valid.push_back({index, body});
+                snapshot.valid.push_back({index, body});
             } else {
-                notes.invalid.push_back(index);
+                snapshot.invalid.push_back(index);
             }
         }
-        return notes;
+        return snapshot;
     }
 
-    static void report_invalid(int set, const Notes& notes, hantei::Result& result) {
-        if (!result.first_invalid && !notes.invalid.empty()) result.first_invalid = {set, notes.invalid[0]};
-        result.invalid += notes.invalid.size();
+    static void report_invalid(int set, const Snapshot& snapshot, hantei::Result& result) {
+        if (!result.first_invalid && !snapshot.invalid.empty()) result.first_invalid = {set, snapshot.invalid[0]};
+        result.invalid += snapshot.invalid.size();
     }
 
     bool hit(const Body& p, const Body& q) const {
@@ -101,7 +101,7 @@ private:
 
     const Scenario& scenario_;
     std::vector<Body> sets_[2];
-    Notes indexes_[2];
+    Snapshot indexes_[2];
 };
 
 inline Trace reference_trace(const Scenario& scenario) {

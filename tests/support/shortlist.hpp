@@ -9,18 +9,18 @@
 
 namespace support {
 
-struct Noted {
+struct Entry {
     std::size_t index;
     Body body;
 };
 
 class Shortlist {
 public:
-    using List = std::vector<const Noted*>;
+    using List = std::vector<const Entry*>;
 
-    explicit Shortlist(const std::vector<Noted>& set)
+    explicit Shortlist(const std::vector<Entry>& set)
         : x_(set, &Box::x1, &Box::x2), y_(set, &Box::y1, &Box::y2) {
-        for (const Noted& noted : set) all_.push_back(&noted);
+        for (const Entry& entry : set) all_.push_back(&entry);
     }
 
     // Ascending, and with all that `box` touches. Valid until the next call.
@@ -29,7 +29,7 @@ public:
         const Span span = x.last - x.first < y.last - y.first ? x : y;
         if (static_cast<std::size_t>(span.last - span.first) >= all_.size()) return all_;
         found_.clear();
-        for (const Noted* const* at = span.first; at != span.last; ++at) {
+        for (const Entry* const* at = span.first; at != span.last; ++at) {
             const Box& other = (*at)->body.box;
             if (other.x1 > box.x2 || other.x2 < box.x1 || other.y1 > box.y2 || other.y2 < box.y1) continue;
             found_.push_back(*at);
@@ -41,12 +41,12 @@ public:
 
 private:
     struct Span {
-        const Noted *const *first, *const *last;
+        const Entry *const *first, *const *last;
     };
 
     class Bands {
     public:
-        Bands(const std::vector<Noted>& set, int Box::*low, int Box::*high) : low_(low), high_(high) {
+        Bands(const std::vector<Entry>& set, int Box::*low, int Box::*high) : low_(low), high_(high) {
             // Small sets get one band, and so the plain loop.
             const std::size_t count = set.size() < 128 ? 0 : (std::min)(set.size() / 48, std::size_t{512});
             for (std::size_t k = 0; k < count; ++k)
@@ -55,9 +55,9 @@ private:
             lines_.erase(std::unique(lines_.begin(), lines_.end()), lines_.end());
 
             std::vector<List> lists(lines_.size() + 1);
-            for (const Noted& noted : set) {
-                const std::size_t last = band(noted.body.box.*high);
-                for (std::size_t k = band(noted.body.box.*low); k <= last; ++k) lists[k].push_back(&noted);
+            for (const Entry& entry : set) {
+                const std::size_t last = band(entry.body.box.*high);
+                for (std::size_t k = band(entry.body.box.*low); k <= last; ++k) lists[k].push_back(&entry);
             }
             for (const List& list : lists) {
                 members_.insert(members_.end(), list.begin(), list.end());

@@ -1,0 +1,2 @@
+// The one file of hantei::compiled.
+#include <hantei/implementation.hpp>
