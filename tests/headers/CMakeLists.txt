@@ -18,14 +18,21 @@ foreach(header IN LISTS headers)
 endforeach()
 list(REMOVE_DUPLICATES folders)
 # These have no intrinsics of their own, which take half the time to parse.
-set(flags_check -DHANTEI_NO_SIMD)
-set(flags_top -DHANTEI_NO_SIMD)
+foreach(folder IN ITEMS top check query snapshot)
+    set(flags_${folder} -DHANTEI_NO_SIMD)
+endforeach()
+# These may use only what the broad phase declares, since that is all they get when it is compiled once.
+foreach(folder IN ITEMS check query snapshot)
+    list(APPEND flags_${folder} -DHANTEI_SEPARATE_COMPILATION)
+endforeach()
 foreach(folder IN LISTS folders)
     add_test(NAME headers.alone.${folder} COMMAND ${check_syntax} ${flags_${folder}} ${sources_${folder}})
 endforeach()
 
 # every_call.cpp is free of warnings in each standard, after the macros of <windows.h>. The standard headers
 # come before those, since libstdc++ would undefine min and max.
+file(STRINGS every_call.cpp lines REGEX "^#include <[a-z_]+>")
+list(APPEND standard_includes ${lines})
 list(REMOVE_DUPLICATES standard_includes)
 list(JOIN standard_includes "\n" standard_includes)
 configure_file(hostile_macros.hpp.in hostile_macros.hpp @ONLY)
