@@ -106,7 +106,8 @@ TEST_CASE("in a pile, bullets that each kill and die meet their enemies in order
     CHECK(disagreement(floats, builder.scenario) == "");
 }
 
-TEST_CASE("a half-open check that only touches an Index, by the thousand, finds the few hits", "[broadphase]") {
+TEST_CASE("a half-open check that only touches an Index, by the thousand, finds the few hits",
+          "[broadphase]") {
     Builder builder(indexed_floats.rules, 1);
     Scenario& scenario = builder.pair(Pairing::two_sets).scenario;
     scenario.edges = hantei::Edges::half_open, scenario.rounds = 2;

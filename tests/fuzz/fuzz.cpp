@@ -1,5 +1,5 @@
-// A libFuzzer target. Its input picks the types, the options, the sets and each callback's action, and the
-// library must then agree with a plain reference. tests/tools/fuzz builds and runs it.
+// A libFuzzer target. Its input picks the types, the options, the method, the sets and each callback's
+// action, and the library must then agree with a plain reference. tests/tools/fuzz builds and runs it.
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -10,6 +10,7 @@
 
 #include "support/executor.hpp"
 #include "support/memory.hpp"
+#include "support/methods.hpp"
 #include "support/pattern_checks.hpp"
 #include "support/rig.hpp"
 
@@ -66,6 +67,16 @@ hantei::Options any_options(Input& input) {
     return options;
 }
 
+// Forcing a method lets small sets, which are quick, reach the code for large ones.
+hantei::detail::PlannerHooks any_hooks(Input& input) {
+    hantei::detail::PlannerHooks hooks;
+    const std::size_t count = std::size(all_methods);
+    if (const std::size_t k = input.below(2 * count); k >= count) hooks.forced = all_methods[k - count];
+    if (const std::size_t k = input.below(4 * count); k >= 3 * count)
+        hooks.disabled.add(all_methods[k - 3 * count]);
+    return hooks;
+}
+
 std::vector<Action> any_script(Input& input) {
     std::vector<Action> script(1 + input.below(32));
     for (Action& action : script) action = static_cast<Action>(input.below(action_count));
@@ -101,6 +112,8 @@ void fuzz_boxes(Input& input) {
     MeteredMemory memory;
     hantei::Options options = any_options(input);
     options.memory = &memory;
+    if (input.below(3) == 1) options.order = hantei::Order::any;
+    hantei::detail::PlannerHooks hooks = any_hooks(input);
     scenario.script = any_script(input);
 
     // The rest of the input writes boxes of its own over runs of the layout.
@@ -116,7 +129,9 @@ void fuzz_boxes(Input& input) {
         const std::size_t last = std::min(first + 1 + input.below(256), set.size());
         for (std::size_t k = first; k < last; ++k) set[k].box = box;
     }
-    require_no(first_difference(reference_trace(scenario), rig.trace(scenario, options)));
+    const Trace actual = rig.trace(scenario, options, &hooks);
+    require_no(options.order == hantei::Order::any ? fault_in_any_order(scenario, actual)
+                                                   : first_difference(reference_trace(scenario), actual));
 }
 
 template <class T, bool Indexed>

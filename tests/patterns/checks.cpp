@@ -69,8 +69,8 @@ struct Trial {
                 return std::nullopt;
             } else {
                 return bounds_at_start(std::is_same_v<HitboxA, Box> && std::is_same_v<HitboxB, Box>
-                                        ? edges
-                                        : Edges::closed)(p, q);
+                                           ? edges
+                                           : Edges::closed)(p, q);
             }
         };
         return plain_loop(

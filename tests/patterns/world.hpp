@@ -134,8 +134,8 @@ struct Turn {
     std::size_t i, j;
 };
 
-// The contract's loop. `at_start(p, q)` gives an optional time for a pair as it is at the start; `deliver(i, j)`
-// gives a Flow if the pair still hits. `b` is `a` for one set.
+// The contract's loop. `at_start(p, q)` gives an optional time for a pair as it is at the start; `deliver(i,
+// j)` gives a Flow if the pair still hits. `b` is `a` for one set.
 template <class SetA, class SetB, class AtStart, class Deliver>
 std::uint64_t plain_loop(SetA& a, SetB& b, bool is_b_indexed, AtStart at_start, Deliver deliver) {
     const bool is_one_set = static_cast<void*>(&a) == &b;

@@ -12,6 +12,9 @@
 
 namespace support {
 
+inline constexpr Pairing all_pairings[] = {Pairing::two_sets, Pairing::same_set_twice, Pairing::self,
+                                           Pairing::others};
+
 enum class Layout {
     scattered,
     dense,

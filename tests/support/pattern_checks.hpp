@@ -64,10 +64,10 @@ private:
     // False if it was stopped.
     template <class Visit>
     bool nested_loop(Arcade<T>& world, Visit visit) const {
-        const std::vector<A> noted_a = world.a();
-        const std::vector<A> noted_b = world.b();
-        for (const A& p : noted_a) {
-            for (const A& q : noted_b) {
+        const std::vector<A> a_at_start = world.a();
+        const std::vector<A> b_at_start = world.b();
+        for (const A& p : a_at_start) {
+            for (const A& q : b_at_start) {
                 if (!may_meet(p, q) || !may_meet(world.a()[p.id], world.b()[q.id])) continue;
                 if (!hantei::overlaps(hantei::bounds(p.hitbox), hantei::bounds(q.hitbox))) continue;
                 if (!hantei::overlaps(world.a()[p.id].hitbox, world.b()[q.id].hitbox)) continue;

@@ -63,6 +63,8 @@ public:
         return trace_;
     }
 
+    std::size_t events() const { return trace_.size(); }
+
     // The body of both callbacks; `i` is in the first set, whichever argument that is.
     hantei::Flow call(Event::Kind callback, std::size_t i, std::size_t j) {
         record(callback, i, j);

@@ -135,9 +135,11 @@ struct Rig {
     Rules rules;
     Trace (*perform)(const Scenario&, hantei::Checker&);
 
-    Trace trace(const Scenario& scenario, hantei::Options options = {}) const {
+    Trace trace(const Scenario& scenario, hantei::Options options = {},
+                hantei::detail::PlannerHooks* hooks = nullptr) const {
         options.edges = scenario.edges;
         hantei::Checker checker(options);
+        hantei::detail::TestAccess::attach(checker, hooks);
         return perform(scenario, checker);
     }
 };
