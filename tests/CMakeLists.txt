@@ -51,11 +51,12 @@ if(NOT MSVC)
     set(check_syntax ${compile} -fsyntax-only ${hantei_warnings} $<IF:$<BOOL:${HANTEI_WERROR}>,-Werror,-Wno-error>)
 
     # A file that includes <hantei/hantei.hpp> is checked faster with ${precompiled}, which needs this fixture.
+    # GCC ignores a precompiled header unless -Wpedantic is the same as when it was made.
     set(header "${CMAKE_CURRENT_BINARY_DIR}/precompiled.hpp")
     file(GENERATE OUTPUT "${header}" CONTENT "#include <hantei/hantei.hpp>\n")
-    add_test(NAME precompile COMMAND ${compile} -x c++-header "${header}" -o "${header}.gch")
+    add_test(NAME precompile COMMAND ${compile} -Wpedantic -x c++-header "${header}" -o "${header}.gch")
     set_tests_properties(precompile PROPERTIES FIXTURES_SETUP precompiled)
-    set(precompiled -include "${header}")
+    set(precompiled -Wpedantic -include "${header}")
 
     add_subdirectory(compile_fail)
     add_subdirectory(docs)

@@ -98,11 +98,13 @@ TEST_CASE("each method keeps the promises of any order, whatever the callbacks d
 }
 
 TEST_CASE("a Checker gives the same order, whatever it has checked before", "[order][property]") {
+    // At the smaller size the pairs of a crowd fit even a new Checker's buffer.
+    const std::size_t size = GENERATE(250U, 700U);
     std::uint64_t seed = 0;
     for (std::size_t layout = 0; layout < layout_count; ++layout) {
         for (const Rig* each : rigs) {
             Builder builder(each->rules, ++seed);
-            builder.lay_out(static_cast<Layout>(layout), 700, 600).scenario.most_calls = 3000;
+            builder.lay_out(static_cast<Layout>(layout), size, size - 20).scenario.most_calls = 3000;
             if (seed % 3 == 0) builder.improvise(Action::next_object);
             const Scenario& scenario = builder.scenario;
             hantei::Options options = unordered(seed / 2);

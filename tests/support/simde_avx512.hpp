@@ -23,10 +23,6 @@ inline simde__m512i simde_mm512_maskz_cvttps_epi32(simde__mmask16 mask, simde__m
         mask, simde_mm512_inserti64x4(simde_mm512_castsi256_si512(half(0)), half(1), 1));
 }
 
-inline simde__m256 simde_mm512_maskz_cvtpd_ps(simde__mmask8 mask, simde__m512d values) {
-    double wide[8];
-    float narrow[8];
-    simde_mm512_storeu_pd(wide, values);
-    for (unsigned k = 0; k < 8; ++k) narrow[k] = (mask >> k & 1) != 0 ? static_cast<float>(wide[k]) : 0;
-    return simde_mm256_loadu_ps(narrow);
-}
+// The predicate must be a constant, so this cannot be a function.
+#define simde_mm512_mask_cmp_ps_mask(mask, a, b, predicate) \
+    static_cast<simde__mmask16>((mask)&simde_mm512_cmp_ps_mask(a, b, predicate))
