@@ -24,6 +24,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "counting_sort.hpp"
 #include "grid_layout.hpp"
 #include "kernel_table.hpp"
 #include "sides.hpp"
@@ -117,13 +118,11 @@ private:
 
     HANTEI_DETAIL_NOINLINE static void sort_positions(const GridPlaces places, std::size_t count,
                                                       std::uint32_t* next, Id* out) {
-        HANTEI_DETAIL_UNROLL
-        for (std::size_t k = 0; k < count; ++k) out[next[places.slots[k]]++] = static_cast<Id>(k);
-        for (std::size_t k = 0; k < places.ghosts; ++k)
-            out[next[places.ghost_slots[k]]++] = places.ghost_positions[k];
+        scatter(count, next, out, [&](std::size_t k) { return places.slots[k]; }, [](std::size_t k) { return static_cast<Id>(k); });
+        scatter(places.ghosts, next, out, [&](std::size_t k) { return places.ghost_slots[k]; }, [&](std::size_t k) { return places.ghost_positions[k]; });
     }
 
-    // From the entries' positions among `boxes` to their boxes and ids.
+// From the entries' positions among `boxes` to their boxes and ids.
     void fill_table(const Boxes& boxes) {
         const std::size_t count = table_.count;
         table_.ids[0] = 0;

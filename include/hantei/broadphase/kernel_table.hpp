@@ -173,7 +173,8 @@ struct Kernels {
 
     // Sorting. `counts_to_starts` replaces each count with `first` plus those before it, up to the next whole
     // vector.
-    void (*counts_to_starts)(std::uint32_t* counts, std::size_t size, std::uint32_t first);
+    bool (*is_sorted)(const PairSpan&);
+void (*counts_to_starts)(std::uint32_t* counts, std::size_t size, std::uint32_t first);
     void (*pack)(const PairSpan&, PairPacking, std::uint32_t* out);
     void (*unpack)(const std::uint32_t* packed, PairPacking, const PairSpan& out);
 

@@ -12,6 +12,7 @@
 
 #include "../core/bits.hpp"
 
+#include "counting_sort.hpp"
 #include "kernel_table.hpp"
 #include "tuning.hpp"
 #include "workers.hpp"
@@ -47,8 +48,7 @@ public:
         HANTEI_DETAIL_UNROLL
         for (const std::uint32_t number : numbers) ++next[(number >> shift) - first_bucket];
         kernels.counts_to_starts(next, buckets, 0);
-        HANTEI_DETAIL_UNROLL
-        for (const std::uint32_t number : numbers) spare[next[(number >> shift) - first_bucket]++] = number;
+        scatter(count, next, spare, [=](std::size_t k) { return (numbers.data[k] >> shift) - first_bucket; }, [=](std::size_t k) { return numbers.data[k]; });
 
         for (std::size_t k = 0; k < padding; ++k) {
             (spare - padding)[k] = ~std::uint32_t{0};
@@ -124,7 +124,8 @@ public:
 
     HANTEI_DETAIL_NOINLINE void sort(const PairSpan& pairs, Arena arena) const {
         if (pairs.count <= tuning::most_inserted_pairs) return sort_few(pairs);
-        if (band_count(pairs.count) > 1) return sort_in_bands(pairs, arena);
+        if (kernels_.is_sorted(pairs)) return;
+if (band_count(pairs.count) > 1) return sort_in_bands(pairs, arena);
         kernels_.pack(pairs, {first_row_, j_bits_}, pairs.i);
         sort_band({pairs.i, pairs.count}, first_row_, rows_, pairs, arena);
     }

@@ -62,6 +62,7 @@ TUNE(double, most_forbidden_per_box, 2)
 TUNE(double, least_allowed_share, 0.5)
 
 TUNE(std::size_t, most_inserted_pairs, 12)
+TUNE(std::size_t, least_prefetched_scatter, 4096)
 TUNE(std::size_t, band_pairs, 16384)
 TUNE(std::size_t, most_unbanded_pairs, 65536)
 TUNE(std::size_t, most_buckets, 32768)

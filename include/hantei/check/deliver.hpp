@@ -92,35 +92,46 @@ private:
         return true;
     }
 
+    // The position of the first pair from `k` on whose row is not closed.
+    HANTEI_DETAIL_INLINE std::size_t next_open(const PairSpan& pairs, std::size_t k) const {
+        while (k < pairs.count && rows.is_closed(pairs.i[k])) ++k;
+        return k;
+    }
+
     HANTEI_DETAIL_INLINE void deliver_scattered(const PairSpan& pairs, bool is_sorted, Receipt& receipt) {
         const bool may_miss_cache =
-            a.size() + b.size() > least_prefetched_objects && pairs.count > prefetch_distance;
+            larger(a.size(), b.size()) > least_prefetched_objects && pairs.count > prefetch_distance;
         const std::size_t prefetch_end = may_miss_cache ? pairs.count - prefetch_distance : 0;
-        for (std::size_t k = 0; k < pairs.count; ++k) {
+        for (std::size_t k = next_open(pairs, 0); k < pairs.count;) {
             if (k < prefetch_end) {
                 a.prefetch(pairs.i[k + prefetch_distance]);
                 b.prefetch(pairs.j[k + prefetch_distance]);
             }
-            const Id i = pairs.i[k];
-            if (HANTEI_DETAIL_UNLIKELY(rows.is_closed(i))) continue;
-            auto&& element_a = a[i];
-            if (HANTEI_DETAIL_UNLIKELY(a.is_gone(element_a))) {
-                // Out of order, a callback may revive it before its next pair.
-                if (is_sorted) rows.close(i);
-                continue;
+            const Id i = pairs.i[k], j = pairs.j[k];
+            ++k;
+            if constexpr (!std::is_same_v<Rows, LatestRow>) {
+                if (rows.is_closed(i)) continue;
             }
-            const Flow flow = deliver_pair(i, element_a, pairs.j[k]);
-            if (flow == Flow::next) continue;
+            auto&& element_a = a[i];
+            Flow flow = Flow::next_object;
+            if (HANTEI_DETAIL_LIKELY(!a.is_gone(element_a))) {
+                flow = deliver_pair(i, element_a, j);
+                if (HANTEI_DETAIL_LIKELY(flow == Flow::next)) continue;
+            } else if (!is_sorted) {
+                continue;  // Out of order, a callback may revive it before its next pair.
+            }
             rows.close(i);
             receipt.stops = flow == Flow::stop;
             if (receipt.stops) return;
-            if (is_sorted) continue;
-            receipt.undelivered = pairs.slice(k + 1, pairs.count);
-            return;
+            if (!is_sorted) {
+                receipt.undelivered = pairs.slice(k, pairs.count);
+                return;
+            }
+            k = next_open(pairs, k);
         }
     }
 
-    template <class Element>
+template <class Element>
     HANTEI_DETAIL_INLINE Flow deliver_pair(Id i, Element& element_a, Id j) {
         auto&& element_b = b[j];
         if (HANTEI_DETAIL_UNLIKELY(b.is_gone(element_b))) return Flow::next;

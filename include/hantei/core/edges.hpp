@@ -67,25 +67,12 @@ HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<T>& p, const Aabb<T>& q, Edge
 
 #ifdef HANTEI_DETAIL_X86
 
-// Every pair that is delivered passes through here, so floats get all eight comparisons in a few
-// instructions.
-HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<float>& p, const Aabb<float>& q, Edges edges) {
-    const auto p4 = bit_cast<__m128>(p), q4 = bit_cast<__m128>(q);
-    __m128 lows = _mm_movelh_ps(p4, q4), highs = _mm_movehl_ps(q4, p4);
-    if constexpr (trusts_hardware_less<float>) {
-        // Each lower bound must be below both upper bounds on its axis. A NaN among those ends up in one of
-        // its two lanes.
-        const __m128 bounds =
-            _mm_min_ps(highs, _mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(highs), 0x4e)));
-        const __m128 below = HANTEI_DETAIL_LIKELY(edges == Edges::closed)
-                                 ? _mm_cmple_ps(_mm_add_ps(lows, _mm_set1_ps(denormal_bias)), bounds)
-                                 : _mm_cmplt_ps(lows, bounds);
-        if (HANTEI_DETAIL_LIKELY(_mm_movemask_ps(below) == 0xf)) return true;
-    } else {
+// `lows` has the lower bounds of two boxes, and `highs` their upper bounds. It compares them as integers,
+// which is exact in every mode of the CPU and the compiler.
+HANTEI_DETAIL_INLINE bool bounds_overlap_exactly(__m128 lows, __m128 highs, Edges edges) {
 #ifdef __GNUC__
-        asm("" : "+x"(lows), "+x"(highs));  // As in bits_of.
+    asm("" : "+x"(lows), "+x"(highs));  // As in bits_of.
 #endif
-    }
     const auto ordered = [](__m128 floats) {
         const __m128i bits = _mm_castps_si128(floats), sign = _mm_srai_epi32(bits, 31);
         return _mm_sub_epi32(_mm_xor_si128(bits, _mm_srli_epi32(sign, 1)), sign);
@@ -97,6 +84,25 @@ HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<float>& p, const Aabb<float>&
     const __m128i apart =
         _mm_or_si128(_mm_cmpgt_epi32(low, limit), _mm_cmpgt_epi32(low, _mm_shuffle_epi32(limit, 0x4e)));
     return _mm_movemask_epi8(_mm_or_si128(has_nan, apart)) == 0;
+}
+
+// Every pair that is delivered passes through here, so floats get all eight comparisons in a few
+// instructions.
+HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<float>& p, const Aabb<float>& q, Edges edges) {
+    const auto p4 = bit_cast<__m128>(p), q4 = bit_cast<__m128>(q);
+    const __m128 lows = _mm_movelh_ps(p4, q4), highs = _mm_movehl_ps(q4, p4);
+    if constexpr (trusts_hardware_less<float>) {
+        // Each lower bound must be below both upper bounds on its axis. A NaN among those ends up in one of
+        // its two lanes.
+        const __m128 bounds =
+            _mm_min_ps(_mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(highs), 0x4e)), highs);
+        // Under any other rule the four bits cannot equal this, which spares a branch on the rule.
+        const int closed_hit = 0xf + 0x10 * static_cast<int>(edges);
+        const __m128 at_most = _mm_cmple_ps(_mm_add_ps(lows, _mm_set1_ps(denormal_bias)), bounds);
+        if (HANTEI_DETAIL_LIKELY(_mm_movemask_ps(at_most) == closed_hit)) return true;
+        if (_mm_movemask_ps(_mm_cmplt_ps(lows, bounds)) == 0xf) return true;
+    }
+    return bounds_overlap_exactly(lows, highs, edges);
 }
 
 #if !HANTEI_DETAIL_FAST_MATH

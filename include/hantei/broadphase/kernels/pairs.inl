@@ -13,6 +13,17 @@ inline std::size_t drop_ghosts(const PairSpan& found, bool ascending) {
     return out.count;
 }
 
+inline bool is_sorted(const PairSpan& found) {
+    const PairSpan pairs = found;
+    for (std::size_t k = 0; k + 1 < pairs.count; k += lanes) {
+        const Keys i = load(pairs.i + k), next_i = load(pairs.i + k + 1);
+        // Where j falls, i must rise.
+        const Keys least_next = add_if(at_most(load(pairs.j + k + 1), load(pairs.j + k)), i, splat(1));
+        if ((~to_bits(at_most(least_next, next_i)) & first_lanes(pairs.count - 1 - k)) != 0) return false;
+    }
+    return true;
+}
+
 inline void counts_to_starts(std::uint32_t* counts, std::size_t size, std::uint32_t first) {
     Keys before = splat_unsigned(first);
     for (std::size_t k = 0; k < size; k += lanes) {
