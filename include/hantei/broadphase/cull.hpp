@@ -54,7 +54,7 @@ public:
             std::memmove(room + k, static_cast<const KeyBox*>(raw.box) + kept[k], sizeof(KeyBox));
             ids[k] = raw.id ? raw.id[kept[k]] : raw.first_id + kept[k];
         }
-        return {room, ids, 0, count};
+        return {room, ids, 0, count, {}};
     }
 
 private:

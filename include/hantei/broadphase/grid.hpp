@@ -39,7 +39,7 @@ public:
           sides_(sides),
           plan_(plan_grid(sides, kind, kernels.lanes)),
           out_(out),
-          budget_{tuning::tests_per_box * static_cast<std::int64_t>(sides.count()), tuning::tests_per_pair,
+          budget_{tuning::first_tests_per_box * static_cast<std::int64_t>(sides.count()),
                   out.count} {}
 
     // Adds all pairs but those of `rest()`, whose boxes it takes from `arena`.
@@ -183,19 +183,21 @@ private:
 
     HANTEI_DETAIL_NOINLINE void probe(const Boxes& all) {
         const GridLayout layout = plan_.layout;
-        ProbeCells cells;
-        Run room[Runs::enough + 2];
+        if (all.count == 0) return;
+const auto earned_per_probe = tuning::tests_per_box * static_cast<std::int64_t>(sides_.count() / all.count);
+ProbeCells cells; Run room[Runs::enough + 2];
         Runs runs(*this, room);
         for (std::size_t first = 0; first < all.count && !is_over(); first += ProbeCells::batch_size) {
             const Boxes probes = all.slice(first, smaller(first + ProbeCells::batch_size, all.count));
-            kernels_.place_probes(probes, layout, table_.span, cells);
+            budget_.tests += earned_per_probe * static_cast<std::int64_t>(probes.count);
+kernels_.place_probes(probes, layout, table_.span, cells);
             for (std::uint32_t k = 0; k < probes.count; ++k)
                 runs.add(Run::make_tag(k, 0), cells.slot[k], cells.columns[k]);
 
             for (const std::uint32_t k : Span<std::uint32_t>{cells.tall, cells.tall_count}) {
                 // A probe that covers much of the world reads the whole table once instead.
                 const std::uint32_t rows = cells.further_rows[k];
-                const bool is_vast = std::uint64_t{rows} * (cells.columns[k] + 32U) > layout.slots();
+                const bool is_vast = std::uint64_t{rows} * (cells.columns[k] + tuning::slots_per_run) > layout.slots();
                 for (std::uint32_t row = 1; row <= (is_vast ? 1 : rows); ++row) {
                     if (HANTEI_DETAIL_UNLIKELY(runs.count() >= Runs::enough)) {
                         test(probes, cells, runs.take_all());

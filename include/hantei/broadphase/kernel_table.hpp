@@ -7,6 +7,7 @@
 #include "../simd/cpu.hpp"
 #include "problem.hpp"
 #include "quantiser.hpp"
+#include "tuning.hpp"
 
 namespace hantei::detail {
 
@@ -116,14 +117,14 @@ struct Run {
 };
 static_assert(ProbeCells::batch_size <= 256, "a tag has one byte for the probe");
 
-// How many box tests a method may make before it gives up. Each pair that it finds earns it more.
+// How many box tests a grid may make before it gives up. It earns more with each box that it is done with, and with
+// each pair that it finds.
 struct Budget {
     std::int64_t tests;
-    std::int64_t tests_per_pair;
     std::size_t pairs_at_start;
 
     HANTEI_DETAIL_INLINE bool is_spent(std::size_t pairs) const {
-        return tests + tests_per_pair * static_cast<std::int64_t>(pairs - pairs_at_start) < 0;
+        return tests + tuning::tests_per_pair * static_cast<std::int64_t>(pairs - pairs_at_start) < 0;
     }
 };
 

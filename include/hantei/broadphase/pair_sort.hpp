@@ -117,7 +117,7 @@ public:
         const std::size_t most_bands =
             larger<std::size_t>(wanted_bands(pairs), ((rows_ - 1) >> (number_bits - j_bits_)) + 1);
         const Bytes for_bands =
-            bytes_for<std::uint32_t>(pairs) + bytes_for<std::uint32_t>(Bytes{most_bands + 1} * (workers + 1));
+            bytes_for<std::uint32_t>(pairs) + (workers + 1) * bytes_for<std::uint32_t>(most_bands + 1);
         return (most_bands > 1 ? for_bands : 0) + NumberSort::bytes(pairs) +
                (workers > 1 ? workers * NumberSort::most_overhead() : 0);
     }
@@ -168,25 +168,27 @@ private:
         const std::size_t workers = workers_.count(), bands = band_count(pairs.count);
         const unsigned shift = band_shift(pairs.count);
         std::uint32_t* const numbers = arena.take<std::uint32_t>(pairs.count);
-        std::uint32_t* const starts = arena.take<std::uint32_t>((bands + 1) * (workers + 1));
-        const auto places_of = [&](std::size_t worker) { return starts + (bands + 1) * (worker + 1); };
-        const auto share_of = [&](std::size_t worker) {
+        std::uint32_t* const starts = arena.take<std::uint32_t>(bands + 1);
+// Taken apart, so that no two workers write to one cache line.
+std::uint32_t* places[Workers::most] = {};
+for (std::size_t worker = 0; worker < workers; ++worker) places[worker] = arena.take<std::uint32_t>(bands);
+const auto share_of = [&](std::size_t worker) {
             return static_cast<std::size_t>(Bytes{pairs.count} * worker / workers);
         };
 
         workers_.run([&](std::size_t worker) {
             count_bands(pairs.slice(share_of(worker), share_of(worker + 1)), shift,
-                        {places_of(worker), bands});
+                        {places[worker], bands});
         });
         std::uint32_t place = 0;
         for (std::size_t band = 0; band < bands; ++band) {
             starts[band] = place;
             for (std::size_t worker = 0; worker < workers; ++worker)
-                place += std::exchange(places_of(worker)[band], place);
+                place += std::exchange(places[worker][band], place);
         }
         starts[bands] = place;
         workers_.run([&](std::size_t worker) {
-            deal(pairs.slice(share_of(worker), share_of(worker + 1)), shift, places_of(worker), numbers);
+            deal(pairs.slice(share_of(worker), share_of(worker + 1)), shift, places[worker], numbers);
         });
 
         // Each worker takes the bands that start in its share, and room for as many numbers as those hold.

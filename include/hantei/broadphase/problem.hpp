@@ -36,6 +36,7 @@ struct RawBoxes {
     const Id* id;     // Null if none was deleted, so that the ids count up from `first_id`.
     Id first_id;
     std::size_t count;
+    Span<const std::byte> upcoming;  // The objects that will be read next, if it is known where they lie.
 };
 
 // Where a box of a large set may start and still touch a small set. cull.hpp explains it.

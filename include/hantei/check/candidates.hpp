@@ -96,12 +96,10 @@ private:
 
     // Leaves out the first `skipped` boxes of the first set.
     HANTEI_DETAIL_INLINE void search(std::size_t skipped, Receiver receive) {
-        const Problem problem{
-            side(a_, skipped),       side(second(), request_.pairing == Pairing::self ? skipped : 0),
-            request_.pairing,        kind_,
-            request_.keeps_order,    snapshot_bytes_,
-            request_.join_by_layers, Indexed && index_ ? index_->probe_lookup : nullptr};
-        const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
+        const ProblemSide a = side(a_, skipped), b = side(second(), request_.pairing == Pairing::self ? skipped : 0);
+const auto probe_lookup = Indexed && index_ ? index_->probe_lookup : nullptr;
+const Problem problem{a, b, request_.pairing, kind_, request_.keeps_order, snapshot_bytes_, request_.join_by_layers, probe_lookup};
+const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
         find_pairs(problem, context_.settings(), TakeScratch(&take), receive);
     }
 

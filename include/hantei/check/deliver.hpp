@@ -76,7 +76,7 @@ struct Delivery {
 private:
     // Sets this large are taken to lie outside the cache, and objects are fetched this many pairs ahead. Both
     // are from the race's `uniform` scenes.
-    static constexpr std::size_t least_prefetched_objects = 16384, prefetch_distance = 16;
+    static constexpr std::size_t least_prefetched_objects = 16384, prefetch_distance = 32;
 
     // With `i` fixed, all that concerns `a` can stay in registers. False once a callback has said stop.
     HANTEI_DETAIL_INLINE bool deliver_row(Id i, Span<const Id> targets) {

@@ -49,6 +49,8 @@ using ElementOf = std::remove_reference_t<ReferenceOf<Range>>;
 template <class Range>
 using MemberSize = decltype(std::declval<Range&>().size());
 template <class Range>
+using ElementArray = Require<std::is_same_v<decltype(std::declval<Range&>().data()), ElementOf<Range>*> && !std::is_volatile_v<ElementOf<Range>>>;
+template <class Range>
 using Distance = decltype(end_of(std::declval<Range&>()) - begin_of(std::declval<Range&>()));
 template <class Range>
 using Jump = decltype(*(begin_of(std::declval<Range&>()) + std::ptrdiff_t{}));
@@ -60,6 +62,9 @@ inline constexpr bool is_range = compiles<ReferenceOf, Range>;
 
 template <class Range>
 inline constexpr bool is_random_access = compiles<Jump, Range>&& compiles<Distance, Range>;
+
+template <class Range>
+inline constexpr bool is_contiguous = compiles<ElementArray, Range>;
 
 template <class Range>
 inline constexpr bool knows_size = compiles<MemberSize, Range> || is_random_access<Range>;

@@ -106,7 +106,20 @@ public:
     HANTEI_DETAIL_INLINE void prefetch([[maybe_unused]] std::size_t k) const {
         if constexpr (std::is_lvalue_reference_v<decltype((*this)[k])>) {
             auto& element = (*this)[k];
-            if (!is_null(element)) HANTEI_DETAIL_PREFETCH(address_of(object_of(element)));
+            if (is_null(element)) return;
+// An object seldom starts on a cache line, so even a small one may lie on two.
+const auto* const object = address_of(object_of(element));
+HANTEI_DETAIL_PREFETCH(object);
+HANTEI_DETAIL_PREFETCH(reinterpret_cast<const char*>(object) + sizeof *object - 1);
+        }
+    }
+
+    // The elements' memory, if they are small and lie in one array. It is only ever prefetched.
+    HANTEI_DETAIL_INLINE Span<const std::byte> storage() const {
+        if constexpr (is_contiguous<Range> && sizeof(ElementOf<Range>) <= cache_line) {
+            return {reinterpret_cast<const std::byte*>(this->range().data()), size_ * sizeof(ElementOf<Range>)};
+        } else {
+            return {};
         }
     }
 

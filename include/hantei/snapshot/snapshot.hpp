@@ -65,16 +65,18 @@ private:
     HANTEI_DETAIL_NOINLINE void read_batches(const Reading& reading, const Snapshot* few,
                                              const Arena& arena) {
         Cull cull;
-        bool culls = false;
-        for (std::size_t first = 0, count = first_batch; first < size;
-             first += count, count = RawBoxes::most) {
+        std::size_t culls_from = size;
+        for (std::size_t first = 0, count = first_batch; first < size; first += count, count = RawBoxes::most) {
+            const bool culls = first >= culls_from;
+            const std::size_t before = store.count;
             read_batch(reading, first, smaller(count, size - first), culls ? &cull : nullptr);
+            // Culling does not pay while it keeps most. It is tried again later, since a set may be in the order
+            // of its positions.
+            if (culls && store.count - before > count * 3 / 4) culls_from = first + tuning::cull_pause_batches * count;
             if (few && store.count > 0) {
-                culls = plan_cull(reading.kernels, few->store, store, size, reading.encoding, arena, cull);
+                if (plan_cull(reading.kernels, few->store, store, size, reading.encoding, arena, cull)) culls_from = 0;
                 few = nullptr;
             }
-            // Culling does not pay if it keeps most.
-            if (store.count > RawBoxes::most + first / 2) culls = false;
         }
     }
 
@@ -88,7 +90,8 @@ private:
                                : is_raw<T> ? reinterpret_cast<Aabb<T>*>(keys)
                                            : narrow.boxes;
         const std::size_t present = reading.source.read(reading.source.set, first, count, boxes, ids, layers);
-        RawBoxes raw{reading.map.to_raw(boxes, present, keys), nullptr, static_cast<Id>(first), present};
+        RawBoxes raw{reading.map.to_raw(boxes, present, keys), nullptr, static_cast<Id>(first), present, {}};
+        if (cull) raw.upcoming = reading.source.storage_from(first + count);
         if (present < count) {
             raw.id = ids;
             if (exact) spread_exact(boxes, raw, keys);

@@ -5,7 +5,8 @@
 #include <new>
 #include <type_traits>
 
-#include "../broadphase/keys.hpp"
+#include "../broadphase/problem.hpp"
+#include "../broadphase/tuning.hpp"
 #include "../core/hitbox_kind.hpp"
 #include "../core/layers.hpp"
 #include "../sets/traits.hpp"
@@ -50,6 +51,7 @@ struct Source {
     const void* set = nullptr;
     Read read = nullptr;
     const IndexData<T>* index = nullptr;  // If it is an Index, which has its snapshot already.
+    Span<const std::byte> storage = {};  // See `SetAccessor::storage`.
 
     // `Bounds` gives an object's box. An Index `TakesDeleted` objects too, since they may be revived.
     template <class Bounds, bool TakesDeleted = false, class Accessor>
@@ -58,8 +60,14 @@ struct Source {
                 Accessor::has_layers,
                 Accessor::handle_bytes,
                 &accessor,
-                &read_set<Bounds, TakesDeleted, Accessor>,
-                nullptr};
+                &read_set<Bounds, TakesDeleted, Accessor>, nullptr, accessor.storage()};
+    }
+
+// The memory of the batch that starts with this object, or nothing.
+    HANTEI_DETAIL_INLINE Span<const std::byte> storage_from(std::size_t first) const {
+        if (storage.size < tuning::least_prefetched_bytes) return {};
+const std::size_t each = storage.size / size;
+        return {storage.data + first * each, smaller(RawBoxes::most, size - first) * each};
     }
 
 private:

@@ -83,7 +83,8 @@ inline void sweep(const GridTable& grid_table, Budget& shared_budget, PairBuffer
     PairSpan out = buffer;
     for (std::size_t k = 0; k < table.count && out.count <= capacity; k += lanes) {
         const SweepLanes even = load_for_sweep(table, k), odd = load_for_sweep(table, k + 1);
-        const Keys last_slot = maximum(even.last_slot, odd.last_slot);
+        budget.tests += tuning::tests_per_box * lanes;
+const Keys last_slot = maximum(even.last_slot, odd.last_slot);
         Keys slots = load(table.slots + k + 2);
         for (std::size_t next = k + 2;;) {
             const BoxLanes targets = load_arrays(table.boxes, next);
@@ -171,23 +172,29 @@ inline void test_runs(const Boxes& probes, const ProbeCells& cells, Span<const R
     const BoxArrays targets = table.boxes;
     RunMatch matches[ProbeCells::batch_size];
     std::size_t count = 0;
-    std::int64_t steps = 0;
+    std::int64_t tests = budget.tests;
     for (const Run run : runs) {
         const BoxLanes probe = splat_box(boxes[Run::probe_of(run.tag)]);
         std::uint32_t first = run.first;
-        do {
-            const unsigned in_run = (1U << smaller(run.last - first, stride)) - 1;
+        for (;;) { const unsigned in_run = (1U << smaller(run.last - first, stride)) - 1;
             const unsigned bits = overlap_bits<stride>(probe, targets, first) & in_run;
             matches[count] = {run.tag, first, bits};
             count += bits != 0;
-            ++steps;
+            tests -= stride;
             if (HANTEI_DETAIL_UNLIKELY(count == ProbeCells::batch_size)) {
                 report_matches({matches, count}, probes.id, cells, layout, table, buffer);
                 if (buffer.has_overflowed()) return;
                 count = 0;
             }
-        } while ((first += stride) < run.last);
+        first += stride;
+if (first >= run.last) break;
+// Only long runs can cost much, so only they look at the budget. The matches that wait will earn some back.
+if (HANTEI_DETAIL_UNLIKELY((Budget{tests, budget.pairs_at_start}.is_spent(buffer.count + count * stride)))) {
+budget.tests = tests;
+return;
+}
+}
     }
     report_matches({matches, count}, probes.id, cells, layout, table, buffer);
-    budget.tests -= steps * stride;
+    budget.tests = tests;
 }
