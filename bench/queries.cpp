@@ -38,9 +38,11 @@ const bench::Records<float>& walls() {
 }
 
 // The slab test that a rival's user writes, since its tree knows only which boxes a ray may hit.
-float time_of_hit(Point from, Point slowness, const Wall& wall) {
-    const float x1 = (wall.hitbox.x1 - from.x) * slowness.x, x2 = (wall.hitbox.x2 - from.x) * slowness.x;
-    const float y1 = (wall.hitbox.y1 - from.y) * slowness.y, y2 = (wall.hitbox.y2 - from.y) * slowness.y;
+float time_of_hit(Point from, Point inverse_direction, const Wall& wall) {
+    const float x1 = (wall.hitbox.x1 - from.x) * inverse_direction.x,
+                x2 = (wall.hitbox.x2 - from.x) * inverse_direction.x;
+    const float y1 = (wall.hitbox.y1 - from.y) * inverse_direction.y,
+                y2 = (wall.hitbox.y2 - from.y) * inverse_direction.y;
     const float enter = std::max({std::min(x1, x2), std::min(y1, y2), 0.0F});
     return !wall.deleted && enter <= std::min({std::max(x1, x2), std::max(y1, y2), 1.0F}) ? enter : miss;
 }
@@ -92,10 +94,10 @@ struct Boost {
     }
     double ray(Point from, Point motion) const {
         const bg::model::segment<BoostPoint> path{{from.x, from.y}, {from.x + motion.x, from.y + motion.y}};
-        const Point slowness{1 / motion.x, 1 / motion.y};
+        const Point inverse_direction{1 / motion.x, 1 / motion.y};
         float first = miss;
         each(bgi::intersects(path),
-             [&](const Wall& wall) { first = std::min(first, time_of_hit(from, slowness, wall)); });
+             [&](const Wall& wall) { first = std::min(first, time_of_hit(from, inverse_direction, wall)); });
         return first;
     }
     double nearest(Point from, unsigned k) const {
@@ -122,7 +124,7 @@ struct Box2d {
 
     struct Visitor {
         const b2DynamicTree& tree;
-        Point from{}, slowness{};
+        Point from{}, inverse_direction{};
         float first = miss;
         unsigned count = 0;
 
@@ -132,7 +134,7 @@ struct Box2d {
             return true;
         }
         float RayCastCallback(const b2RayCastInput& input, int proxy) {
-            first = std::min(first, time_of_hit(from, slowness, wall(proxy)));
+            first = std::min(first, time_of_hit(from, inverse_direction, wall(proxy)));
             return std::min(first, input.maxFraction);
         }
     };

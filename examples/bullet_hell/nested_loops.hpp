@@ -36,10 +36,11 @@ public:
 private:
     using Box = hantei::Aabb<float>;
 
-    // Bounds are noted first, so that a callback's push can cancel a later pair but not add one.
+    // The snapshot of bounds comes first, so that a callback's push can cancel a later pair but not add one.
     template <class A, class B, class Callback>
     void loop(A& a, B& b, bool is_one_set, Callback callback) {
-        note(a, bounds_a_), note(b, bounds_b_);
+        take_snapshot(a, bounds_a_);
+        take_snapshot(b, bounds_b_);
         for (std::size_t i = 0; i < bounds_a_.size(); ++i) {
             const Box m = bounds_a_[i];
             for (std::size_t j = is_one_set ? i + 1 : 0, end = bounds_b_.size(); j < end; ++j) {
@@ -53,7 +54,7 @@ private:
     }
 
     template <class Set>
-    static void note(const Set& set, std::vector<Box>& bounds) {
+    static void take_snapshot(const Set& set, std::vector<Box>& bounds) {
         bounds.clear();
         for (const auto& object : set) bounds.push_back(hantei::bounds(shape(object)));
     }

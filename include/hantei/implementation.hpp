@@ -3,4 +3,14 @@
 #pragma once
 
 #include "broadphase/definitions.hpp"
+#include "check/candidates.hpp"
 #include "spatial/definitions.hpp"
+
+#ifdef HANTEI_SEPARATE_COMPILATION
+template class hantei::detail::Candidates<float, false>;
+template class hantei::detail::Candidates<float, true>;
+template class hantei::detail::Candidates<double, false>;
+template class hantei::detail::Candidates<double, true>;
+template class hantei::detail::Candidates<int, false>;
+template class hantei::detail::Candidates<int, true>;
+#endif

@@ -31,9 +31,10 @@ inline void advance(Revision& revision) { revision = Revision{static_cast<unsign
 /// An index over objects that do not move, such as a level's walls. Pass it to a check in place of its set,
 /// on either side: the calls are the same, and their cost follows the other set and the hits.
 ///
-/// It refers to its set, which must outlive it and stay put. Hitboxes and layers are noted when it is built,
-/// those of flagged objects too; flags are read only at delivery, so objects can be destroyed and revived.
-/// Objects that are appended later wait for `rebuild`. Any number of threads may read one `Index` at once.
+/// It refers to its set, which must outlive it and stay put. It takes a snapshot of hitboxes and layers when
+/// it is built, those of flagged objects too; flags are read only at delivery, so objects can be destroyed
+/// and revived. Objects that are appended later wait for `rebuild`. Any number of threads may read one
+/// `Index` at once.
 template <class Set>
 class Index {
     // After the one error for a set that cannot be read, a stand-in keeps the rest quiet.
@@ -100,7 +101,7 @@ public:
                       "variable (or, if it owns nothing, pass hantei::view(set))");
     }
 
-    /// How many objects the set had when it was noted.
+    /// How many objects the set had at its snapshot.
     std::size_t size() const { return built_ ? built_->core.data().snapshot.size : 0; }
 
     /// `query(shape, [edges,] callback)`: see `hantei::query`.

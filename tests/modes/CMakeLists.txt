@@ -25,5 +25,5 @@ if(NOT MSVC)
              COMMAND ${compile} "${CMAKE_CURRENT_SOURCE_DIR}/main.cpp" $<TARGET_OBJECTS:mode_separate>
                      $<TARGET_OBJECTS:mode_header_only> -o no_implementation)
     set_tests_properties(modes.no_implementation PROPERTIES
-                         PASS_REGULAR_EXPRESSION "[Uu]ndefined.*compiled_once.*find_pairs")
+                         PASS_REGULAR_EXPRESSION "[Uu]ndefined.*compiled_once")
 endif()

@@ -23,7 +23,7 @@ public:
         if (many < tuning::many_per_culling_box * few.count) return false;
         out.map.cells = nullptr;
         out.window_count = few.count;
-        if (few.count <= smaller(Cull::most_windows, lanes / tuning::lanes_per_window)) {
+        if (few.count <= smaller<std::size_t>(Cull::most_windows, lanes)) {
             for (std::size_t k = 0; k < few.count; ++k) out.windows[k] = few.box[k];
         } else {
             KeyBox bounds = no_keys;

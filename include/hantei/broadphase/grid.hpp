@@ -10,8 +10,8 @@
 //
 // Sorted by slot, all the entries that a box can meet in one row are one run of an array:
 // - A set against itself is a sweep and prune along that array.
-// - Of two sets, one goes into the table, and each box of the other probes one run for each row that it
-// crosses.
+// - Of two sets, one goes into the table, and each box of the other probes one run for each row that
+//   it crosses.
 //
 // Boxes that are too wide or too tall for the table are oversize. They are left to the caller, as a smaller
 // problem.
@@ -39,8 +39,7 @@ public:
           sides_(sides),
           plan_(plan_grid(sides, kind, kernels.lanes)),
           out_(out),
-          budget_{tuning::first_tests_per_box * static_cast<std::int64_t>(sides.count()),
-                  out.count} {}
+          budget_{tuning::first_tests_per_box * static_cast<std::int64_t>(sides.count()), out.count} {}
 
     // Adds all pairs but those of `rest()`, whose boxes it takes from `arena`.
     HANTEI_DETAIL_NOINLINE Outcome run(Arena& arena) {
@@ -78,8 +77,7 @@ private:
         kernels_.place(boxes, plan_.layout, places);
 
         // `next[slot]` starts as the place of the slot's first entry, and so ends as that of the next slot's.
-        // With the
-        // first start before it, it is then the table of starts.
+        // With the first start before it, it is then the table of starts.
         std::uint32_t* const next = arena.take<std::uint32_t>(slots + 2 * max_lanes) + max_lanes;
         std::memset(next - max_lanes, 0, (slots + 2 * max_lanes) * sizeof *next);
         count_slots({places.slots, boxes.count}, next);
@@ -118,11 +116,15 @@ private:
 
     HANTEI_DETAIL_NOINLINE static void sort_positions(const GridPlaces places, std::size_t count,
                                                       std::uint32_t* next, Id* out) {
-        scatter(count, next, out, [&](std::size_t k) { return places.slots[k]; }, [](std::size_t k) { return static_cast<Id>(k); });
-        scatter(places.ghosts, next, out, [&](std::size_t k) { return places.ghost_slots[k]; }, [&](std::size_t k) { return places.ghost_positions[k]; });
+        scatter(
+            count, next, out, [&](std::size_t k) { return places.slots[k]; },
+            [](std::size_t k) { return static_cast<Id>(k); });
+        scatter(
+            places.ghosts, next, out, [&](std::size_t k) { return places.ghost_slots[k]; },
+            [&](std::size_t k) { return places.ghost_positions[k]; });
     }
 
-// From the entries' positions among `boxes` to their boxes and ids.
+    // From the entries' positions among `boxes` to their boxes and ids.
     void fill_table(const Boxes& boxes) {
         const std::size_t count = table_.count;
         table_.ids[0] = 0;
@@ -184,20 +186,23 @@ private:
     HANTEI_DETAIL_NOINLINE void probe(const Boxes& all) {
         const GridLayout layout = plan_.layout;
         if (all.count == 0) return;
-const auto earned_per_probe = tuning::tests_per_box * static_cast<std::int64_t>(sides_.count() / all.count);
-ProbeCells cells; Run room[Runs::enough + 2];
+        const auto earned_per_probe =
+            tuning::tests_per_box * static_cast<std::int64_t>(sides_.count() / all.count);
+        ProbeCells cells;
+        Run room[Runs::enough + 2];
         Runs runs(*this, room);
         for (std::size_t first = 0; first < all.count && !is_over(); first += ProbeCells::batch_size) {
             const Boxes probes = all.slice(first, smaller(first + ProbeCells::batch_size, all.count));
             budget_.tests += earned_per_probe * static_cast<std::int64_t>(probes.count);
-kernels_.place_probes(probes, layout, table_.span, cells);
+            kernels_.place_probes(probes, layout, table_.span, cells);
             for (std::uint32_t k = 0; k < probes.count; ++k)
                 runs.add(Run::make_tag(k, 0), cells.slot[k], cells.columns[k]);
 
             for (const std::uint32_t k : Span<std::uint32_t>{cells.tall, cells.tall_count}) {
                 // A probe that covers much of the world reads the whole table once instead.
                 const std::uint32_t rows = cells.further_rows[k];
-                const bool is_vast = std::uint64_t{rows} * (cells.columns[k] + tuning::slots_per_run) > layout.slots();
+                const bool is_vast =
+                    std::uint64_t{rows} * (cells.columns[k] + tuning::slots_per_run) > layout.slots();
                 for (std::uint32_t row = 1; row <= (is_vast ? 1 : rows); ++row) {
                     if (HANTEI_DETAIL_UNLIKELY(runs.count() >= Runs::enough)) {
                         test(probes, cells, runs.take_all());

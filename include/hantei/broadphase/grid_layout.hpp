@@ -14,6 +14,8 @@
 
 namespace hantei::detail {
 
+inline constexpr std::size_t small_sample = 16, large_sample = 32;
+
 // What a sample says of a set along one axis.
 struct AxisSample {
     Key start = 0;       // The lowest key at which a box starts.
@@ -29,9 +31,8 @@ struct SetSample {
 };
 
 HANTEI_DETAIL_NOINLINE inline AxisSample sample_axis(Span<const KeyBox> boxes, Axis axis, KeyKind kind) {
-    constexpr std::size_t most = 32;
-    HANTEI_DETAIL_ASSERT(boxes.size <= most);
-    double lows[most], sizes[most];
+    HANTEI_DETAIL_ASSERT(boxes.size <= large_sample);
+    double lows[large_sample], sizes[large_sample];
     double largest = 0, second = 0, third = 0, sum = 0;
     Key first = highest<Key>, last = lowest<Key>;
     for (std::size_t k = 0; k < boxes.size; ++k) {
@@ -46,7 +47,7 @@ HANTEI_DETAIL_NOINLINE inline AxisSample sample_axis(Span<const KeyBox> boxes, A
         largest = larger(largest, sizes[k]);
     }
     const auto count = static_cast<double>(boxes.size);
-    const double large = boxes.size == most ? third : second;
+    const double large = boxes.size == large_sample ? third : second;
     double capped_sum = 0;
     for (std::size_t k = 0; k < boxes.size; ++k) capped_sum += smaller(sizes[k], large);
 
@@ -68,8 +69,8 @@ HANTEI_DETAIL_NOINLINE inline AxisSample sample_axis(Span<const KeyBox> boxes, A
 }
 
 HANTEI_DETAIL_NOINLINE inline SetSample sample_set(const Boxes& boxes, KeyKind kind) {
-    KeyBox sample[32];
-    const std::size_t size = boxes.count < tuning::large_sample_boxes ? 16 : 32;
+    KeyBox sample[large_sample];
+    const std::size_t size = boxes.count < tuning::large_sample_boxes ? small_sample : large_sample;
     const Sampler positions(size, boxes.count);
     for (std::size_t k = 0; k < size; ++k) sample[k] = boxes.box[positions[k]];
     return {static_cast<double>(boxes.count), sample_axis({sample, size}, Axis::x, kind),

@@ -25,9 +25,7 @@ public:
         const std::size_t workers =
             sides.count() >= 2 * tuning::least_boxes_per_worker ? workers_.count() : 1;
         Situation situation{sides.a.count, sides.b.count, sides.is_self, false, workers, depth == 0};
-        // This bounds the stack. Each cut takes off a share of the pairs, so only a contrived layout gets so
-        // deep.
-        if (depth >= tuning::most_depth) situation.failed.add(Method::strips);
+        if (depth >= most_depth) situation.failed.add(Method::strips);
         for (;;) {
             const Method method = plan(situation, kernels_.lanes, hooks_);
             const Outcome outcome = attempt(method, sides, arena, depth + 1);
@@ -39,6 +37,10 @@ public:
     }
 
 private:
+    // This bounds the stack. Each cut takes off a share of the pairs, so only a contrived layout gets so
+    // deep.
+    static constexpr unsigned most_depth = 48;
+
     Outcome attempt(Method method, const Sides& sides, const Arena& arena, unsigned depth) const {
         if (method == Method::grid) return by_grid(sides, arena, depth);
         if (method == Method::strips) return by_strips(sides, arena, depth);

@@ -42,8 +42,8 @@ inline constexpr std::int32_t bits_above[max_lanes] = {
 struct Scan {
     Boxes probes, targets;
     BoxArrays arrays;  // Of the targets.
-    bool is_self =
-        false;  // Whether the probes are the first of the targets, and each meets only those after it.
+    // Whether the probes are the first of the targets, and each meets only those after it.
+    bool is_self = false;
     std::size_t probe = 0, target = 0;
 
     HANTEI_DETAIL_INLINE void go_to_probe(std::size_t next) {
@@ -117,8 +117,8 @@ struct Run {
 };
 static_assert(ProbeCells::batch_size <= 256, "a tag has one byte for the probe");
 
-// How many box tests a grid may make before it gives up. It earns more with each box that it is done with, and with
-// each pair that it finds.
+// How many box tests a grid may make before it gives up. It earns more with each box that it is done with,
+// and with each pair that it finds.
 struct Budget {
     std::int64_t tests;
     std::size_t pairs_at_start;
@@ -175,7 +175,7 @@ struct Kernels {
     // Sorting. `counts_to_starts` replaces each count with `first` plus those before it, up to the next whole
     // vector.
     bool (*is_sorted)(const PairSpan&);
-void (*counts_to_starts)(std::uint32_t* counts, std::size_t size, std::uint32_t first);
+    void (*counts_to_starts)(std::uint32_t* counts, std::size_t size, std::uint32_t first);
     void (*pack)(const PairSpan&, PairPacking, std::uint32_t* out);
     void (*unpack)(const std::uint32_t* packed, PairPacking, const PairSpan& out);
 

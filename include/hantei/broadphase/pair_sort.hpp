@@ -11,7 +11,6 @@
 #include <utility>
 
 #include "../core/bits.hpp"
-
 #include "counting_sort.hpp"
 #include "kernel_table.hpp"
 #include "tuning.hpp"
@@ -48,7 +47,9 @@ public:
         HANTEI_DETAIL_UNROLL
         for (const std::uint32_t number : numbers) ++next[(number >> shift) - first_bucket];
         kernels.counts_to_starts(next, buckets, 0);
-        scatter(count, next, spare, [=](std::size_t k) { return (numbers.data[k] >> shift) - first_bucket; }, [=](std::size_t k) { return numbers.data[k]; });
+        scatter(
+            count, next, spare, [=](std::size_t k) { return (numbers.data[k] >> shift) - first_bucket; },
+            [=](std::size_t k) { return numbers.data[k]; });
 
         for (std::size_t k = 0; k < padding; ++k) {
             (spare - padding)[k] = ~std::uint32_t{0};
@@ -72,12 +73,12 @@ public:
     }
 
 private:
+    static constexpr std::size_t least_buckets = 4;
     static constexpr std::size_t half_window = sort_window / 2;
     static constexpr std::size_t padding = sort_window + max_lanes;
 
     static std::size_t most_buckets(std::uint64_t count) {
-        return static_cast<std::size_t>(
-            smaller<std::uint64_t>(count / tuning::pairs_per_bucket + 4, tuning::most_buckets));
+        return static_cast<std::size_t>(smaller<std::uint64_t>(count + least_buckets, tuning::most_buckets));
     }
 
     // Each covers fewer numbers than the whole did, by the count of buckets, so this recurses only a few
@@ -112,7 +113,7 @@ public:
           j_bits_(bit_width(columns)) {}
 
     // Enough for this many pairs or fewer.
-    Bytes bytes(std::size_t pairs) const {
+    HANTEI_DETAIL_NOINLINE Bytes bytes(std::size_t pairs) const {
         const std::size_t workers = workers_.count();
         const std::size_t most_bands =
             larger<std::size_t>(wanted_bands(pairs), ((rows_ - 1) >> (number_bits - j_bits_)) + 1);
@@ -125,7 +126,7 @@ public:
     HANTEI_DETAIL_NOINLINE void sort(const PairSpan& pairs, Arena arena) const {
         if (pairs.count <= tuning::most_inserted_pairs) return sort_few(pairs);
         if (kernels_.is_sorted(pairs)) return;
-if (band_count(pairs.count) > 1) return sort_in_bands(pairs, arena);
+        if (band_count(pairs.count) > 1) return sort_in_bands(pairs, arena);
         kernels_.pack(pairs, {first_row_, j_bits_}, pairs.i);
         sort_band({pairs.i, pairs.count}, first_row_, rows_, pairs, arena);
     }
@@ -135,7 +136,8 @@ private:
 
     std::size_t wanted_bands(std::size_t pairs) const {
         const bool is_one_job = workers_.count() == 1 && pairs <= tuning::most_unbanded_pairs;
-        return is_one_job ? 1 : larger(pairs / tuning::band_pairs, 8 * workers_.count());
+        return is_one_job ? 1
+                          : larger(pairs / tuning::band_pairs, tuning::bands_per_worker * workers_.count());
     }
 
     // A band has 2^this rows.
@@ -169,16 +171,16 @@ private:
         const unsigned shift = band_shift(pairs.count);
         std::uint32_t* const numbers = arena.take<std::uint32_t>(pairs.count);
         std::uint32_t* const starts = arena.take<std::uint32_t>(bands + 1);
-// Taken apart, so that no two workers write to one cache line.
-std::uint32_t* places[Workers::most] = {};
-for (std::size_t worker = 0; worker < workers; ++worker) places[worker] = arena.take<std::uint32_t>(bands);
-const auto share_of = [&](std::size_t worker) {
+        // Taken apart, so that no two workers write to one cache line.
+        std::uint32_t* places[Workers::most] = {};
+        for (std::size_t worker = 0; worker < workers; ++worker)
+            places[worker] = arena.take<std::uint32_t>(bands);
+        const auto share_of = [&](std::size_t worker) {
             return static_cast<std::size_t>(Bytes{pairs.count} * worker / workers);
         };
 
         workers_.run([&](std::size_t worker) {
-            count_bands(pairs.slice(share_of(worker), share_of(worker + 1)), shift,
-                        {places[worker], bands});
+            count_bands(pairs.slice(share_of(worker), share_of(worker + 1)), shift, {places[worker], bands});
         });
         std::uint32_t place = 0;
         for (std::size_t band = 0; band < bands; ++band) {

@@ -22,9 +22,8 @@ struct Situation {
 // Both costs are counted in vector tests.
 HANTEI_DETAIL_INLINE bool is_brute_force_cheapest(const Situation& at, unsigned lanes) {
     const std::uint64_t fewer = at.is_self ? at.a / 2 : smaller(at.a, at.b), more = larger(at.a, at.b);
-    const auto per_box =
-        std::uint64_t(at.is_self ? tuning::join_steps_per_box_self : tuning::join_steps_per_box);
-    return fewer * more <= lanes * (std::uint64_t(tuning::join_fixed_steps) + per_box * (at.a + at.b));
+    const std::uint64_t per_box = at.is_self ? tuning::join_steps_per_box_self : tuning::join_steps_per_box;
+    return fewer * more <= lanes * (tuning::join_fixed_steps + per_box * (at.a + at.b));
 }
 
 HANTEI_DETAIL_INLINE Method plan(const Situation& at, unsigned lanes, const PlannerHooks* hooks) {

@@ -92,8 +92,8 @@ struct Problem {
     Pairing pairing = Pairing::two_sets;
     KeyKind kind = KeyKind::integers;
     bool keeps_order = true;  // If not, pairs may come in any order.
-    std::size_t snapshot_bytes =
-        0;  // What the caller holds for each object, which counts toward the memory bound.
+    // What the caller holds for each object, which counts toward the memory bound.
+    std::size_t snapshot_bytes = 0;
 
     // Set only by checks that have layers or an Index, so that other programs do not compile that code.
     void (*join_by_layers)(const Problem&, const Join&, const Sides&, Arena) = nullptr;

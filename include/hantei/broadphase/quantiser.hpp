@@ -18,7 +18,7 @@ HANTEI_DETAIL_INLINE double value_of(Key key, KeyKind kind) {
 }
 
 // The key of about this coordinate, or of the nearest that is finite.
-inline Key key_near(double value, KeyKind kind) {
+HANTEI_DETAIL_NOINLINE inline Key key_near(double value, KeyKind kind) {
     if (kind == KeyKind::integers)
         return static_cast<Key>(larger<double>(lowest<Key>, smaller<double>(value, highest<Key>)));
     return ordered_bits(
@@ -54,7 +54,7 @@ struct Quantiser {
     Quantiser() = default;
 
     // Cells of width 2^exponent, of which the one with the key `start` is number 0.
-    Quantiser(KeyKind of_keys, int exponent, Key start) : kind(of_keys) {
+    HANTEI_DETAIL_NOINLINE Quantiser(KeyKind of_keys, int exponent, Key start) : kind(of_keys) {
         HANTEI_DETAIL_ASSERT(least_exponent(kind) <= exponent && exponent <= most_exponent(kind));
         if (kind == KeyKind::floats) {
             constexpr int bias = 127, mantissa_bits = 23;

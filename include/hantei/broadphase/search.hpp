@@ -1,12 +1,10 @@
 // The course of the broad phase: it finds a check's pairs within the memory bound, and hands them over in
-// order.
+// order. There are three ways through it:
 //
-// There are three ways through it:
 // - A small check is brute force, straight into the callbacks.
 // - Most checks are one join, or one pass over an Index, and then one sort.
 // - A check with too many pairs for that is taken a page of rows at a time. Its crowded rows are left to
-// brute force
-//   at their turn, which needs no memory and costs nothing for the pairs that the callbacks do not wait for.
+//   brute force at their turn, which needs no memory and costs nothing for pairs that no callback waits for.
 #pragma once
 
 #include <cstddef>
@@ -83,7 +81,7 @@ private:
             }
             if (!std::exchange(is_sampled, true) && is_mostly_crowded()) return false;
             if (!memory.grow()) {
-                page_rows_ = rows_.count / 8;
+                page_rows_ = rows_.count / tuning::first_page_part;
                 return false;
             }
         }
@@ -116,7 +114,7 @@ private:
             if (try_page(first, first + size, crowding, memory)) {
                 first += size;
             } else if (!memory.grow()) {
-                page_rows_ = size / 4;
+                page_rows_ = size / tuning::page_step;
             }
         }
     }
@@ -141,9 +139,10 @@ private:
         PairSpan pairs = *found;
         sort(pairs, rows_.slice(first, last), memory);
 
-        // At this page's density, the next one will fill three quarters of the buffer.
-        const Bytes ideal = Bytes{size} * memory.capacity() * 3 / 4 / (raw_pairs_ + 1);
-        page_rows_ = static_cast<std::size_t>(smaller(ideal, smaller<Bytes>(4 * Bytes{size}, rows_.count)));
+        // The next page is taken to be as dense as this one.
+        const double fill = static_cast<double>(raw_pairs_ + 1) / static_cast<double>(memory.capacity());
+        const double step = smaller<double>(tuning::page_fill / fill, tuning::page_step);
+        page_rows_ = static_cast<std::size_t>(step * static_cast<double>(size));
 
         for (std::size_t row = first; sparse.count < size && row < last && !has_stopped_; ++row) {
             if (!crowding.is_crowded(row)) continue;

@@ -43,7 +43,7 @@ public:
     // more.
     HANTEI_DETAIL_NOINLINE bool grow() {
         if (capacity() == most_pairs()) return false;
-        while (wanted_ <= capacity()) wanted_ *= 4;
+        while (wanted_ <= capacity()) wanted_ *= tuning::buffer_growth;
         reserve();
         return true;
     }
@@ -103,7 +103,8 @@ private:
         work_ = take_(Purpose::work, larger(sort.bytes(asked), for_searching));
 
         std::size_t capacity = asked;
-        for (Bytes more = 4 * wanted_; capacity < most_pairs(); more *= 4) {
+        for (Bytes more = tuning::buffer_growth * wanted_; capacity < most_pairs();
+             more *= tuning::buffer_growth) {
             const auto next = static_cast<std::size_t>(smaller<Bytes>(more, most_pairs()));
             if (!room.fits(PairBuffer::bytes(next)) || !work_.fits(sort.bytes(next))) break;
             capacity = next;

@@ -148,9 +148,9 @@ private:
     };
 
     static std::size_t wanted_strips(std::size_t boxes, std::size_t workers) {
-        const std::size_t least = workers > 1
-                                      ? tuning::strips_per_worker * workers
-                                      : smaller<std::size_t>(16, boxes / tuning::least_strip_boxes + 2);
+        const std::size_t least =
+            workers > 1 ? tuning::strips_per_worker * workers
+                        : smaller(tuning::strips_after_grid, boxes / tuning::least_strip_boxes + 2);
         return smaller(larger(least, boxes / tuning::strip_boxes), StripLines::most_strips);
     }
 

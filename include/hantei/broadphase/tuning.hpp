@@ -1,75 +1,169 @@
-// Every number in the broad phase that was found by measuring.
+// Every number in the broad phase that was found by measuring. None can change a result.
+//
+// The names in brackets are the benchmarks that set each: scenes of bench/race, `sizes` for its suite of that
+// name, and cases of the bench_ programs. Most numbers lie on a plateau, where half or twice the value costs
+// a few percent.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#ifndef TUNE
-#define TUNE(type, name, value) inline constexpr type name = value;
-#endif
-
 namespace hantei::detail::tuning {
 
-TUNE(double, join_fixed_steps, 500)
-TUNE(double, join_steps_per_box_self, 6)
-TUNE(double, join_steps_per_box, 3)
-TUNE(std::size_t, most_grid_boxes, 150000)
-TUNE(std::size_t, strip_boxes, 16000)
-TUNE(std::size_t, least_strip_boxes, 512)
-TUNE(std::size_t, least_boxes_per_worker, 8192)
-TUNE(std::size_t, strips_per_worker, 4)
-TUNE(std::size_t, samples_per_strip, 16)
-TUNE(double, starts_per_crossing, 4)
-TUNE(double, largest_strip_share, 0.9)
-TUNE(double, most_strip_pairs, 1.2)
-inline constexpr unsigned most_depth = 48;
+// The planner
 
-TUNE(std::size_t, many_per_culling_box, 8)
-TUNE(std::size_t, lanes_per_window, 1)
-TUNE(std::size_t, least_mapped, 1024)
-TUNE(std::size_t, many_per_mapped_box, 16)
-TUNE(std::int32_t, most_map_reach, 8)
-TUNE(std::size_t, most_map_cells, 32768)
-TUNE(std::size_t, targets_per_probe, 8)
+// What any other method costs, counted in the vector tests that brute force would make in that time: once,
+// and for each box. [sizes, asteroids_200, arcade_100x100, breakout_3x200]
+inline constexpr std::uint64_t join_fixed_steps = 500;
+inline constexpr std::uint64_t join_steps_per_box_self = 6;
+inline constexpr std::uint64_t join_steps_per_box = 3;
 
-inline constexpr std::size_t own_batch_hits = 64;
+// A larger grid misses the cache so often that cutting strips first is faster. [sizes, armies_50kx50k]
+inline constexpr std::size_t most_grid_boxes = 150'000;
+
+// Brute force
+
+// With up to this many targets for each probe, probes fill the lanes even if they are few.
+// [bench_hidden_costs]
+inline constexpr std::size_t targets_per_probe = 8;
+
+// Pairs are handed over about this many at a time, and a row with this many hits goes alone. [pile_2k]
 inline constexpr std::size_t scan_batch = 256;
+inline constexpr std::size_t own_batch_hits = 64;
 
+// The grid's cells
+
+// From this many boxes on, a larger sample pays for itself. [sizes]
+inline constexpr std::size_t large_sample_boxes = 4096;
+
+// The square of a row's height, in mean distances between boxes. [uniform_10k; shooter_2kx200,
+// respawn_4kx500]
+inline constexpr double row_height_self = 12;
+inline constexpr double row_height = 24;
+
+// Limits on a row's height and a column's width, in boxes. [islands_100k, crossroads_20k, mixed_100k,
+// horde_10k]
+inline constexpr double most_row_boxes = 20;
+inline constexpr double least_row_boxes = 2;
+inline constexpr double most_column_boxes = 1;
+inline constexpr double least_column_boxes = 0.125;
+
+// The size of the table. Many probes make more slots pay, while those stay in the cache. [uniform_10k,
+// bullet_cloud]
+inline constexpr double slots_per_box = 1;
+inline constexpr double slots_per_probe = 0.25;
+inline constexpr double most_probe_slots = 8192;
+
+// A box this many times as wide as the sample's large ones is oversize. [mixed_100k]
+inline constexpr double oversize_width = 3;
+
+// In nanoseconds: entering a box, finding a run, and testing a vector of it. They choose the set that goes
+// into the table. [shooter_2kx200, survivors_300x3k, tower_2kx5k, pools_8kx4k]
+inline constexpr double entry_cost = 3.5;
+inline constexpr double run_cost = 1.2;
+inline constexpr double step_cost = 2.5;
+
+// The grid's search
+
+// The sweep goes this far without asking whether it must. [uniform_10k]
 constexpr std::size_t first_sweep_steps(unsigned lanes) { return lanes == 16 ? 6 : 4; }
-TUNE(std::size_t, large_sample_boxes, 4096)
-TUNE(double, row_height_self, 12)
-TUNE(double, row_height, 24)
-TUNE(double, most_row_boxes, 14)
-TUNE(double, least_row_boxes, 2)
-TUNE(double, most_column_boxes, 1)
-TUNE(double, least_column_boxes, 0.125)
-TUNE(double, slots_per_box, 1)
-TUNE(double, slots_per_probe, 0.25)
-TUNE(double, most_probe_slots, 8192)
-TUNE(double, oversize_width, 3)
-TUNE(double, entry_cost, 3.5)
-TUNE(double, run_cost, 1.2)
-TUNE(double, step_cost, 2.5)
-TUNE(std::uint32_t, slots_per_run, 32)
-TUNE(std::int64_t, first_tests_per_box, 8)
-TUNE(std::int64_t, tests_per_box, 64)
-TUNE(std::int64_t, tests_per_pair, 24)
-TUNE(std::int64_t, tests_per_run, 8)
 
-TUNE(std::size_t, first_pairs_per_object, 4)
-TUNE(std::size_t, first_pairs, 64)
-TUNE(std::size_t, least_sampled_pairs, 16384)
-TUNE(std::size_t, least_page_rows, 16)
-TUNE(double, most_forbidden_per_box, 2)
-TUNE(double, least_allowed_share, 0.5)
+// Finding a run costs as much as reading the entries of this many slots. [beams_200x20k, one_infinite_box]
+inline constexpr std::uint32_t slots_per_run = 32;
 
-TUNE(std::size_t, most_inserted_pairs, 12)
-TUNE(std::size_t, least_prefetched_scatter, 4096)
-TUNE(std::size_t, least_prefetched_bytes, 1 << 20)
-TUNE(std::size_t, cull_pause_batches, 16)
-TUNE(std::size_t, band_pairs, 16384)
-TUNE(std::size_t, most_unbanded_pairs, 65536)
-TUNE(std::size_t, most_buckets, 32768)
-TUNE(std::size_t, pairs_per_bucket, 1)
+// The budget, in box tests: what a grid starts with, what it earns, and what finding a run costs.
+// [bench_layouts]
+inline constexpr std::int64_t first_tests_per_box = 8;
+inline constexpr std::int64_t tests_per_box = 64;
+inline constexpr std::int64_t tests_per_pair = 24;
+inline constexpr std::int64_t tests_per_run = 8;
+
+// Strips and workers
+
+// The boxes in a strip that is cut for the cache. [uniform_1m]
+inline constexpr std::size_t strip_boxes = 32'000;
+
+// Where a grid has failed: how many strips, unless they would have fewer boxes than this. [bench_layouts]
+inline constexpr std::size_t strips_after_grid = 16;
+inline constexpr std::size_t least_strip_boxes = 512;
+
+// The sample that places the lines. [bench_layouts, bench_threads]
+inline constexpr std::size_t samples_per_strip = 16;
+
+// A line is drawn only once this many boxes have started for each one that crosses it. [thin_pinwheel]
+inline constexpr double starts_per_crossing = 4;
+
+// Strips are of no use if the largest, or all together, keep more than this share of the possible pairs.
+// [thin_nested_corners]
+inline constexpr double largest_strip_share = 0.9;
+inline constexpr double most_strip_pairs = 1.2;
+
+// A worker needs this many boxes to be worth waking, and this many strips to get a fair share.
+// [bench_threads]
+inline constexpr std::size_t least_boxes_per_worker = 8192;
+inline constexpr std::size_t strips_per_worker = 4;
+
+// Culling
+
+// A set is culled if it is this many times as large as the other. [shooter_2kx200, survivors_300x3k]
+inline constexpr std::size_t many_per_culling_box = 8;
+
+// A map pays from this many boxes on, plus so many for each that is drawn on it. [digger_500x20k,
+// respawn_4kx500]
+inline constexpr std::size_t least_mapped = 1024;
+inline constexpr std::size_t many_per_mapped_box = 16;
+
+// A map fits the first cache, and judges boxes of up to this many cells. [rain_100kx100, digger_500x20k]
+inline constexpr std::size_t most_map_cells = 32'768;
+inline constexpr std::int32_t most_map_reach = 8;
+
+// After a batch of which it keeps more than this share, culling pauses for so many. [beams_200x20k]
+inline constexpr double most_kept_share = 0.75;
+inline constexpr std::size_t cull_pause_batches = 16;
+
+// Objects that take this much memory are prefetched while others are culled. [spiral_10kx4, blasts_16x100k]
+inline constexpr std::size_t least_prefetched_bytes = std::size_t{1} << 20;
+
+// Layers
+
+// Layers are searched apart if they allow less than this share of all pairs, or rule out this many overlaps
+// for each box. [bullet_cloud]
+inline constexpr double least_allowed_share = 0.5;
+inline constexpr double most_forbidden_per_box = 2;
+
+// The pair buffer
+
+// Its first size, and the factor by which it grows. [horde_10k, board_10k]
+inline constexpr std::size_t first_pairs = 64;
+inline constexpr std::size_t first_pairs_per_object = 4;
+inline constexpr std::size_t buffer_growth = 4;
+
+// Before a larger buffer is filled, a sample looks for a crowd. [pile_stop_at_first]
+inline constexpr std::size_t least_sampled_pairs = 16'384;
+
+// When all pairs do not fit, the first page has this part of the rows. After that, a page is meant to fill
+// this share of the buffer, and grows or shrinks by at most this factor. Very few rows are brute force.
+// [growth]
+inline constexpr std::size_t first_page_part = 8;
+inline constexpr double page_fill = 0.75;
+inline constexpr std::size_t page_step = 4;
+inline constexpr std::size_t least_page_rows = 16;
+
+// Sorting
+
+// Up to this many pairs get an insertion sort. [sizes]
+inline constexpr std::size_t most_inserted_pairs = 12;
+
+// Beyond this many pairs the sort works in bands of about this many, and several for each worker.
+// [uniform_1m, bench_threads]
+inline constexpr std::size_t most_unbanded_pairs = 65'536;
+inline constexpr std::size_t band_pairs = 16'384;
+inline constexpr std::size_t bands_per_worker = 8;
+
+// The counts of more buckets would leave the cache. [horde_10k]
+inline constexpr std::size_t most_buckets = 32'768;
+
+// A counting sort of this many prefetches where it will write. [uniform_10k]
+inline constexpr std::size_t least_prefetched_scatter = 4096;
 
 }  // namespace hantei::detail::tuning

@@ -10,7 +10,6 @@
 #include "../snapshot/coarse_keys.hpp"
 #include "../snapshot/ranks.hpp"
 #include "../snapshot/snapshot.hpp"
-#include "options.hpp"
 
 namespace hantei::detail {
 
@@ -22,16 +21,18 @@ struct Request {
     decltype(Problem::join_by_layers) join_by_layers;  // Null if neither set has layers.
 };
 
+inline namespace HANTEI_DETAIL_MODE {
+
 // `Indexed` says that a side may be an Index. Without one, exact keys never need a re-test.
 template <class T, bool Indexed>
 class Candidates {
 public:
     // Hands the pairs to `receive`, and counts the invalid objects in `result`. Unless the pairing is
     // two_sets, `b` is `a`.
-    HANTEI_DETAIL_NOINLINE static void find(const Context& context, Scratch& scratch, const Source<T>& a,
+    HANTEI_DETAIL_NOINLINE static void find(const Settings& settings, TakeScratch take, const Source<T>& a,
                                             const Source<T>& b, const Request& request, Receiver receive,
                                             Result& result) {
-        Candidates candidates(context, scratch, request);
+        Candidates candidates(settings, take, request);
         candidates.take_snapshots(a, b);
         report_invalid(candidates.a_.invalid, 0, result);
         report_invalid(candidates.b_.invalid, 1, result);
@@ -42,8 +43,8 @@ public:
     }
 
 private:
-    HANTEI_DETAIL_INLINE Candidates(const Context& context, Scratch& scratch, const Request& request)
-        : context_(context), scratch_(scratch), request_(request) {}
+    HANTEI_DETAIL_INLINE Candidates(const Settings& settings, TakeScratch take, const Request& request)
+        : settings_(settings), take_(take), request_(request) {}
 
     HANTEI_DETAIL_INLINE bool has_two_sets() const { return request_.pairing == Pairing::two_sets; }
     HANTEI_DETAIL_INLINE const Snapshot<T>& second() const { return has_two_sets() ? b_ : a_; }
@@ -71,8 +72,8 @@ private:
         const bool may_cull = has_two_sets() && !needs_ranks<T> && (is_b_larger ? reads_b : reads_a);
         const Bytes for_map = may_cull ? Bytes{CullMap::bytes_per_object} * larger(a.size, b.size) : 0;
         Arena arena =
-            scratch_.take(Purpose::snapshots, (reads_a ? Snapshot<T>::bytes(a, retests_) : 0) +
-                                                  (reads_b ? Snapshot<T>::bytes(b, retests_) : 0) + for_map);
+            take_(Purpose::snapshots, (reads_a ? Snapshot<T>::bytes(a, retests_) : 0) +
+                                          (reads_b ? Snapshot<T>::bytes(b, retests_) : 0) + for_map);
         // The smaller set comes first, so that the larger can be culled by it.
         for (const bool is_larger : {false, true}) {
             const bool is_b = is_larger == is_b_larger;
@@ -80,8 +81,8 @@ private:
             const Source<T>& source = is_b ? b : a;
             Snapshot<T>& snapshot = is_b ? b_ : a_;
             const Snapshot<T>* const few = is_larger && may_cull ? (is_b ? &a_ : &b_) : nullptr;
-            snapshot.take(source, *context_.kernels, map, retests_ ? Edges::closed : request_.edges, retests_,
-                          few, arena);
+            snapshot.take(source, *settings_.kernels, map, retests_ ? Edges::closed : request_.edges,
+                          retests_, few, arena);
             if (Indexed && source.index) snapshot.invalid = source.index->snapshot.invalid;
         }
     }
@@ -96,11 +97,18 @@ private:
 
     // Leaves out the first `skipped` boxes of the first set.
     HANTEI_DETAIL_INLINE void search(std::size_t skipped, Receiver receive) {
-        const ProblemSide a = side(a_, skipped), b = side(second(), request_.pairing == Pairing::self ? skipped : 0);
-const auto probe_lookup = Indexed && index_ ? index_->probe_lookup : nullptr;
-const Problem problem{a, b, request_.pairing, kind_, request_.keeps_order, snapshot_bytes_, request_.join_by_layers, probe_lookup};
-const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
-        find_pairs(problem, context_.settings(), TakeScratch(&take), receive);
+        const ProblemSide a = side(a_, skipped),
+                          b = side(second(), request_.pairing == Pairing::self ? skipped : 0);
+        const auto probe_lookup = Indexed && index_ ? index_->probe_lookup : nullptr;
+        const Problem problem{a,
+                              b,
+                              request_.pairing,
+                              kind_,
+                              request_.keeps_order,
+                              snapshot_bytes_,
+                              request_.join_by_layers,
+                              probe_lookup};
+        find_pairs(problem, settings_, take_, receive);
     }
 
     // Searches by keys that find too much, and re-tests each pair. If they prove too coarse it goes on by
@@ -156,7 +164,7 @@ const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(pu
         for (Snapshot<T>* snapshot : {&a_, &b_}) {
             const Boxes before = snapshot->store;
             if (snapshot == indexed_) {
-                Arena copy = scratch_.take(Purpose::ranks, BoxStore::bytes(before.count));
+                Arena copy = take_(Purpose::ranks, BoxStore::bytes(before.count));
                 snapshot->store = BoxStore::take(copy, before.count);
             }
             // A box that does not overlap itself is half-open and has no area.
@@ -168,7 +176,7 @@ const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(pu
             }
         }
         const Ranker<T> ranker({a_.store, a_.exact}, {b_.store, b_.exact},
-                               scratch_.take(Purpose::work, Ranker<T>::bytes(a_.size + b_.size)));
+                               take_(Purpose::work, Ranker<T>::bytes(a_.size + b_.size)));
         for (const Axis axis : {Axis::x, Axis::y})
             ranker.rank(axis, [](std::uint32_t rank, const T& /*value*/) { return static_cast<Key>(rank); });
         for (const Snapshot<T>* snapshot : {&a_, &b_}) {
@@ -182,8 +190,8 @@ const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(pu
         indexed_ = nullptr;
     }
 
-    const Context& context_;
-    Scratch& scratch_;
+    const Settings& settings_;
+    TakeScratch take_;
     const Request& request_;
     Snapshot<T> a_, b_;
     const IndexData<T>* index_ = nullptr;
@@ -193,4 +201,15 @@ const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(pu
     bool retests_ = false;
 };
 
+// The usual coordinate types are compiled once too. implementation.hpp has the other half of each line.
+#ifdef HANTEI_SEPARATE_COMPILATION
+extern template class Candidates<float, false>;
+extern template class Candidates<float, true>;
+extern template class Candidates<double, false>;
+extern template class Candidates<double, true>;
+extern template class Candidates<int, false>;
+extern template class Candidates<int, true>;
+#endif
+
+}  // namespace HANTEI_DETAIL_MODE
 }  // namespace hantei::detail

@@ -4,11 +4,10 @@
 #include <type_traits>
 #include <utility>
 
+#include "../snapshot/operand.hpp"
 #include "callbacks.hpp"
 #include "candidates.hpp"
 #include "deliver.hpp"
-
-#include "../snapshot/operand.hpp"
 #include "options.hpp"
 
 namespace hantei::detail {
@@ -54,9 +53,10 @@ public:
                         order == Order::loop, nullptr};
         if constexpr (AccessorA::has_layers || AccessorB::has_layers)
             request.join_by_layers = &join_by_layers;
+        const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
         Result result;
         Candidates<T, Operand<A>::is_indexed || Operand<B>::is_indexed>::find(
-            context_, scratch_, operand_a_.template source<Bounds>(a_),
+            context_.settings(), TakeScratch(&take), operand_a_.template source<Bounds>(a_),
             operand_b_.template source<Bounds>(b_), request, Receiver(&delivery), result);
         result.hits = delivery.hits;
         return result;

@@ -31,7 +31,7 @@ struct Nearest {
 /// two boxes only. What follows holds for every query.
 ///
 /// `set` is any set, which is scanned, or an `Index`, which gives the same answers as long as its objects
-/// stand where they were noted; one that has moved may be missed. `shape` is any shape or point with the
+/// stand where they were indexed; one that has moved may be missed. `shape` is any shape or point with the
 /// set's coordinate type. Deleted and invalid objects are skipped, and an empty set or an invalid shape finds
 /// nothing. A query has no layer, so it finds objects of every layer; a `filter(object)`, which must be pure,
 /// leaves out those for which it is false.

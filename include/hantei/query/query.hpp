@@ -4,8 +4,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
-#include <iterator>
-
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -158,7 +156,8 @@ public:
     Result best_few(std::size_t wanted, Filter& filter, Callback& callback) {
         HitBuffer<Scored<F>> kept(searched_.scratch());
         F limit = probe_.limit();
-        Id waiting[16];
+        constexpr std::size_t most_waiting = 16;
+        Id waiting[most_waiting];
         std::size_t waiting_count = 0;
         const auto test_waiting = [&] {
             for (const Id j : Span<Id>{waiting, std::exchange(waiting_count, 0)}) {
@@ -172,7 +171,7 @@ public:
             searched_.each_within(probe_, limit, [&](Id j) {
                 searched_.accessor().prefetch(j);
                 waiting[waiting_count++] = j;
-                if (waiting_count == std::size(waiting) || kept.items().size + waiting_count >= wanted)
+                if (waiting_count == most_waiting || kept.items().size + waiting_count >= wanted)
                     test_waiting();
             });
             test_waiting();

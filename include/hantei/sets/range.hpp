@@ -49,7 +49,8 @@ using ElementOf = std::remove_reference_t<ReferenceOf<Range>>;
 template <class Range>
 using MemberSize = decltype(std::declval<Range&>().size());
 template <class Range>
-using ElementArray = Require<std::is_same_v<decltype(std::declval<Range&>().data()), ElementOf<Range>*> && !std::is_volatile_v<ElementOf<Range>>>;
+using ElementArray = Require<std::is_same_v<decltype(std::declval<Range&>().data()), ElementOf<Range>*> &&
+                             !std::is_volatile_v<ElementOf<Range>>>;
 template <class Range>
 using Distance = decltype(end_of(std::declval<Range&>()) - begin_of(std::declval<Range&>()));
 template <class Range>
@@ -105,8 +106,8 @@ public:
     HANTEI_DETAIL_INLINE Set& get() const { return set_; }
 
 private:
-    mutable std::remove_const_t<Set>
-        set_;  // Constness is shallow, and some views are walked only as non-const.
+    // Constness is shallow, and some views are walked only as non-const.
+    mutable std::remove_const_t<Set> set_;
 };
 
 template <class Set>

@@ -56,7 +56,7 @@ public:
 
     /// The same view with layers: two objects hit only if each one's mask has a bit of the other's layer.
     /// Each argument is a projection, or one value for the whole set; an integer or an enum of up to 64 bits.
-    /// Like hitboxes, layers are noted at the start and tested again at delivery.
+    /// Like hitboxes, layers are read at the start and tested again at delivery.
     template <class Layer, class Mask>
     [[nodiscard]] auto layers(Layer layer, Mask mask) const {
         return changed(detail::projections(with_.hitbox, with_.deleted, layer, mask, with_.motion, with_.id));

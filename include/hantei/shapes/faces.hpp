@@ -1,4 +1,4 @@
-// The fast path for small floating polygons: separating axes, from lines noted when the polygon is made. It
+// The fast path for small floating polygons: separating axes, from lines stored when the polygon is made. It
 // tests every slot, used or not, which costs less than one mispredicted branch.
 #pragma once
 

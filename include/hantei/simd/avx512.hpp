@@ -4,10 +4,9 @@
 #include "cpu.hpp"
 
 #ifdef HANTEI_DETAIL_AVX
-#include <immintrin.h>
-
 #include <cstdint>
 
+#include "avx_intrinsics.hpp"
 #include "sse2.hpp"
 #include "target.hpp"
 

@@ -64,17 +64,21 @@ private:
 
     HANTEI_DETAIL_NOINLINE void read_batches(const Reading& reading, const Snapshot* few,
                                              const Arena& arena) {
+        constexpr auto most_kept = static_cast<std::size_t>(tuning::most_kept_share * RawBoxes::most);
         Cull cull;
         std::size_t culls_from = size;
-        for (std::size_t first = 0, count = first_batch; first < size; first += count, count = RawBoxes::most) {
+        for (std::size_t first = 0, count = first_batch; first < size;
+             first += count, count = RawBoxes::most) {
             const bool culls = first >= culls_from;
             const std::size_t before = store.count;
             read_batch(reading, first, smaller(count, size - first), culls ? &cull : nullptr);
-            // Culling does not pay while it keeps most. It is tried again later, since a set may be in the order
-            // of its positions.
-            if (culls && store.count - before > count * 3 / 4) culls_from = first + tuning::cull_pause_batches * count;
+            // Culling does not pay while it keeps most. It is tried again later, since a set may be in the
+            // order of its positions.
+            if (culls && store.count - before > most_kept)
+                culls_from = first + tuning::cull_pause_batches * count;
             if (few && store.count > 0) {
-                if (plan_cull(reading.kernels, few->store, store, size, reading.encoding, arena, cull)) culls_from = 0;
+                if (plan_cull(reading.kernels, few->store, store, size, reading.encoding, arena, cull))
+                    culls_from = 0;
                 few = nullptr;
             }
         }
@@ -110,8 +114,8 @@ private:
 
     // Room for a batch of the boxes that are neither kept as they are nor raw.
     union Unconstructed {
-        HANTEI_DETAIL_INLINE Unconstructed() {
-        }  // NOLINT(modernize-use-equals-default): that would be deleted for some T
+        // NOLINTNEXTLINE(modernize-use-equals-default): that would be deleted for some T
+        HANTEI_DETAIL_INLINE Unconstructed() {}
         Aabb<T> boxes[has_exact_keys<T> && !is_raw<T> ? RawBoxes::most : 1];
     };
 };
