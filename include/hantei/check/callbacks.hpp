@@ -19,10 +19,8 @@ constexpr bool require_callback() {
     constexpr bool is_callable = std::is_invocable_v<Callback&, Args...>;
     static_assert(is_callable,
                   "hantei: the callback cannot take these objects; write [](A& a, B& b), in the order of the "
-                  "sets (the other "
-                  "way round for a second callback), with references for pointers, const for const sets, and "
-                  "the Contact or "
-                  "Impact last where the check has one");
+                  "sets (the other way round for a second callback), with references for pointers, const for "
+                  "const sets, and the Contact or Impact last where the check has one");
     if constexpr (is_callable) {
         using Returned = std::invoke_result_t<Callback&, Args...>;
         constexpr bool is_flow = std::is_void_v<Returned> || std::is_same_v<Bare<Returned>, Flow>;

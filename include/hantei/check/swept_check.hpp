@@ -126,8 +126,10 @@ void sort_by_time(HitBuffer<Scored<F>>& impacts) {
         Scored<F>* rest = all.data;
         for (const Scored<F> impact : all) {
             const std::size_t is_later = key(impact) != 0;
-            later[later.size] = *rest = impact;
-            later.size += is_later, rest += 1 - is_later;
+            *later.end() = impact;
+            *rest = impact;
+            later.size += is_later;
+            rest += 1 - is_later;
         }
         sort_by_key(later, rest, key);
         std::copy(later.begin(), later.end(), rest);

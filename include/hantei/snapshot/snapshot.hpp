@@ -47,8 +47,11 @@ struct Snapshot {
         if (keeps_exact) exact = arena.take<Aabb<T>>(size + max_lanes);
         if (source.has_layers) layers = arena.take<Layers>(size);
         const Reading reading{source, kernels, map, map.encoding(edges)};
-        if (size <= RawBoxes::most) return read_batch(reading, 0, size, nullptr);
-        read_batches(reading, few, arena);
+        if (size > RawBoxes::most) {
+            read_batches(reading, few, arena);
+        } else if (size > 0) {
+            read_batch(reading, 0, size, nullptr);
+        }
     }
 
 private:
