@@ -60,7 +60,7 @@ private:
     static constexpr std::size_t bytes_per_object = 128;
 
     // For the half pair that each object brings, and for the scratch memory's headroom.
-    static constexpr std::size_t reserved_per_object = 18;
+    static constexpr std::size_t reserved_per_object = 16;
 
     // Brute force and a page's rows need this much, even if a wide coordinate type takes the check past the
     // bound.

@@ -91,9 +91,9 @@ public:
 private:
     static constexpr std::size_t stack_bytes = 8192;
 
-    // A twentieth more than is asked for spares a set that grows a little each frame from allocating each
+    // 4% more than is asked for spares a set that grows a little each frame from allocating each
     // frame.
-    static constexpr Bytes headroom_divisor = 20;
+    static constexpr Bytes headroom_divisor = 25;
 
     HANTEI_DETAIL_NOINLINE Arena take_block(Purpose purpose, Bytes bytes) {
         BlockPool::Node* node = held_.extract(purpose);
