@@ -9,8 +9,10 @@ function(hantei_add_benchmark name source)
 endfunction()
 
 hantei_add_benchmark(classic classic.cpp)
+hantei_add_benchmark(cliffs cliffs.cpp)
 hantei_add_benchmark(hidden_costs hidden_costs.cpp)
 hantei_add_benchmark(layouts layouts.cpp)
+hantei_add_benchmark(moving moving.cpp)
 hantei_add_benchmark(patterns patterns.cpp)
 hantei_add_benchmark(threads threads.cpp Threads::Threads)
 

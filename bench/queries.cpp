@@ -202,9 +202,9 @@ void k_nearest(benchmark::State& state) {
     });
 }
 
-BENCHMARK_TEMPLATE(box_of_side, Hantei)->Arg(32)->Arg(128)->Arg(640);
-BENCHMARK_TEMPLATE(box_of_side, Boost)->Arg(32)->Arg(128)->Arg(640);
-BENCHMARK_TEMPLATE(box_of_side, Box2d)->Arg(32)->Arg(128)->Arg(640);
+BENCHMARK_TEMPLATE(box_of_side, Hantei)->Arg(0)->Arg(32)->Arg(128)->Arg(640)->Arg(3000);
+BENCHMARK_TEMPLATE(box_of_side, Boost)->Arg(0)->Arg(32)->Arg(128)->Arg(640)->Arg(3000);
+BENCHMARK_TEMPLATE(box_of_side, Box2d)->Arg(0)->Arg(32)->Arg(128)->Arg(640)->Arg(3000);
 BENCHMARK_TEMPLATE(ray_of_length, Hantei)->Arg(100)->Arg(2000);
 BENCHMARK_TEMPLATE(ray_of_length, Boost)->Arg(100)->Arg(2000);
 BENCHMARK_TEMPLATE(ray_of_length, Box2d)->Arg(100)->Arg(2000);

@@ -7,10 +7,7 @@
 #include "spatial/definitions.hpp"
 
 #ifdef HANTEI_SEPARATE_COMPILATION
-template class hantei::detail::Candidates<float, false>;
-template class hantei::detail::Candidates<float, true>;
-template class hantei::detail::Candidates<double, false>;
-template class hantei::detail::Candidates<double, true>;
-template class hantei::detail::Candidates<int, false>;
-template class hantei::detail::Candidates<int, true>;
+template class hantei::detail::Candidates<float>;
+template class hantei::detail::Candidates<double>;
+template class hantei::detail::Candidates<int>;
 #endif

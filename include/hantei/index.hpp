@@ -1,7 +1,8 @@
-/// `Index`, for sets that do not move, with the box check and the queries.
+/// `Index`, with the box check and the queries.
 #pragma once
 
 #include <cstddef>
+#include <cstring>
 #include <optional>
 #include <type_traits>
 #include <utility>
@@ -28,13 +29,14 @@ inline void advance(Revision& revision) { revision = Revision{static_cast<unsign
 
 }  // namespace detail
 
-/// An index over objects that do not move, such as a level's walls. Pass it to a check in place of its set,
-/// on either side: the calls are the same, and their cost follows the other set and the hits.
+/// An index over a set, such as a level's walls or this frame's enemies. Pass it to a check or a query in
+/// place of its set, on either side: the calls are the same, and their cost follows the other set and the
+/// hits.
 ///
-/// It refers to its set, which must outlive it and stay put. It takes a snapshot of hitboxes and layers when
-/// it is built, those of flagged objects too; flags are read only at delivery, so objects can be destroyed
-/// and revived. Objects that are appended later wait for `rebuild`. Any number of threads may read one
-/// `Index` at once.
+/// It refers to its set, which must outlive it and stay put. It keeps a snapshot of hitboxes and layers,
+/// those of flagged objects too; flags are read only at delivery, so objects can be destroyed and revived.
+/// Objects that move, are appended or are erased wait for `update` or `rebuild`. In a swept check an index
+/// stands still, whatever motion its view names. Any number of threads may read one `Index` at once.
 template <class Set>
 class Index {
     // After the one error for a set that cannot be read, a stand-in keeps the rest quiet.
@@ -67,9 +69,12 @@ public:
     Index(Index&& other) noexcept : memory_(other.memory_) { *this = std::move(other); }
     Index& operator=(Index&& other) noexcept {
         if (this == &other) return *this;
-        built_.reset();
-        if (other.built_) built_.emplace(std::move(*other.built_));
-        other.built_.reset();
+        view_.reset();
+        if (other.view_) view_.emplace(std::move(*other.view_));
+        other.view_.reset();
+        handles_ = std::move(other.handles_);
+        next_handles_ = std::move(other.next_handles_);
+        core_ = std::exchange(other.core_, {});
         memory_ = other.memory_;
         detail::advance(revision_);
         detail::advance(other.revision_);
@@ -77,20 +82,21 @@ public:
     }
     ~Index() = default;
 
-    /// Snapshot the hitboxes of `set` anew. If that throws, the index is as it was. From a callback of a
-    /// call that uses this index, it makes that call raise `Error`.
+    /// Takes the snapshot of `set` anew. It is cheap enough for every frame, and reuses the index's memory,
+    /// which is freed only with the index. If it throws, the index is as it was. From a callback of a call
+    /// that uses this index, it makes that call raise `Error`.
+    ///
+    /// The first build, or the first after an empty set, takes longer and prepares for a level that stands
+    /// still. After any other, the call that finds that this would have paid does it, once.
     void rebuild(Argument set) {
-        const View view = detail::as_view(set);
+        View view = detail::as_view(set);
         Accessor accessor(view);
-        detail::Block handles;
-        if constexpr (Accessor::handle_bytes > 0) {
-            handles = detail::Block(memory_, detail::bytes_for<std::byte>(
-                                                 detail::Bytes{Accessor::handle_bytes} * accessor.size()));
-            accessor.capture(handles.arena());
-        }
-        detail::IndexCore<T> core(detail::Source<T>::template of<detail::HitboxBounds, true>(accessor),
-                                  memory_);
-        built_.emplace(Built{view, std::move(handles), std::move(core)});
+        detail::Reservation handles = reserve_handles(next_handles_, accessor.size());
+        accessor.capture(handles.arena());
+        core_.rebuild(source_of(accessor), memory_);
+        handles.commit();
+        std::swap(handles_, next_handles_);
+        view_.emplace(std::move(view));
         detail::advance(revision_);
     }
 
@@ -101,10 +107,67 @@ public:
                       "variable (or, if it owns nothing, pass hantei::view(set))");
     }
 
-    /// How many objects the set had at its snapshot.
-    std::size_t size() const { return built_ ? built_->core.data().snapshot.size : 0; }
+    /// Tells the index that element `i` of its set has moved, was replaced or was just appended. The set
+    /// needs random access. Elements that were appended before `i` are added too, and those past the set's
+    /// end are dropped. So swap-and-pop is one `update(i)`, where `i` may equal the set's new size.
+    ///
+    /// It takes constant time on average. A larger `i`, or an index that was never built, raises `Error`. A
+    /// failed allocation and a callback are as in `rebuild`.
+    void update(std::size_t i) {
+        constexpr bool can_jump = detail::is_random_access<typename Accessor::Range>;
+        static_assert(can_jump,
+                      "hantei: update(i) needs a set with random access; call rebuild(set) instead");
+        if constexpr (can_jump) {
+            if (!view_)
+                detail::fail(
+                    "hantei: update() was called on an Index that has no set; call rebuild(set) first");
+            const detail::SetAccessor<View, true> set(*view_);
+            if (i > set.size())
+                detail::fail(
+                    "hantei: update() was given an index past the set's end; pass a position in the set");
+            const std::size_t old_size = size();
+            // An element past the end is only dropped.
+            const std::size_t first = i == set.size() ? 0 : detail::smaller(i, old_size),
+                              end = i == set.size() ? 0 : i + 1;
+            if constexpr (Accessor::handle_bytes == 0) {
+                core_.update(source_of(set), first, end, memory_);
+            } else {
+                detail::Reservation handles = reserve_handles(handles_, detail::larger(old_size, end));
+                if (handles.is_new() && old_size > 0)
+                    std::memcpy(handles.arena().template peek<std::byte>(),
+                                handles_.arena().template peek<std::byte>(),
+                                old_size * Accessor::handle_bytes);
+                core_.update(source_of(set), first, end, memory_);
+                handles.commit();
+                Accessor captured(*view_, size(), handles_.arena());
+                for (std::size_t k = first; k < end; ++k) captured.capture(k);
+            }
+            detail::advance(revision_);
+        }
+    }
 
-    /// `query(shape, [edges,] callback)`: see `hantei::query`.
+    /// For asserts: whether the set differs from the snapshot, in its size, its elements, or their bounds or
+    /// layers. It reads the whole set, which must still exist. An index of nothing is not stale.
+    [[nodiscard]] bool is_stale() const {
+        if (!view_) return false;
+        if (!Accessor(*view_).has_same_elements(size(), handles_.arena())) return true;
+        const Accessor accessor(*view_, size(), handles_.arena());
+        if constexpr (Accessor::has_layers) {
+            for (std::size_t k = 0; k < size(); ++k) {
+                auto&& element = accessor[k];
+                const detail::IndexData<T>& data = *core_.data();
+                if (!detail::is_null(element) && !detail::is_absent(data.keys[k]) &&
+                    !(accessor.layers(element) == data.layers[k]))
+                    return true;
+            }
+        }
+        return core_.differs_from(source_of(accessor));
+    }
+
+    /// How many objects the snapshot has.
+    std::size_t size() const { return core_.size(); }
+
+    /// `query(shape, [edges,] callback [, filter])`: see `hantei::query`.
     template <class Shape = Vec2<T>, class... Rest>
     Result query(const Shape& shape, Rest&&... rest) const {
         return hantei::query(*this, shape, rest...);
@@ -122,7 +185,7 @@ public:
         return hantei::raycast(*this, shape, motion, rest...);
     }
 
-    /// `raycast_all(shape, motion, [edges,] callback)`: see `hantei::raycast_all`.
+    /// `raycast_all(shape, motion, [edges,] callback [, filter])`: see `hantei::raycast_all`.
     template <class Shape = Vec2<T>, class M = T, class... Rest>
     Result raycast_all(const Shape& shape, const Vec2<M>& motion, Rest&&... rest) const {
         return hantei::raycast_all(*this, shape, motion, rest...);
@@ -144,14 +207,22 @@ private:
     template <class, class>
     friend class detail::Operand;
 
-    struct Built {
-        View view;
-        detail::Block handles;
-        detail::IndexCore<T> core;
-    };
+    template <class AnyAccessor>
+    static detail::Source<T> source_of(const AnyAccessor& accessor) {
+        detail::Source<T> source = detail::Source<T>::template of<detail::HitboxBounds, true>(accessor);
+        source.handle_bytes = Accessor::handle_bytes;
+        return source;
+    }
+
+    detail::Reservation reserve_handles(detail::Block& block, std::size_t count) const {
+        constexpr detail::Bytes each = Accessor::handle_bytes;
+        return {block, memory_, each * count, each * core_.capacity_for(count)};
+    }
 
     Memory memory_;
-    std::optional<Built> built_;
+    std::optional<View> view_;
+    detail::Block handles_, next_handles_;
+    detail::IndexCore<T> core_;
     detail::Revision revision_{};
 };
 
@@ -176,35 +247,37 @@ public:
         const Revision* revision;
         Revision revision_at_start;
 
-        HANTEI_DETAIL_INLINE void require_intact() {
+        HANTEI_DETAIL_INLINE void require_unchanged() const {
             if (*revision != revision_at_start)
                 fail(
-                    "hantei: an Index was rebuilt or moved during a call that uses it; do that after the "
-                    "call");
+                    "hantei: an Index was updated, rebuilt or moved during a call that uses it; do that "
+                    "after the call");
+        }
+
+        HANTEI_DETAIL_INLINE void require_intact() {
+            require_unchanged();
             detail::SetAccessor<View>::require_intact();
         }
     };
 
-    explicit Operand(const Indexed& index) : built_(index.built_ ? &*index.built_ : nullptr), index_(index) {}
+    HANTEI_DETAIL_INLINE explicit Operand(const Indexed& index) : index_(index) {}
 
     // Null for an index of nothing.
-    const IndexData<typename Indexed::T>* data() const { return built_ ? &built_->core.data() : nullptr; }
-    const Memory& memory() const { return index_.memory_; }
+    HANTEI_DETAIL_INLINE const IndexData<typename Indexed::T>* data() const { return index_.core_.data(); }
+    HANTEI_DETAIL_INLINE const Memory& memory() const { return index_.memory_; }
 
-    Accessor accessor() const {
+    HANTEI_DETAIL_INLINE Accessor accessor() const {
         using Plain = detail::SetAccessor<View>;
-        return {built_ ? Plain(built_->view, built_->core.data().snapshot.size, built_->handles.arena())
-                       : Plain(),
+        return {index_.view_ ? Plain(*index_.view_, index_.size(), index_.handles_.arena()) : Plain(),
                 &index_.revision_, index_.revision_};
     }
 
     template <class Bounds>
-    Source<typename Indexed::T> source(const Accessor&) const {
-        return built_ ? built_->core.source(Accessor::handle_bytes) : Source<typename Indexed::T>{};
+    Source<typename Indexed::T> source(const Accessor& /*accessor*/) const {
+        return data() ? data()->source(Accessor::handle_bytes) : Source<typename Indexed::T>{};
     }
 
 private:
-    const typename Indexed::Built* built_;
     const Indexed& index_;
 };
 

@@ -10,7 +10,7 @@ set(below_sets core)
 set(below_adapters core sets)
 set(below_broadphase core simd)
 set(below_snapshot core sets broadphase)
-set(below_spatial core simd shapes broadphase snapshot)
+set(below_spatial core simd shapes narrowphase sets broadphase snapshot)
 set(below_check core simd shapes narrowphase sets broadphase snapshot)
 set(below_query ${below_check} spatial check)
 

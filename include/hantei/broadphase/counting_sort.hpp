@@ -1,13 +1,18 @@
-// The last pass of a counting sort.
+// The first and the last pass of a counting sort.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
 
-#include "../core/config.hpp"
+#include "../core/arena.hpp"
 #include "tuning.hpp"
 
 namespace hantei::detail {
+
+HANTEI_DETAIL_NOINLINE inline void count_buckets(Span<const std::uint32_t> buckets, std::uint32_t* counts) {
+    HANTEI_DETAIL_UNROLL
+    for (const std::uint32_t bucket : buckets) ++counts[bucket];
+}
 
 // For each `k` below `count`, in order: `out[next[bucket_of(k)]++] = value_of(k)`.
 //

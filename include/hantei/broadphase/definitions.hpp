@@ -5,6 +5,7 @@
 #include "cull.hpp"
 #include "kernels.hpp"
 #include "layers.hpp"
+#include "pieces.hpp"
 #include "search.hpp"
 
 // NOLINTBEGIN(misc-definitions-in-headers): they are inline, or else only one file includes this
@@ -40,9 +41,15 @@ HANTEI_DETAIL_API void encode_boxes(const Kernels& kernels, const RawBoxes& raw,
     if (kept.count > 0) kernels.encode(kept, encoding, out, invalid);
 }
 
-HANTEI_DETAIL_API void find_pairs(const Problem& problem, const Settings& settings, TakeScratch take,
+HANTEI_DETAIL_API bool find_pairs(const Problem& problem, const Settings& settings, TakeScratch take,
                                   Receiver receive) {
     Search(problem, settings, take, receive).run();
+    return true;
+}
+
+HANTEI_DETAIL_API bool search_in_pieces(PairSearch search, const Problem& problem, const Bands& bands,
+                                        const Settings& settings, TakeScratch take, Receiver receive) {
+    return split_and_search(search, problem, bands, settings, take, receive);
 }
 
 HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, const Sides& sides,

@@ -80,8 +80,8 @@ private:
         // With the first start before it, it is then the table of starts.
         std::uint32_t* const next = arena.take<std::uint32_t>(slots + 2 * max_lanes) + max_lanes;
         std::memset(next - max_lanes, 0, (slots + 2 * max_lanes) * sizeof *next);
-        count_slots({places.slots, boxes.count}, next);
-        count_slots({places.ghost_slots, places.ghosts}, next);
+        count_buckets({places.slots, boxes.count}, next);
+        count_buckets({places.ghost_slots, places.ghosts}, next);
         const std::size_t oversize = next[slots], entries = 1 + boxes.count + places.ghosts;
         if (oversize > boxes.count / 2) return Outcome::unsuitable;
         next[-1] = 1;
@@ -107,11 +107,6 @@ private:
             oversize_.push_back(boxes.box[position], boxes.id[position]);
         fill_table(boxes);
         return Outcome::done;
-    }
-
-    HANTEI_DETAIL_NOINLINE static void count_slots(Span<const std::uint32_t> slots, std::uint32_t* counts) {
-        HANTEI_DETAIL_UNROLL
-        for (const std::uint32_t slot : slots) ++counts[slot];
     }
 
     HANTEI_DETAIL_NOINLINE static void sort_positions(const GridPlaces places, std::size_t count,

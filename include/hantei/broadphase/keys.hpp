@@ -138,6 +138,10 @@ struct PairBuffer : PairSpan {
     std::size_t capacity = 0;
 
     static constexpr Bytes bytes(std::uint64_t capacity) { return 2 * bytes_for<Id>(capacity + overrun); }
+    // Of the largest that fits, given that an empty one does.
+    static std::size_t capacity_in(const Arena& arena) {
+        return arena.left() / 2 / cache_line * cache_line / sizeof(Id) - overrun;
+    }
     static PairBuffer take(Arena& arena, std::size_t capacity) {
         return {{arena.take<Id>(capacity + overrun), arena.take<Id>(capacity + overrun), 0}, capacity};
     }

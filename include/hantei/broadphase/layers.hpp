@@ -15,17 +15,25 @@ namespace hantei::detail {
 // One side's boxes, grouped by layer and mask.
 class LayerGroups {
 public:
-    static Bytes bytes(std::size_t count) { return bytes_for<std::uint8_t>(count) + BoxStore::bytes(count); }
+    static Bytes bytes(std::size_t count) {
+        const std::size_t groups = smaller(count, most_groups);
+        return bytes_for<std::uint8_t>(count) + BoxStore::bytes(count) + bytes_for<Layers>(groups) +
+               bytes_for<std::uint32_t>(groups + 1);
+    }
 
     LayerGroups(const Boxes& boxes, LayerTable table, Arena& arena)
-        : boxes_(boxes), group_of_(arena.take<std::uint8_t>(boxes.count)) {
+        : boxes_(boxes),
+          group_of_(arena.take<std::uint8_t>(boxes.count)),
+          layers_(arena.take<Layers>(smaller(boxes.count, most_groups))),
+          start_(arena.take<std::uint32_t>(smaller(boxes.count, most_groups) + 1)) {
+        start_[0] = 0;
         // Neighbours mostly share a group, so each run is looked up and counted once.
         for (std::size_t k = 0; k < boxes.count;) {
             const std::size_t run = k;
             const Layers layers = table[boxes.id[k]];
             const std::uint8_t group = find_or_add(layers);
             for (; k < boxes.count && table[boxes.id[k]] == layers; ++k) group_of_[k] = group;
-            start_[group + 1] += k - run;
+            start_[group + 1] += static_cast<std::uint32_t>(k - run);
             ++runs_;
         }
         for (std::size_t group = 0; group < size_; ++group) start_[group + 1] += start_[group];
@@ -40,7 +48,7 @@ public:
         if (runs_ == size_) return;
         BoxStore store = BoxStore::take(arena, boxes_.count);
         store.count = boxes_.count;
-        std::size_t next[max_groups];
+        std::uint32_t next[most_groups];
         for (std::size_t group = 0; group < size_; ++group) next[group] = start_[group];
         for (std::size_t k = 0; k < store.count; ++k) {
             const std::size_t place = next[group_of_[k]]++;
@@ -55,30 +63,37 @@ public:
     }
 
 private:
-    static constexpr std::size_t max_groups = 65;
+    // Each pair of a layer and a mask has a group, up to this many. Beyond that, boxes share a group for the
+    // lowest bit of their layer, which allows what any of them allows.
+    static constexpr std::size_t most_exact_groups = 191, most_groups = most_exact_groups + 64;
+    static constexpr unsigned slot_bits = 9;
 
-    // When the groups run out, the last takes all the rest and allows what any of them allows.
     std::uint8_t find_or_add(const Layers& layers) {
-        auto slot = static_cast<std::uint8_t>(
-            (layers.layer * 0x9e3779b97f4a7c15U + layers.mask) * 0xbf58476d1ce4e5b9U >> 56);
-        for (; slots_[slot] != 0; ++slot) {
-            if (layers_[slots_[slot] - 1] == layers) return static_cast<std::uint8_t>(slots_[slot] - 1);
+        auto slot = static_cast<std::size_t>(
+            (layers.layer * 0x9e3779b97f4a7c15U + layers.mask) * 0xbf58476d1ce4e5b9U >> (64 - slot_bits));
+        for (; exact_[slot] != 0; slot = (slot + 1) % sizeof exact_) {
+            if (layers_[exact_[slot] - 1] == layers) return static_cast<std::uint8_t>(exact_[slot] - 1);
         }
-        if (size_ < max_groups) {
-            layers_[size_++] = layers;
-            if (size_ < max_groups) slots_[slot] = static_cast<std::uint8_t>(size_);
+        std::uint8_t& number = size_ < most_exact_groups
+                                   ? exact_[slot]
+                                   : shared_[layers.layer == 0 ? 0 : lowest_bit(layers.layer)];
+        if (number == 0) {
+            layers_[size_] = layers;
+            start_[++size_] = 0;
+            number = static_cast<std::uint8_t>(size_);
         }
-        layers_[size_ - 1].layer |= layers.layer;
-        layers_[size_ - 1].mask |= layers.mask;
-        return static_cast<std::uint8_t>(size_ - 1);
+        layers_[number - 1].layer |= layers.layer;
+        layers_[number - 1].mask |= layers.mask;
+        return static_cast<std::uint8_t>(number - 1);
     }
 
     Boxes boxes_;
     std::uint8_t* group_of_;
+    Layers* layers_;
+    std::uint32_t* start_;
     std::size_t size_ = 0, runs_ = 0;
-    Layers layers_[max_groups];
-    std::size_t start_[max_groups + 1] = {};
-    std::uint8_t slots_[256] = {};  // A hash table of group + 1.
+    std::uint8_t exact_[1U << slot_bits] = {},
+                              shared_[64] = {};  // Each holds a group + 1. The first is a hash table.
 };
 
 // Halves the lists of groups until all of a part may meet, or none.

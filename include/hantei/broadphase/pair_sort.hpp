@@ -200,8 +200,7 @@ private:
             while (band < bands && starts[band] < share_of(worker + 1)) ++band;
             first_bands[worker + 1] = band;
             const Bytes bytes = NumberSort::bytes(starts[band] - starts[first_bands[worker]]);
-            rooms[worker] = arena.front(bytes);
-            arena.take<std::byte>(static_cast<std::size_t>(bytes));
+            rooms[worker] = arena.take_arena(bytes);
         }
         workers_.run([&](std::size_t worker) {
             for (std::size_t band = first_bands[worker]; band < first_bands[worker + 1]; ++band) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "../core/band.hpp"
 #include "../core/executor.hpp"
 #include "../core/function_ref.hpp"
 #include "../core/layers.hpp"
@@ -15,8 +16,9 @@
 namespace hantei::detail {
 
 struct Kernels;  // The inner loops for one instruction set.
-struct Lookup;   // The grid and the BVH of an Index.
+class Lookup;    // What an Index searches.
 class Join;
+struct SetSample;
 struct Sides;
 
 // How raw boxes, which are four floats or four 32-bit integers, become keys.
@@ -84,7 +86,7 @@ struct ProblemSide {
     Boxes boxes;           // By ascending id.
     std::size_t size = 0;  // Of the whole set. Memory follows this, so that it is the same in every frame.
     LayerTable layers;
-    const Lookup* lookup = nullptr;  // Over the same boxes, if the set is an Index.
+    const Lookup* lookup = nullptr;  // In place of the boxes, for an Index that is to be probed.
 };
 
 struct Problem {
@@ -95,13 +97,30 @@ struct Problem {
     // What the caller holds for each object, which counts toward the memory bound.
     std::size_t snapshot_bytes = 0;
 
-    // Set only by checks that have layers or an Index, so that other programs do not compile that code.
+    // Set only by checks that have layers, so that other programs do not compile that code.
     void (*join_by_layers)(const Problem&, const Join&, const Sides&, Arena) = nullptr;
-    bool (*probe_lookup)(const Kernels&, const Lookup&, const Boxes& probes, PairBuffer&) = nullptr;
 
     std::size_t objects() const { return a.size + (pairing == Pairing::two_sets ? b.size : 0); }
 
     HANTEI_DETAIL_INLINE bool layers_allow(Id i, Id j) const { return may_meet(a.layers[i], b.layers[j]); }
+};
+
+// Reads the band of an object's box.
+struct BandSource {
+    const void* set = nullptr;
+    Band (*read)(const void* set, Id) = nullptr;  // Null if the set cannot have long diagonals.
+
+    Band operator()(Id id) const { return read(set, id); }
+};
+
+// What it takes to split the long diagonals of a problem.
+struct Bands {
+    struct Side {
+        BandSource source;
+        const SetSample* sample = nullptr;  // Of a side that has a lookup.
+    };
+
+    Side a, b;
 };
 
 enum class Method { brute_force, grid, strips, halves, lookup };
@@ -155,5 +174,8 @@ using Receiver = FunctionRef<Receipt(const Batch&)>;
 // `Scratch::take`. It is called through a pointer so that code which is compiled once still reports a lack of
 // memory through the game's own HANTEI_ON_ERROR.
 using TakeScratch = FunctionRef<Arena(Purpose, Bytes)>;
+
+// Hands over a problem's pairs, or else none and returns false.
+using PairSearch = bool (*)(const Problem&, const Settings&, TakeScratch, Receiver);
 
 }  // namespace hantei::detail

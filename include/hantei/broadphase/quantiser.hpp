@@ -51,6 +51,11 @@ struct Quantiser {
     static int least_exponent(KeyKind kind) { return kind == KeyKind::floats ? -100 : 0; }
     static int most_exponent(KeyKind kind) { return kind == KeyKind::floats ? 126 : 31; }
 
+    static int nearest_exponent(double width, KeyKind kind) {
+        constexpr double root_of_two = 1.4142;
+        return larger(least_exponent(kind), smaller(exponent_of(width * root_of_two), most_exponent(kind)));
+    }
+
     Quantiser() = default;
 
     // Cells of width 2^exponent, of which the one with the key `start` is number 0.
@@ -83,7 +88,7 @@ struct Quantiser {
     }
 
     // The kernels' `cells_from_zero` does this for a vector of keys.
-    Key cell(Key key) const {
+    HANTEI_DETAIL_INLINE Key cell(Key key) const {
         const Key clamped = smaller(larger(key, low), high);
         if (kind == KeyKind::floats)
             return static_cast<Key>(bit_cast<float>(flip_negative(clamped)) * scale) - origin;

@@ -2,7 +2,7 @@
 // order. There are three ways through it:
 //
 // - A small check is brute force, straight into the callbacks.
-// - Most checks are one join, or one pass over an Index, and then one sort.
+// - Most checks are one join and then one sort.
 // - A check with too many pairs for that is taken a page of rows at a time. Its crowded rows are left to
 //   brute force at their turn, which needs no memory and costs nothing for pairs that no callback waits for.
 #pragma once
@@ -34,29 +34,20 @@ public:
     HANTEI_DETAIL_INLINE void run() {
         // Memory is taken by the sets' sizes, not by how many of their objects are alive, so that it is the
         // same in every frame.
-        const Method method = plan_whole(problem_.a.size, problem_.b.size);
-        if (method == Method::brute_force)
-            return scan_rows(0, rows_.count, take_(Purpose::work, BruteForce::bytes(problem_.b.size)));
-        run_large(method == Method::lookup);
+        if (!is_brute_force_best(problem_.a.size, problem_.b.size)) return run_large();
+        scan_rows(0, rows_.count, take_(Purpose::work, BruteForce::bytes(problem_.b.size)));
     }
 
 private:
-    HANTEI_DETAIL_INLINE Method plan_whole(std::size_t a, std::size_t b) const {
-        const bool is_self = problem_.pairing == Pairing::self;
-        const bool has_lookup = a != b && (a > b ? problem_.a : problem_.b).lookup;
-        return plan({a, is_self ? 0 : b, is_self, has_lookup, 1, true}, kernels_.lanes, settings_.hooks);
-    }
-
-    HANTEI_DETAIL_NOINLINE void run_large(bool uses_lookup) {
-        SearchMemory memory(problem_, settings_, take_, uses_lookup);
+    HANTEI_DETAIL_NOINLINE void run_large() {
+        SearchMemory memory(problem_, settings_, take_);
         const std::size_t targets = problem_.b.boxes.count;
         if (rows_.count == 0 || targets == 0) return;
-        if (!uses_lookup && is_brute_force_best(rows_.count, targets))
-            return scan_rows(0, rows_.count, memory.work());
+        if (is_brute_force_best(rows_.count, targets)) return scan_rows(0, rows_.count, memory.work());
         if (!try_all_rows(memory)) run_in_pages(memory);
     }
 
-    bool is_brute_force_best(std::size_t rows, std::size_t targets) const {
+    HANTEI_DETAIL_INLINE bool is_brute_force_best(std::size_t rows, std::size_t targets) const {
         const bool is_self = problem_.pairing == Pairing::self && rows == targets;
         return plan({rows, is_self ? 0 : targets, is_self, false, 1, true}, kernels_.lanes,
                     settings_.hooks) == Method::brute_force;
@@ -64,18 +55,20 @@ private:
 
     // False if the pairs are too many to be found all at once.
     bool try_all_rows(SearchMemory& memory) {
-        const bool may_skip_sort = !problem_.keeps_order && !memory.is_for_lookup();
+        const bool may_skip_sort = !problem_.keeps_order;
         // While the buffer is small, letting it overflow is the cheaper test for a crowd. But its size
         // depends on earlier calls, and an unsorted order must not.
         bool is_sampled = may_skip_sort || memory.capacity() > tuning::least_sampled_pairs;
         if (is_sampled && is_mostly_crowded()) return false;
+        const Sides all = problem_.pairing == Pairing::self ? Sides::within(rows_)
+                                                            : Sides::between(rows_, problem_.b.boxes);
         for (;;) {
-            if (const std::optional<Batch> found = find(rows_, memory)) {
-                if (found->is_sorted || may_skip_sort) {
-                    hand_over_all(*found, memory);
+            if (const std::optional<PairSpan> pairs = join(all, memory.work_for_join(), memory)) {
+                if (may_skip_sort) {
+                    hand_over_unsorted(*pairs, memory);
                 } else {
-                    sort(found->pairs, rows_, memory);
-                    hand_over({found->pairs, true});
+                    sort(*pairs, rows_, memory);
+                    hand_over({*pairs, true});
                 }
                 return true;
             }
@@ -91,8 +84,8 @@ private:
         return Crowding(kernels_, problem_).is_mostly_crowded();
     }
 
-    void hand_over_all(const Batch& batch, const SearchMemory& memory) {
-        const Receipt receipt = hand_over(batch);
+    void hand_over_unsorted(const PairSpan& pairs, const SearchMemory& memory) {
+        const Receipt receipt = hand_over({pairs, false});
         if (receipt.undelivered.count == 0) return;
         const PairSpan rest =
             receipt.undelivered.filtered([&](Id i, Id /*j*/) { return i != receipt.closed_row; });
@@ -101,7 +94,6 @@ private:
     }
 
     HANTEI_DETAIL_NOINLINE void run_in_pages(SearchMemory& memory) {
-        memory.leave_lookup();
         Crowding crowding(kernels_, problem_);
         for (std::size_t first = 0; first < rows_.count && !has_stopped_;) {
             if (crowding.is_crowded(first)) {
@@ -162,29 +154,7 @@ private:
         return problem_.pairing == Pairing::self ? all.slice(row, all.count) : all;
     }
 
-    // All the pairs of the check, or nothing if they do not fit.
-    std::optional<Batch> find(const Boxes& rows, const SearchMemory& memory) {
-        if (memory.is_for_lookup()) return look_up(memory);
-        const Sides sides =
-            problem_.pairing == Pairing::self ? Sides::within(rows) : Sides::between(rows, problem_.b.boxes);
-        const std::optional<PairSpan> pairs = join(sides, memory.work_for_join(), memory);
-        if (!pairs) return std::nullopt;
-        return Batch{*pairs, false};
-    }
-
-    std::optional<Batch> look_up(const SearchMemory& memory) const {
-        if (settings_.hooks) settings_.hooks->used.add(Method::lookup);
-        const bool is_a_indexed = problem_.a.size > problem_.b.size;
-        const ProblemSide& indexed = is_a_indexed ? problem_.a : problem_.b;
-        PairBuffer out = memory.pairs();
-        if (is_a_indexed) out.swap_sides();
-        const bool is_in_order = problem_.probe_lookup(kernels_, *indexed.lookup,
-                                                       (is_a_indexed ? problem_.b : problem_.a).boxes, out);
-        if (is_a_indexed) out.swap_sides();
-        if (out.has_overflowed()) return std::nullopt;
-        return Batch{allowed(out, false), is_in_order && !is_a_indexed};
-    }
-
+    // The pairs of these sides, or nothing if they do not fit.
     HANTEI_DETAIL_NOINLINE std::optional<PairSpan> join(const Sides& sides, const Arena& arena,
                                                         const SearchMemory& memory) {
         PairBuffer out = memory.pairs();

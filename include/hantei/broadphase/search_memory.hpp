@@ -15,17 +15,26 @@ namespace hantei::detail {
 // A buffer for pairs, and work memory that serves in turn for a join, for the sort and for brute force.
 class SearchMemory {
 public:
-    // With a lookup, memory follows the other set, so that a small check against a large Index stays small.
-    HANTEI_DETAIL_INLINE SearchMemory(const Problem& problem, const Settings& settings, TakeScratch take,
-                                      bool is_for_lookup)
-        : problem_(problem), settings_(settings), take_(take), is_for_lookup_(is_for_lookup) {
-        const std::size_t objects =
-            is_for_lookup ? smaller(problem.a.size, problem.b.size) : problem.objects();
-        wanted_ = Bytes{tuning::first_pairs_per_object} * objects + tuning::first_pairs;
+    HANTEI_DETAIL_INLINE SearchMemory(const Problem& problem, const Settings& settings, TakeScratch take)
+        : problem_(problem),
+          settings_(settings),
+          take_(take),
+          workers_(settings.executor, problem.objects()),
+          wanted_(first_pairs(problem.objects())) {
         reserve();
     }
 
-    bool is_for_lookup() const { return is_for_lookup_; }
+    static Bytes first_pairs(std::size_t objects) {
+        return Bytes{tuning::first_pairs_per_object} * objects + tuning::first_pairs;
+    }
+
+    // Half a pair for each object makes each page's join, which reads the whole second set, find enough to
+    // pay for it.
+    static std::size_t most_pairs(const Problem& problem, const Settings& settings) {
+        const std::size_t bytes = settings.pair_buffer_bytes - settings.pair_buffer_bytes / lent_part;
+        return smaller<std::size_t>(bytes / bytes_per_pair, std::size_t{1} << 30) + problem.objects() / 2;
+    }
+
     const Workers& workers() const { return workers_; }
 
     std::size_t capacity() const { return pairs_.capacity; }
@@ -33,7 +42,7 @@ public:
     // Empty.
     PairBuffer pairs() const { return pairs_; }
 
-    // Unless it is for a lookup, it has room for a copy of the first set and for brute force on the second.
+    // It has room for a copy of the first set and for brute force on the second.
     Arena work() const { return work_; }
 
     // Its size, and so the course of the join, does not depend on earlier calls.
@@ -46,14 +55,6 @@ public:
         while (wanted_ <= capacity()) wanted_ *= tuning::buffer_growth;
         reserve();
         return true;
-    }
-
-    // For when there are so many pairs that it does no harm to read the whole indexed set.
-    void leave_lookup() {
-        if (!is_for_lookup_) return;
-        is_for_lookup_ = false;
-        wanted_ = larger<Bytes>(wanted_, problem_.objects());
-        reserve();
     }
 
 private:
@@ -73,12 +74,7 @@ private:
     // halves.
     static constexpr std::size_t lent_part = 8;
 
-    // Half a pair for each object makes each page's join, which reads the whole second set, find enough to
-    // pay for it.
-    std::size_t most_pairs() const {
-        const std::size_t bytes = settings_.pair_buffer_bytes - settings_.pair_buffer_bytes / lent_part;
-        return smaller<std::size_t>(bytes / bytes_per_pair, std::size_t{1} << 30) + problem_.objects() / 2;
-    }
+    std::size_t most_pairs() const { return most_pairs(problem_, settings_); }
 
     Bytes join_bytes() const {
         constexpr std::size_t most_per_object = bytes_per_object - reserved_per_object;
@@ -91,14 +87,11 @@ private:
     // It uses all the room that earlier calls have left, but asks only for what this one needs. Otherwise
     // each call would make the next one allocate.
     HANTEI_DETAIL_NOINLINE void reserve() {
-        workers_ = is_for_lookup_ ? Workers() : Workers(settings_.executor, problem_.objects());
         const auto asked = static_cast<std::size_t>(smaller<Bytes>(wanted_, most_pairs()));
         const PairSort sort(*settings_.kernels, workers_, 0,
                             static_cast<Id>(larger<std::size_t>(problem_.a.size, 1) - 1), problem_.b.size);
         const Bytes for_searching =
-            is_for_lookup_
-                ? 0
-                : larger(join_bytes(), BoxStore::bytes(problem_.a.size) + BruteForce::bytes(problem_.b.size));
+            larger(join_bytes(), BoxStore::bytes(problem_.a.size) + BruteForce::bytes(problem_.b.size));
         Arena room = take_(Purpose::pairs, PairBuffer::bytes(asked));
         work_ = take_(Purpose::work, larger(sort.bytes(asked), for_searching));
 
@@ -115,7 +108,7 @@ private:
     const Problem& problem_;
     const Settings& settings_;
     TakeScratch take_;
-    bool is_for_lookup_;
+
     Workers workers_;
     Bytes wanted_;  // Room for this many pairs, as far as the bound allows.
     PairBuffer pairs_;

@@ -124,6 +124,18 @@ inline constexpr std::size_t cull_pause_batches = 16;
 // Objects that take this much memory are prefetched while others are culled. [spiral_10kx4, blasts_16x100k]
 inline constexpr std::size_t least_prefetched_bytes = std::size_t{1} << 20;
 
+// Long diagonals
+
+// They are split only against a set of this many. [bench_cliffs]
+inline constexpr std::size_t least_split_against = 256;
+
+// A piece's side, in mean distances between that set's boxes; the candidates that it must stand for; and how
+// many a box may become. [bench_cliffs]
+inline constexpr double piece_spacings = 2;
+inline constexpr double candidates_per_piece = 8;
+inline constexpr double least_pieces = 4;
+inline constexpr double most_pieces = 1024;
+
 // Layers
 
 // Layers are searched apart if they allow less than this share of all pairs, or rule out this many overlaps

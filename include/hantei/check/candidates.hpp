@@ -8,6 +8,7 @@
 
 #include "../broadphase/api.hpp"
 #include "../snapshot/coarse_keys.hpp"
+#include "../snapshot/index_data.hpp"
 #include "../snapshot/ranks.hpp"
 #include "../snapshot/snapshot.hpp"
 
@@ -19,12 +20,31 @@ struct Request {
     Edges edges;
     bool keeps_order;
     decltype(Problem::join_by_layers) join_by_layers;  // Null if neither set has layers.
+    decltype(&search_in_pieces) in_pieces;             // Null if neither can have long diagonals.
 };
+
+// The one exact re-test: keeps the pairs whose true boxes overlapped when the snapshots were taken.
+template <class T>
+HANTEI_DETAIL_NOINLINE PairSpan retest(const PairSpan& pairs, ExactBoxes<T> a, ExactBoxes<T> b, Edges edges) {
+    constexpr std::size_t prefetch_distance = 16;
+    return pairs.filtered([=, ahead = prefetch_distance](Id i, Id j) mutable {
+        if (ahead < pairs.count) {
+            a.prefetch(pairs.i[ahead]);
+            b.prefetch(pairs.j[ahead]);
+            ++ahead;
+        }
+        return boxes_overlap(a[i], b[j], edges);
+    });
+}
+
+// Passes on what is kept of a batch.
+HANTEI_DETAIL_INLINE Receipt hand_over(Receiver receive, const Batch& batch, const PairSpan& kept) {
+    return kept.count == 0 ? Receipt{} : receive({kept, batch.is_sorted});
+}
 
 inline namespace HANTEI_DETAIL_MODE {
 
-// `Indexed` says that a side may be an Index. Without one, exact keys never need a re-test.
-template <class T, bool Indexed>
+template <class T>
 class Candidates {
 public:
     // Hands the pairs to `receive`, and counts the invalid objects in `result`. Unless the pairing is
@@ -32,92 +52,123 @@ public:
     HANTEI_DETAIL_NOINLINE static void find(const Settings& settings, TakeScratch take, const Source<T>& a,
                                             const Source<T>& b, const Request& request, Receiver receive,
                                             Result& result) {
-        Candidates candidates(settings, take, request);
+        Candidates candidates(settings, take, request, a, b);
         candidates.take_snapshots(a, b);
         report_invalid(candidates.a_.invalid, 0, result);
         report_invalid(candidates.b_.invalid, 1, result);
-        if constexpr (Indexed || !has_exact_keys<T>) {
-            if (candidates.retests_) return candidates.search_and_retest(receive);
+        if constexpr (has_exact_keys<T>) {
+            candidates.search(0, receive);
+        } else {
+            candidates.search_and_retest(receive);
         }
-        candidates.search(0, receive);
+    }
+
+    // The same for two sets of which the larger is an Index, without reading that one. If it returns false it
+    // has done nothing, and `find` must take over.
+    HANTEI_DETAIL_NOINLINE static bool look_up(const Settings& settings, TakeScratch take, const Source<T>& a,
+                                               const Source<T>& b, const Request& request, Receiver receive,
+                                               Result& result) {
+        const bool is_a_indexed = a.size > b.size;
+        const IndexData<T>* const index = (is_a_indexed ? a : b).index;
+        if (!index || a.size == b.size) return false;
+
+        // An Index's keys follow the closed rule.
+        const bool retests = !has_exact_keys<T> || request.edges == Edges::half_open;
+        const Source<T>& source = is_a_indexed ? b : a;
+        KeyMap<T> map = index->map;
+        Arena arena = take(Purpose::snapshots, Snapshot<T>::bytes(source.size, source.has_layers, retests));
+        Snapshot<T> probes;
+        probes.reserve(source.size, source.has_layers, retests, arena);
+        probes.take(source, *settings.kernels, map, Edges::closed);
+
+        const ProblemSide plain = side(probes, 0), indexed{{}, index->size, {index->layers}, index->lookup};
+        const Problem problem{is_a_indexed ? indexed : plain,
+                              is_a_indexed ? plain : indexed,
+                              Pairing::two_sets,
+                              map.kind(),
+                              true,
+                              0,
+                              request.join_by_layers};
+        const auto filter = [&](const Batch& batch) {
+            const ExactBoxes<T> own{probes.exact}, its = index->boxes();
+            return hand_over(
+                receive, batch,
+                retest(batch.pairs, is_a_indexed ? its : own, is_a_indexed ? own : its, request.edges));
+        };
+        const Receiver receiver = retests ? Receiver(&filter) : receive;
+        const bool is_done =
+            request.in_pieces && !map.has_table()
+                ? request.in_pieces(index->look_up_pairs, problem, bands_of(a, b), settings, take, receiver)
+                : index->look_up_pairs(problem, settings, take, receiver);
+        if (!is_done) return false;
+        report_invalid(is_a_indexed ? index->invalid : probes.invalid, 0, result);
+        report_invalid(is_a_indexed ? probes.invalid : index->invalid, 1, result);
+        return true;
     }
 
 private:
-    HANTEI_DETAIL_INLINE Candidates(const Settings& settings, TakeScratch take, const Request& request)
-        : settings_(settings), take_(take), request_(request) {}
+    HANTEI_DETAIL_INLINE Candidates(const Settings& settings, TakeScratch take, const Request& request,
+                                    const Source<T>& a, const Source<T>& b)
+        : settings_(settings), take_(take), request_(request), source_a_(a), source_b_(b) {}
 
     HANTEI_DETAIL_INLINE bool has_two_sets() const { return request_.pairing == Pairing::two_sets; }
     HANTEI_DETAIL_INLINE const Snapshot<T>& second() const { return has_two_sets() ? b_ : a_; }
 
     HANTEI_DETAIL_INLINE void take_snapshots(const Source<T>& a, const Source<T>& b) {
+        constexpr bool keeps_exact = !has_exact_keys<T>;
         KeyMap<T> map;
-        if constexpr (Indexed) {
-            // Of two Indexes the smaller is read again, by the keys of the larger.
-            index_ = a.index && (!b.index || a.size > b.size) ? a.index : b.index;
-            if (index_) {
-                indexed_ = index_ == b.index && has_two_sets() ? &b_ : &a_;
-                *indexed_ = index_->snapshot;
-                map = index_->map;
-            }
-        }
-        // An Index's keys follow the closed rule.
-        retests_ = !has_exact_keys<T> || (index_ && request_.edges == Edges::half_open);
         kind_ = map.kind();
-        snapshot_bytes_ = CullMap::bytes_per_object + sizeof(KeyBox) + sizeof(Id) +
-                          (retests_ ? sizeof(Aabb<T>) : 0) + (request_.join_by_layers ? sizeof(Layers) : 0) +
-                          larger(a.handle_bytes, b.handle_bytes);
+        snapshot_bytes_ =
+            CullMap::bytes_per_object + sizeof(KeyBox) + sizeof(Id) + (keeps_exact ? sizeof(Aabb<T>) : 0) +
+            (request_.join_by_layers ? sizeof(Layers) : 0) + larger(a.handle_bytes, b.handle_bytes);
 
-        const bool reads_a = indexed_ != &a_, reads_b = indexed_ != &b_ && has_two_sets();
-        const bool is_b_larger = b.size >= a.size;
-        const bool may_cull = has_two_sets() && !needs_ranks<T> && (is_b_larger ? reads_b : reads_a);
+        const bool is_b_larger = b.size >= a.size, may_cull = has_two_sets() && !needs_ranks<T>;
         const Bytes for_map = may_cull ? Bytes{CullMap::bytes_per_object} * larger(a.size, b.size) : 0;
         Arena arena =
-            take_(Purpose::snapshots, (reads_a ? Snapshot<T>::bytes(a, retests_) : 0) +
-                                          (reads_b ? Snapshot<T>::bytes(b, retests_) : 0) + for_map);
+            take_(Purpose::snapshots,
+                  Snapshot<T>::bytes(a.size, a.has_layers, keeps_exact) +
+                      (has_two_sets() ? Snapshot<T>::bytes(b.size, b.has_layers, keeps_exact) : 0) + for_map);
         // The smaller set comes first, so that the larger can be culled by it.
         for (const bool is_larger : {false, true}) {
             const bool is_b = is_larger == is_b_larger;
-            if (!(is_b ? reads_b : reads_a)) continue;
+            if (is_b && !has_two_sets()) continue;
             const Source<T>& source = is_b ? b : a;
             Snapshot<T>& snapshot = is_b ? b_ : a_;
             const Snapshot<T>* const few = is_larger && may_cull ? (is_b ? &a_ : &b_) : nullptr;
-            snapshot.take(source, *settings_.kernels, map, retests_ ? Edges::closed : request_.edges,
-                          retests_, few, arena);
-            if (Indexed && source.index) snapshot.invalid = source.index->snapshot.invalid;
+            snapshot.reserve(source.size, source.has_layers, keeps_exact, arena);
+            snapshot.take(source, *settings_.kernels, map, keeps_exact ? Edges::closed : request_.edges, few,
+                          arena);
         }
     }
 
-    HANTEI_DETAIL_INLINE ProblemSide side(const Snapshot<T>& snapshot, std::size_t skipped) const {
-        const bool has_lookup = Indexed && &snapshot == indexed_;
-        return {snapshot.boxes().slice(skipped, snapshot.store.count),
-                snapshot.size,
-                {snapshot.layers},
-                has_lookup ? index_->lookup : nullptr};
+    HANTEI_DETAIL_INLINE static ProblemSide side(const Snapshot<T>& snapshot, std::size_t skipped) {
+        return {
+            snapshot.boxes().slice(skipped, snapshot.store.count), snapshot.size, {snapshot.layers}, nullptr};
+    }
+
+    static Bands bands_of(const Source<T>& a, const Source<T>& b) {
+        return {{{a.set, a.read_band}, a.index ? a.index->sample : nullptr},
+                {{b.set, b.read_band}, b.index ? b.index->sample : nullptr}};
     }
 
     // Leaves out the first `skipped` boxes of the first set.
     HANTEI_DETAIL_INLINE void search(std::size_t skipped, Receiver receive) {
         const ProblemSide a = side(a_, skipped),
                           b = side(second(), request_.pairing == Pairing::self ? skipped : 0);
-        const auto probe_lookup = Indexed && index_ ? index_->probe_lookup : nullptr;
-        const Problem problem{a,
-                              b,
-                              request_.pairing,
-                              kind_,
-                              request_.keeps_order,
-                              snapshot_bytes_,
-                              request_.join_by_layers,
-                              probe_lookup};
-        find_pairs(problem, settings_, take_, receive);
+        const Problem problem{
+            a, b, request_.pairing, kind_, request_.keeps_order, snapshot_bytes_, request_.join_by_layers};
+        if (request_.in_pieces && !is_ranked_) {
+            request_.in_pieces(&find_pairs, problem, bands_of(source_a_, source_b_), settings_, take_,
+                               receive);
+        } else {
+            find_pairs(problem, settings_, take_, receive);
+        }
     }
 
     // Searches by keys that find too much, and re-tests each pair. If they prove too coarse it goes on by
     // ranks.
     HANTEI_DETAIL_NOINLINE void search_and_retest(Receiver receive) {
-        bool wants_ranks = false;
-        if constexpr (!has_exact_keys<T>)
-            wants_ranks =
-                !indexed_ && (needs_ranks<T> || CoarseKeys::are_foreseen(a_, second(), request_.edges));
+        bool wants_ranks = needs_ranks<T> || CoarseKeys::are_foreseen(a_, second(), request_.edges);
         CoarseKeys coarse;
         Pair resume_at = 0;  // All pairs before this have been handed over.
         const auto filter = [&](const Batch& batch) {
@@ -127,7 +178,7 @@ private:
                 }));
             // An unsorted batch is the only one.
             resume_at = batch.is_sorted ? make_pair(batch.pairs.i[0], batch.pairs.j[0]) : 0;
-            const PairSpan kept = retest(batch.pairs);
+            const PairSpan kept = retest<T>(batch.pairs, {a_.exact}, {second().exact}, request_.edges);
             wants_ranks =
                 batch.is_sorted && coarse.are_shown_by(batch.pairs.count, kept.count, a_.size + b_.size);
             return wants_ranks ? Receipt{true, no_row, {}} : hand_over(receive, batch, kept);
@@ -141,32 +192,10 @@ private:
             Receiver(&filter));
     }
 
-    static Receipt hand_over(Receiver receive, const Batch& batch, const PairSpan& kept) {
-        return kept.count == 0 ? Receipt{} : receive({kept, batch.is_sorted});
-    }
-
-    // The one exact re-test: keeps the pairs whose true boxes overlapped when the snapshots were taken.
-    HANTEI_DETAIL_NOINLINE PairSpan retest(const PairSpan& pairs) const {
-        constexpr std::size_t prefetch_distance = 16;
-        const Aabb<T>*const exact_a = a_.exact, *const exact_b = second().exact;
-        return pairs.filtered([=, edges = request_.edges, ahead = prefetch_distance](Id i, Id j) mutable {
-            if (ahead < pairs.count) {
-                HANTEI_DETAIL_PREFETCH(exact_a + pairs.i[ahead]);
-                HANTEI_DETAIL_PREFETCH(exact_b + pairs.j[ahead]);
-                ++ahead;
-            }
-            return boxes_overlap(exact_a[i], exact_b[j], edges);
-        });
-    }
-
     // Replaces the keys with exact ones.
     HANTEI_DETAIL_NOINLINE void rank() {
         for (Snapshot<T>* snapshot : {&a_, &b_}) {
             const Boxes before = snapshot->store;
-            if (snapshot == indexed_) {
-                Arena copy = take_(Purpose::ranks, BoxStore::bytes(before.count));
-                snapshot->store = BoxStore::take(copy, before.count);
-            }
             // A box that does not overlap itself is half-open and has no area.
             BoxStore& store = snapshot->store;
             store.count = 0;
@@ -187,28 +216,24 @@ private:
             }
         }
         kind_ = KeyKind::integers;
-        indexed_ = nullptr;
+        is_ranked_ = true;
     }
 
     const Settings& settings_;
     TakeScratch take_;
     const Request& request_;
+    const Source<T>&source_a_, &source_b_;
     Snapshot<T> a_, b_;
-    const IndexData<T>* index_ = nullptr;
-    Snapshot<T>* indexed_ = nullptr;  // Whichever of the two belongs to `index_`, and must not be written to.
     KeyKind kind_ = KeyKind::integers;
     std::size_t snapshot_bytes_ = 0;
-    bool retests_ = false;
+    bool is_ranked_ = false;
 };
 
 // The usual coordinate types are compiled once too. implementation.hpp has the other half of each line.
 #ifdef HANTEI_SEPARATE_COMPILATION
-extern template class Candidates<float, false>;
-extern template class Candidates<float, true>;
-extern template class Candidates<double, false>;
-extern template class Candidates<double, true>;
-extern template class Candidates<int, false>;
-extern template class Candidates<int, true>;
+extern template class Candidates<float>;
+extern template class Candidates<double>;
+extern template class Candidates<int>;
 #endif
 
 }  // namespace HANTEI_DETAIL_MODE

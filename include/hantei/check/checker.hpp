@@ -17,17 +17,23 @@ struct Ignore {
     HANTEI_DETAIL_INLINE void operator()(Args&... /*arguments*/) const {}
 };
 
-enum class Feature { contacts, swept };
+enum class Feature { overlaps, contacts, swept };
 
 // A check that needs geometry. Its own header specialises this, so that the box check need not include it.
 template <Feature Wanted, Pairing Pairs>
 struct Extension {
     template <class... Args>
     static Result run(Args&... /*arguments*/) {
+        require_callable<Args...>();
+        return {};
+    }
+
+    template <class... Args>
+    static constexpr bool require_callable() {
         static_assert(always_false<Args...>,
                       "hantei: this check needs another header; include <hantei/shapes.hpp> for contacts, "
                       "<hantei/swept.hpp> for swept checks, or <hantei/hantei.hpp> for all");
-        return {};
+        return false;
     }
 };
 

@@ -73,11 +73,6 @@ struct Delivery {
         return receipt;
     }
 
-private:
-    // Sets this large are taken to lie outside the cache, and objects are fetched this many pairs ahead. Both
-    // are from the race's `uniform` scenes.
-    static constexpr std::size_t least_prefetched_objects = 16384, prefetch_distance = 32;
-
     // With `i` fixed, all that concerns `a` can stay in registers. False once a callback has said stop.
     HANTEI_DETAIL_INLINE bool deliver_row(Id i, Span<const Id> targets) {
         if (rows.is_closed(i)) return true;
@@ -91,6 +86,11 @@ private:
         }
         return true;
     }
+
+private:
+    // Sets this large are taken to lie outside the cache, and objects are fetched this many pairs ahead. Both
+    // are from the race's `uniform` scenes.
+    static constexpr std::size_t least_prefetched_objects = 16384, prefetch_distance = 32;
 
     // The position of the first pair from `k` on whose row is not closed.
     HANTEI_DETAIL_INLINE std::size_t next_open(const PairSpan& pairs, std::size_t k) const {
@@ -131,7 +131,7 @@ private:
         }
     }
 
-template <class Element>
+    template <class Element>
     HANTEI_DETAIL_INLINE Flow deliver_pair(Id i, Element& element_a, Id j) {
         auto&& element_b = b[j];
         if (HANTEI_DETAIL_UNLIKELY(b.is_gone(element_b))) return Flow::next;

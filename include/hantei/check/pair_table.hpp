@@ -42,7 +42,8 @@ public:
 
     // Reuses its memory if that is enough.
     void assign(const PairTable& other, const Memory& memory) {
-        if (at_.capacity < other.size()) *this = PairTable(other.at_.capacity, memory);
+        if (at_.capacity < other.size())
+            *this = PairTable(larger(std::size_t{1} << bit_width(other.size()), least_capacity), memory);
         refill(other.at_);
     }
 
@@ -77,7 +78,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t slots_per_entry = 4;
+    static constexpr std::size_t slots_per_entry = 4, least_capacity = 32;
 
     struct Arrays {
         Entry* entries = nullptr;
@@ -130,7 +131,7 @@ private:
         if (at_.exited > 0) return refill(at_);
         if (at_.capacity > highest<std::int32_t> / 2)
             fail("hantei: too many pairs for one Tracker; track the sets in parts");
-        PairTable roomier(larger<std::size_t>(2 * at_.capacity, 32), memory);
+        PairTable roomier(larger(2 * at_.capacity, least_capacity), memory);
         roomier.refill(at_);
         *this = std::move(roomier);
     }

@@ -50,19 +50,29 @@ public:
     HANTEI_DETAIL_INLINE Result feed(AnyDelivery& delivery, Order order) {
         using Bounds = typename decltype(delivery.test)::Bounds;
         Request request{Pairs, delivery.test.template snapshot_edges<AccessorA, AccessorB>(),
-                        order == Order::loop, nullptr};
+                        order == Order::loop, nullptr, nullptr};
         if constexpr (AccessorA::has_layers || AccessorB::has_layers)
             request.join_by_layers = &join_by_layers;
+        if constexpr (has_bands<Bounds, A> || has_bands<Bounds, B>) request.in_pieces = &search_in_pieces;
         const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
         Result result;
-        Candidates<T, Operand<A>::is_indexed || Operand<B>::is_indexed>::find(
-            context_.settings(), TakeScratch(&take), operand_a_.template source<Bounds>(a_),
-            operand_b_.template source<Bounds>(b_), request, Receiver(&delivery), result);
+        const Settings settings = context_.settings();
+        const Source<T> a = operand_a_.template source<Bounds>(a_),
+                        b = operand_b_.template source<Bounds>(b_);
+        bool is_done = false;
+        if constexpr (Pairs == Pairing::two_sets && (Operand<A>::is_indexed || Operand<B>::is_indexed))
+            is_done = Candidates<T>::look_up(settings, TakeScratch(&take), a, b, request, Receiver(&delivery),
+                                             result);
+        if (!is_done)
+            Candidates<T>::find(settings, TakeScratch(&take), a, b, request, Receiver(&delivery), result);
         result.hits = delivery.hits;
         return result;
     }
 
 private:
+    template <class Bounds, class Set>
+    static constexpr bool has_bands = !Operand<Set>::is_indexed && Bounds::template has_band<AccessorOf<Set>>;
+
     HANTEI_DETAIL_INLINE AccessorB second_accessor() const {
         if constexpr (Pairs == Pairing::two_sets) {
             return operand_b_.accessor();

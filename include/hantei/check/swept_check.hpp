@@ -9,8 +9,8 @@
 #include "../core/sort.hpp"
 #include "../narrowphase/sweep.hpp"
 #include "checker.hpp"
-#include "hit_buffer.hpp"
 #include "measurable.hpp"
+#include "scored.hpp"
 
 namespace hantei::detail {
 
@@ -52,6 +52,20 @@ struct SweptBounds {
             return detail::swept_bounds(accessor.hitbox(element), motion_of(accessor, element));
         } else {
             return HitboxBounds{}(accessor, element);
+        }
+    }
+
+    template <class Accessor>
+    static constexpr bool has_band = Accessor::has_motion || HitboxBounds::has_band<Accessor>;
+
+    template <class Accessor, class Element>
+    static Band band(const Accessor& accessor, Element& element) {
+        if constexpr (Accessor::has_motion) {
+            const auto box = hantei::bounds(accessor.hitbox(element));
+            const auto motion = motion_of(accessor, element);
+            return band_of_motion(box, motion, swept_box(box, motion));
+        } else {
+            return HitboxBounds::band(accessor, element);
         }
     }
 };
@@ -146,7 +160,7 @@ public:
         std::fill_n(closed_, rows / 64 + 1, std::uint64_t{0});
     }
 
-    HANTEI_DETAIL_INLINE bool is_closed(Id i) const { return (closed_[i / 64] >> i % 64 & 1) != 0; }
+    HANTEI_DETAIL_INLINE bool is_closed(Id i) const { return has_bit(closed_, i); }
     HANTEI_DETAIL_INLINE void close(Id i) { closed_[i / 64] |= std::uint64_t{1} << i % 64; }
 
 private:
@@ -155,32 +169,41 @@ private:
 
 template <Pairing Pairs>
 struct Extension<Feature::swept, Pairs> {
+    template <class A, class B>
+    using Test = SweepTest<moves<A>, moves<B>>;
+
+    // True, or else one readable error.
     template <class A, class B, class Shot, class Hit>
-    static Result run(Context& context, A& a, B& b, Shot& shot, Hit& hit) {
+    static constexpr bool require_callable() {
         if constexpr (require_measurable<A, B>()) {
-            using Test = SweepTest<moves<A>, moves<B>>;
-            if constexpr (require_motion<A>() && require_motion<B>()) {
-                if constexpr (require_check<Test, A, B, Shot, Hit>())
-                    return sweep_sets(context, a, b, Test{context.options.edges}, callbacks(shot, hit));
-            }
+            if constexpr (require_motion<A>() && require_motion<B>())
+                return require_check<Test<A, B>, A, B, Shot, Hit>();
         }
-        return {};
+        return false;
     }
 
-private:
-    template <class A, class B, class Test, class Action>
-    static Result sweep_sets(Context& context, A& a, B& b, const Test& test, const Action& action) {
+    template <class A, class B, class Shot, class Hit>
+    static Result run(Context& context, A& a, B& b, Shot& shot, Hit& hit) {
+        if constexpr (require_callable<A, B, Shot, Hit>()) {
+            Check<Pairs, A, B> check(context, a, b);
+            return deliver(check, context.options.edges, callbacks(shot, hit));
+        } else {
+            return {};
+        }
+    }
+
+    template <class A, class B, class Action>
+    static Result deliver(Check<Pairs, A, B>& check, Edges edges, const Action& action) {
         using F = Real<typename AccessorOf<A>::Coordinate>;
-        Check<Pairs, A, B> check(context, a, b);
         HitBuffer<Scored<F>> impacts(check.scratch());
         Delivery<Ahead<AccessorOf<A>, Operand<A>::is_indexed>, Ahead<AccessorOf<B>, Operand<B>::is_indexed>,
                  SweepTest<moves<A>, moves<B>, true>, KeepImpact<F>>
-            finding{{check.a()}, {check.b()}, {test.edges}, {impacts}};
+            finding{{check.a()}, {check.b()}, {edges}, {impacts}};
         Result result = check.feed(finding, Order::loop);
         sort_by_time(impacts);
 
-        Delivery<AccessorOf<A>, AccessorOf<B>, Test, Action, ScatteredRows> delivery{
-            check.a(), check.b(), test, action, {check.scratch(), check.a().size()}};
+        Delivery<AccessorOf<A>, AccessorOf<B>, Test<A, B>, Action, ScatteredRows> delivery{
+            check.a(), check.b(), {edges}, action, {check.scratch(), check.a().size()}};
         deliver_scored(delivery, impacts.items());
         result.hits = delivery.hits;
         return result;

@@ -32,6 +32,20 @@ constexpr bool require_ids() {
     return false;
 }
 
+// The plain check, with the members that a Tracker also uses of the swept one.
+template <Pairing Pairs>
+struct Extension<Feature::overlaps, Pairs> {
+    template <class A, class B, class Shot, class Hit>
+    static constexpr bool require_callable() {
+        return require_check<OverlapTest, A, B, Shot, Hit>();
+    }
+
+    template <class A, class B, class Action>
+    HANTEI_DETAIL_INLINE static Result deliver(Check<Pairs, A, B>& check, Edges edges, const Action& action) {
+        return check.run(OverlapTest{edges}, action, Order::loop);
+    }
+};
+
 template <class Callback>
 HANTEI_DETAIL_INLINE Callback& or_ignore(Callback& callback) {
     return callback;
@@ -71,7 +85,8 @@ public:
         const Busy busy(*this);
         const Memory memory = options().memory;
         pairs_.assign(other.pairs_, memory);
-        context_.options = other.options(), context_.options.memory = memory;
+        context_.options = other.options();
+        context_.options.memory = memory;
         context_.kernels = other.context_.kernels;
         is_one_set_ = other.is_one_set_;
         return *this;
@@ -87,7 +102,9 @@ public:
         const Busy busy(*this);
         // Through a temporary, which frees the old scratch memory.
         detail::Context taken(std::move(other.context_));
-        context_ = std::move(taken), pairs_ = std::move(other.pairs_), is_one_set_ = other.is_one_set_;
+        context_ = std::move(taken);
+        pairs_ = std::move(other.pairs_);
+        is_one_set_ = other.is_one_set_;
         return *this;
     }
     ~Tracker() = default;
@@ -106,18 +123,32 @@ public:
     /// An `Index` is not walked, so there it is raised only when both hit the same object.
     template <class A, class B, class Enter, class Stay, class Exit>
     Result update(A&& a, B&& b, Enter&& enter, Stay&& stay, Exit&& exit) {
-        return track<detail::Pairing::two_sets>(a, b, detail::or_ignore(enter), detail::or_ignore(stay),
-                                                detail::or_ignore(exit));
+        return track<detail::Feature::overlaps, detail::Pairing::two_sets>(
+            a, b, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit));
     }
 
     /// As `update`, for each `i < j` of one set; `exit` gets the lower id first. Changing between `update`
     /// and `update_self` while pairs are remembered raises `Error`.
     template <class Set, class Enter, class Stay, class Exit>
     Result update_self(Set&& set, Enter&& enter, Stay&& stay, Exit&& exit) {
-        static_assert(std::is_same_v<IdA, IdB>,
-                      "hantei: one set has one type of id; use a hantei::Tracker<Id>");
-        return track<detail::Pairing::self>(set, set, detail::or_ignore(enter), detail::or_ignore(stay),
-                                            detail::or_ignore(exit));
+        return track<detail::Feature::overlaps, detail::Pairing::self>(
+            set, set, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit));
+    }
+
+    /// As `update`, but runs `hitcheck_swept(a, b, ...)`, so that a piercing shot enters each enemy once,
+    /// however fast it is. `enter` and `stay` also get the `const Impact<T>&`, and come earliest first. One
+    /// tracker may be given both kinds of update. Needs `<hantei/swept.hpp>`.
+    template <class A, class B, class Enter, class Stay, class Exit>
+    Result update_swept(A&& a, B&& b, Enter&& enter, Stay&& stay, Exit&& exit) {
+        return track<detail::Feature::swept, detail::Pairing::two_sets>(
+            a, b, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit));
+    }
+
+    /// As `update_swept`, for each `i < j` of one set, as in `update_self`.
+    template <class Set, class Enter, class Stay, class Exit>
+    Result update_swept_self(Set&& set, Enter&& enter, Stay&& stay, Exit&& exit) {
+        return track<detail::Feature::swept, detail::Pairing::self>(
+            set, set, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit));
     }
 
     /// Gives every remembered pair its `exit`, as an update of empty sets would.
@@ -156,16 +187,19 @@ private:
         return {p, q};
     }
 
-    template <detail::Pairing Pairs, class A, class B, class Enter, class Stay, class Exit>
+    template <detail::Feature Kind, detail::Pairing Pairs, class A, class B, class Enter, class Stay,
+              class Exit>
     Result track(A& a, B& b, Enter& enter, Stay& stay, Exit& exit) {
-        using detail::None, detail::OverlapTest;
-        if constexpr (detail::require_check<OverlapTest, A, B, Enter, None>()) {
-            if constexpr (detail::require_check<OverlapTest, A, B, Stay, None>() &&
+        static_assert(Pairs == detail::Pairing::two_sets || std::is_same_v<IdA, IdB>,
+                      "hantei: one set has one type of id; use a hantei::Tracker<Id>");
+        using Method = detail::Extension<Kind, Pairs>;
+        if constexpr (Method::template require_callable<A, B, Enter, detail::None>()) {
+            if constexpr (Method::template require_callable<A, B, Stay, detail::None>() &&
                           detail::require_ids<IdA, detail::AccessorOf<A>>() &&
                           detail::require_ids<IdB, detail::AccessorOf<B>>()) {
                 const Busy busy(*this);
                 bool has_stopped = false;
-                const Result result = give_enters_and_stays<Pairs>(a, b, enter, stay, has_stopped);
+                const Result result = give_enters_and_stays<Kind, Pairs>(a, b, enter, stay, has_stopped);
                 if (!has_stopped) give_exits(exit);
                 return result;
             }
@@ -173,7 +207,7 @@ private:
         return {};
     }
 
-    template <detail::Pairing Pairs, class A, class B, class Enter, class Stay>
+    template <detail::Feature Kind, detail::Pairing Pairs, class A, class B, class Enter, class Stay>
     Result give_enters_and_stays(A& a, B& b, Enter& enter, Stay& stay, bool& has_stopped) {
         constexpr bool is_one_set = Pairs == detail::Pairing::self;
         if (size() > 0 && is_one_set != is_one_set_)
@@ -188,7 +222,8 @@ private:
             detail::require_distinct_ids<IdB>(check.b(), check.scratch());
         pairs_.start_round();
 
-        const auto give = [&](auto& accessor_a, detail::Id i, auto& accessor_b, detail::Id j, bool found) {
+        const auto give = [&](auto& accessor_a, detail::Id i, auto& accessor_b, detail::Id j,
+                              const auto& found) {
             auto&& element_a = accessor_a[i];
             auto&& element_b = accessor_b[j];
             const auto pair = entry(IdA{accessor_a.id(element_a)}, IdB{accessor_b.id(element_b)}, is_one_set);
@@ -199,7 +234,7 @@ private:
             has_stopped = flow == Flow::stop;
             return flow;
         };
-        return check.run(detail::OverlapTest{options().edges}, give, Order::loop);
+        return detail::Extension<Kind, Pairs>::deliver(check, options().edges, give);
     }
 
     template <class Exit>

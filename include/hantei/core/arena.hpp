@@ -57,9 +57,27 @@ public:
         return static_cast<T*>(taken);
     }
 
+    // The array that was taken first from another copy of this arena.
+    template <class T>
+    HANTEI_DETAIL_INLINE T* peek() const {
+        return static_cast<T*>(static_cast<void*>(next_));
+    }
+
+    // Takes the next `bytes` as an arena of their own.
+    HANTEI_DETAIL_INLINE Arena take_arena(Bytes bytes) {
+        const auto size = static_cast<std::size_t>(bytes_for<std::byte>(bytes));
+        return {take<std::byte>(size), size};
+    }
+
     // The first `bytes`, or all if there are fewer.
     Arena front(Bytes bytes) const {
         return {next_, bytes < left_ ? static_cast<std::size_t>(bytes) : left_};
+    }
+
+    // All but the first `bytes`, which are whole cache lines.
+    Arena after(Bytes bytes) const {
+        HANTEI_DETAIL_ASSERT(fits(bytes) && bytes % cache_line == 0);
+        return {next_ + bytes, left_ - static_cast<std::size_t>(bytes)};
     }
 
     // One of `parts` equal, separate pieces.

@@ -34,6 +34,10 @@ inline unsigned bit_width(std::uint64_t value) {
 #endif
 }
 
+HANTEI_DETAIL_INLINE bool has_bit(const std::uint64_t* words, std::uint32_t bit) {
+    return (words[bit / 64] >> bit % 64 & 1) != 0;
+}
+
 // The lowest `count` bits; `count` is at most 64.
 HANTEI_DETAIL_INLINE std::uint64_t low_bits(std::uint64_t count) {
     return count >= 64 ? ~std::uint64_t{0} : (std::uint64_t{1} << count) - 1;

@@ -54,4 +54,27 @@ private:
     std::size_t size_ = 0;
 };
 
+// Room in a block that is reused. If that is too small, a new one takes its place, but only at `commit`. So a
+// change that fails half way leaves all as it was.
+class Reservation {
+public:
+    // A new block gets `new_bytes`.
+    Reservation(Block& held, const Memory& memory, Bytes bytes, Bytes new_bytes)
+        : held_(held),
+          is_new_(held.size() < bytes),
+          new_(is_new_ ? Block(memory, bytes_for<std::byte>(new_bytes)) : Block()) {}
+
+    bool is_new() const { return is_new_; }
+    Arena arena() const { return (is_new_ ? new_ : held_).arena(); }
+
+    void commit() {
+        if (is_new_) held_ = std::move(new_);
+    }
+
+private:
+    Block& held_;
+    bool is_new_;
+    Block new_;
+};
+
 }  // namespace hantei::detail

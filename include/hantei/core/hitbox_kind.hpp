@@ -11,12 +11,14 @@ namespace hantei::detail {
 //   using Coordinate = T;
 //   static Aabb<T> bounds(const H&);         encloses all that H can hit; invalid exactly when H is
 //   static bool overlaps(const H&, const Other&);   for any other hitbox; Aabb alone lacks it
+//   static constexpr bool has_band;                 and if so, static Band band(const H&) for a valid one
 template <class H, class Enable = void>
 struct HitboxKind {};
 
 template <class T>
 struct HitboxKind<Aabb<T>> {
     using Coordinate = T;
+    static constexpr bool has_band = false;
     HANTEI_DETAIL_INLINE static const Aabb<T>& bounds(const Aabb<T>& box) { return box; }
 };
 

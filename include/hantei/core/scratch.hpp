@@ -12,7 +12,17 @@
 namespace hantei::detail {
 
 // A block is reused for one purpose only, so that each settles at that purpose's size.
-enum class Purpose { first_handles, second_handles, snapshots, ranks, work, pairs, results, more_results };
+enum class Purpose {
+    first_handles,
+    second_handles,
+    snapshots,
+    pieces,
+    piece_rows,
+    work,
+    pairs,
+    results,
+    more_results
+};
 
 // Blocks not in use. A call inside a callback finds the outer call's blocks gone, and so gets its own.
 class BlockPool {

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "../core/edges.hpp"
+#include "band.hpp"
 #include "minkowski.hpp"
 #include "parts.hpp"
 
@@ -173,6 +174,9 @@ struct HitboxKind<S, std::enable_if_t<is_shape<S> && !is_box<S>>> {
     HANTEI_DETAIL_INLINE static Aabb<Coordinate> bounds(const S& shape) {
         return ShapeTraits<S>::bounds(shape);
     }
+
+    static constexpr bool has_band = detail::has_band<S>;
+    static Band band(const S& shape) { return detail::band_of(shape); }
 
     template <class Other>
     HANTEI_DETAIL_INLINE static bool overlaps(const S& shape, const Other& other) {

@@ -1,10 +1,13 @@
 // What a query looks for. It copies the shape, which a callback may move or reallocate. Each probe has:
 //   test(hitbox)   a bool, or an optional of what the callback is told
 //   is_valid()     if not, it finds nothing
-// and those that rank their answers:
-//   score(found), limit()   what they rank by, and the most that it may be
-//   window(limit)           a box that every hitbox within the limit touches
-//   lower_bound(origin)           a lower bound on the score, for a tree
+//   box            the shape's bounds
+//   has_band       whether `band` can say anything
+// An OverlapProbe has `band()`, within those bounds. Those that rank their answers have:
+//   score(found), limit()        what they rank by, and the most that it may be
+//   window(limit), band(limit)   a box that every hitbox within the limit touches, and the band within that
+//   lower_bound(origin)          a lower bound on the score, for a BVH
+//   search(set, limit, visit)    the set's `cast` or `nearest`
 #pragma once
 
 #include <cmath>
@@ -19,6 +22,8 @@ namespace hantei::detail {
 
 template <class Shape, class T = ShapeCoordinate<Shape>>
 struct OverlapProbe {
+    static constexpr bool has_band = detail::has_band<Shape>;
+
     Shape shape;
     Edges edges;
     Aabb<T> box = hantei::bounds(shape);
@@ -29,11 +34,14 @@ struct OverlapProbe {
     HANTEI_DETAIL_INLINE bool test(const Hitbox& hitbox) const {
         return hitboxes_overlap(shape, hitbox, edges);
     }
+
+    HANTEI_DETAIL_INLINE Band band() const { return band_of(shape); }
 };
 
 template <class Shape, class T = ShapeCoordinate<Shape>>
 struct RayProbe {
     using F = Real<T>;
+    static constexpr bool has_band = true;
 
     Shape shape;
     Vec2<F> motion;
@@ -50,7 +58,14 @@ struct RayProbe {
     HANTEI_DETAIL_INLINE static F score(const Impact<T>& impact) { return impact.time; }
     HANTEI_DETAIL_INLINE static F limit() { return 1; }
 
-    Aabb<T> window(F time) const { return swept_box(box, motion * smaller<F>(time + F{0x1p-18}, 1)); }
+    Vec2<F> motion_by(F time) const { return motion * smaller<F>(time + F{0x1p-18}, 1); }
+    Aabb<T> window(F time) const { return swept_box(box, motion_by(time)); }
+    Band band(F time) const { return band_of_motion(box, motion_by(time), window(time)); }
+
+    template <class Search, class Visit>
+    HANTEI_DETAIL_INLINE void search(Search& set, const F& most, Visit visit) const {
+        set.cast(*this, most, visit);
+    }
 
     template <class Hitbox>
     HANTEI_DETAIL_INLINE TimeBound lower_bound(const Vec2<T>& origin) const {
@@ -70,6 +85,7 @@ struct RayProbe {
 template <class Shape, class T = ShapeCoordinate<Shape>>
 struct RangeProbe {
     using F = Real<T>;
+    static constexpr bool has_band = false;
 
     Shape shape;
     F range;
@@ -92,6 +108,12 @@ struct RangeProbe {
         if (distance > coordinate_limit<F> / 4) return invalid_box<T>();
         const Vec2<F> reach = Vec2<F>{1, 1} * (distance * (1 + F{0x1p-18}) + F{0x1p-120});
         return swept_box(swept_box(box, reach), -reach);
+    }
+    HANTEI_DETAIL_INLINE static Band band(F /*distance*/) { return {}; }
+
+    template <class Search, class Visit>
+    HANTEI_DETAIL_INLINE void search(Search& set, const F& most, Visit visit) const {
+        set.nearest(*this, most, visit);
     }
 
     template <class Hitbox>

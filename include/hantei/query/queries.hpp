@@ -33,28 +33,33 @@ struct Nearest {
 /// `set` is any set, which is scanned, or an `Index`, which gives the same answers as long as its objects
 /// stand where they were indexed; one that has moved may be missed. `shape` is any shape or point with the
 /// set's coordinate type. Deleted and invalid objects are skipped, and an empty set or an invalid shape finds
-/// nothing. A query has no layer, so it finds objects of every layer; a `filter(object)`, which must be pure,
-/// leaves out those for which it is false.
+/// nothing. A query has no layer, so it finds objects of every layer.
+///
+/// A `filter(object)`, which must be pure, leaves out those for which it is false. That of a ray may instead
+/// be `filter(object, const Impact<T>&)`. `in_layers(mask)` is a filter too.
 ///
 /// A callback may do all that it may in `hitcheck`: an object is tested again at its turn, newcomers wait,
 /// and either `Flow::stop` or `Flow::next_object` ends the query. The `Result` is that of a check with the
 /// shape as set 0; for an invalid shape, motion or range it counts that alone.
 ///
-/// A query writes to nothing that is shared, so threads may query one set or `Index` at once. Up to 128
+/// Threads may query one set or `Index` at once. Up to 128
 /// answers take no heap; more take an `Index`'s `Memory`, which must then be safe for those threads. A plain
 /// set of integers or enums, or without random access, also needs room for a pointer or a copy of each
 /// element.
-template <class Set, class Shape, class Callback>
-Result query(Set&& set, const Shape& shape, Edges edges, Callback&& callback) {
-    if constexpr (detail::require_answered_query<false, std::remove_reference_t<Set>, Shape, Callback>()) {
-        return detail::Query(set, detail::OverlapProbe<Shape>{shape, edges}).all_by_index(callback);
+template <class Set, class Shape, class Callback, class Filter = detail::None>
+Result query(Set&& set, const Shape& shape, Edges edges, Callback&& callback, Filter filter = {}) {
+    using Plain = std::remove_reference_t<Set>;
+    if constexpr (detail::require_answered_query<false, Plain, Shape, Callback>() &&
+                  detail::require_filtered_query<false, Plain, Shape, Filter>()) {
+        return detail::Query(set, detail::OverlapProbe<Shape>{shape, edges}).all_by_index(callback, filter);
     } else {
         return {};
     }
 }
-template <class Set, class Shape, class Callback>
-Result query(Set&& set, const Shape& shape, Callback&& callback) {
-    return hantei::query(set, shape, Edges::closed, callback);
+template <class Set, class Shape, class Callback, class Filter = detail::None,
+          detail::RequireFunction<Callback> = 0>
+Result query(Set&& set, const Shape& shape, Callback&& callback, Filter filter = {}) {
+    return hantei::query(set, shape, Edges::closed, callback, filter);
 }
 
 /// Whether any object overlaps `shape`.
@@ -79,7 +84,8 @@ template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape
           class Filter = detail::None>
 [[nodiscard]] auto raycast(Set&& set, const Shape& shape, const Vec2<M>& motion, Edges edges,
                            Filter filter = {}) {
-    if constexpr (detail::require_filtered_query<true, std::remove_reference_t<Set>, Shape, Filter>()) {
+    if constexpr (detail::require_filtered_query<true, std::remove_reference_t<Set>, Shape, Filter,
+                                                 Impact>()) {
         using T = detail::SetCoordinate<Set>;
         const detail::RayProbe<Shape> probe{shape, detail::vec2_cast<detail::Real<T>>(motion), edges};
         return detail::Query(set, probe)
@@ -96,20 +102,25 @@ template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape
 
 /// Calls `callback(object, const Impact<T>&)` for each object that `raycast` could hit, ascending by time and
 /// then index.
-template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type, class Callback>
-Result raycast_all(Set&& set, const Shape& shape, const Vec2<M>& motion, Edges edges, Callback&& callback) {
-    if constexpr (detail::require_answered_query<true, std::remove_reference_t<Set>, Shape, Callback,
-                                                 Impact>()) {
+template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type, class Callback,
+          class Filter = detail::None>
+Result raycast_all(Set&& set, const Shape& shape, const Vec2<M>& motion, Edges edges, Callback&& callback,
+                   Filter filter = {}) {
+    using Plain = std::remove_reference_t<Set>;
+    if constexpr (detail::require_answered_query<true, Plain, Shape, Callback, Impact>() &&
+                  detail::require_filtered_query<true, Plain, Shape, Filter, Impact>()) {
         using F = detail::Real<detail::SetCoordinate<Set>>;
         const detail::RayProbe<Shape> probe{shape, detail::vec2_cast<F>(motion), edges};
-        return detail::Query(set, probe).all_by_score(callback);
+        return detail::Query(set, probe).all_by_score(callback, filter);
     } else {
         return {};
     }
 }
-template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type, class Callback>
-Result raycast_all(Set&& set, const Shape& shape, const Vec2<M>& motion, Callback&& callback) {
-    return hantei::raycast_all(set, shape, motion, Edges::closed, callback);
+template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type, class Callback,
+          class Filter = detail::None, detail::RequireFunction<Callback> = 0>
+Result raycast_all(Set&& set, const Shape& shape, const Vec2<M>& motion, Callback&& callback,
+                   Filter filter = {}) {
+    return hantei::raycast_all(set, shape, motion, Edges::closed, callback, filter);
 }
 
 /// A `std::optional<Nearest>`: the object at the least `distance` from `shape`, if that is at most `range`,

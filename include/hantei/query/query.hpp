@@ -11,8 +11,10 @@
 #include "../check/callbacks.hpp"
 #include "../check/deliver.hpp"
 #include "../check/measurable.hpp"
+#include "../check/scored.hpp"
+#include "../spatial/search.hpp"
+#include "filters.hpp"
 #include "probes.hpp"
-#include "searched.hpp"
 
 namespace hantei::detail {
 
@@ -36,11 +38,15 @@ struct Unlayered : Accessor {
     static constexpr bool has_layers = false;
 };
 
+template <class Filter>
 struct ProbeTest {
+    Filter& filter;
+
     template <class Probe, class Accessor, class Element>
     HANTEI_DETAIL_INLINE auto operator()(const ProbeAccessor<Probe>& /*probes*/, const Probe& probe,
                                          const Accessor& accessor, Element& element) const {
-        return probe.test(accessor.hitbox(element));
+        using Found = decltype(probe.test(accessor.hitbox(element)));
+        return admits(filter, accessor, element) ? filtered_test(probe, filter, accessor, element) : Found{};
     }
 };
 
@@ -88,36 +94,37 @@ HANTEI_DETAIL_INLINE void keep_among_best(HitBuffer<Scored<F>>& kept, std::size_
 
 template <class Set, class Probe>
 class Query {
-    using Accessor = AccessorOf<Set>;
+    using Search = SearchOf<Set>;
+    using Accessor = typename Search::Accessor;
     using F = Real<typename Accessor::Coordinate>;
 
 public:
-    HANTEI_DETAIL_INLINE Query(Set& set, const Probe& probe) : probe_(probe), searched_(set) {}
+    HANTEI_DETAIL_INLINE Query(Set& set, const Probe& probe) : probe_(probe), search_(set) {}
 
     template <class Filter>
     bool any(Filter& filter) {
         bool is_found = false;
         if (!probe_.is_valid()) return false;
-        searched_.each_touching(probe_.box, [&](Id j) {
-            is_found = test(searched_.accessor(), j, filter);
+        search_.overlap(probe_, [&](Id j) {
+            is_found = test(search_.accessor(), j, filter);
             return !is_found;
         });
         return is_found;
     }
 
-    template <class Callback>
-    Result all_by_index(Callback& callback) {
-        HitBuffer<Id> found(searched_.scratch());
-        if (probe_.is_valid()) {
-            searched_.each_touching(probe_.box, [&](Id j) {
-                searched_.accessor().prefetch(j);
-                found.push_back(j);
-                return true;
-            });
+    template <class Callback, class Filter>
+    HANTEI_DETAIL_INLINE Result all_by_index(Callback& callback, Filter& filter) {
+        HitBuffer<Id> found(search_.scratch());
+        if (probe_.is_valid()) search_.overlap_in_order(probe_, found);
+        auto delivery = delivery_to(callback, filter);
+        const Span<Id> ids = found.items();
+        const bool may_miss_cache =
+            !Search::skips_deleted && search_.accessor().size() >= least_prefetched_objects;
+        for (std::size_t first = 0; first < ids.size; first += prefetched_at_once) {
+            const Span<const Id> some{ids.data + first, smaller(prefetched_at_once, ids.size - first)};
+            for (std::size_t k = 0; may_miss_cache && k < some.size; ++k) delivery.b.prefetch(some[k]);
+            if (!delivery.deliver_row(0, some)) break;
         }
-        if (Searched<Set>::is_indexed && found.items().size > 1) sort_ids(found);
-        auto delivery = delivery_to(callback);
-        deliver_items(delivery, found.items(), [](Id j) { return make_pair(0, j); });
         return result(delivery.hits);
     }
 
@@ -125,83 +132,121 @@ public:
     template <class Filter, class Make>
     auto best(Filter& filter, Make make) {
         Scored<F> least{probe_.limit(), highest<Pair>};
-        decltype(test(searched_.accessor(), 0, filter)) best;
-        if (probe_.is_valid()) {
-            searched_.each_within(probe_, least.score, [&](Id j) {
-                const auto found = test(searched_.accessor(), j, filter);
-                if (found && Scored<F>{probe_.score(*found), j} < least) {
-                    least = {probe_.score(*found), j};
-                    best = found;
-                }
-            });
-        }
+        decltype(test(search_.accessor(), 0, filter)) best;
+        const auto visit = [&](Id j) {
+            const auto found = test(search_.accessor(), j, filter);
+            if (found && Scored<F>{probe_.score(*found), j} < least) {
+                least = {probe_.score(*found), j};
+                best = found;
+            }
+        };
+        // What the first attempt has found may stay, since finding it again changes nothing.
+        if (probe_.is_valid()) search_within(least.score, visit, [] {});
         const Id j = second_of(least.pair);
-        return best ? std::optional(make(handle_of(searched_.accessor(), j), j, *best)) : std::nullopt;
+        return best ? std::optional(make(handle_of(search_.accessor(), j), j, *best)) : std::nullopt;
     }
 
-    template <class Callback>
-    Result all_by_score(Callback& callback) {
-        HitBuffer<Scored<F>> found(searched_.scratch());
+    template <class Callback, class Filter>
+    Result all_by_score(Callback& callback, Filter& filter) {
+        HitBuffer<Scored<F>> found(search_.scratch());
         if (probe_.is_valid()) {
-            const Ahead<Accessor, Searched<Set>::is_indexed> accessor{searched_.accessor()};
+            const Ahead<Accessor, !Search::skips_deleted> accessor{search_.accessor()};
             None everything;
-            searched_.each_within(probe_, probe_.limit(), [&](Id j) {
+            probe_.search(search_, probe_.limit(), [&](Id j) {
                 if (const auto hit = test(accessor, j, everything)) found.push_back({probe_.score(*hit), j});
+                return true;
             });
         }
-        return deliver_sorted(found, max_set_size, callback);
+        return deliver_sorted(found, max_set_size, callback, filter);
     }
 
     template <class Filter, class Callback>
     Result best_few(std::size_t wanted, Filter& filter, Callback& callback) {
-        HitBuffer<Scored<F>> kept(searched_.scratch());
+        HitBuffer<Scored<F>> kept(search_.scratch());
         F limit = probe_.limit();
         constexpr std::size_t most_waiting = 16;
         Id waiting[most_waiting];
         std::size_t waiting_count = 0;
         const auto test_waiting = [&] {
             for (const Id j : Span<Id>{waiting, std::exchange(waiting_count, 0)}) {
-                const auto found = test(searched_.accessor(), j, filter);
+                const auto found = test(search_.accessor(), j, filter);
                 if (found && !(limit < probe_.score(*found)))
                     keep_among_best(kept, wanted, {probe_.score(*found), j}, limit);
             }
         };
+        // The limit cannot fall before enough have come, so until then their cache misses may overlap.
+        const auto visit = [&](Id j) {
+            search_.accessor().prefetch(j);
+            waiting[waiting_count++] = j;
+            if (waiting_count == most_waiting || kept.items().size + waiting_count >= wanted) test_waiting();
+        };
         if (probe_.is_valid() && wanted > 0) {
-            // The limit cannot fall before enough have come, so until then their cache misses may overlap.
-            searched_.each_within(probe_, limit, [&](Id j) {
-                searched_.accessor().prefetch(j);
-                waiting[waiting_count++] = j;
-                if (waiting_count == most_waiting || kept.items().size + waiting_count >= wanted)
-                    test_waiting();
+            search_within(limit, visit, [&] {
+                kept.keep_first(0);
+                waiting_count = 0;
+                limit = probe_.limit();
             });
             test_waiting();
         }
-        return deliver_sorted(kept, wanted, callback);
+        None everything;
+        return deliver_sorted(kept, wanted, callback, everything);
     }
 
 private:
+    // These are from the benchmarks `horde` and `box_of_side`.
+    static constexpr std::size_t least_prefetched_objects = 2048, prefetched_at_once = 128;
+
+    // A structure takes this many times as long as a scan to pass over an object that is deleted or filtered
+    // out (the benchmark `nearest_of_none`).
+    static constexpr std::size_t cost_of_skipping = 64;
+
     template <class AnyAccessor, class Filter>
-    HANTEI_DETAIL_INLINE auto test(const AnyAccessor& accessor, Id j, [[maybe_unused]] Filter& filter) const {
+    HANTEI_DETAIL_INLINE auto test(const AnyAccessor& accessor, Id j, Filter& filter) {
         auto&& element = accessor[j];
         using Found = decltype(probe_.test(accessor.hitbox(element)));
-        if (accessor.is_gone(element)) return Found{};
-        if constexpr (is_given<Bare<Filter>>) {
-            if (!std::invoke(filter, object_of(element))) return Found{};
+        if (!accessor.is_gone(element) && admits(filter, accessor, element))
+            return filtered_test(probe_, filter, accessor, element);
+        ++skipped_;
+        return Found{};
+    }
+
+    // Once a structure has offered so many objects in vain that a scan would have been done, it calls
+    // `restart` and scans.
+    template <class Visit, class Restart>
+    HANTEI_DETAIL_INLINE void search_within(const F& limit, Visit visit, [[maybe_unused]] Restart restart) {
+        const std::size_t most_skipped = search_.accessor().size() / cost_of_skipping + cost_of_skipping;
+        probe_.search(search_, limit, [&](Id j) {
+            visit(j);
+            return Search::skips_deleted || skipped_ <= most_skipped;
+        });
+        if constexpr (!Search::skips_deleted) {
+            if (HANTEI_DETAIL_LIKELY(skipped_ <= most_skipped)) return;
+            restart();
+            scan_instead(limit, visit);
         }
-        return probe_.test(accessor.hitbox(element));
     }
 
-    template <class Callback>
-    HANTEI_DETAIL_INLINE auto delivery_to(Callback& callback) const {
-        return Delivery<ProbeAccessor<Probe>, Unlayered<Accessor>, ProbeTest, Answer<Callback>>{
-            {&probe_}, {searched_.accessor()}, {}, {callback}};
+    template <class Visit>
+    HANTEI_DETAIL_NOINLINE void scan_instead(const F& limit, Visit& visit) const {
+        InvalidCount counted_already;
+        scan_within(search_.accessor(), counted_already, probe_, limit, [&](Id j) {
+            visit(j);
+            return true;
+        });
     }
 
-    template <class Callback>
-    Result deliver_sorted(HitBuffer<Scored<F>>& found, std::size_t most, Callback& callback) const {
+    template <class Callback, class Filter>
+    HANTEI_DETAIL_INLINE auto delivery_to(Callback& callback, Filter& filter) const {
+        return Delivery<ProbeAccessor<Probe>, Unlayered<Accessor>, ProbeTest<Filter>, Answer<Callback>>{
+            {&probe_}, {search_.accessor()}, {filter}, {callback}};
+    }
+
+    template <class Callback, class Filter>
+    Result deliver_sorted(HitBuffer<Scored<F>>& found, std::size_t most, Callback& callback,
+                          Filter& filter) const {
         std::sort(found.items().begin(), found.items().end());
         found.keep_first(most);
-        auto delivery = delivery_to(callback);
+        auto delivery = delivery_to(callback, filter);
         deliver_scored(delivery, found.items());
         return result(delivery.hits);
     }
@@ -210,7 +255,7 @@ private:
         Result result;
         result.hits = hits;
         if (probe_.is_valid()) {
-            report_invalid(searched_.invalid(), 1, result);
+            report_invalid(search_.invalid(), 1, result);
         } else {
             report_invalid({1, 0}, 0, result);
         }
@@ -218,7 +263,8 @@ private:
     }
 
     const Probe& probe_;
-    Searched<Set> searched_;
+    Search search_;
+    std::size_t skipped_ = 0;
 };
 
 }  // namespace hantei::detail

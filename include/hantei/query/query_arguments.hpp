@@ -9,6 +9,7 @@
 #include "../check/measurable.hpp"
 #include "../core/error.hpp"
 #include "../narrowphase/sweep.hpp"
+#include "filters.hpp"
 
 namespace hantei::detail {
 
@@ -41,15 +42,19 @@ constexpr bool require_answered_query() {
     return false;
 }
 
-template <bool Measures, class Set, class Shape, class Filter>
+// A filter may also take a `Found`, if there is one.
+template <bool Measures, class Set, class Shape, class Filter, template <class> class... Found>
 constexpr bool require_filtered_query() {
     if constexpr (require_query<Measures, Set, Shape>()) {
-        constexpr bool is_filter =
-            !is_given<Filter> || std::is_invocable_r_v<bool, Filter&, typename AccessorOf<Set>::Object&>;
+        using Object = typename AccessorOf<Set>::Object;
+        constexpr bool is_filter = std::disjunction_v<
+            std::bool_constant<!filters_answers<Filter, Object>>,
+            std::is_invocable_r<bool, Filter&, Object&, const Found<SetCoordinate<Set>>&...>>;
         static_assert(
             is_filter,
             "hantei: a filter must take an object and give a bool; write [](const T& object) { return "
-            "...; }");
+            "...; }, with a ray's Impact as a second argument if you need it, or pass "
+            "hantei::in_layers(mask)");
         return is_filter;
     } else {
         return false;

@@ -14,15 +14,19 @@
 
 namespace hantei::detail {
 
-template <class View>
+// One that is `Direct` reads a random-access set as it is now, and needs no handles.
+template <class View, bool Direct = false>
 class SetAccessor : public Reader<View> {
     using Base = Reader<View>;
+
+public:
     using Range = typename Base::Range;
 
+private:
     static constexpr bool holds_entities =
         (std::is_integral_v<typename Base::Element> ||
          std::is_enum_v<typename Base::Element>)&&!std::is_same_v<Bare<Range>, Indices>;
-    static constexpr bool by_index = is_random_access<Range> && !holds_entities;
+    static constexpr bool by_index = is_random_access<Range> && (Direct || !holds_entities);
     static constexpr bool by_copy =
         !by_index && (holds_entities || !std::is_lvalue_reference_v<ReferenceOf<Range>>);
 
@@ -49,12 +53,12 @@ public:
     // set.
     SetAccessor(const View& view, std::size_t size, Arena memory)
         : Base(view), size_(size), latest_size_(size) {
-        if constexpr (!by_index) handles_ = memory.take<Handle>(size);
+        if constexpr (!by_index) handles_ = memory.peek<Handle>();
         if constexpr (knows_size<Range>) latest_size_ = known_size(this->range());
         if (latest_size_ < size)
             fail(
                 "hantei: a set has shrunk since its Index was built; flag objects as deleted, or call "
-                "rebuild()");
+                "update() or rebuild()");
     }
 
     HANTEI_DETAIL_INLINE std::size_t size() const { return size_; }
@@ -62,7 +66,8 @@ public:
     // Must come before `operator[]`, unless `handle_bytes` is 0.
     void capture([[maybe_unused]] Arena memory) {
         if constexpr (!by_index) {
-            handles_ = memory.take<Handle>(size_);
+            handles_ =
+                memory.take<Handle>(memory.left() / sizeof(Handle));  // NOLINT(bugprone-sizeof-expression)
             auto at = begin_of(this->range());
             for (std::size_t k = 0; k < size_; ++k, ++at) {
                 if constexpr (by_copy) {
@@ -72,6 +77,28 @@ public:
                 }
             }
         }
+    }
+
+    // Captures one element of a random-access set anew.
+    void capture([[maybe_unused]] std::size_t k) {
+        if constexpr (!by_index) handles_[k] = *(begin_of(this->range()) + static_cast<std::ptrdiff_t>(k));
+    }
+
+    // Whether the set has the elements that were captured into `memory`, and no others. It follows no handle.
+    bool has_same_elements(std::size_t size, [[maybe_unused]] const Arena& memory) const {
+        if (size != size_) return false;
+        if constexpr (!by_index) {
+            const Handle* handle = memory.peek<Handle>();
+            auto at = begin_of(this->range());
+            for (std::size_t k = 0; k < size_; ++k, ++at, ++handle) {
+                if constexpr (!by_copy) {
+                    if (*handle != address_of(*at)) return false;
+                } else if constexpr (holds_entities) {
+                    if (*handle != *at) return false;
+                }
+            }
+        }
+        return true;
     }
 
     // A reference or a value: hold it as `auto&&`, and not across a callback.
@@ -107,21 +134,25 @@ public:
         if constexpr (std::is_lvalue_reference_v<decltype((*this)[k])>) {
             auto& element = (*this)[k];
             if (is_null(element)) return;
-// An object seldom starts on a cache line, so even a small one may lie on two.
-const auto* const object = address_of(object_of(element));
-HANTEI_DETAIL_PREFETCH(object);
-HANTEI_DETAIL_PREFETCH(reinterpret_cast<const char*>(object) + sizeof *object - 1);
+            // An object seldom starts on a cache line, so even a small one may lie on two.
+            const auto* const object = address_of(object_of(element));
+            HANTEI_DETAIL_PREFETCH(object);
+            HANTEI_DETAIL_PREFETCH(reinterpret_cast<const char*>(object) + sizeof *object - 1);
         }
     }
 
     // The elements' memory, if they are small and lie in one array. It is only ever prefetched.
     HANTEI_DETAIL_INLINE Span<const std::byte> storage() const {
         if constexpr (is_contiguous<Range> && sizeof(ElementOf<Range>) <= cache_line) {
-            return {reinterpret_cast<const std::byte*>(this->range().data()), size_ * sizeof(ElementOf<Range>)};
+            return {reinterpret_cast<const std::byte*>(this->range().data()),
+                    size_ * sizeof(ElementOf<Range>)};
         } else {
             return {};
         }
     }
+
+    // Call it after a filter. Only an Index can tell that one has changed it.
+    HANTEI_DETAIL_INLINE static void require_unchanged() {}
 
     // Call it after every callback.
     HANTEI_DETAIL_INLINE void require_intact() {

@@ -83,7 +83,7 @@ public:
     }
 
     // The closed keys of one valid box, by a map that has seen its data.
-    KeyBox keys_of(const Aabb<T>& box) const {
+    HANTEI_DETAIL_INLINE KeyBox keys_of(const Aabb<T>& box) const {
         const KeyBox raw = raw_box(box);
         if (kind() == KeyKind::integers) return raw;
 
@@ -92,7 +92,25 @@ public:
                 flip_negative(raw.y2) + reach};
     }
 
+    // The other way, where keys are exact.
+    HANTEI_DETAIL_INLINE static Aabb<T> box_of(const KeyBox& keys) {
+        return {coordinate(keys.x1), coordinate(keys.y1), coordinate(keys.x2), coordinate(keys.y2)};
+    }
+
+    // From now on the map stays as it is, even if it has seen no valid box.
+    void freeze() { has_origin_ = true; }
+
 private:
+    HANTEI_DETAIL_INLINE static T coordinate(Key key) {
+        if constexpr (std::is_floating_point_v<T>) {
+            return bit_cast<T>(flip_negative(key));
+        } else if constexpr (sizeof(T) == sizeof(Key) && std::is_unsigned_v<T>) {
+            return static_cast<T>(key) ^ 0x80000000U;
+        } else {
+            return static_cast<T>(key);
+        }
+    }
+
     void convert(Span<const Aabb<T>> boxes, KeyBox* raw) {
         if constexpr (has_rounded_keys<T>) {
             if (!has_origin_) choose_origin(boxes);

@@ -28,24 +28,25 @@ struct Snapshot {
     std::size_t size = 0;      // Of the whole set.
     InvalidCount invalid;
 
-    HANTEI_DETAIL_INLINE static Bytes bytes(const Source<T>& source, bool keeps_exact) {
-        return BoxStore::bytes(source.size) +
-               (keeps_exact ? bytes_for<Aabb<T>>(source.size + max_lanes) : 0) +
-               (source.has_layers ? bytes_for<Layers>(source.size) : 0);
+    HANTEI_DETAIL_INLINE static Bytes bytes(std::size_t capacity, bool has_layers, bool keeps_exact) {
+        return BoxStore::bytes(capacity) + (keeps_exact ? bytes_for<Aabb<T>>(capacity + max_lanes) : 0) +
+               (has_layers ? bytes_for<Layers>(capacity) : 0);
+    }
+
+    HANTEI_DETAIL_INLINE void reserve(std::size_t capacity, bool has_layers, bool keeps_exact, Arena& arena) {
+        store = BoxStore::take(arena, capacity);
+        if (keeps_exact) exact = arena.take<Aabb<T>>(capacity + max_lanes);
+        if (has_layers) layers = arena.take<Layers>(capacity);
     }
 
     HANTEI_DETAIL_INLINE Boxes boxes() const {
         return {store.box, store.id, store.count, store.count == size};
     }
 
-    // Unless `few` is null, it may cull the objects that touch none of those. `arena` has `bytes`, and then
-    // the room for a map.
+    // Unless `few` is null, it may cull the objects that touch none of those, with `arena` as room for a map.
     HANTEI_DETAIL_INLINE void take(const Source<T>& source, const Kernels& kernels, KeyMap<T>& map,
-                                   Edges edges, bool keeps_exact, const Snapshot* few, Arena& arena) {
+                                   Edges edges, const Snapshot* few = nullptr, const Arena& arena = {}) {
         size = source.size;
-        store = BoxStore::take(arena, size);
-        if (keeps_exact) exact = arena.take<Aabb<T>>(size + max_lanes);
-        if (source.has_layers) layers = arena.take<Layers>(size);
         const Reading reading{source, kernels, map, map.encoding(edges)};
         if (size > RawBoxes::most) {
             read_batches(reading, few, arena);
@@ -121,15 +122,6 @@ private:
         HANTEI_DETAIL_INLINE Unconstructed() {}
         Aabb<T> boxes[has_exact_keys<T> && !is_raw<T> ? RawBoxes::most : 1];
     };
-};
-
-// What a check needs of an Index, whatever its set.
-template <class T>
-struct IndexData {
-    Snapshot<T> snapshot;  // By the closed rule.
-    KeyMap<T> map;
-    const Lookup* lookup = nullptr;
-    decltype(Problem::probe_lookup) probe_lookup = nullptr;
 };
 
 }  // namespace hantei::detail

@@ -19,6 +19,14 @@ struct HitboxBounds {
                                                                         Element& element) const {
         return HitboxKind<typename Accessor::Hitbox>::bounds(accessor.hitbox(element));
     }
+
+    template <class Accessor>
+    static constexpr bool has_band = HitboxKind<typename Accessor::Hitbox>::has_band;
+
+    template <class Accessor, class Element>
+    static Band band(const Accessor& accessor, Element& element) {
+        return HitboxKind<typename Accessor::Hitbox>::band(accessor.hitbox(element));
+    }
 };
 
 template <class T>
@@ -40,8 +48,8 @@ struct IndexData;
 template <class T>
 struct Source {
     // Writes the boxes of those of `count` objects from `first` on that are there, without gaps, and returns
-    // how many those are. Only if some are missing need it write their `ids`. `layers` is by id, and null for
-    // a set without.
+    // how many those are. Only if some are missing need it write their `ids`. `layers` is by id, and null if
+    // they are not wanted.
     using Read = std::size_t (*)(const void* set, std::size_t first, std::size_t count, Aabb<T>* boxes,
                                  Id* ids, Layers* layers);
 
@@ -51,26 +59,39 @@ struct Source {
     const void* set = nullptr;
     Read read = nullptr;
     const IndexData<T>* index = nullptr;  // If it is an Index, which has its snapshot already.
-    Span<const std::byte> storage = {};  // See `SetAccessor::storage`.
+    Span<const std::byte> storage = {};   // See `SetAccessor::storage`.
+    decltype(BandSource::read) read_band = nullptr;
 
     // `Bounds` gives an object's box. An Index `TakesDeleted` objects too, since they may be revived.
     template <class Bounds, bool TakesDeleted = false, class Accessor>
     HANTEI_DETAIL_INLINE static Source of(const Accessor& accessor) {
-        return {accessor.size(),
-                Accessor::has_layers,
-                Accessor::handle_bytes,
-                &accessor,
-                &read_set<Bounds, TakesDeleted, Accessor>, nullptr, accessor.storage()};
+        Source source{accessor.size(),
+                      Accessor::has_layers,
+                      Accessor::handle_bytes,
+                      &accessor,
+                      &read_set<Bounds, TakesDeleted, Accessor>,
+                      nullptr,
+                      accessor.storage()};
+        if constexpr (Bounds::template has_band<Accessor> && !TakesDeleted)
+            source.read_band = &band_at<Bounds, Accessor>;
+        return source;
     }
 
-// The memory of the batch that starts with this object, or nothing.
+    // The memory of the batch that starts with this object, or nothing.
     HANTEI_DETAIL_INLINE Span<const std::byte> storage_from(std::size_t first) const {
         if (storage.size < tuning::least_prefetched_bytes) return {};
-const std::size_t each = storage.size / size;
+        const std::size_t each = storage.size / size;
         return {storage.data + first * each, smaller(RawBoxes::most, size - first) * each};
     }
 
 private:
+    template <class Bounds, class Accessor>
+    static Band band_at(const void* erased, Id id) {
+        const Accessor& accessor = *static_cast<const Accessor*>(erased);
+        auto&& element = accessor[id];
+        return Bounds::band(accessor, element);
+    }
+
     template <class Bounds, bool TakesDeleted, class Accessor>
     static std::size_t read_set(const void* erased, std::size_t first, std::size_t count, Aabb<T>* boxes,
                                 Id* ids, [[maybe_unused]] Layers* layers) {
@@ -81,7 +102,9 @@ private:
         const auto read = [&](std::size_t place, [[maybe_unused]] std::size_t id, auto& element)
                               HANTEI_DETAIL_INLINE_LAMBDA {
                                   put_box(boxes + place, Bounds{}(accessor, element));
-                                  if constexpr (Accessor::has_layers) layers[id] = accessor.layers(element);
+                                  if constexpr (Accessor::has_layers) {
+                                      if (layers) layers[id] = accessor.layers(element);
+                                  }
                               };
 
         // One branch serves a few flags, as long as none of them is set.

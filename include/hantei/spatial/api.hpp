@@ -1,33 +1,62 @@
-// Building and searching a Lookup. None of it is a template, so it can be compiled once.
+// Building, changing and searching a Lookup. None of it is a template, so it can be compiled once.
 #pragma once
 
 #include "../broadphase/api.hpp"
 #include "../core/function_ref.hpp"
-#include "lookup.hpp"
+#include "bvh.hpp"
+#include "sizes.hpp"
 
 namespace hantei::detail {
 
-// Gives memory that lasts until it is called again.
-using Allocate = FunctionRef<Arena(Bytes)>;
+// Is told the ids of some boxes. Returns whether to go on.
+using IdVisitor = FunctionRef<bool(Span<const Id>)>;
+
+enum class Among { all, moved };
+
+// What a best-first search walks.
+struct Hierarchy {
+    const Bvh* bvh;
+    const std::uint64_t* moved;  // A bit for each id that is no longer where the BVH has it. Null if none.
+    bool is_optimised;
+};
 
 inline namespace HANTEI_DETAIL_MODE {
 
-// `memory` has `Bvh::bytes` and must outlive the result. `building` has `Bvh::building_bytes`.
-HANTEI_DETAIL_API Bvh build_bvh(const Boxes& boxes, KeyKind kind, Arena memory, Arena building);
+// `memory` has `LookupSizes::lasting` and `spare` has `LookupSizes::spare`. They and the boxes must outlive
+// the result, which needs no destructor.
+HANTEI_DETAIL_API Lookup* build_lookup(const Kernels& kernels, const BoxesById& boxes, Arena memory,
+                                       Arena spare);
+HANTEI_DETAIL_API const SetSample& sample_of(const Lookup& lookup);
 
-// There is no grid if its lists would be too long, or if it would take more than `most_bytes` to build. The
-// boxes and what `memory` gives must outlive the result.
-HANTEI_DETAIL_API LooseGrid build_loose_grid(const Boxes& boxes, KeyKind kind, Bytes most_bytes,
-                                             Allocate memory, Allocate building);
+// See Lookup's members of these names.
+HANTEI_DETAIL_API void optimise(const Lookup& lookup);
+HANTEI_DETAIL_API void charge(const Lookup& lookup, std::size_t nanoseconds);
+HANTEI_DETAIL_API void release_spare(Lookup& lookup);
 
-// For `Problem::probe_lookup`: adds a pair (probe, box) for each overlap. Returns whether they are in loop
-// order.
-HANTEI_DETAIL_API bool probe_lookup(const Kernels& kernels, const Lookup& lookup, const Boxes& probes,
-                                    PairBuffer& out);
+// Gives it `LookupSizes::for_moves`, for ids below `capacity`. Until then it has no room for moves.
+HANTEI_DETAIL_API void allow_moves(Lookup& lookup, std::size_t capacity, Arena memory);
+HANTEI_DETAIL_API bool has_room_for_moves(const Lookup& lookup, std::size_t count);
 
-// Hands `found` the ids of the boxes that one probe overlaps, some at a time, until it returns false.
-HANTEI_DETAIL_API void find_touching(const Kernels& kernels, const Lookup& lookup, const KeyBox& probe,
-                                     FunctionRef<bool(Span<const Id>)> found);
+// Tells it that the box with this id has changed. It may have become valid or invalid.
+HANTEI_DETAIL_API void record_move(Lookup& lookup, Id id);
+
+// A PairSearch for two sets, one of which has a lookup. It fails if the pairs are very many.
+HANTEI_DETAIL_API bool look_up_pairs(const Problem& problem, const Settings& settings, TakeScratch take,
+                                     Receiver receive);
+
+// The short way, for a small probe with few hits: writes their ids in ascending order, and returns how many
+// those are. If it returns more than `most_few`, it has written none. `out` has room for one more than that.
+HANTEI_DETAIL_API std::size_t find_few(const Lookup& lookup, const KeyBox& probe, Id* out);
+
+// Hands `found` the id of each box that the probe overlaps, once, until it returns false. It may leave out
+// those that miss the probe's band.
+HANTEI_DETAIL_API void find_touching(const Lookup& lookup, Among among, const KeyBox& probe, Band band,
+                                     IdVisitor found);
+
+// Sorts distinct ids below `end`. `arena` has `LookupSizes::for_sorting`.
+HANTEI_DETAIL_API void sort_ids(Span<Id> ids, std::size_t end, Arena arena);
+
+HANTEI_DETAIL_API Hierarchy hierarchy_of(const Lookup& lookup);
 
 }  // namespace HANTEI_DETAIL_MODE
 }  // namespace hantei::detail

@@ -41,6 +41,8 @@ public:
         if (bvh_.height > 0) walk(bvh_.height - 1, 0);
     }
 
+    std::size_t opened() const { return opened_; }
+
     // The subtree of one node.
     HANTEI_DETAIL_INLINE void operator()(std::size_t level, std::size_t entry) {
         OpenNode nodes[lanes];
@@ -50,6 +52,7 @@ public:
             open(nodes[open_count], level, entry);
             set_head(heads, open_count, nodes[open_count].best);
             ++open_count;
+            ++opened_;
             for (;;) {
                 const Rank head = least_from(heads, 0);
                 if ((head & never) > bit_cast<Rank>(limit_)) return;
@@ -122,6 +125,7 @@ private:
     LowerBound lower_bound_;
     float limit_;
     ScoreVisitor visitor_;
+    std::size_t opened_ = 0;
 };
 
 }  // namespace hantei::detail

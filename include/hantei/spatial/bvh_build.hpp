@@ -1,5 +1,4 @@
-// Builds a Bvh, top down. It orders the boxes so that each aligned run of 16, 256 and so on, which is a node,
-// is compact.
+// Builds a Bvh: finds a good order for its boxes, and packs them into nodes in any given order.
 #pragma once
 
 #include <algorithm>
@@ -8,38 +7,51 @@
 #include "../broadphase/quantiser.hpp"
 #include "../broadphase/sample.hpp"
 #include "../core/bits.hpp"
-
 #include "bvh.hpp"
+#include "kernels.hpp"
 
 namespace hantei::detail {
 
-class BvhBuilder {
-public:
-    BvhBuilder(const Boxes& boxes, KeyKind kind, Arena building)
-        : entries_{building.take<BvhEntry>(boxes.count), boxes.count}, kind_(kind) {
-        for (std::size_t k = 0; k < boxes.count; ++k) entries_[k] = {boxes.box[k], boxes.id[k]};
-    }
-
-    Bvh build(Arena memory) const {
-        Bvh bvh;
-        if (entries_.size == 0) return bvh;
-        set_giants_apart(0, entries_.size, 0);
-        Id* const ids = memory.take<Id>(entries_.size);
-        for (std::size_t k = 0; k < entries_.size; ++k) ids[k] = entries_[k].id;
-        bvh.ids = ids;
-
-        // Each level's bounds take the place of its entries, and are the entries of the next.
-        for (std::size_t count = entries_.size; bvh.height == 0 || count > 1; ++bvh.height) {
-            HANTEI_DETAIL_ASSERT(bvh.height < Bvh::max_height);
-            const std::size_t node_count = (count + Bvh::width - 1) / Bvh::width;
-            BvhNode* const nodes = memory.take<BvhNode>(node_count);
-            bvh.levels[bvh.height] = {nodes, count};
-            for (std::size_t n = 0; n < node_count; ++n)
-                entries_[n].box = fill(
-                    nodes[n], {entries_.data + n * Bvh::width, smaller(Bvh::width, count - n * Bvh::width)});
-            count = node_count;
+// Packs the boxes with these ids into leaves, 16 by 16, and those into nodes. `ids` has room to the end of
+// the last leaf, and `memory` has `Bvh::node_bytes`.
+inline Bvh pack_bvh(const LookupKernels& kernels, const KeyBox* boxes, Span<Id> ids, Arena memory) {
+    Bvh bvh;
+    if (ids.size == 0) return bvh;
+    // Copies of the last box fill its leaf, and leave the leaf's bounds as they are.
+    for (std::size_t k = ids.size; k % Bvh::width != 0; ++k) ids.data[k] = ids[ids.size - 1];
+    bvh.ids = ids.data;
+    for (std::size_t entries = ids.size; bvh.height == 0 || entries > 1; ++bvh.height) {
+        HANTEI_DETAIL_ASSERT(bvh.height < Bvh::max_height);
+        const std::size_t count = (entries + Bvh::width - 1) / Bvh::width;
+        BvhNode* const nodes = memory.take<BvhNode>(count);
+        if (bvh.height == 0) {
+            kernels.fill_leaves(boxes, ids.data, {nodes, count});
+        } else {
+            kernels.enclose_nodes({bvh.levels[bvh.height - 1].nodes, entries}, nodes);
         }
-        return bvh;
+        bvh.levels[bvh.height] = {nodes, entries};
+        entries = count;
+    }
+    return bvh;
+}
+
+// A box on its way into a BVH.
+struct BvhEntry {
+    KeyBox box;
+    Id id;
+};
+
+// Orders boxes, top down, so that each aligned run of 16, 256 and so on, which will be a node, is compact.
+class BvhOrder {
+public:
+    // Writes the valid ids to `out`, in that order. `arena` has room for a BvhEntry for each.
+    static void find(const BoxesById& boxes, Arena arena, Id* out) {
+        const std::size_t count = boxes.valid.size;
+        const BvhOrder order({arena.take<BvhEntry>(count), count}, boxes.kind);
+        for (std::size_t k = 0; k < count; ++k)
+            order.entries_[k] = {boxes.box[boxes.valid[k]], boxes.valid[k]};
+        if (count > 0) order.set_giants_apart(0, count, 0);
+        for (std::size_t k = 0; k < count; ++k) out[k] = order.entries_[k].id;
     }
 
 private:
@@ -50,19 +62,7 @@ private:
     static constexpr double giant_ratio = 16;
     static constexpr unsigned most_giant_classes = 8;
 
-    // Returns the children's bounds.
-    static KeyBox fill(BvhNode& node, Span<BvhEntry> children) {
-        KeyBox bounds = no_keys;
-        for (std::size_t k = 0; k < Bvh::width; ++k) {
-            const KeyBox box = k < children.size ? children[k].box : no_keys;
-            node.x1[k] = box.x1;
-            node.y1[k] = box.y1;
-            node.x2[k] = box.x2;
-            node.y2[k] = box.y2;
-            bounds = enclose(bounds, box);
-        }
-        return bounds;
-    }
+    BvhOrder(Span<BvhEntry> entries, KeyKind kind) : entries_(entries), kind_(kind) {}
 
     double extent(const KeyBox& box, Axis axis) const {
         return value_of(box.high(axis), kind_) - value_of(box.low(axis), kind_);

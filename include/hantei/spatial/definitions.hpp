@@ -1,32 +1,59 @@
 // The functions that api.hpp declares.
 #pragma once
 
+#include <new>
+#include <type_traits>
+
 #include "api.hpp"
-#include "bvh_build.hpp"
+#include "lookup_check.hpp"
 #include "lookup_search.hpp"
-#include "loose_grid_build.hpp"
 
 // NOLINTBEGIN(misc-definitions-in-headers): they are inline, or else only one file includes this
 namespace hantei::detail {
 inline namespace HANTEI_DETAIL_MODE {
 
-HANTEI_DETAIL_API Bvh build_bvh(const Boxes& boxes, KeyKind kind, Arena memory, Arena building) {
-    return BvhBuilder(boxes, kind, building).build(memory);
+HANTEI_DETAIL_API Lookup* build_lookup(const Kernels& kernels, const BoxesById& boxes, Arena memory,
+                                       Arena spare) {
+    static_assert(std::is_trivially_destructible_v<Lookup>);
+    void* const place = memory.take<std::byte>(LookupSizes::own_bytes);
+    return ::new (place) Lookup(kernels, boxes, memory, spare);
 }
 
-HANTEI_DETAIL_API LooseGrid build_loose_grid(const Boxes& boxes, KeyKind kind, Bytes most_bytes,
-                                             Allocate memory, Allocate building) {
-    return LooseGridBuilder(boxes, kind).build(most_bytes, memory, building);
+HANTEI_DETAIL_API const SetSample& sample_of(const Lookup& lookup) { return lookup.grid().sample(); }
+HANTEI_DETAIL_API void optimise(const Lookup& lookup) { lookup.optimise(); }
+HANTEI_DETAIL_API void charge(const Lookup& lookup, std::size_t nanoseconds) { lookup.charge(nanoseconds); }
+HANTEI_DETAIL_API void release_spare(Lookup& lookup) { lookup.release_spare(); }
+
+HANTEI_DETAIL_API void allow_moves(Lookup& lookup, std::size_t capacity, Arena memory) {
+    lookup.moved() = MovedBoxes(lookup.grid().square_cells(), capacity, memory);
 }
 
-HANTEI_DETAIL_API bool probe_lookup(const Kernels& kernels, const Lookup& lookup, const Boxes& probes,
-                                    PairBuffer& out) {
-    return LookupSearch(kernels, lookup).probe(probes, out);
+HANTEI_DETAIL_API bool has_room_for_moves(const Lookup& lookup, std::size_t count) {
+    return lookup.moved().has_room_for(count);
 }
 
-HANTEI_DETAIL_API void find_touching(const Kernels& kernels, const Lookup& lookup, const KeyBox& probe,
-                                     FunctionRef<bool(Span<const Id>)> found) {
-    LookupSearch(kernels, lookup).find_touching(probe, found);
+HANTEI_DETAIL_API void record_move(Lookup& lookup, Id id) { lookup.moved().move(id, lookup.boxes()[id]); }
+
+HANTEI_DETAIL_API bool look_up_pairs(const Problem& problem, const Settings& settings, TakeScratch take,
+                                     Receiver receive) {
+    return LookupCheck(problem, settings, take).run(receive);
+}
+
+HANTEI_DETAIL_API std::size_t find_few(const Lookup& lookup, const KeyBox& probe, Id* out) {
+    return LookupSearch(lookup.kernels(), lookup).find_few(probe, out);
+}
+
+HANTEI_DETAIL_API void find_touching(const Lookup& lookup, Among among, const KeyBox& probe, Band band,
+                                     IdVisitor found) {
+    LookupSearch(lookup.kernels(), lookup).find_touching(among, probe, band, found);
+}
+
+HANTEI_DETAIL_API void sort_ids(Span<Id> ids, std::size_t end, Arena arena) {
+    NumberSort::sort(best_kernels(), ids, 0, static_cast<std::uint32_t>(end), arena);
+}
+
+HANTEI_DETAIL_API Hierarchy hierarchy_of(const Lookup& lookup) {
+    return {&lookup.bvh(), lookup.moved().empty() ? nullptr : lookup.moved().bits(), lookup.is_optimised()};
 }
 
 }  // namespace HANTEI_DETAIL_MODE

@@ -1,89 +1,195 @@
-// The part of an Index that depends on the coordinate type alone: its snapshot, its keys and its lookup.
+// The part of an Index that depends on the coordinate type alone: its snapshot, its lookup and their memory.
+//
+// One block holds the lookup, and then a region with the snapshot at one end. The rest of that region is the
+// lookup's spare memory. A rebuild reads the new snapshot into the other end, so the old one is whole until
+// nothing more can fail.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <new>
+#include <optional>
+#include <utility>
 
 #include "../core/block.hpp"
 #include "../snapshot/coarse_keys.hpp"
+#include "../snapshot/index_data.hpp"
 #include "../snapshot/ranks.hpp"
-#include "../snapshot/snapshot.hpp"
 #include "api.hpp"
 
 namespace hantei::detail {
 
+// Every change either succeeds, or leaves the answers as they were.
 template <class T>
 class IndexCore {
 public:
-    IndexCore() = default;
+    // Null until it is built.
+    HANTEI_DETAIL_INLINE const IndexData<T>* data() const { return data_.lookup ? &data_ : nullptr; }
+    HANTEI_DETAIL_INLINE std::size_t size() const { return data_.size; }
 
-    IndexCore(const Source<T>& source, const Memory& memory)
-        : block_(memory, bytes_for<Lookup>(1) + Snapshot<T>::bytes(source, true) + Bvh::bytes(source.size)) {
-        Arena arena = block_.arena();
-        auto* const lookup = ::new (static_cast<void*>(arena.take<Lookup>(1))) Lookup;
-        data_.lookup = lookup;
-        data_.probe_lookup = &probe_lookup;
-        data_.snapshot.take(source, best_kernels(), data_.map, Edges::closed, true, nullptr, arena);
-        if constexpr (!has_exact_keys<T>) {
-            if (needs_ranks<T> || CoarseKeys::are_foreseen(data_.snapshot, data_.snapshot, Edges::closed))
-                rank(memory);
-        }
-
-        const Boxes boxes = data_.snapshot.boxes();
-        lookup->bvh = build_bvh(boxes, data_.map.kind(), arena,
-                                Block(memory, Bvh::building_bytes(boxes.count)).arena());
-
-        // The grid gets what is left of the memory bound.
-        const Bytes allowed = Bytes{bytes_per_object - source.handle_bytes} * source.size + fixed_bytes;
-        const Bytes held = block_.size() + table_block_.size();
-        if (held >= allowed) return;
-        Block building;
-        const auto keep = [&](Bytes bytes) { return (grid_block_ = Block(memory, bytes)).arena(); };
-        const auto borrow = [&](Bytes bytes) { return (building = Block(memory, bytes)).arena(); };
-        lookup->grid =
-            build_loose_grid(boxes, data_.map.kind(), allowed - held, Allocate(&keep), Allocate(&borrow));
+    // Room for a set of this size. One that has changed before gets some to grow into.
+    std::size_t capacity_for(std::size_t size) const {
+        return data_.size == 0 ? size : smaller(size + size / growth_divisor, max_set_size);
     }
 
-    // Needs a core that was built.
-    const IndexData<T>& data() const { return data_; }
+    void rebuild(const Source<T>& set, const Memory& memory) {
+        // A first build is most likely that of a level, and a load is the best time for the extra work.
+        const bool is_first = data_.size == 0;
+        build(set, memory);
+        if (is_first) optimise(*data_.lookup);
+    }
 
-    // The snapshot as a set, which a check of two Indexes reads again by the keys of the other.
-    Source<T> source(std::size_t handle_bytes) const {
-        return {data_.snapshot.size, data_.snapshot.layers != nullptr,
-                handle_bytes,        &data_.snapshot,
-                &read_snapshot,      &data_};
+    // Reads the objects from `first` to before `last` anew, and drops those past the set's end. It is built,
+    // and `first` is at most its size.
+    void update(const Source<T>& set, std::size_t first, std::size_t last, const Memory& memory) {
+        const std::size_t size = smaller(set.size, larger(data_.size, last));
+        const std::size_t moves = last - first + (data_.size - smaller(size, data_.size));
+        if (size <= capacity_ && !allows_moves_) {
+            Reservation room(moves_block_, memory, LookupSizes::for_moves(capacity_),
+                             LookupSizes::for_moves(capacity_));
+            room.commit();
+            allow_moves(*data_.lookup, capacity_, moves_block_.arena());
+            allows_moves_ = true;
+        }
+        if (HANTEI_DETAIL_UNLIKELY(size > capacity_ || !has_room_for_moves(*data_.lookup, moves))) {
+            const Merge merge{data_, set, first, last};
+            return build({size, set.has_layers, set.handle_bytes, &merge, &Merge::read}, memory);
+        }
+        for (auto id = static_cast<Id>(first); id < last; ++id) {
+            const OneBox read(set, id, data_.layers);
+            if (id == data_.size) data_.keys[data_.size++] = absent_keys;
+            replace(id, read.box());
+        }
+        for (; data_.size > size; --data_.size) replace(static_cast<Id>(data_.size - 1), nullptr);
+    }
+
+    // Whether a set of this one's size has other boxes than the snapshot.
+    bool differs_from(const Source<T>& set) const {
+        for (Id id = 0; id < data_.size; ++id) {
+            const OneBox read(set, id, nullptr);
+            const Aabb<T>* const box = read.box();
+            const KeyBox& keys = data_.keys[id];
+            if (!box || !is_valid_box(*box)) {
+                if (box ? !is_invalid(keys) : !is_absent(keys)) return true;
+            } else if (keys.x1 > keys.x2 || !are_alike(*box, data_.boxes()[id])) {
+                return true;
+            }
+        }
+        return false;
     }
 
 private:
-    static constexpr std::size_t bytes_per_object = 128, fixed_bytes = 4096;
+    static constexpr bool keeps_exact = !has_exact_keys<T>;
+    static constexpr std::size_t bytes_per_object = 128, fixed_bytes = 4096, growth_divisor = 4;
 
-    static std::size_t read_snapshot(const void* erased, std::size_t first, std::size_t count, Aabb<T>* boxes,
-                                     Id* ids, Layers* layers) {
-        const auto& snapshot = *static_cast<const Snapshot<T>*>(erased);
-        const Id* const end = snapshot.store.id + snapshot.store.count;
-        std::size_t read = 0;
-        for (const Id* id = std::lower_bound<const Id*>(snapshot.store.id, end, first);
-             id != end && *id < first + count; ++id, ++read) {
-            ::new (static_cast<void*>(boxes + read)) Aabb<T>(snapshot.exact[*id]);
-            ids[read] = *id;
-            if (layers) layers[*id] = snapshot.layers[*id];
+    // One object's box, read from a set.
+    class OneBox {
+    public:
+        // `layers` is by id, and may be null.
+        HANTEI_DETAIL_INLINE OneBox(const Source<T>& set, Id id, Layers* layers) {
+            Id unused = 0;
+            is_present_ = set.read(set.set, id, 1, reinterpret_cast<Aabb<T>*>(room_), &unused, layers) == 1;
         }
-        return read;
+
+        // Null if the element is.
+        HANTEI_DETAIL_INLINE const Aabb<T>* box() const {
+            return is_present_ ? std::launder(reinterpret_cast<const Aabb<T>*>(room_)) : nullptr;
+        }
+
+    private:
+        alignas(Aabb<T>) std::byte room_[sizeof(Aabb<T>)];
+        bool is_present_;
+    };
+
+    // The snapshot as a set, but for some objects that are read from the real one.
+    struct Merge {
+        const IndexData<T>& old;
+        const Source<T>& set;
+        std::size_t first, last;
+
+        static std::size_t read(const void* erased, std::size_t first, std::size_t count, Aabb<T>* boxes,
+                                Id* ids, Layers* layers) {
+            const Merge& merge = *static_cast<const Merge*>(erased);
+            const std::size_t end = first + count;
+            const std::size_t from = larger(first, smaller(merge.first, end)),
+                              to = larger(from, smaller(merge.last, end));
+            std::size_t present = IndexData<T>::read(&merge.old, first, from - first, boxes, ids, layers);
+            for (std::size_t id = from; id < to; ++id) {
+                const std::size_t found =
+                    merge.set.read(merge.set.set, id, 1, boxes + present, ids + present, layers);
+                ids[present] = static_cast<Id>(id);
+                present += found;
+            }
+            return present +
+                   IndexData<T>::read(&merge.old, to, end - to, boxes + present, ids + present, layers);
+        }
+    };
+
+    static bool are_alike(const Aabb<T>& p, const Aabb<T>& q) {
+        const auto same = [](const T& a, const T& b) { return !less(a, b) && !less(b, a); };
+        return same(p.x1, q.x1) && same(p.y1, q.y1) && same(p.x2, q.x2) && same(p.y2, q.y2);
+    }
+
+    HANTEI_DETAIL_NOINLINE void build(const Source<T>& set, const Memory& memory) {
+        const bool is_first = data_.size == 0;
+        const std::size_t capacity = set.size <= capacity_ ? capacity_ : capacity_for(set.size);
+        const Bytes lasting = LookupSizes::lasting(capacity);
+        const Bytes snapshot_bytes = Snapshot<T>::bytes(capacity, set.has_layers, keeps_exact);
+        const Bytes needed =
+            lasting + snapshot_bytes + larger(LookupSizes::spare(capacity), is_first ? 0 : snapshot_bytes);
+        // What is left of the memory bound goes to the loose grid.
+        const Bytes allowed =
+            Bytes{bytes_per_object - smaller(set.handle_bytes, bytes_per_object)} * capacity + fixed_bytes;
+        Reservation room(block_, memory, capacity == capacity_ ? needed : highest<Bytes>,
+                         larger(needed, allowed));
+
+        const Arena whole = room.arena(), region = whole.after(lasting);
+        const bool is_at_front = room.is_new() || is_first || !is_at_front_;
+        const Bytes rest = region.left() - snapshot_bytes;
+        Arena own = is_at_front ? region.front(snapshot_bytes) : region.after(rest);
+        if (!room.is_new()) release_spare(*data_.lookup);
+        Snapshot<T> snapshot;
+        KeyMap<T> map;
+        snapshot.reserve(capacity, set.has_layers, keeps_exact, own);
+        snapshot.take(set, best_kernels(), map, Edges::closed);
+        map.freeze();
+
+        std::optional<Reservation> table, ranking;
+        if constexpr (keeps_exact) {
+            if (needs_ranks<T> || CoarseKeys::are_foreseen(snapshot, snapshot, Edges::closed)) {
+                const Bytes table_bytes = 2 * bytes_for<T>(2 * Bytes{capacity});
+                table.emplace(next_table_block_, memory, table_bytes, table_bytes);
+                ranking.emplace(ranking_block_, memory, Ranker<T>::bytes(capacity),
+                                Ranker<T>::bytes(capacity));
+                map = KeyMap<T>(rank(snapshot, table->arena(), ranking->arena()));
+            }
+        }
+        if (snapshot.store.count < set.size) move_keys_to_ids(snapshot, set);
+
+        // Nothing can fail from here on.
+        room.commit();
+        if (table) {
+            table->commit();
+            std::swap(table_block_, next_table_block_);
+            if (!is_first) ranking->commit();
+        }
+        capacity_ = capacity;
+        is_at_front_ = is_at_front;
+        allows_moves_ = false;
+        const BoxesById boxes{
+            snapshot.store.box, set.size, {snapshot.store.id, snapshot.store.count}, map.kind()};
+        const Arena spare = is_at_front ? region.after(snapshot_bytes) : region.front(rest);
+        Lookup* const lookup = build_lookup(best_kernels(), boxes, whole.front(lasting), spare);
+        data_ = {set.size, snapshot.store.box,  snapshot.exact, snapshot.layers, snapshot.invalid, map,
+                 lookup,   &sample_of(*lookup), &look_up_pairs};
     }
 
     // Changes the keys to ranks, and keeps the ranked values so that probes can be given keys too.
-    void rank(const Memory& memory) {
-        const Snapshot<T>& snapshot = data_.snapshot;
-        const std::size_t ends = 2 * snapshot.store.count;
-        const Block building(memory, Ranker<T>::bytes(snapshot.store.count));
-        table_block_ = Block(memory, 2 * bytes_for<T>(ends));
-        Arena arena = table_block_.arena();
-        const Ranker<T> ranker({snapshot.store, snapshot.exact}, {}, building.arena());
+    static RankTable<T> rank(const Snapshot<T>& snapshot, Arena lasting, const Arena& building) {
+        const Ranker<T> ranker({snapshot.store, snapshot.exact}, {}, building);
         RankTable<T> table;
         for (const Axis axis : {Axis::x, Axis::y}) {
-            T* const values = arena.take<T>(ends);
+            T* const values = lasting.take<T>(2 * snapshot.store.count);
             std::size_t count = 0;
             ranker.rank(axis, [&](std::uint32_t rank, const T& value) {
                 if (rank == count) ::new (static_cast<void*>(values + count++)) T(value);
@@ -91,10 +197,46 @@ private:
             });
             table.values[axis == Axis::y] = {values, count};
         }
-        data_.map = KeyMap<T>(table);
+        return table;
     }
 
-    Block block_, table_block_, grid_block_;
+    static void move_keys_to_ids(const Snapshot<T>& snapshot, const Source<T>& set) {
+        const BoxStore& store = snapshot.store;
+        for (std::size_t id = set.size, left = store.count; id-- > 0;) {
+            if (left > 0 && store.id[left - 1] == id) {
+                store.box[id] = store.box[--left];
+            } else {
+                const bool is_present =
+                    snapshot.invalid.count > 0 && OneBox(set, static_cast<Id>(id), snapshot.layers).box();
+                store.box[id] = is_present ? invalid_keys : absent_keys;
+            }
+        }
+    }
+
+    // `box` is null for an element that is gone.
+    HANTEI_DETAIL_INLINE void replace(Id id, const Aabb<T>* box) {
+        const bool was_invalid = data_.invalid.count > 0 && is_invalid(data_.keys[id]);
+        const bool is_valid = box && is_valid_box(*box);
+        data_.keys[id] = is_valid ? data_.map.keys_of(*box) : box ? invalid_keys : absent_keys;
+        if (keeps_exact && box) put_box(data_.exact + id, *box);
+        record_move(*data_.lookup, id);
+        if (HANTEI_DETAIL_UNLIKELY(was_invalid != (box && !is_valid))) count_invalid(id, !was_invalid);
+    }
+
+    HANTEI_DETAIL_NOINLINE void count_invalid(Id id, bool has_become_invalid) {
+        InvalidCount& invalid = data_.invalid;
+        if (has_become_invalid) {
+            invalid.first = invalid.count++ == 0 ? id : smaller<std::size_t>(invalid.first, id);
+        } else if (--invalid.count > 0) {
+            while (!is_invalid(data_.keys[invalid.first])) ++invalid.first;
+        }
+    }
+
+    Block block_, moves_block_;
+    Block table_block_, next_table_block_, ranking_block_;  // Only where the keys are ranks.
+    std::size_t capacity_ = 0;
+    bool is_at_front_ = true;  // Where the snapshot lies.
+    bool allows_moves_ = false;
     IndexData<T> data_;
 };
 

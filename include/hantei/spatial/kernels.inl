@@ -1,7 +1,60 @@
 // The kernels that kernels.hpp declares.
 
-inline std::size_t descend(const Bvh::Level& bvh_level, const KeyBox* probes, const PairSpan& all_visits,
-                           PairBuffer& below) {
+inline void place_in_cells(const Boxes& set, Cells& given, std::uint32_t* slot_of) {
+    const Boxes boxes = set;
+    const Cells cells = given;
+    Keys reach_x = splat(0), reach_y = splat(0);
+    for (std::size_t k = 0; k < boxes.count; k += lanes) {
+        const BoxLanes keys = load_boxes(boxes.box + k),
+                       steps = cells_from_zero(keys, cells.x.steps, cells.y.steps);
+        const Keys across = subtract(steps.x2, steps.x1), down = subtract(steps.y2, steps.y1);
+        const Mask is_valid =
+            and_at_most(at_most(keys.x1, keys.x2), count_from(k), splat_unsigned(boxes.count - 1));
+        const Mask fits = and_at_most(and_at_most(is_valid, across, splat(cells.x.most_reach)), down,
+                                      splat(cells.y.most_reach));
+        reach_x = maximum(reach_x, select(fits, across, splat(0)));
+        reach_y = maximum(reach_y, select(fits, down, splat(0)));
+
+        const Keys column =
+            bit_and(shift_right(steps.x1, cells.x.step_bits), splat_unsigned(cells.x.cells() - 1));
+        const Keys row =
+            bit_and(shift_right(steps.y1, cells.y.step_bits), splat_unsigned(cells.y.cells() - 1));
+        const Keys left_over =
+            select(is_valid, splat_unsigned(cells.slots()), splat_unsigned(cells.slots() + 1));
+        store(slot_of + k, select(fits, add(shift_left(row, cells.x.cell_bits), column), left_over));
+    }
+    given.x.reach = largest_lane(reach_x);
+    given.y.reach = largest_lane(reach_y);
+}
+
+inline void fill_leaves(const KeyBox* boxes, const Id* ids, Span<BvhNode> leaves) {
+    for (BvhNode& leaf : leaves) {
+        for (unsigned lane = 0; lane < Bvh::width; lane += lanes, ids += lanes)
+            store_arrays({leaf.x1, leaf.y1, leaf.x2, leaf.y2}, lane, gather_boxes(boxes, ids, ~0U));
+    }
+}
+
+// The compiler vectorises the inner loop.
+inline void enclose_nodes(Span<const BvhNode> children, BvhNode* parents) {
+    KeyBox bounds = no_keys;
+    for (std::size_t k = 0; k < children.size || k % Bvh::width != 0; ++k) {
+        if (k < children.size) {
+            const BvhNode& child = children[k];
+            Key x1 = highest<Key>, y1 = highest<Key>, x2 = lowest<Key>, y2 = lowest<Key>;
+            for (unsigned lane = 0; lane < Bvh::width; ++lane) {
+                x1 = smaller(x1, child.x1[lane]);
+                y1 = smaller(y1, child.y1[lane]);
+                x2 = larger(x2, child.x2[lane]);
+                y2 = larger(y2, child.y2[lane]);
+            }
+            bounds = {x1, y1, x2, y2};
+        }
+        parents[k / Bvh::width].set(k % Bvh::width, bounds);
+    }
+}
+
+inline std::size_t descend(const Bvh::Level& bvh_level, const Id* ids, const KeyBox* probes,
+                           const PairSpan& all_visits, PairBuffer& below) {
     const Bvh::Level level = bvh_level;
     const PairSpan visits = all_visits;
     const std::size_t capacity = below.capacity;
@@ -10,16 +63,36 @@ inline std::size_t descend(const Bvh::Level& bvh_level, const KeyBox* probes, co
     for (; k < visits.count && out.count <= capacity; ++k) {
         const Id probe = visits.i[k];
         const std::size_t first_child = visits.j[k] * Bvh::width;
-        // A node's padding would match a probe that covers every key.
+        // The last node is filled up with copies.
         const unsigned children = (1U << smaller(level.entries - first_child, Bvh::width)) - 1;
         const unsigned bits =
             overlap_bits<Bvh::width>(splat_box(probes[probe]), level.nodes[visits.j[k]], 0) & children;
         HANTEI_DETAIL_UNROLL
         for (unsigned lane = 0; lane < Bvh::width; lane += lanes)
-            append_row(out, bits >> lane & every_lane, probe, count_from(first_child + lane));
+            append_row(out, bits >> lane & every_lane, probe,
+                       ids ? load(ids + first_child + lane) : count_from(first_child + lane));
     }
     below.count = out.count;
     return k;
+}
+
+// An id's place is the number of smaller ones. Counting those takes no branch that depends on the order.
+inline void sort_few_ids(Id* ids, std::size_t count, Id* out) {
+    constexpr std::size_t step = 8;
+    for (std::size_t k = 0; k < max_lanes; k += lanes) store(ids + count + k, splat(index_bits + 1));
+    for (std::size_t first = 0; first < count; first += lanes) {
+        const Keys own = load(ids + first);
+        Keys place = splat(0);
+        for (const Id* other = ids; other < ids + count; other += step) {
+            HANTEI_DETAIL_UNROLL_FULLY
+            for (std::size_t k = 0; k < step; ++k)
+                place = add(place, one_if_less(splat_unsigned(other[k]), own));
+        }
+        Id places[lanes];
+        store(places, place);
+        HANTEI_DETAIL_UNROLL_FULLY
+        for (std::size_t lane = 0; lane < lanes; ++lane) out[places[lane]] = ids[first + lane];
+    }
 }
 
 // Where probes lie along one axis of a loose grid.
@@ -64,14 +137,14 @@ HANTEI_DETAIL_INLINE void report_list_matches(const LooseGrid& grid, const Boxes
         std::uint32_t bits = match.bits;
         do {
             const std::size_t entry = match.first_entry + lowest_bit(bits);
-            const std::uint32_t position = grid.positions[entry];
+            const Id j = grid.ids[entry];
             out.i[out.count] = i;
-            out.j[out.count] = grid.boxes.ids_are_positions ? position : grid.boxes.id[position];
+            out.j[out.count] = j;
             // Only where two ends share a bin do the keys have to decide.
             if (HANTEI_DETAIL_LIKELY(((match.word + 0x01010101U + grid.words[entry]) & apart_flags) == 0)) {
                 ++out.count;
             } else {
-                out.count += overlap(probes.box[match.probe], grid.boxes.box[position]);
+                out.count += overlap(probes.box[match.probe], grid.boxes[j]);
             }
         } while ((bits &= bits - 1) != 0);
     }
@@ -79,7 +152,7 @@ HANTEI_DETAIL_INLINE void report_list_matches(const LooseGrid& grid, const Boxes
 }
 
 // It works in stages, so that the probes' cache misses overlap.
-inline std::uint64_t search_grid(const LooseGrid& grid, const Boxes& batch, PairBuffer& out) {
+inline std::uint64_t search_loose_grid(const LooseGrid& grid, const Boxes& batch, PairBuffer& out) {
     constexpr std::size_t most = LooseGrid::batch_size;
     const Boxes probes = batch;
     HANTEI_DETAIL_ASSERT(probes.count <= most);
@@ -103,7 +176,7 @@ inline std::uint64_t search_grid(const LooseGrid& grid, const Boxes& batch, Pair
         lengths[k] = list[1] - list[0];
         HANTEI_DETAIL_PREFETCH(entries + list[0]);
         HANTEI_DETAIL_PREFETCH(entries + list[1]);
-        HANTEI_DETAIL_PREFETCH(grid.positions + list[0]);
+        HANTEI_DETAIL_PREFETCH(grid.ids + list[0]);
     }
 
     ListMatch matches[most * (LooseGrid::longest_list / LooseGrid::step)];
@@ -129,4 +202,5 @@ inline std::uint64_t search_grid(const LooseGrid& grid, const Boxes& batch, Pair
     return left_out;
 }
 
-inline constexpr LookupKernels lookup_table{descend, search_grid};
+inline constexpr LookupKernels lookup_table{place_in_cells, fill_leaves,  enclose_nodes,
+                                            descend,        sort_few_ids, search_loose_grid};

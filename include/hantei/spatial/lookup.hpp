@@ -1,15 +1,101 @@
 // What an Index searches.
+//
+// Building one makes only a CellGrid, which is cheap enough for every frame. A level that stands still is
+// searched faster once it is optimised, with a well-packed BVH and a loose grid, which take some thirty times
+// as long to build. So searches add up the time that those would have saved, and the one that brings the sum
+// to their cost builds them. No use of an Index then costs more than about twice the better choice (the rule
+// of the ski rental problem).
+//
+// That search writes only to memory that was set aside, and other threads do not wait for it.
 #pragma once
 
-#include "bvh.hpp"
-#include "loose_grid.hpp"
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+
+#include "bvh_build.hpp"
+#include "cell_grid.hpp"
+#include "loose_grid_build.hpp"
+#include "moved_boxes.hpp"
 
 namespace hantei::detail {
 
-// Both hold all the boxes. The grid answers where it can, and the BVH everywhere else.
-struct Lookup {
-    LooseGrid grid;
-    Bvh bvh;
+class Lookup {
+public:
+    Lookup(const Kernels& kernels, const BoxesById& boxes, const Arena& memory, const Arena& spare)
+        : kernels_(lookup_kernels(kernels.simd)),
+          boxes_(boxes),
+          spare_(spare),
+          grid_(kernels, boxes, memory, spare) {}
+
+    const LookupKernels& kernels() const { return kernels_; }
+    const KeyBox* boxes() const { return boxes_.box; }
+    KeyKind kind() const { return boxes_.kind; }
+    const CellGrid& grid() const { return grid_; }
+    const MovedBoxes& moved() const { return moved_; }
+    MovedBoxes& moved() { return moved_; }
+
+    HANTEI_DETAIL_INLINE bool is_optimised() const { return is_optimised_.load(std::memory_order_acquire); }
+
+    // The better of the two that there are.
+    HANTEI_DETAIL_INLINE const Bvh& bvh() const { return is_optimised() ? packed_ : grid_.bvh(); }
+
+    // Null if there is none.
+    HANTEI_DETAIL_INLINE const LooseGrid* loose_grid() const {
+        return is_optimised() && loose_.starts ? &loose_ : nullptr;
+    }
+
+    // Tells it of time that optimising would have saved.
+    HANTEI_DETAIL_INLINE void charge(std::size_t nanoseconds) const {
+        if (is_optimised()) return;
+        const std::size_t units = nanoseconds / nanoseconds_per_unit + 1;
+        if (charged_.fetch_add(units, std::memory_order_relaxed) / units_per_box > boxes_.size + fixed_cost)
+            optimise();
+    }
+
+    HANTEI_DETAIL_NOINLINE void optimise() const {
+        if (is_claimed_.exchange(true, std::memory_order_relaxed)) return;
+        if (!moved_.empty()) {
+            std::size_t kept = 0;
+            for (const Id id : boxes_.valid) {
+                if (!has_bit(moved_.bits(), id)) boxes_.valid[kept++] = id;
+            }
+            boxes_.valid.size = kept;
+        }
+        Arena arena = spare_.poisoned();
+        const Span<Id> order{arena.take<Id>(boxes_.valid.size + Bvh::width), boxes_.valid.size};
+        BvhOrder::find(boxes_, arena, order.data);
+        packed_ = pack_bvh(kernels_, boxes_.box, order, arena.take_arena(Bvh::node_bytes(order.size)));
+        loose_ = LooseGridBuilder(boxes_).build(arena);
+        is_optimised_.store(true, std::memory_order_release);
+    }
+
+    // Ends its use of the spare memory, until it is optimised again. No search may be running.
+    void release_spare() {
+        is_optimised_.store(false, std::memory_order_relaxed);
+        is_claimed_.store(false, std::memory_order_relaxed);
+        charged_.store(0, std::memory_order_relaxed);
+    }
+
+private:
+    // Optimising costs about 200 ns a box, and once as much as for this many (the benchmark `first_build`).
+    // Time is counted in units so large that the sum fits 32 bits.
+    static constexpr std::size_t nanoseconds_per_unit = 50, units_per_box = 4, fixed_cost = 32;
+
+    const LookupKernels& kernels_;
+    mutable BoxesById boxes_;  // Only `optimise` uses `valid`.
+    Arena spare_;
+    CellGrid grid_;
+    MovedBoxes moved_;
+
+    mutable Bvh packed_;
+    mutable LooseGrid loose_;
+    mutable std::atomic<bool> is_optimised_{false};
+
+    // On a cache line of their own, since several threads may write to them.
+    alignas(cache_line) mutable std::atomic<std::size_t> charged_{0};
+    mutable std::atomic<bool> is_claimed_{false};
 };
+static_assert(sizeof(Lookup) <= LookupSizes::own_bytes);
 
 }  // namespace hantei::detail

@@ -32,8 +32,8 @@ struct LooseGrid {
     const std::uint32_t* starts = nullptr;  // Where each cell's list starts. Null if there is no grid.
     // For each entry, one byte each: x1, y1, last_bin - x2 and last_bin - y2, in bins of its cell's square.
     const std::uint32_t* words = nullptr;
-    const std::uint32_t* positions = nullptr;  // For each entry, among `boxes`.
-    Boxes boxes;
+    const Id* ids = nullptr;        // For each entry.
+    const KeyBox* boxes = nullptr;  // By id.
 };
 
 }  // namespace hantei::detail

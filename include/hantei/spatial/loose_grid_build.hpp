@@ -8,24 +8,24 @@
 #include <utility>
 
 #include "../broadphase/sample.hpp"
-#include "../core/function_ref.hpp"
 #include "../core/sort.hpp"
+#include "bvh.hpp"
 #include "loose_grid.hpp"
 
 namespace hantei::detail {
 
 class LooseGridBuilder {
 public:
-    LooseGridBuilder(const Boxes& boxes, KeyKind kind) : boxes_(boxes), kind_(kind) {}
+    explicit LooseGridBuilder(const BoxesById& boxes)
+        : boxes_(boxes.box), ids_(boxes.valid), kind_(boxes.kind) {}
 
-    // See `build_loose_grid` in api.hpp.
-    LooseGrid build(Bytes most_bytes, FunctionRef<Arena(Bytes)> memory,
-                    FunctionRef<Arena(Bytes)> building) const {
-        if (boxes_.count < least_boxes || boxes_.count > most_boxes) return {};
+    // There is no grid if its lists would be too long, or if it would not fit.
+    LooseGrid build(Arena arena) const {
+        if (ids_.size < least_boxes || ids_.size > most_boxes) return {};
         const Interval x = interval(Axis::x), y = interval(Axis::y);
         // A cell is at least two boxes wide, and has at least two boxes' share of the area, or of the length
         // where all lie in one line.
-        const auto count = static_cast<double>(boxes_.count);
+        const auto count = static_cast<double>(ids_.size);
         const double spacing =
             larger(std::sqrt(2 * x.length * y.length / count), 2 * larger(x.length, y.length) / count);
         LooseGrid grid;
@@ -34,17 +34,14 @@ public:
             return {};
 
         const std::size_t cells = std::size_t{grid.x.cells} * grid.y.cells;
-        const Bytes cell_bytes = 2 * bytes_for<std::uint32_t>(cells + 1);
-        if (cell_bytes > most_bytes) return {};
-        const Span<std::uint32_t> lengths{
-            building(bytes_for<std::uint32_t>(cells)).take<std::uint32_t>(cells), cells};
-        const std::size_t entries =
-            count_entries(grid, lengths, (most_bytes - cell_bytes) / (2 * sizeof(std::uint32_t)));
+        const Bytes fixed_bytes =
+            2 * (bytes_for<std::uint32_t>(cells + 1) + bytes_for<std::uint32_t>(LooseGrid::step + max_lanes));
+        if (!arena.fits(fixed_bytes)) return {};
+        const Bytes most_entries = (arena.left() - fixed_bytes) / (2 * sizeof(std::uint32_t));
+        const Span<std::uint32_t> lengths{arena.take<std::uint32_t>(cells), cells};
+        const std::size_t entries = count_entries(grid, lengths, most_entries);
         if (entries == 0) return {};
-
-        fill(grid, lengths, entries,
-             memory(bytes_for<std::uint32_t>(cells + 1) +
-                    2 * bytes_for<std::uint32_t>(entries + LooseGrid::step)));
+        fill(grid, lengths, entries, arena);
         return grid;
     }
 
@@ -62,16 +59,19 @@ private:
     // From the first end to the last start, so that endless boxes do not count.
     Interval interval(Axis axis) const {
         Key first_end = highest<Key>, last_start = lowest<Key>;
-        for (const KeyBox& box : Span<const KeyBox>{boxes_.box, boxes_.count}) {
+        for (const Id id : ids_) {
+            const KeyBox& box = boxes_[id];
             first_end = smaller(first_end, box.high(axis));
             last_start = larger(last_start, box.low(axis));
         }
         const auto length = [&](Key low, Key high) { return value_of(high, kind_) - value_of(low, kind_); };
         constexpr std::size_t samples = 15;
-        const Sampler positions(samples, boxes_.count);
+        const Sampler positions(samples, ids_.size);
         double sizes[samples];
-        for (std::size_t k = 0; k < samples; ++k)
-            sizes[k] = length(boxes_.box[positions[k]].low(axis), boxes_.box[positions[k]].high(axis));
+        for (std::size_t k = 0; k < samples; ++k) {
+            const KeyBox& box = boxes_[ids_[positions[k]]];
+            sizes[k] = length(box.low(axis), box.high(axis));
+        }
         insertion_sort(Span<double>{sizes, samples}, [](double size) { return size; });
         const Key low = smaller(first_end, last_start);
         return {low, last_start, length(low, last_start), sizes[samples / 2]};
@@ -128,7 +128,8 @@ private:
         std::memset(lengths.data, 0, lengths.size * sizeof(std::uint32_t));
         std::size_t entries = 0;
         std::uint64_t crowding = 0;  // Half the sum of the squares of the lengths.
-        for (const KeyBox& box : Span<const KeyBox>{boxes_.box, boxes_.count}) {
+        for (const Id id : ids_) {
+            const KeyBox& box = boxes_[id];
             for_each_cell(box, grid, [&](std::size_t cell, std::uint32_t /*word*/) {
                 ++entries;
                 crowding += lengths[cell]++;
@@ -142,25 +143,26 @@ private:
     void fill(LooseGrid& grid, Span<std::uint32_t> next, std::size_t entries, Arena arena) const {
         auto* const starts = arena.take<std::uint32_t>(next.size + 1);
         auto* const words = arena.take<std::uint32_t>(entries + LooseGrid::step);
-        auto* const positions = arena.take<std::uint32_t>(entries);
+        auto* const ids = arena.take<Id>(entries);
         starts[0] = 0;
         for (std::size_t cell = 0; cell < next.size; ++cell)
             starts[cell + 1] = starts[cell] + std::exchange(next[cell], starts[cell]);
         std::memset(words + entries, 0, LooseGrid::step * sizeof(std::uint32_t));
-        for (std::uint32_t k = 0; k < boxes_.count; ++k) {
-            for_each_cell(boxes_.box[k], grid, [&](std::size_t cell, std::uint32_t word) {
+        for (const Id id : ids_) {
+            for_each_cell(boxes_[id], grid, [&](std::size_t cell, std::uint32_t word) {
                 const std::uint32_t entry = next[cell]++;
                 words[entry] = word;
-                positions[entry] = k;
+                ids[entry] = id;
             });
         }
         grid.starts = starts;
         grid.words = words;
-        grid.positions = positions;
+        grid.ids = ids;
         grid.boxes = boxes_;
     }
 
-    Boxes boxes_;
+    const KeyBox* boxes_;
+    Span<Id> ids_;
     KeyKind kind_;
 };
 

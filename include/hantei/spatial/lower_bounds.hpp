@@ -1,4 +1,4 @@
-// Lower bounds on the time or distance at which a query can reach a box of an Index's tree.
+// Lower bounds on the time or distance at which a query can reach a box of an Index's BVH.
 //
 // They are worked out in floats, in a plane whose origin is near the data or the query. A coordinate there is
 // off by a few parts in 2^24 of its size, which is at most that of the query's place plus the distance. So

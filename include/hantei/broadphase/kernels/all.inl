@@ -13,7 +13,23 @@
 #include "pairs.inl"
 // clang-format on
 
-inline constexpr Kernels kernel_table{
-    simd,  lanes,      encode,     cull,         transpose_boxes, test_block,  scan,        scan_few_targets,
-    place, fill_table, sweep,      place_probes, test_runs,       find_strips, drop_ghosts, is_sorted, counts_to_starts,
-    pack,  unpack,     finish_sort};
+inline constexpr Kernels kernel_table{simd,
+                                      lanes,
+                                      encode,
+                                      cull,
+                                      transpose_boxes,
+                                      test_block,
+                                      scan,
+                                      scan_few_targets,
+                                      place,
+                                      fill_table,
+                                      sweep,
+                                      place_probes,
+                                      test_runs,
+                                      find_strips,
+                                      drop_ghosts,
+                                      is_sorted,
+                                      counts_to_starts,
+                                      pack,
+                                      unpack,
+                                      finish_sort};

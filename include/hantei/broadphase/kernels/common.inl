@@ -9,6 +9,13 @@ HANTEI_DETAIL_INLINE unsigned first_lanes(std::size_t count) {
 
 HANTEI_DETAIL_INLINE Keys splat_unsigned(std::size_t value) { return splat(static_cast<Key>(value)); }
 
+HANTEI_DETAIL_INLINE Key largest_lane(Keys keys) {
+    Key each[lanes], largest = lowest<Key>;
+    store(each, keys);
+    for (const Key key : each) largest = larger(largest, key);
+    return largest;
+}
+
 // `first`, `first + 1` and so on.
 HANTEI_DETAIL_INLINE Keys count_from(std::size_t first) { return add(lane_numbers(), splat_unsigned(first)); }
 

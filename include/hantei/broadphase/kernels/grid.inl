@@ -38,9 +38,7 @@ inline void place(const Boxes& set, const GridLayout& grid, GridPlaces& places) 
                      bit_or(positions, splat(row_ghost)));
         out.ghosts = ghosts.count;
     }
-    Key spans[lanes];
-    store(spans, widest);
-    for (const Key span : spans) out.span = larger(out.span, span);
+    out.span = largest_lane(widest);
     places = out;
 }
 
@@ -84,7 +82,7 @@ inline void sweep(const GridTable& grid_table, Budget& shared_budget, PairBuffer
     for (std::size_t k = 0; k < table.count && out.count <= capacity; k += lanes) {
         const SweepLanes even = load_for_sweep(table, k), odd = load_for_sweep(table, k + 1);
         budget.tests += tuning::tests_per_box * lanes;
-const Keys last_slot = maximum(even.last_slot, odd.last_slot);
+        const Keys last_slot = maximum(even.last_slot, odd.last_slot);
         Keys slots = load(table.slots + k + 2);
         for (std::size_t next = k + 2;;) {
             const BoxLanes targets = load_arrays(table.boxes, next);
@@ -176,7 +174,8 @@ inline void test_runs(const Boxes& probes, const ProbeCells& cells, Span<const R
     for (const Run run : runs) {
         const BoxLanes probe = splat_box(boxes[Run::probe_of(run.tag)]);
         std::uint32_t first = run.first;
-        for (;;) { const unsigned in_run = (1U << smaller(run.last - first, stride)) - 1;
+        for (;;) {
+            const unsigned in_run = (1U << smaller(run.last - first, stride)) - 1;
             const unsigned bits = overlap_bits<stride>(probe, targets, first) & in_run;
             matches[count] = {run.tag, first, bits};
             count += bits != 0;
@@ -186,14 +185,16 @@ inline void test_runs(const Boxes& probes, const ProbeCells& cells, Span<const R
                 if (buffer.has_overflowed()) return;
                 count = 0;
             }
-        first += stride;
-if (first >= run.last) break;
-// Only long runs can cost much, so only they look at the budget. The matches that wait will earn some back.
-if (HANTEI_DETAIL_UNLIKELY((Budget{tests, budget.pairs_at_start}.is_spent(buffer.count + count * stride)))) {
-budget.tests = tests;
-return;
-}
-}
+            first += stride;
+            if (first >= run.last) break;
+            // Only long runs can cost much, so only they look at the budget. The matches that wait will earn
+            // some back.
+            if (HANTEI_DETAIL_UNLIKELY(
+                    (Budget{tests, budget.pairs_at_start}.is_spent(buffer.count + count * stride)))) {
+                budget.tests = tests;
+                return;
+            }
+        }
     }
     report_matches({matches, count}, probes.id, cells, layout, table, buffer);
     budget.tests = tests;

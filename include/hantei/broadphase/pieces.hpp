@@ -1,0 +1,269 @@
+// A long diagonal shape, or the path of a fast mover, fills little of its bounds, and would be paired with
+// all that lies in them. So its box is replaced by a staircase of small pieces along its band.
+//
+// In a check each piece gets an id of its own, in the order of the objects. The search is then the usual one,
+// and its pairs are merged back into pairs of objects.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+
+#include "../core/band.hpp"
+#include "../core/result.hpp"
+#include "../core/sort.hpp"
+#include "problem.hpp"
+#include "set_sample.hpp"
+#include "tuning.hpp"
+
+namespace hantei::detail {
+
+// Splits boxes that are to be tested against a set.
+class Splitter {
+public:
+    // `thickness` is the share of their bounds' width that the set's own shapes fill.
+    Splitter(const SetSample& others, KeyKind kind, double thickness = 1)
+        : others_(others),
+          kind_(kind),
+          length_(tuning::piece_spacings * larger(std::sqrt(others.x.extent * others.y.extent / others.count),
+                                                  thickness * smaller(others.x.typical, others.y.typical))) {}
+
+    // A quick test, which spares most boxes the working out of their bands.
+    HANTEI_DETAIL_INLINE bool is_large(const KeyBox& box) const {
+        const double least = tuning::least_pieces * length_;
+        return HANTEI_DETAIL_UNLIKELY(size(box, Axis::x) >= least) && size(box, Axis::y) >= least;
+    }
+
+    // How many pieces a large box should become. More would add probes and save few candidates.
+    std::size_t count(const KeyBox& box, const Band& band) const {
+        const Key infinity = infinity_bits<float>;
+        if (kind_ == KeyKind::floats &&
+            (smaller(box.x1, box.y1) <= -infinity || larger(box.x2, box.y2) >= infinity))
+            return 1;
+        const double candidates =
+            others_.count * covered(box, Axis::x, others_.x) * covered(box, Axis::y, others_.y);
+        const double wanted = smaller(smaller(size(box, Axis::x), size(box, Axis::y)) / length_,
+                                      candidates / tuning::candidates_per_piece);
+        const double pieces = smaller(smaller<double>(wanted, 2 / band.width), tuning::most_pieces);
+        return pieces < tuning::least_pieces ? 1 : static_cast<std::size_t>(pieces);
+    }
+
+    // Piece `k` of `count`. Along each axis, the pieces' ends all ascend or all descend.
+    KeyBox piece(const KeyBox& box, const Band& band, std::size_t k, std::size_t count) const {
+        const double step = (1.0 - band.width) / static_cast<double>(count), length = step + band.width;
+        const double x = step * static_cast<double>(k),
+                     y = step * static_cast<double>(band.rises ? k : count - 1 - k);
+        return {key_at(box, Axis::x, x, -1), key_at(box, Axis::y, y, -1), key_at(box, Axis::x, x + length, 1),
+                key_at(box, Axis::y, y + length, 1)};
+    }
+
+private:
+    HANTEI_DETAIL_INLINE double size(const KeyBox& box, Axis axis) const {
+        return value_of(box.high(axis), kind_) - value_of(box.low(axis), kind_);
+    }
+
+    // The share of the set's extent that the box covers.
+    double covered(const KeyBox& box, Axis axis, const AxisSample& sample) const {
+        const double start = value_of(sample.start, kind_);
+        const double from = larger(value_of(box.low(axis), kind_), start);
+        return larger(0.0, smaller(value_of(box.high(axis), kind_), start + sample.extent) - from) /
+               sample.extent;
+    }
+
+    // At this share of the box's size, and further `outward` by more than keys are rounded.
+    Key key_at(const KeyBox& box, Axis axis, double share, double outward) const {
+        const double low = value_of(box.low(axis), kind_), high = value_of(box.high(axis), kind_);
+        const double margin = kind_ == KeyKind::floats ? 0x1p-20 * larger(-low, high) : 2;
+        const Key key = key_near(low + (high - low) * share + outward * margin, kind_);
+        return larger(box.low(axis), smaller(key, box.high(axis)));
+    }
+
+    SetSample others_;
+    KeyKind kind_;
+    double length_;  // Of a piece's shorter side.
+};
+
+// One side of a check, with its long diagonals in pieces.
+class SplitSide {
+public:
+    // For each box of a side that has pieces, and for each piece in the search.
+    static constexpr std::size_t bytes_per_box = sizeof(KeyBox) + 2 * sizeof(Id) + sizeof(Layers),
+                                 bytes_per_piece = 128;
+
+    SplitSide(const ProblemSide& side, const BandSource& bands, const ProblemSide& other,
+              const Bands::Side& of_other, KeyKind kind)
+        : side_(side), bands_(bands) {
+        const std::size_t others = other.lookup ? other.size : other.boxes.count;
+        if (!bands.read || side.lookup || others < tuning::least_split_against) return;
+        const SetSample sample = other.lookup ? *of_other.sample : sample_set(other.boxes, kind);
+        if (sample.count == 0 || !has_large(Splitter(sample, kind, 0))) return;
+        splitter_.emplace(sample, kind, other.lookup ? 1 : thickness(other.boxes, of_other.source));
+        for (std::size_t k = 0; k < side.boxes.count; ++k) extra_ += pieces_of(k).count - 1;
+    }
+
+    // How many more boxes it has than before.
+    std::size_t extra() const { return extra_; }
+    std::size_t boxes() const { return extra_ == 0 ? 0 : side_.boxes.count; }
+
+    // Makes do with this share of the extra boxes.
+    void reduce(double share) {
+        share_ = share;
+        extra_ = static_cast<std::size_t>(share * static_cast<double>(extra_) + 1) * (extra_ > 0 ? 1 : 0);
+    }
+
+    Bytes bytes() const {
+        const std::size_t count = side_.boxes.count + extra_;
+        return extra_ == 0 ? 0
+                           : BoxStore::bytes(count) + bytes_for<Id>(count) +
+                                 (side_.layers.by_id ? bytes_for<Layers>(count) : 0);
+    }
+
+    HANTEI_DETAIL_NOINLINE ProblemSide split(Arena& arena) {
+        if (extra_ == 0) return side_;
+        const std::size_t most = side_.boxes.count + extra_;
+        BoxStore store = BoxStore::take(arena, most);
+        Id* const owners = arena.take<Id>(most);
+        Layers* const layers = side_.layers.by_id ? arena.take<Layers>(most) : nullptr;
+        for (std::size_t k = 0; k < side_.boxes.count; ++k) {
+            const Pieces pieces = pieces_of(k);
+            const KeyBox& box = side_.boxes.box[k];
+            for (std::size_t piece = 0; piece < pieces.count; ++piece) {
+                owners[store.count] = side_.boxes.id[k];
+                if (layers) layers[store.count] = side_.layers[side_.boxes.id[k]];
+                store.push_back(
+                    pieces.count == 1 ? box : splitter_->piece(box, pieces.band, piece, pieces.count),
+                    static_cast<Id>(store.count));
+            }
+        }
+        HANTEI_DETAIL_ASSERT(store.count <= most);
+        owners_ = owners;
+        return {{store.box, store.id, store.count, true}, store.count, {layers}, nullptr};
+    }
+
+    // The object of a box that `split` gave.
+    HANTEI_DETAIL_INLINE Id owner(Id id) const { return owners_ ? owners_[id] : id; }
+
+private:
+    struct Pieces {
+        std::size_t count;
+        Band band;
+    };
+
+    bool has_large(const Splitter splitter) const {
+        for (const KeyBox& box : Span<const KeyBox>{side_.boxes.box, side_.boxes.count}) {
+            if (splitter.is_large(box)) return true;
+        }
+        return false;
+    }
+
+    static double thickness(const Boxes& boxes, const BandSource& bands) {
+        if (!bands.read) return 1;
+        const Sampler positions(small_sample, boxes.count);
+        double sum = 0;
+        for (std::size_t k = 0; k < small_sample; ++k) sum += bands(boxes.id[positions[k]]).width;
+        return sum / small_sample;
+    }
+
+    HANTEI_DETAIL_INLINE Pieces pieces_of(std::size_t position) const {
+        const KeyBox& box = side_.boxes.box[position];
+        if (!splitter_->is_large(box)) return {1, {}};
+        const Band band = bands_(side_.boxes.id[position]);
+        return {1 + static_cast<std::size_t>(share_ * static_cast<double>(splitter_->count(box, band) - 1)),
+                band};
+    }
+
+    const ProblemSide& side_;
+    BandSource bands_;
+    std::optional<Splitter> splitter_;
+    std::size_t extra_ = 0;
+    double share_ = 1;
+    const Id* owners_ = nullptr;
+};
+
+// Turns sorted pairs of pieces into sorted pairs of objects, a row at a time.
+class PieceMerger {
+public:
+    static Bytes bytes(std::size_t columns) {
+        return 2 * bytes_for<Id>(columns) + bytes_for<std::uint64_t>(columns / 64 + 1);
+    }
+
+    PieceMerger(const SplitSide& a, const SplitSide& b, const Problem& problem, Arena arena, Receiver receive)
+        : a_(a),
+          b_(b),
+          is_one_set_(problem.pairing != Pairing::two_sets),
+          receive_(receive),
+          row_{arena.take<Id>(problem.b.size), arena.take<Id>(problem.b.size), 0},
+          is_in_row_(arena.take<std::uint64_t>(problem.b.size / 64 + 1)) {
+        std::memset(is_in_row_, 0, (problem.b.size / 64 + 1) * sizeof *is_in_row_);
+    }
+
+    Receipt operator()(const Batch& batch) {
+        for (std::size_t k = 0; k < batch.pairs.count && !has_stopped_; ++k) {
+            const Id i = a_.owner(batch.pairs.i[k]), j = b_.owner(batch.pairs.j[k]);
+            if (i != i_) finish_row();
+            i_ = i;
+            if (has_bit(is_in_row_, j) || (is_one_set_ && i == j)) continue;
+            is_in_row_[j / 64] |= std::uint64_t{1} << j % 64;
+            row_.j[row_.count++] = j;
+        }
+        return {has_stopped_, no_row, {}};
+    }
+
+    void finish_row() {
+        const PairSpan row = row_;
+        row_.count = 0;
+        if (row.count == 0 || has_stopped_) return;
+        sort_by_key(Span<Id>{row.j, row.count}, row.i, [](Id j) { return j; });
+        for (std::size_t k = 0; k < row.count; ++k) {
+            row.i[k] = i_;
+            is_in_row_[row.j[k] / 64] = 0;
+        }
+        has_stopped_ = receive_({row, true}).stops;
+    }
+
+private:
+    const SplitSide &a_, &b_;
+    bool is_one_set_;
+    Receiver receive_;
+    Id i_ = no_row;
+    PairSpan row_;
+    std::uint64_t* is_in_row_;
+    bool has_stopped_ = false;
+};
+
+// See `search_in_pieces` in api.hpp.
+inline bool split_and_search(PairSearch search, const Problem& problem, const Bands& bands, Settings settings,
+                             TakeScratch take, Receiver receive) {
+    const bool has_two_sets = problem.pairing == Pairing::two_sets;
+    SplitSide a(problem.a, bands.a.source, problem.b, bands.b, problem.kind);
+    SplitSide second(problem.b, has_two_sets ? bands.b.source : BandSource{}, problem.a, bands.a,
+                     problem.kind);
+    const SplitSide& b = has_two_sets ? second : a;
+
+    // The pieces get half of what is allowed for pairs.
+    const Bytes allowed = settings.pair_buffer_bytes / 2, extra = Bytes{a.extra()} + second.extra();
+    const Bytes fixed =
+        SplitSide::bytes_per_box * (Bytes{a.boxes()} + second.boxes()) + PieceMerger::bytes(problem.b.size);
+    if (extra == 0 || fixed >= allowed || problem.objects() > max_set_size / 2)
+        return search(problem, settings, take, receive);
+    const Bytes most = smaller<Bytes>(
+        (allowed - fixed) / (SplitSide::bytes_per_box + SplitSide::bytes_per_piece), max_set_size / 4);
+    for (SplitSide* side : {&a, &second}) {
+        if (extra > most) side->reduce(static_cast<double>(most) / static_cast<double>(extra));
+    }
+    settings.pair_buffer_bytes /= 2;
+
+    Arena arena = take(Purpose::pieces, a.bytes() + second.bytes());
+    Problem split = problem;
+    split.a = a.split(arena);
+    split.b = has_two_sets ? second.split(arena) : split.a;
+    split.keeps_order = true;
+    PieceMerger merger(a, b, problem, take(Purpose::piece_rows, PieceMerger::bytes(problem.b.size)), receive);
+    if (!search(split, settings, take, Receiver(&merger))) return false;
+    merger.finish_row();
+    return true;
+}
+
+}  // namespace hantei::detail

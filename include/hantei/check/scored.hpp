@@ -1,0 +1,46 @@
+// Pairs that are delivered by a time or a distance.
+#pragma once
+
+#include <cstddef>
+
+#include "../broadphase/problem.hpp"
+#include "../core/hit_buffer.hpp"
+#include "../sets/traits.hpp"
+
+namespace hantei::detail {
+
+// A pair with its time or distance.
+template <class F>
+struct Scored {
+    F score;
+    Pair pair;
+
+    HANTEI_DETAIL_INLINE bool operator<(const Scored& other) const {
+        return score < other.score || (!(other.score < score) && pair < other.pair);
+    }
+};
+
+template <class Delivery, class F>
+void deliver_scored(Delivery& delivery, Span<Scored<F>> scored) {
+    constexpr std::size_t most = 256;
+    Id i[most], j[most];
+    for (std::size_t first = 0; first < scored.size; first += most) {
+        const std::size_t count = smaller(most, scored.size - first);
+        for (std::size_t k = 0; k < count; ++k) {
+            i[k] = first_of(scored[first + k].pair);
+            j[k] = second_of(scored[first + k].pair);
+        }
+        if (delivery(Batch{{i, j, count}, true}).stops) return;
+    }
+}
+
+// An accessor for finding ahead of delivery. An Index's flags are read only at delivery, so it overlooks
+// those.
+template <class Accessor, bool IsIndexed>
+struct Ahead : Accessor {
+    HANTEI_DETAIL_INLINE bool is_gone(typename Accessor::Element& element) const {
+        return IsIndexed ? is_null(element) : Accessor::is_gone(element);
+    }
+};
+
+}  // namespace hantei::detail

@@ -1,0 +1,103 @@
+// The Band of a shape or of a motion, with room for the rounding in the tests between shapes.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <limits>
+#include <type_traits>
+#include <variant>
+
+#include "../core/band.hpp"
+#include "parts.hpp"
+
+namespace hantei::detail {
+
+// Scales a valid box to the unit square.
+template <class T>
+class UnitSquare {
+public:
+    using F = Precise<T>;
+
+    explicit UnitSquare(const Aabb<T>& box) : corner_{box.x1, box.y1} {
+        constexpr F least_size = 0x1p-100;
+        F error = 2;
+        if constexpr (std::is_floating_point_v<T>) {
+            if (!in_range(corner_) || !in_range(Vec2<T>{box.x2, box.y2})) return;
+            const F furthest = larger(larger(-box.x1, box.x2), larger(-box.y1, box.y2));
+            error = 16 * std::numeric_limits<T>::epsilon() * furthest;
+        } else {
+            // Bounds that have saturated do not end where the shape does.
+            if (smaller(box.x1, box.y1) == lowest<T> || larger(box.x2, box.y2) == highest<T>) return;
+        }
+        const Vec2<F> size = difference<F>(Vec2<T>{box.x2, box.y2}, corner_);
+        if (size.x < least_size || size.y < least_size) return;
+        scale_ = {1 / size.x, 1 / size.y};
+        slack_ = reach(error) + F{0x1p-12};
+    }
+
+    Vec2<F> operator()(const Vec2<T>& point) const { return scaled(difference<F>(point, corner_)); }
+    Vec2<F> scaled(const Vec2<F>& size) const { return {size.x * scale_.x, size.y * scale_.y}; }
+
+    // The most that a step of this length takes a point off a diagonal.
+    F reach(F length) const { return length * (scale_.x + scale_.y); }
+
+    Band band(F width, bool rises) const {
+        return {static_cast<float>(smaller<F>(width + slack_, 1)), rises};
+    }
+
+    // Whether a valid box lies wholly outside a band whose width is below 1.
+    HANTEI_DETAIL_INLINE bool misses(const Band& band, const Aabb<T>& box) const {
+        const Vec2<F> low = (*this)({limited(box.x1), limited(box.y1)}),
+                      high = (*this)({limited(box.x2), limited(box.y2)});
+        const F least = band.rises ? low.x - high.y : low.x + low.y - 1;
+        const F most = band.rises ? high.x - low.y : high.x + high.y - 1;
+        return larger(least, -most) > band.width;
+    }
+
+private:
+    Vec2<T> corner_;
+    Vec2<F> scale_{};
+    F slack_ = 1;  // So that a box which cannot be scaled has no band.
+};
+
+// Whether a shape of this type can be long, thin and slanted.
+template <class S>
+inline constexpr bool has_band = is_convex_shape<S> && !is_boxlike<S> && !is_disc<S>;
+template <class... Shapes>
+inline constexpr bool has_band<std::variant<Shapes...>> = (has_band<Shapes> || ...);
+
+// Of a valid shape.
+template <class S>
+Band band_of([[maybe_unused]] const S& shape) {
+    if constexpr (!has_band<S>) {
+        return {};
+    } else if constexpr (!is_convex_shape<S>) {
+        return std::visit([](const auto& held) { return detail::band_of(held); }, shape);
+    } else {
+        using T = ShapeCoordinate<S>;
+        using F = Precise<T>;
+        const UnitSquare<T> square(hantei::bounds(shape));
+        const HullOf<S> kept(shape);
+        const Hull<T> hull = kept.get();
+        F rising = 0, falling = 0;
+        for (std::size_t k = 0; k <= hull.sides; ++k) {
+            const Vec2<F> corner = square(hull.corners[k]);
+            rising = larger(rising, std::abs(corner.x - corner.y));
+            falling = larger(falling, std::abs(corner.x + corner.y - 1));
+        }
+        return square.band(smaller(rising, falling) + square.reach(static_cast<F>(hull.radius)),
+                           rising < falling);
+    }
+}
+
+// Of a valid box that makes a motion, within `path`, its swept bounds.
+template <class T>
+Band band_of_motion(const Aabb<T>& box, const Vec2<Real<T>>& motion, const Aabb<T>& path) {
+    const UnitSquare<T> square(path);
+    const Aabb<T> finite = finite_box(box);
+    const auto size =
+        square.scaled(difference<Precise<T>>(Vec2<T>{finite.x2, finite.y2}, Vec2<T>{finite.x1, finite.y1}));
+    return square.band(larger(size.x, size.y), (motion.x < 0) == (motion.y < 0));
+}
+
+}  // namespace hantei::detail

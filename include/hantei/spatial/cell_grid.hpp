@@ -1,0 +1,206 @@
+// The grid that an Index builds at every rebuild, by a counting sort, in a few nanoseconds a box.
+//
+// Rows are a few boxes tall and columns are narrow, so what a probe can hit in one row is a short run of the
+// sorted boxes. Oversize boxes follow, in a coarser grid of their own, and so on.
+//
+// The sorted boxes are stored as the leaves of a BVH. That costs next to nothing more, and serves rays,
+// distances and large probes: 16 neighbours in a row make a compact leaf, although the nodes above are long.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "../broadphase/counting_sort.hpp"
+#include "../broadphase/set_sample.hpp"
+#include "../core/result.hpp"
+#include "bvh_build.hpp"
+#include "cells.hpp"
+#include "kernels.hpp"
+#include "sizes.hpp"
+
+namespace hantei::detail {
+
+class CellGrid {
+public:
+    // `memory` has `LookupSizes::lasting`, and `building` has `LookupSizes::spare`.
+    HANTEI_DETAIL_NOINLINE CellGrid(const Kernels& kernels, const BoxesById& boxes, Arena memory,
+                                    const Arena& building) {
+        const std::size_t count = boxes.valid.size;
+        const Span<Id> order{memory.take<Id>(count + Bvh::width), count};
+        Arena for_starts = memory.take_arena(LookupSizes::starts(boxes.size));
+        Span<const Id> rest{boxes.valid.data, count};
+        if (count > 0) {
+            sample_ = sample_by_id(boxes, rest);
+            rest = sort(kernels, {boxes.box, nullptr, boxes.size, true}, sample_, boxes.kind, order,
+                        for_starts, building);
+        }
+        while (rest.size > most_unsorted && depth_ < most_levels && for_starts.fits(LookupSizes::starts(0))) {
+            Arena room = building;
+            if (!room.fits(BoxStore::bytes(rest.size) + bytes_for<std::uint32_t>(rest.size + max_lanes)))
+                break;
+            BoxStore oversize = BoxStore::take(room, rest.size);
+            for (const Id id : rest) oversize.push_back(boxes.box[id], id);
+            rest = sort(kernels, oversize, sample_by_id(boxes, rest), boxes.kind, order, for_starts, room);
+        }
+        bvh_ = pack_bvh(lookup_kernels(kernels.simd), boxes.box, order, memory);
+    }
+
+    const Bvh& bvh() const { return bvh_; }
+    const SetSample& sample() const { return sample_; }
+
+    // For boxes like these that come later: square cells, as high as the rows.
+    Cells square_cells() const {
+        Cells cells = levels_[0].cells;
+        if (depth_ == 0) return cells;
+        const int exponent = larger(cells.x.exponent, cells.y.exponent);
+        const unsigned merged =
+            smaller(cells.x.cell_bits, static_cast<unsigned>(exponent - cells.x.exponent));
+        cells.x = CellAxis(cells.x.steps.kind, exponent, sample_.x.start, oversize_ratio * sample_.x.large);
+        cells.x.cell_bits = levels_[0].cells.x.cell_bits - merged;
+        // A box that spans a cell or two costs a search little.
+        for (CellAxis* axis : {&cells.x, &cells.y})
+            axis->most_reach = larger(axis->most_reach, Key{2} << axis->step_bits);
+        return cells;
+    }
+
+    // Adds, once each, the leaves that have all that the probe can hit. If those are too many it adds none,
+    // and returns false.
+    HANTEI_DETAIL_INLINE bool list_leaves(const KeyBox& probe, Id position, Visits& visits) const {
+        Listing listing{visits, position, visits.count()};
+        for (std::size_t depth = 0; depth < depth_; ++depth) {
+            const Level& level = levels_[depth];
+            const CellRange columns = level.cells.x.around(probe.x1, probe.x2);
+            const CellRange rows = level.cells.y.around(probe.y1, probe.y2);
+            if (HANTEI_DETAIL_UNLIKELY(rows.count > Visits::most_per_probe)) return listing.give_up();
+            // Runs go by ascending slot, so what has wrapped round comes first.
+            const std::uint32_t width = level.cells.x.cells(), height = level.cells.y.cells();
+            const std::uint32_t end = columns.first + columns.count;
+            const std::uint32_t wrapped_rows = larger(rows.first + rows.count, height) - height;
+            for (std::uint32_t k = 0; k < rows.count; ++k) {
+                const std::uint32_t row = k < wrapped_rows ? k : rows.first + k - wrapped_rows;
+                const std::uint32_t* const starts = level.starts + level.cells.row_start(row);
+                if (HANTEI_DETAIL_UNLIKELY(end > width) && !listing.add(starts[0], starts[end - width]))
+                    return false;
+                if (!listing.add(starts[columns.first], starts[smaller(end, width)])) return false;
+            }
+        }
+        const auto count = static_cast<std::uint32_t>(bvh_.levels[0].entries);
+        return HANTEI_DETAIL_LIKELY(sorted_ == count) || listing.add(sorted_, count);
+    }
+
+private:
+    static constexpr std::size_t most_levels = 4;
+
+    // These are from the benchmarks `horde` and `box_of_side`, and the race's scenes with an Index.
+    static constexpr std::size_t most_unsorted = 48;  // Oversize boxes that every probe may as well test.
+    static constexpr double row_spacings = 4;         // A row's height, in mean distances between boxes.
+    static constexpr double boxes_per_slot = 2;
+    static constexpr double most_row_boxes = 20, most_column_boxes = 4;  // Limits, for boxes in clusters.
+    static constexpr double oversize_ratio = 3;                          // To the sample's large boxes.
+
+    struct Level {
+        Cells cells;
+        const std::uint32_t* starts = nullptr;  // Among the sorted boxes: for each slot, and for the end.
+    };
+
+    // One probe's leaves.
+    struct Listing {
+        Visits& visits;
+        Id probe;
+        std::size_t first_visit;
+        std::uint32_t next_leaf = 0;  // Those before it are done.
+
+        // Those that have the boxes from `first` to before `last`.
+        HANTEI_DETAIL_INLINE bool add(std::uint32_t first, std::uint32_t last) {
+            constexpr std::uint32_t width = Bvh::width;
+            const std::uint32_t from = larger(first / width, next_leaf);
+            const std::uint32_t count = ((last + width - 1) / width - from) & (first < last ? ~0U : 0U);
+            if (HANTEI_DETAIL_UNLIKELY(visits.count() - first_visit + count > Visits::most_per_probe))
+                return give_up();
+            visits.add(probe, from, count);
+            next_leaf = from + count;
+            return true;
+        }
+
+        HANTEI_DETAIL_INLINE bool give_up() {
+            visits.keep_first(first_visit);
+            return false;
+        }
+    };
+
+    static SetSample sample_by_id(const BoxesById& boxes, Span<const Id> ids) {
+        KeyBox sample[large_sample];
+        const Sampler positions(large_sample, ids.size);
+        for (std::size_t k = 0; k < large_sample; ++k) sample[k] = boxes.box[ids[positions[k]]];
+        return {static_cast<double>(ids.size), sample_axis({sample, large_sample}, Axis::x, boxes.kind),
+                sample_axis({sample, large_sample}, Axis::y, boxes.kind)};
+    }
+
+    static CellAxis lay_out(const AxisSample& sample, double cell, KeyKind kind) {
+        const int exponent = Quantiser::nearest_exponent(cell, kind);
+        CellAxis axis(kind, exponent, sample.start, oversize_ratio * sample.large);
+        axis.cell_bits = bit_width(static_cast<std::uint32_t>(
+            smaller<double>(sample.extent / power_of_two(exponent), max_set_size)));
+        return axis;
+    }
+
+    static Cells lay_out(const SetSample& sample, KeyKind kind, std::size_t most_slots) {
+        const auto capped = [](double size, double boxes, const AxisSample& axis) {
+            return axis.mean > 0 ? smaller(size, boxes * axis.mean) : size;
+        };
+        const double area_each = sample.x.extent * sample.y.extent / sample.count;
+        const double height =
+            larger(capped(row_spacings * std::sqrt(area_each), most_row_boxes, sample.y), sample.y.large);
+        const double width = capped(boxes_per_slot * area_each / smaller(height, sample.y.extent),
+                                    most_column_boxes, sample.x);
+        Cells cells{lay_out(sample.x, width, kind), lay_out(sample.y, height, kind)};
+        cells.fold(bit_width(most_slots) - 1);
+        return cells;
+    }
+
+    // Adds a level, and writes the valid boxes' ids to what is not yet sorted of `order`. Returns those of
+    // them that are oversize.
+    HANTEI_DETAIL_NOINLINE Span<const Id> sort(const Kernels& kernels, const Boxes& boxes,
+                                               const SetSample& sample, KeyKind kind, Span<Id> order,
+                                               Arena& for_starts, Arena building) {
+        // Each level leaves a quarter of the room for the next ones.
+        const std::size_t room =
+            for_starts.left() / sizeof(std::uint32_t) * 3 / 4 - LookupSizes::spare_starts;
+        Level& level = levels_[depth_++];
+        level.cells = lay_out(sample, kind, smaller(2 * (order.size - sorted_), room));
+        const std::uint32_t slots = level.cells.slots();
+        std::uint32_t* const slot_of = building.take<std::uint32_t>(boxes.count + max_lanes);
+        lookup_kernels(kernels.simd).place(boxes, level.cells, slot_of);
+
+        // As in the broad phase's grid, `next` ends as the table of starts, shifted by one.
+        std::uint32_t* const next =
+            for_starts.take<std::uint32_t>(slots + LookupSizes::spare_starts) + max_lanes;
+        std::memset(next, 0, (slots + LookupSizes::spare_starts - max_lanes) * sizeof *next);
+        count_buckets({slot_of, boxes.count}, next);
+        next[-1] = sorted_;
+        kernels.counts_to_starts(next, slots + 2, sorted_);
+        if (boxes.ids_are_positions && boxes.count == order.size) {
+            scatter(
+                boxes.count, next, order.data, [=](std::size_t k) { return slot_of[k]; },
+                [](std::size_t k) { return static_cast<Id>(k); });
+        } else {
+            for (std::size_t k = 0; k < boxes.count; ++k) {
+                if (slot_of[k] <= slots)
+                    order[next[slot_of[k]]++] = boxes.ids_are_positions ? static_cast<Id>(k) : boxes.id[k];
+            }
+        }
+        level.starts = next - 1;
+        sorted_ = level.starts[slots];
+        return {order.data + sorted_, order.size - sorted_};
+    }
+
+    Level levels_[most_levels];
+    std::size_t depth_ = 0;
+    std::uint32_t sorted_ = 0;  // How many boxes the levels have. The rest follow in no order.
+    Bvh bvh_;
+    SetSample sample_{};
+};
+
+}  // namespace hantei::detail

@@ -1,0 +1,112 @@
+// Cells that wrap round, as on a torus, so that a grid needs no bounds.
+//
+// A box is kept in the cell of its top-left corner. So a probe looks as far up and to the left as the grid's
+// boxes reach. Places are measured in steps, which are finer than cells, to keep that distance short. Distant
+// cells share a slot, which costs tests and changes no answer, since a probe looks at no slot twice.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "../broadphase/keys.hpp"
+#include "../broadphase/quantiser.hpp"
+
+namespace hantei::detail {
+
+// Some neighbouring rows or columns. They may wrap round, but not as far as the first.
+struct CellRange {
+    std::uint32_t first, count;
+};
+
+struct CellAxis {
+    static constexpr int most_step_bits = 3;
+
+    Quantiser steps;         // Its origin is 0.
+    int exponent = 0;        // A cell is 2^this long.
+    unsigned step_bits = 0;  // From steps to cells.
+    unsigned cell_bits = 0;  // There are 2^this cells.
+    Key most_reach = 0;      // In steps: a box that reaches further past its start is oversize.
+    Key reach = 0;           // That of the boxes which the grid has.
+
+    CellAxis() = default;
+
+    // For boxes up to `longest`. The exponent is one that a Quantiser takes.
+    CellAxis(KeyKind kind, int cell_exponent, Key start, double longest) : exponent(cell_exponent) {
+        const int step = larger(Quantiser::least_exponent(kind), exponent - most_step_bits);
+        steps = Quantiser(kind, step, start);
+        steps.origin = 0;
+        step_bits = static_cast<unsigned>(exponent - step);
+        most_reach =
+            static_cast<Key>(smaller<double>(longest / power_of_two(step), 1 << Quantiser::range_exponent)) +
+            1;
+    }
+
+    HANTEI_DETAIL_INLINE std::uint32_t cells() const { return std::uint32_t{1} << cell_bits; }
+
+    HANTEI_DETAIL_INLINE std::uint32_t cell_of(Key step) const {
+        return static_cast<std::uint32_t>(step) >> step_bits & (cells() - 1);
+    }
+
+    // Where the boxes start that a probe with these ends can touch.
+    HANTEI_DETAIL_INLINE CellRange around(Key low, Key high) const {
+        const Key first = steps.cell(low) - reach;
+        const Key cell_start = first & -(Key{1} << step_bits);
+        const auto count = (static_cast<std::uint32_t>(steps.cell(high) - cell_start) >> step_bits) + 1;
+        return {cell_of(first), smaller(count, cells())};
+    }
+};
+
+// The slots are the cells, row by row.
+struct Cells {
+    CellAxis x, y;
+
+    HANTEI_DETAIL_INLINE std::uint32_t slots() const { return x.cells() << y.cell_bits; }
+    HANTEI_DETAIL_INLINE std::uint32_t row_start(std::uint32_t row) const {
+        return (row & (y.cells() - 1)) << x.cell_bits;
+    }
+
+    // Wraps the axis that has more cells round sooner, until there are at most 2^bits slots.
+    void fold(unsigned bits) {
+        while (x.cell_bits + y.cell_bits > bits) --(x.cell_bits > y.cell_bits ? x : y).cell_bits;
+    }
+};
+
+// Nodes to be tested, as pairs of a probe's position and a node.
+class Visits {
+public:
+    static constexpr std::size_t most_per_probe = 96;
+    static constexpr std::size_t capacity = 2 * most_per_probe;
+
+    // NOLINTNEXTLINE(*-member-init,modernize-use-equals-default): clearing would cost more than a query
+    HANTEI_DETAIL_INLINE Visits() {}
+
+    HANTEI_DETAIL_INLINE std::size_t count() const { return count_; }
+    HANTEI_DETAIL_INLINE bool has_room_for_a_probe() const { return count_ + most_per_probe <= capacity; }
+    HANTEI_DETAIL_INLINE void keep_first(std::size_t count) { count_ = count; }
+
+    // Adds `count` consecutive nodes. Most calls add only a few, for which a loop's end would be
+    // mispredicted.
+    HANTEI_DETAIL_INLINE void add(Id probe, std::uint32_t first_node, std::uint32_t count) {
+        HANTEI_DETAIL_ASSERT(count_ + count <= capacity);
+        std::uint32_t done = 0;
+        do {
+            for (std::uint32_t k = 0; k < step; ++k) probes_[count_ + done + k] = probe;
+            for (std::uint32_t k = 0; k < step; ++k) nodes_[count_ + done + k] = first_node + done + k;
+        } while (HANTEI_DETAIL_UNLIKELY((done += step) < count));
+        count_ += count;
+    }
+
+    HANTEI_DETAIL_INLINE PairSpan take_all() {
+        const PairSpan all{probes_, nodes_, count_};
+        count_ = 0;
+        return all;
+    }
+
+private:
+    static constexpr std::uint32_t step = 4;
+
+    Id probes_[capacity + step], nodes_[capacity + step];
+    std::size_t count_ = 0;
+};
+
+}  // namespace hantei::detail
