@@ -110,4 +110,27 @@ TEST_CASE("a pool runs each job once, whatever its size", "[threads]") {
         CHECK(runs[job] == static_cast<int>(runs.size() - job));
 }
 
+TEST_CASE("two threads may query an Index while one of them optimises it", "[threads][index]") {
+    using Tile = hantei::Aabb<float>;
+    std::vector<Tile> tiles;
+    for (int k = 0; k < 1000; ++k) tiles.push_back(Tile::from_xywh(static_cast<float>(2 * k), 0, 1, 1));
+    hantei::Index level{tiles};
+    level.rebuild(tiles);
+    level.update(3);
+    std::size_t right[2] = {};
+    on_two_threads([&](int thread) {
+        for (std::size_t k = 0; k < 4000; ++k) {
+            const Tile pair[] = {tiles[k % 1000], tiles[3]};
+            right[thread] +=
+                level.nearest(pair[0])->index == k % 1000 && hantei::hitcheck_count(pair, level).hits == 2
+                    ? 1
+                    : 0;
+        }
+    });
+    CHECK(right[0] == 4000);
+    CHECK(right[1] == 4000);
+    CHECK(hantei::detail::hierarchy_of(*hantei::detail::Operand<decltype(level)>(level).data()->lookup)
+              .is_optimised);
+}
+
 }  // namespace threads

@@ -3,6 +3,7 @@
 #include <functional>
 #include <list>
 #include <new>
+#include <utility>
 #include <vector>
 
 #include "support/catch.hpp"
@@ -174,6 +175,32 @@ TEST_CASE("layers may be one value for a whole set, and a set without them is in
     CHECK(hantei::hitcheck(team(Team::red, Team::red), team(Team::blue, Team::red), ignore).hits == 0);
     CHECK(hantei::hitcheck(walls, team(Team::red, Team::blue), ignore).hits == 200);
     CHECK(hantei::hitcheck(walls, team(Team::red, Team::none), ignore).hits == 0);
+}
+
+TEST_CASE("any number of different layers and masks gives the loop's pairs", "[layers][property]") {
+    struct Body {
+        Rect hitbox;
+        std::uint64_t layer, mask;
+    };
+    const std::size_t kinds = GENERATE(126U, 191U, 192U, 1500U);
+    Random random(kinds);
+    std::vector<Body> bodies;
+    for (std::size_t k = 0; k < 1500; ++k) {
+        Random of_kind(k % kinds);
+        const Rect box = Rect::from_xywh(float(random.below(100)), float(random.below(100)), 8, 8);
+        bodies.push_back({box, std::uint64_t{1} << of_kind.below(64), of_kind.bits() & of_kind.bits()});
+    }
+    std::vector<std::pair<std::size_t, std::size_t>> expected, found;
+    for (std::size_t i = 0; i < bodies.size(); ++i) {
+        for (std::size_t j = i + 1; j < bodies.size(); ++j) {
+            const Body &p = bodies[i], &q = bodies[j];
+            if ((p.layer & q.mask) != 0 && (q.layer & p.mask) != 0 && hantei::overlaps(p.hitbox, q.hitbox))
+                expected.emplace_back(i, j);
+        }
+    }
+    hantei::hitcheck_pairs_self(hantei::view(bodies).layers(&Body::layer, &Body::mask), found);
+    CHECK(expected.size() > 1000);
+    CHECK((found == expected));
 }
 
 }  // namespace indexes

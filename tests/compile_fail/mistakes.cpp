@@ -1,4 +1,5 @@
 // Mistakes that a user can make. Beside each stands a part of the one error that it must give.
+#include <list>
 #include <map>
 #include <string>
 #include <vector>
@@ -113,6 +114,13 @@ void mistake() {
 #endif
 #ifdef WRONG_FILTER  // a filter must take an object
     (void)hantei::nearest(ships, circle, [](Rock&) { return true; });
+#endif
+#ifdef IMPACT_IN_OVERLAP_FILTER  // a filter must take an object
+    hantei::query(ships, circle, ignore, [](Ship&, const hantei::Impact<float>&) { return true; });
+#endif
+#ifdef UPDATE_OF_A_LIST  // needs a set with random access
+    std::list<Ship> listed;
+    hantei::Index{listed}.update(0);
 #endif
 #ifdef MIXED_QUERY  // differ in coordinate type
     hantei::query(tiles, circle, ignore);

@@ -9,6 +9,7 @@
 #include <string>
 
 #include "support/executor.hpp"
+#include "support/index_history.hpp"
 #include "support/memory.hpp"
 #include "support/methods.hpp"
 #include "support/pattern_checks.hpp"
@@ -146,6 +147,21 @@ void fuzz_patterns(Input& input) {
     require_no(PatternChecks<T, Indexed>(plan).first_fault());
 }
 
+template <class T>
+void fuzz_updates(Input& input) {
+    MeteredMemory memory;
+    HistoryPlan plan;
+    plan.seed = input.take<std::uint32_t>();
+    plan.first_size = any_size(input) % 1000;
+    plan.steps = 1 + input.below(24);
+    plan.side = 12 << input.below(8);
+    plan.has_far_town = input.below(4) == 1;
+    plan.options = any_options(input);
+    plan.options.edges = static_cast<hantei::Edges>(input.below(2));
+    plan.options.memory = &memory;
+    require_no(IndexHistory<T>(plan).first_fault());
+}
+
 // Any bits at all. A polygon may be refused with Error.
 template <class T>
 samples::Shape<T> any_shape(Input& input) {
@@ -200,12 +216,14 @@ void fuzz_shapes(Input& input) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     Input input(data, size);
-    switch (input.below(12)) {
+    switch (input.below(14)) {
         case 0: fuzz_shapes<float>(input); break;
         case 1: fuzz_shapes<double>(input); break;
         case 2: fuzz_shapes<std::int64_t>(input); break;
         case 3: fuzz_patterns<float, true>(input); break;
         case 4: fuzz_patterns<std::int64_t, false>(input); break;
+        case 5: fuzz_updates<float>(input); break;
+        case 6: fuzz_updates<std::int64_t>(input); break;
         default: fuzz_boxes(input);
     }
     return 0;

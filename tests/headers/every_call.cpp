@@ -67,7 +67,9 @@ bool run_patterns(std::vector<Thing<hantei::Circle<T>>>& things, hantei::Vec2<T>
     hantei::hitcheck_swept(hantei::view(things).motion(&Ball::step), things, ignore);
     hantei::Tracker<int>().update_self(hantei::view(things).id(&Ball::id), ignore, nullptr, ignore);
 
-    const hantei::Index index{things};
+    hantei::Index index{things};
+    index.update(0);
+    if (index.is_stale()) index.query(point, ignore, hantei::in_layers(1));
     index.query(point, ignore), index.raycast_all(point, point, ignore), index.k_nearest(point, 3, ignore);
     return index.query_any(point) && index.raycast(point, point) && hantei::nearest(things, point, 5);
 }

@@ -1,4 +1,5 @@
 // Enter, stay and exit.
+#include <cmath>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -211,6 +212,58 @@ TEST_CASE("a Tracker and its snapshot allocate nothing in a steady state") {
         CHECK((requests > 0 && memory.requests == requests));
     }
     CHECK(memory.bytes == 0);
+}
+
+TEST_CASE("a piercing shot enters each enemy once, earliest first, however fast it is") {
+    Things shots{{{0, 0, 1, 1}, {45, 0}, 7}};
+    Things enemies{{{40, 0, 50, 1}, {}, 1}, {{10, 0, 11, 1}, {}, 2}, {{70, 0, 71, 1}, {}, 3}};
+    hantei::Tracker<int> tracker;
+    std::string events;
+    const auto log = [&](char kind) {
+        return [&events, kind](Thing& /*shot*/, Thing& enemy, const hantei::Impact<float>& impact) {
+            events +=
+                kind + std::to_string(enemy.id) + "@" + std::to_string(std::lround(impact.time * 45)) + " ";
+        };
+    };
+    for (int frame = 0; frame < 3; ++frame) {
+        tracker.update_swept(in_full(shots), in_full(enemies), log('+'), log('='),
+                             [&](int /*shot*/, int enemy) { events += "-" + std::to_string(enemy) + " "; });
+        shots[0].hitbox.x1 += 45;
+        shots[0].hitbox.x2 += 45;
+    }
+    CHECK(events == "+2@9 +1@39 =1@0 +3@24 -2 -1 -3 ");
+}
+
+TEST_CASE("a swept update of one set enters what hitcheck_swept_self delivers") {
+    for (std::uint64_t seed = 0; seed < 10; ++seed) {
+        World<Box, Box> world(seed);
+        std::vector<Call> expected, entered;
+        const auto into = [](std::vector<Call>& calls) {
+            return [&](Thing& p, Thing& q, const hantei::Impact<float>& impact) {
+                calls.emplace_back(p.id, q.id, impact.time, impact.normal.x, impact.normal.y);
+            };
+        };
+        hantei::hitcheck_swept_self(in_full(world.a), into(expected));
+        hantei::Tracker<int> tracker;
+        for (int frame = 0; frame < 2; ++frame)
+            tracker.update_swept_self(in_full(world.a), into(entered), nullptr, nullptr);
+        CHECK((entered == expected));
+        CHECK(tracker.size() == expected.size());
+    }
+}
+
+TEST_CASE("a copy of a Tracker takes memory for the pairs that it has, not for those that it once had") {
+    Things things(200);
+    for (std::size_t k = 0; k < things.size(); ++k) things[k].id = static_cast<int>(k);
+    support::MeteredMemory memory;
+    hantei::Tracker<int> tracker{hantei::Memory(&memory)};
+    tracker.update_self(in_full(things), nullptr, nullptr, nullptr);
+    things.resize(2);
+    tracker.update_self(in_full(things), nullptr, nullptr, nullptr);
+    const std::size_t before = memory.bytes;
+    hantei::Tracker<int> copy = tracker;
+    CHECK(memory.bytes - before < 2000);
+    CHECK(copy.update_self(in_full(things), nullptr, nullptr, nullptr).hits == 1);
 }
 
 }  // namespace tracking

@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <cstring>
 #include <optional>
+#include <utility>
 
 #include "../core/band.hpp"
 #include "../core/result.hpp"
@@ -19,6 +20,11 @@
 #include "tuning.hpp"
 
 namespace hantei::detail {
+
+// More than the keys between these two coordinates are rounded by.
+inline double key_error(double low, double high, KeyKind kind) {
+    return kind == KeyKind::floats ? 0x1p-20 * larger(-low, high) : 2;
+}
 
 // Splits boxes that are to be tested against a set.
 class Splitter {
@@ -75,8 +81,8 @@ private:
     // At this share of the box's size, and further `outward` by more than keys are rounded.
     Key key_at(const KeyBox& box, Axis axis, double share, double outward) const {
         const double low = value_of(box.low(axis), kind_), high = value_of(box.high(axis), kind_);
-        const double margin = kind_ == KeyKind::floats ? 0x1p-20 * larger(-low, high) : 2;
-        const Key key = key_near(low + (high - low) * share + outward * margin, kind_);
+
+        const Key key = key_near(low + (high - low) * share + outward * key_error(low, high, kind_), kind_);
         return larger(box.low(axis), smaller(key, box.high(axis)));
     }
 
@@ -85,11 +91,45 @@ private:
     double length_;  // Of a piece's shorter side.
 };
 
+// Tells which boxes lie wholly outside a band.
+class BandTest {
+public:
+    BandTest(const KeyBox& bounds, const Band& band, KeyKind kind)
+        : kind_(kind), rises_(band.rises), width_(band.width) {
+        for (const Axis axis : {Axis::x, Axis::y}) {
+            const double low = value_of(bounds.low(axis), kind), high = value_of(bounds.high(axis), kind);
+            (axis == Axis::x ? x_ : y_) = {low, 1 / (high - low)};
+            width_ += 2 * key_error(low, high, kind) / (high - low);
+        }
+    }
+
+    HANTEI_DETAIL_INLINE bool misses(const KeyBox& box) const {
+        const double x1 = share(box.x1, x_), x2 = share(box.x2, x_), y1 = share(box.y1, y_),
+                     y2 = share(box.y2, y_);
+        return (rises_ ? larger(x1 - y2, y1 - x2) : larger(x1 + y1 - 1, 1 - x2 - y2)) > width_;
+    }
+
+private:
+    struct Scale {
+        double start, factor;
+    };
+
+    HANTEI_DETAIL_INLINE double share(Key key, const Scale& scale) const {
+        return (value_of(key, kind_) - scale.start) * scale.factor;
+    }
+
+    KeyKind kind_;
+    bool rises_;
+    double width_;
+    Scale x_{}, y_{};
+};
+
 // One side of a check, with its long diagonals in pieces.
 class SplitSide {
 public:
     // For each box of a side that has pieces, and for each piece in the search.
-    static constexpr std::size_t bytes_per_box = sizeof(KeyBox) + 2 * sizeof(Id) + sizeof(Layers),
+    static constexpr std::size_t bytes_per_box =
+                                     sizeof(KeyBox) + 2 * sizeof(Id) + sizeof(Layers) + sizeof(Band),
                                  bytes_per_piece = 128;
 
     SplitSide(const ProblemSide& side, const BandSource& bands, const ProblemSide& other,
@@ -115,9 +155,10 @@ public:
 
     Bytes bytes() const {
         const std::size_t count = side_.boxes.count + extra_;
-        return extra_ == 0 ? 0
-                           : BoxStore::bytes(count) + bytes_for<Id>(count) +
-                                 (side_.layers.by_id ? bytes_for<Layers>(count) : 0);
+        return extra_ == 0
+                   ? 0
+                   : BoxStore::bytes(count) + bytes_for<Id>(count) + bytes_for<Band>(side_.boxes.count) +
+                         (side_.layers.by_id ? bytes_for<Layers>(count) : 0);
     }
 
     HANTEI_DETAIL_NOINLINE ProblemSide split(Arena& arena) {
@@ -125,12 +166,14 @@ public:
         const std::size_t most = side_.boxes.count + extra_;
         BoxStore store = BoxStore::take(arena, most);
         Id* const owners = arena.take<Id>(most);
+        bands_used_ = arena.take<Band>(side_.boxes.count);
         Layers* const layers = side_.layers.by_id ? arena.take<Layers>(most) : nullptr;
         for (std::size_t k = 0; k < side_.boxes.count; ++k) {
             const Pieces pieces = pieces_of(k);
             const KeyBox& box = side_.boxes.box[k];
+            bands_used_[k] = pieces.count == 1 ? Band{} : pieces.band;
             for (std::size_t piece = 0; piece < pieces.count; ++piece) {
-                owners[store.count] = side_.boxes.id[k];
+                owners[store.count] = static_cast<Id>(k);
                 if (layers) layers[store.count] = side_.layers[side_.boxes.id[k]];
                 store.push_back(
                     pieces.count == 1 ? box : splitter_->piece(box, pieces.band, piece, pieces.count),
@@ -143,7 +186,13 @@ public:
     }
 
     // The object of a box that `split` gave.
-    HANTEI_DETAIL_INLINE Id owner(Id id) const { return owners_ ? owners_[id] : id; }
+    HANTEI_DETAIL_INLINE Id owner(Id id) const { return owners_ ? side_.boxes.id[owners_[id]] : id; }
+
+    // For that object, if it is in pieces.
+    std::optional<BandTest> band_test(Id id, KeyKind kind) const {
+        if (!owners_ || bands_used_[owners_[id]].width >= 1) return std::nullopt;
+        return BandTest(side_.boxes.box[owners_[id]], bands_used_[owners_[id]], kind);
+    }
 
 private:
     struct Pieces {
@@ -179,7 +228,8 @@ private:
     std::optional<Splitter> splitter_;
     std::size_t extra_ = 0;
     double share_ = 1;
-    const Id* owners_ = nullptr;
+    const Id* owners_ = nullptr;  // For each box that `split` gave, its position before.
+    Band* bands_used_ = nullptr;  // By that position.
 };
 
 // Turns sorted pairs of pieces into sorted pairs of objects, a row at a time.
@@ -189,9 +239,13 @@ public:
         return 2 * bytes_for<Id>(columns) + bytes_for<std::uint64_t>(columns / 64 + 1);
     }
 
-    PieceMerger(const SplitSide& a, const SplitSide& b, const Problem& problem, Arena arena, Receiver receive)
+    // `keys_of_b` are by id, or null.
+    PieceMerger(const SplitSide& a, const SplitSide& b, const Problem& problem, const KeyBox* keys_of_b,
+                Arena arena, Receiver receive)
         : a_(a),
           b_(b),
+          keys_of_b_(keys_of_b),
+          kind_(problem.kind),
           is_one_set_(problem.pairing != Pairing::two_sets),
           receive_(receive),
           row_{arena.take<Id>(problem.b.size), arena.take<Id>(problem.b.size), 0},
@@ -204,30 +258,37 @@ public:
             const Id i = a_.owner(batch.pairs.i[k]), j = b_.owner(batch.pairs.j[k]);
             if (i != i_) finish_row();
             i_ = i;
+            latest_piece_ = batch.pairs.i[k];
             if (has_bit(is_in_row_, j) || (is_one_set_ && i == j)) continue;
             is_in_row_[j / 64] |= std::uint64_t{1} << j % 64;
             row_.j[row_.count++] = j;
+            if (keys_of_b_) HANTEI_DETAIL_PREFETCH(keys_of_b_ + j);
         }
         return {has_stopped_, no_row, {}};
     }
 
     void finish_row() {
-        const PairSpan row = row_;
-        row_.count = 0;
-        if (row.count == 0 || has_stopped_) return;
-        sort_by_key(Span<Id>{row.j, row.count}, row.i, [](Id j) { return j; });
-        for (std::size_t k = 0; k < row.count; ++k) {
-            row.i[k] = i_;
-            is_in_row_[row.j[k] / 64] = 0;
-        }
-        has_stopped_ = receive_({row, true}).stops;
+        Span<Id> row{row_.j, std::exchange(row_.count, 0)};
+        if (row.size == 0 || has_stopped_) return;
+        for (const Id j : row) is_in_row_[j / 64] = 0;
+        // About half of what a staircase touches misses the band, and this test costs far less than the
+        // shapes'.
+        if (const std::optional<BandTest> band =
+                keys_of_b_ ? a_.band_test(latest_piece_, kind_) : std::nullopt)
+            row = keep_if(row, [test = *band, keys = keys_of_b_](Id j) { return !test.misses(keys[j]); });
+        if (row.size == 0) return;
+        sort_by_key(row, row_.i, [](Id j) { return j; });
+        for (Id& i : Span<Id>{row_.i, row.size}) i = i_;
+        has_stopped_ = receive_({{row_.i, row_.j, row.size}, true}).stops;
     }
 
 private:
     const SplitSide &a_, &b_;
+    const KeyBox* keys_of_b_;
+    KeyKind kind_;
     bool is_one_set_;
     Receiver receive_;
-    Id i_ = no_row;
+    Id i_ = no_row, latest_piece_ = 0;
     PairSpan row_;
     std::uint64_t* is_in_row_;
     bool has_stopped_ = false;
@@ -260,7 +321,8 @@ inline bool split_and_search(PairSearch search, const Problem& problem, const Ba
     split.a = a.split(arena);
     split.b = has_two_sets ? second.split(arena) : split.a;
     split.keeps_order = true;
-    PieceMerger merger(a, b, problem, take(Purpose::piece_rows, PieceMerger::bytes(problem.b.size)), receive);
+    PieceMerger merger(a, b, problem, problem.b.boxes.ids_are_positions ? problem.b.boxes.box : bands.b.keys,
+                       take(Purpose::piece_rows, PieceMerger::bytes(problem.b.size)), receive);
     if (!search(split, settings, take, Receiver(&merger))) return false;
     merger.finish_row();
     return true;

@@ -82,6 +82,9 @@ struct LayerTable {
     HANTEI_DETAIL_INLINE Layers operator[](Id id) const { return by_id ? by_id[id] : Layers{}; }
 };
 
+// Up to this many hits of one probe in a Lookup are found and sorted the short way.
+inline constexpr std::size_t most_few = 127;
+
 struct ProblemSide {
     Boxes boxes;           // By ascending id.
     std::size_t size = 0;  // Of the whole set. Memory follows this, so that it is the same in every frame.
@@ -117,7 +120,9 @@ struct BandSource {
 struct Bands {
     struct Side {
         BandSource source;
-        const SetSample* sample = nullptr;  // Of a side that has a lookup.
+        // These two are of an Index.
+        const SetSample* sample = nullptr;
+        const KeyBox* keys = nullptr;  // By id.
     };
 
     Side a, b;

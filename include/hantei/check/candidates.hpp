@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "../broadphase/api.hpp"
 #include "../snapshot/coarse_keys.hpp"
@@ -72,6 +73,12 @@ public:
         const IndexData<T>* const index = (is_a_indexed ? a : b).index;
         if (!index || a.size == b.size) return false;
 
+        if constexpr (has_exact_keys<T>) {
+            if (a.size == 1 && !is_a_indexed && !settings.hooks &&
+                look_up_one(a, *index, request, receive, result))
+                return true;
+        }
+
         // An Index's keys follow the closed rule.
         const bool retests = !has_exact_keys<T> || request.edges == Edges::half_open;
         const Source<T>& source = is_a_indexed ? b : a;
@@ -96,10 +103,10 @@ public:
                 retest(batch.pairs, is_a_indexed ? its : own, is_a_indexed ? own : its, request.edges));
         };
         const Receiver receiver = retests ? Receiver(&filter) : receive;
-        const bool is_done =
-            request.in_pieces && !map.has_table()
-                ? request.in_pieces(index->look_up_pairs, problem, bands_of(a, b), settings, take, receiver)
-                : index->look_up_pairs(problem, settings, take, receiver);
+        const bool is_done = request.in_pieces && !map.has_table()
+                                 ? request.in_pieces(index->look_up_pairs, problem, bands_of(a, b, true),
+                                                     settings, take, receiver)
+                                 : index->look_up_pairs(problem, settings, take, receiver);
         if (!is_done) return false;
         report_invalid(is_a_indexed ? index->invalid : probes.invalid, 0, result);
         report_invalid(is_a_indexed ? probes.invalid : index->invalid, 1, result);
@@ -110,6 +117,31 @@ private:
     HANTEI_DETAIL_INLINE Candidates(const Settings& settings, TakeScratch take, const Request& request,
                                     const Source<T>& a, const Source<T>& b)
         : settings_(settings), take_(take), request_(request), source_a_(a), source_b_(b) {}
+
+    // One object against an Index is a query, which needs no snapshot. False if that is no help.
+    HANTEI_DETAIL_INLINE static bool look_up_one(const Source<T>& one, const IndexData<T>& index,
+                                                 const Request& request, Receiver receive, Result& result) {
+        Layers layers;
+        const OneBox read(one, 0, one.has_layers ? &layers : nullptr);
+        if (!read.box() || !is_valid_box(*read.box())) return false;
+        const Aabb<T> box = *read.box();
+        Id i[most_few + 1], j[most_few + 1];
+        Span<Id> hits{j, index.find_few(*index.lookup, index.map.keys_of(box), j)};
+        if (hits.size > most_few) return false;
+        if (request.join_by_layers || request.edges == Edges::half_open) {
+            hits = keep_if(hits, [&](Id id) {
+                return may_meet(layers, LayerTable{index.layers}[id]) &&
+                       boxes_overlap(box, index.boxes()[id], request.edges);
+            });
+        }
+        report_invalid(index.invalid, 1, result);
+        // Most have only a few hits, for which a call to memset is slow.
+        constexpr std::size_t usual = 8;
+        std::memset(i, 0, usual * sizeof *i);
+        if (hits.size > usual) std::memset(i, 0, sizeof i);
+        if (hits.size > 0) receive({{i, j, hits.size}, true});
+        return true;
+    }
 
     HANTEI_DETAIL_INLINE bool has_two_sets() const { return request_.pairing == Pairing::two_sets; }
     HANTEI_DETAIL_INLINE const Snapshot<T>& second() const { return has_two_sets() ? b_ : a_; }
@@ -146,9 +178,15 @@ private:
             snapshot.boxes().slice(skipped, snapshot.store.count), snapshot.size, {snapshot.layers}, nullptr};
     }
 
-    static Bands bands_of(const Source<T>& a, const Source<T>& b) {
-        return {{{a.set, a.read_band}, a.index ? a.index->sample : nullptr},
-                {{b.set, b.read_band}, b.index ? b.index->sample : nullptr}};
+    static Bands bands_of(const Source<T>& a, const Source<T>& b, bool probes_index) {
+        const auto of = [&](const Source<T>& source) {
+            const IndexData<T>* const index =
+                probes_index && source.size == larger(a.size, b.size) ? source.index : nullptr;
+            return Bands::Side{{source.set, source.read_band},
+                               index ? index->sample : nullptr,
+                               index ? index->keys : nullptr};
+        };
+        return {of(a), of(b)};
     }
 
     // Leaves out the first `skipped` boxes of the first set.
@@ -158,7 +196,7 @@ private:
         const Problem problem{
             a, b, request_.pairing, kind_, request_.keeps_order, snapshot_bytes_, request_.join_by_layers};
         if (request_.in_pieces && !is_ranked_) {
-            request_.in_pieces(&find_pairs, problem, bands_of(source_a_, source_b_), settings_, take_,
+            request_.in_pieces(&find_pairs, problem, bands_of(source_a_, source_b_, false), settings_, take_,
                                receive);
         } else {
             find_pairs(problem, settings_, take_, receive);

@@ -24,6 +24,17 @@ struct Span {
     }
 };
 
+// The items for which `is_kept(item)` holds, moved to the front in order, without a branch.
+template <class T, class IsKept>
+HANTEI_DETAIL_INLINE Span<T> keep_if(Span<T> items, IsKept is_kept) {
+    std::size_t kept = 0;
+    for (const T item : items) {
+        items.data[kept] = item;
+        kept += is_kept(item) ? 1 : 0;
+    }
+    return {items.data, kept};
+}
+
 // Counted in 64 bits, so that no product of a set's size overflows on a 32-bit machine.
 using Bytes = std::uint64_t;
 

@@ -120,10 +120,17 @@ public:
         const Span<Id> ids = found.items();
         const bool may_miss_cache =
             !Search::skips_deleted && search_.accessor().size() >= least_prefetched_objects;
-        for (std::size_t first = 0; first < ids.size; first += prefetched_at_once) {
-            const Span<const Id> some{ids.data + first, smaller(prefetched_at_once, ids.size - first)};
-            for (std::size_t k = 0; may_miss_cache && k < some.size; ++k) delivery.b.prefetch(some[k]);
-            if (!delivery.deliver_row(0, some)) break;
+        // Objects are fetched one step ahead of their delivery.
+        const auto step_from = [&](std::size_t first) {
+            return Span<const Id>{ids.data + first, smaller(prefetch_step, ids.size - first)};
+        };
+        const auto prefetch = [&](std::size_t first) {
+            for (const Id j : step_from(first)) delivery.b.prefetch(j);
+        };
+        if (may_miss_cache) prefetch(0);
+        for (std::size_t first = 0; first < ids.size; first += prefetch_step) {
+            if (may_miss_cache && first + prefetch_step < ids.size) prefetch(first + prefetch_step);
+            if (!delivery.deliver_row(0, step_from(first))) break;
         }
         return result(delivery.hits);
     }
@@ -194,7 +201,7 @@ public:
 
 private:
     // These are from the benchmarks `horde` and `box_of_side`.
-    static constexpr std::size_t least_prefetched_objects = 2048, prefetched_at_once = 128;
+    static constexpr std::size_t least_prefetched_objects = 16384, prefetch_step = 128;
 
     // A structure takes this many times as long as a scan to pass over an object that is deleted or filtered
     // out (the benchmark `nearest_of_none`).

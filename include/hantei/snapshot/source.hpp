@@ -140,4 +140,24 @@ private:
     }
 };
 
+// One object's box, read from a set.
+template <class T>
+class OneBox {
+public:
+    // `layers` is by id, and may be null.
+    HANTEI_DETAIL_INLINE OneBox(const Source<T>& set, Id id, Layers* layers) {
+        Id unused = 0;
+        is_present_ = set.read(set.set, id, 1, reinterpret_cast<Aabb<T>*>(room_), &unused, layers) == 1;
+    }
+
+    // Null if the element is.
+    HANTEI_DETAIL_INLINE const Aabb<T>* box() const {
+        return is_present_ ? std::launder(reinterpret_cast<const Aabb<T>*>(room_)) : nullptr;
+    }
+
+private:
+    alignas(Aabb<T>) std::byte room_[sizeof(Aabb<T>)];
+    bool is_present_;
+};
+
 }  // namespace hantei::detail

@@ -36,7 +36,8 @@ public:
             rest = sort(kernels, {boxes.box, nullptr, boxes.size, true}, sample_, boxes.kind, order,
                         for_starts, building);
         }
-        while (rest.size > most_unsorted && depth_ < most_levels && for_starts.fits(LookupSizes::starts(0))) {
+        while (rest.size > most_unsorted && sorted_.depth < SortedBoxes::most_levels &&
+               for_starts.fits(LookupSizes::starts(0))) {
             Arena room = building;
             if (!room.fits(BoxStore::bytes(rest.size) + bytes_for<std::uint32_t>(rest.size + max_lanes)))
                 break;
@@ -45,6 +46,8 @@ public:
             rest = sort(kernels, oversize, sample_by_id(boxes, rest), boxes.kind, order, for_starts, room);
         }
         bvh_ = pack_bvh(lookup_kernels(kernels.simd), boxes.box, order, memory);
+        sorted_.leaves = bvh_.levels[0];
+        sorted_.ids = bvh_.ids;
     }
 
     const Bvh& bvh() const { return bvh_; }
@@ -52,83 +55,28 @@ public:
 
     // For boxes like these that come later: square cells, as high as the rows.
     Cells square_cells() const {
-        Cells cells = levels_[0].cells;
-        if (depth_ == 0) return cells;
+        Cells cells = sorted_.levels[0].cells;
+        if (sorted_.depth == 0) return cells;
         const int exponent = larger(cells.x.exponent, cells.y.exponent);
         const unsigned merged =
             smaller(cells.x.cell_bits, static_cast<unsigned>(exponent - cells.x.exponent));
         cells.x = CellAxis(cells.x.steps.kind, exponent, sample_.x.start, oversize_ratio * sample_.x.large);
-        cells.x.cell_bits = levels_[0].cells.x.cell_bits - merged;
+        cells.x.cell_bits = sorted_.levels[0].cells.x.cell_bits - merged;
         // A box that spans a cell or two costs a search little.
         for (CellAxis* axis : {&cells.x, &cells.y})
             axis->most_reach = larger(axis->most_reach, Key{2} << axis->step_bits);
         return cells;
     }
 
-    // Adds, once each, the leaves that have all that the probe can hit. If those are too many it adds none,
-    // and returns false.
-    HANTEI_DETAIL_INLINE bool list_leaves(const KeyBox& probe, Id position, Visits& visits) const {
-        Listing listing{visits, position, visits.count()};
-        for (std::size_t depth = 0; depth < depth_; ++depth) {
-            const Level& level = levels_[depth];
-            const CellRange columns = level.cells.x.around(probe.x1, probe.x2);
-            const CellRange rows = level.cells.y.around(probe.y1, probe.y2);
-            if (HANTEI_DETAIL_UNLIKELY(rows.count > Visits::most_per_probe)) return listing.give_up();
-            // Runs go by ascending slot, so what has wrapped round comes first.
-            const std::uint32_t width = level.cells.x.cells(), height = level.cells.y.cells();
-            const std::uint32_t end = columns.first + columns.count;
-            const std::uint32_t wrapped_rows = larger(rows.first + rows.count, height) - height;
-            for (std::uint32_t k = 0; k < rows.count; ++k) {
-                const std::uint32_t row = k < wrapped_rows ? k : rows.first + k - wrapped_rows;
-                const std::uint32_t* const starts = level.starts + level.cells.row_start(row);
-                if (HANTEI_DETAIL_UNLIKELY(end > width) && !listing.add(starts[0], starts[end - width]))
-                    return false;
-                if (!listing.add(starts[columns.first], starts[smaller(end, width)])) return false;
-            }
-        }
-        const auto count = static_cast<std::uint32_t>(bvh_.levels[0].entries);
-        return HANTEI_DETAIL_LIKELY(sorted_ == count) || listing.add(sorted_, count);
-    }
+    HANTEI_DETAIL_INLINE const SortedBoxes& sorted() const { return sorted_; }
 
 private:
-    static constexpr std::size_t most_levels = 4;
-
     // These are from the benchmarks `horde` and `box_of_side`, and the race's scenes with an Index.
     static constexpr std::size_t most_unsorted = 48;  // Oversize boxes that every probe may as well test.
     static constexpr double row_spacings = 4;         // A row's height, in mean distances between boxes.
     static constexpr double boxes_per_slot = 2;
     static constexpr double most_row_boxes = 20, most_column_boxes = 4;  // Limits, for boxes in clusters.
     static constexpr double oversize_ratio = 3;                          // To the sample's large boxes.
-
-    struct Level {
-        Cells cells;
-        const std::uint32_t* starts = nullptr;  // Among the sorted boxes: for each slot, and for the end.
-    };
-
-    // One probe's leaves.
-    struct Listing {
-        Visits& visits;
-        Id probe;
-        std::size_t first_visit;
-        std::uint32_t next_leaf = 0;  // Those before it are done.
-
-        // Those that have the boxes from `first` to before `last`.
-        HANTEI_DETAIL_INLINE bool add(std::uint32_t first, std::uint32_t last) {
-            constexpr std::uint32_t width = Bvh::width;
-            const std::uint32_t from = larger(first / width, next_leaf);
-            const std::uint32_t count = ((last + width - 1) / width - from) & (first < last ? ~0U : 0U);
-            if (HANTEI_DETAIL_UNLIKELY(visits.count() - first_visit + count > Visits::most_per_probe))
-                return give_up();
-            visits.add(probe, from, count);
-            next_leaf = from + count;
-            return true;
-        }
-
-        HANTEI_DETAIL_INLINE bool give_up() {
-            visits.keep_first(first_visit);
-            return false;
-        }
-    };
 
     static SetSample sample_by_id(const BoxesById& boxes, Span<const Id> ids) {
         KeyBox sample[large_sample];
@@ -165,11 +113,11 @@ private:
     HANTEI_DETAIL_NOINLINE Span<const Id> sort(const Kernels& kernels, const Boxes& boxes,
                                                const SetSample& sample, KeyKind kind, Span<Id> order,
                                                Arena& for_starts, Arena building) {
-        // Each level leaves a quarter of the room for the next ones.
+        // Each level leaves an eighth of the room for the next ones.
         const std::size_t room =
-            for_starts.left() / sizeof(std::uint32_t) * 3 / 4 - LookupSizes::spare_starts;
-        Level& level = levels_[depth_++];
-        level.cells = lay_out(sample, kind, smaller(2 * (order.size - sorted_), room));
+            for_starts.left() / sizeof(std::uint32_t) * 7 / 8 - LookupSizes::spare_starts;
+        SortedBoxes::Level& level = sorted_.levels[sorted_.depth++];
+        level.cells = lay_out(sample, kind, smaller(2 * (order.size - sorted_.in_levels), room));
         const std::uint32_t slots = level.cells.slots();
         std::uint32_t* const slot_of = building.take<std::uint32_t>(boxes.count + max_lanes);
         lookup_kernels(kernels.simd).place(boxes, level.cells, slot_of);
@@ -179,8 +127,8 @@ private:
             for_starts.take<std::uint32_t>(slots + LookupSizes::spare_starts) + max_lanes;
         std::memset(next, 0, (slots + LookupSizes::spare_starts - max_lanes) * sizeof *next);
         count_buckets({slot_of, boxes.count}, next);
-        next[-1] = sorted_;
-        kernels.counts_to_starts(next, slots + 2, sorted_);
+        next[-1] = sorted_.in_levels;
+        kernels.counts_to_starts(next, slots + 2, sorted_.in_levels);
         if (boxes.ids_are_positions && boxes.count == order.size) {
             scatter(
                 boxes.count, next, order.data, [=](std::size_t k) { return slot_of[k]; },
@@ -192,13 +140,11 @@ private:
             }
         }
         level.starts = next - 1;
-        sorted_ = level.starts[slots];
-        return {order.data + sorted_, order.size - sorted_};
+        sorted_.in_levels = level.starts[slots];
+        return {order.data + sorted_.in_levels, order.size - sorted_.in_levels};
     }
 
-    Level levels_[most_levels];
-    std::size_t depth_ = 0;
-    std::uint32_t sorted_ = 0;  // How many boxes the levels have. The rest follow in no order.
+    SortedBoxes sorted_;
     Bvh bvh_;
     SetSample sample_{};
 };

@@ -10,6 +10,7 @@
 
 #include "../broadphase/keys.hpp"
 #include "../broadphase/quantiser.hpp"
+#include "bvh.hpp"
 
 namespace hantei::detail {
 
@@ -71,42 +72,33 @@ struct Cells {
     }
 };
 
-// Nodes to be tested, as pairs of a probe's position and a node.
-class Visits {
-public:
-    static constexpr std::size_t most_per_probe = 96;
-    static constexpr std::size_t capacity = 2 * most_per_probe;
+// What a search needs of a CellGrid.
+struct SortedBoxes {
+    static constexpr std::size_t most_levels = 4;
 
-    // NOLINTNEXTLINE(*-member-init,modernize-use-equals-default): clearing would cost more than a query
-    HANTEI_DETAIL_INLINE Visits() {}
+    struct Level {
+        Cells cells;
+        const std::uint32_t* starts = nullptr;  // Among the sorted boxes: for each slot, and for the end.
+    };
 
-    HANTEI_DETAIL_INLINE std::size_t count() const { return count_; }
-    HANTEI_DETAIL_INLINE bool has_room_for_a_probe() const { return count_ + most_per_probe <= capacity; }
-    HANTEI_DETAIL_INLINE void keep_first(std::size_t count) { count_ = count; }
+    Bvh::Level leaves;
+    const Id* ids = nullptr;
+    std::size_t depth = 0;
+    std::uint32_t in_levels = 0;  // How many boxes the levels have. The rest follow in no order.
+    Level levels[most_levels];
+};
 
-    // Adds `count` consecutive nodes. Most calls add only a few, for which a loop's end would be
-    // mispredicted.
-    HANTEI_DETAIL_INLINE void add(Id probe, std::uint32_t first_node, std::uint32_t count) {
-        HANTEI_DETAIL_ASSERT(count_ + count <= capacity);
-        std::uint32_t done = 0;
-        do {
-            for (std::uint32_t k = 0; k < step; ++k) probes_[count_ + done + k] = probe;
-            for (std::uint32_t k = 0; k < step; ++k) nodes_[count_ + done + k] = first_node + done + k;
-        } while (HANTEI_DETAIL_UNLIKELY((done += step) < count));
-        count_ += count;
-    }
+// What a search needs of the MovedBoxes: a list of leaves for each slot, and one more for oversize boxes.
+struct ListedBoxes {
+    // Node 0 stays empty and ends every list, which spares a branch for the slots that have none.
+    static constexpr std::uint32_t no_node = 0;
 
-    HANTEI_DETAIL_INLINE PairSpan take_all() {
-        const PairSpan all{probes_, nodes_, count_};
-        count_ = 0;
-        return all;
-    }
-
-private:
-    static constexpr std::uint32_t step = 4;
-
-    Id probes_[capacity + step], nodes_[capacity + step];
-    std::size_t count_ = 0;
+    Cells cells;
+    std::uint32_t count = 0;  // Of nodes.
+    BvhNode* nodes = nullptr;
+    Id* ids = nullptr;                                            // For each entry.
+    std::uint32_t *vacant_lanes = nullptr, *next_node = nullptr;  // For each node.
+    std::uint32_t* first_node = nullptr;                          // For each slot.
 };
 
 }  // namespace hantei::detail

@@ -44,6 +44,9 @@ public:
     void update(const Source<T>& set, std::size_t first, std::size_t last, const Memory& memory) {
         const std::size_t size = smaller(set.size, larger(data_.size, last));
         const std::size_t moves = last - first + (data_.size - smaller(size, data_.size));
+        if constexpr (has_exact_keys<T>) {
+            if (allows_moves_ && !has_room_for_moves(*data_.lookup, moves)) absorb_moves();
+        }
         if (size <= capacity_ && !allows_moves_) {
             Reservation room(moves_block_, memory, LookupSizes::for_moves(capacity_),
                              LookupSizes::for_moves(capacity_));
@@ -80,26 +83,10 @@ public:
 
 private:
     static constexpr bool keeps_exact = !has_exact_keys<T>;
-    static constexpr std::size_t bytes_per_object = 128, fixed_bytes = 4096, growth_divisor = 4;
+    static constexpr std::size_t growth_divisor = 4;
 
-    // One object's box, read from a set.
-    class OneBox {
-    public:
-        // `layers` is by id, and may be null.
-        HANTEI_DETAIL_INLINE OneBox(const Source<T>& set, Id id, Layers* layers) {
-            Id unused = 0;
-            is_present_ = set.read(set.set, id, 1, reinterpret_cast<Aabb<T>*>(room_), &unused, layers) == 1;
-        }
-
-        // Null if the element is.
-        HANTEI_DETAIL_INLINE const Aabb<T>* box() const {
-            return is_present_ ? std::launder(reinterpret_cast<const Aabb<T>*>(room_)) : nullptr;
-        }
-
-    private:
-        alignas(Aabb<T>) std::byte room_[sizeof(Aabb<T>)];
-        bool is_present_;
-    };
+    // A little under the bound that docs/guarantees.md states.
+    static constexpr std::size_t bytes_per_object = 124, fixed_bytes = 6144;
 
     // The snapshot as a set, but for some objects that are read from the real one.
     struct Merge {
@@ -175,13 +162,32 @@ private:
         }
         capacity_ = capacity;
         is_at_front_ = is_at_front;
+        lasting_ = whole.front(lasting);
+        spare_ = is_at_front ? region.after(snapshot_bytes) : region.front(rest);
+        valid_ids_ = snapshot.store.id;
+        data_ = {
+            set.size, snapshot.store.box, snapshot.exact, snapshot.layers, snapshot.invalid, map, nullptr,
+            nullptr,  &look_up_pairs,     &find_few};
+        make_lookup(snapshot.store.count);
+    }
+
+    void make_lookup(std::size_t valid_count) {
+        data_.lookup = build_lookup(best_kernels(),
+                                    {data_.keys, data_.size, {valid_ids_, valid_count}, data_.map.kind()},
+                                    lasting_, spare_);
+        data_.sample = &sample_of(*data_.lookup);
         allows_moves_ = false;
-        const BoxesById boxes{
-            snapshot.store.box, set.size, {snapshot.store.id, snapshot.store.count}, map.kind()};
-        const Arena spare = is_at_front ? region.after(snapshot_bytes) : region.front(rest);
-        Lookup* const lookup = build_lookup(best_kernels(), boxes, whole.front(lasting), spare);
-        data_ = {set.size, snapshot.store.box,  snapshot.exact, snapshot.layers, snapshot.invalid, map,
-                 lookup,   &sample_of(*lookup), &look_up_pairs};
+    }
+
+    // Keys that are exact never go out of date, so only the lookup is built again.
+    HANTEI_DETAIL_NOINLINE void absorb_moves() {
+        const KeyBox* const keys = data_.keys;
+        std::size_t count = 0;
+        for (Id id = 0, size = static_cast<Id>(data_.size); id < size; ++id) {
+            valid_ids_[count] = id;
+            count += keys[id].x1 <= keys[id].x2 ? 1 : 0;
+        }
+        make_lookup(count);
     }
 
     // Changes the keys to ranks, and keeps the ranked values so that probes can be given keys too.
@@ -234,6 +240,8 @@ private:
 
     Block block_, moves_block_;
     Block table_block_, next_table_block_, ranking_block_;  // Only where the keys are ranks.
+    Arena lasting_, spare_;                                 // For the lookup.
+    Id* valid_ids_ = nullptr;
     std::size_t capacity_ = 0;
     bool is_at_front_ = true;  // Where the snapshot lies.
     bool allows_moves_ = false;

@@ -50,14 +50,8 @@ public:
         if (HANTEI_DETAIL_UNLIKELY(
                 !out.try_filling([&](Id* room) { return find_few(*index_->lookup, keys, room); })))
             find_many(keys, usable(probe.band()), out);
-        if constexpr (!has_exact_keys<T>) {
-            std::size_t kept = 0;
-            for (const Id j : out.items()) {
-                out.items()[kept] = j;
-                kept += touches(probe.box, j) ? 1 : 0;
-            }
-            out.keep_first(kept);
-        }
+        if constexpr (!has_exact_keys<T>)
+            out.keep_first(keep_if(out.items(), [&](Id j) { return touches(probe.box, j); }).size);
     }
 
     template <class Probe, class Visit>

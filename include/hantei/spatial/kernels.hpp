@@ -9,8 +9,12 @@
 #include "bvh.hpp"
 #include "cells.hpp"
 #include "loose_grid.hpp"
+#include "sizes.hpp"
 
 namespace hantei::detail {
+
+// What the kernels that list ids may write past their limit.
+inline constexpr std::size_t few_overrun = 3 * Bvh::width;
 
 struct LookupKernels {
     // Writes each box's slot, and sets the cells' reach. An oversize box gets the slot after the last, and
@@ -21,11 +25,21 @@ struct LookupKernels {
     void (*fill_leaves)(const KeyBox* boxes, const Id* ids, Span<BvhNode> leaves);
     void (*enclose_nodes)(Span<const BvhNode> children, BvhNode* parents);
 
-    // A visit is the pair of a probe's position and a node of `level`. This adds the visits to those nodes'
-    // children that the probes overlap, until `below` has overflowed. It names the children by `ids`, unless
-    // that is null. It returns how many of `visits` it has dealt with.
-    std::size_t (*descend)(const Bvh::Level& level, const Id* ids, const KeyBox* probes,
-                           const PairSpan& visits, PairBuffer& below);
+    // Takes nodes of `level` off the front of `nodes`, and writes those of their children that the probe
+    // overlaps, until they are more than `out` has. It names them by `ids`, unless that is null. It returns
+    // how many they are.
+    std::size_t (*descend)(const Bvh::Level& level, const Id* ids, const KeyBox& probe, Span<const Id>& nodes,
+                           Span<Id> out);
+
+    // These write the ids of the boxes that a probe overlaps, and return how many there then are; or else
+    // more than `most_few`, if they are or if the probe is large. They may write `few_overrun` past that
+    // many. `search_lists` adds to the first `count`.
+    std::size_t (*search_cells)(const SortedBoxes&, const KeyBox& probe, Id* out);
+    std::size_t (*search_lists)(const ListedBoxes&, const KeyBox& probe, Id* ids, std::size_t count);
+
+    // Likewise in the nodes from `first` to before `last`, for all of whose entries `out` has room.
+    std::size_t (*search_nodes)(const ListedBoxes&, std::uint32_t first, std::uint32_t last,
+                                const KeyBox& probe, Id* out);
 
     // Sorts distinct ids, in quadratic time. It writes `max_lanes` entries past their end, and one past that
     // of `out`.

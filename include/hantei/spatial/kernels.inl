@@ -53,27 +53,156 @@ inline void enclose_nodes(Span<const BvhNode> children, BvhNode* parents) {
     }
 }
 
-inline std::size_t descend(const Bvh::Level& bvh_level, const Id* ids, const KeyBox* probes,
-                           const PairSpan& all_visits, PairBuffer& below) {
+// Appends the ids of a leaf's boxes that overlap the probe, among those whose bits are set.
+HANTEI_DETAIL_INLINE Id* append_hits(Id* out, const BoxLanes& probe, const BvhNode& leaf, const Id* ids,
+                                     unsigned among) {
+    const unsigned bits = overlap_bits<Bvh::width>(probe, leaf, 0) & among;
+    HANTEI_DETAIL_UNROLL
+    for (unsigned lane = 0; lane < Bvh::width; lane += lanes) {
+        const unsigned some = bits >> lane & every_lane;
+        store(out, compress(some, load(ids + lane)));
+        out += count_set(some);
+    }
+    return out;
+}
+
+inline std::size_t descend(const Bvh::Level& bvh_level, const Id* ids, const KeyBox& box,
+                           Span<const Id>& nodes, Span<Id> room) {
     const Bvh::Level level = bvh_level;
-    const PairSpan visits = all_visits;
-    const std::size_t capacity = below.capacity;
-    PairSpan out = below;
-    std::size_t k = 0;
-    for (; k < visits.count && out.count <= capacity; ++k) {
-        const Id probe = visits.i[k];
-        const std::size_t first_child = visits.j[k] * Bvh::width;
+    const BoxLanes probe = splat_box(box);
+    const Id *node = nodes.begin(), *const end = nodes.end();
+    Id* out = room.begin();
+    for (; node != end && out <= room.end(); ++node) {
+        const std::size_t first_child = *node * Bvh::width;
+        Id numbers[Bvh::width];
+        for (unsigned lane = 0; lane < Bvh::width && !ids; lane += lanes)
+            store(numbers + lane, count_from(first_child + lane));
         // The last node is filled up with copies.
         const unsigned children = (1U << smaller(level.entries - first_child, Bvh::width)) - 1;
-        const unsigned bits =
-            overlap_bits<Bvh::width>(splat_box(probes[probe]), level.nodes[visits.j[k]], 0) & children;
-        HANTEI_DETAIL_UNROLL
-        for (unsigned lane = 0; lane < Bvh::width; lane += lanes)
-            append_row(out, bits >> lane & every_lane, probe,
-                       ids ? load(ids + first_child + lane) : count_from(first_child + lane));
+        out = append_hits(out, probe, level.nodes[*node], ids ? ids + first_child : numbers, children);
     }
-    below.count = out.count;
-    return k;
+    nodes = {node, static_cast<std::size_t>(end - node)};
+    return static_cast<std::size_t>(out - room.begin());
+}
+
+// Tests one probe against runs of a grid's boxes, which come in ascending order. It takes whole leaves, each
+// once.
+class RunSearch {
+public:
+    HANTEI_DETAIL_INLINE RunSearch(const SortedBoxes& grid, const KeyBox& probe, Id* out)
+        : probe_(splat_box(probe)),
+          leaves_(grid.leaves.nodes),
+          ids_(grid.ids),
+          entries_(static_cast<std::uint32_t>(grid.leaves.entries)),
+          first_(out),
+          out_(out) {}
+
+    HANTEI_DETAIL_INLINE std::size_t count() const { return static_cast<std::size_t>(out_ - first_); }
+
+    // The boxes from `first` to before `last`. False once the hits or the leaves are too many.
+    HANTEI_DETAIL_INLINE bool test(std::uint32_t first, std::uint32_t last) {
+        const std::uint32_t end = larger((last + width - 1) / width, 1U);
+        std::uint32_t leaf = larger(first / width, next_leaf_);
+        next_leaf_ = end;
+        tested_ += end - leaf;
+        if (HANTEI_DETAIL_UNLIKELY(tested_ > most_leaves)) return false;
+        // Most runs lie in one leaf or two, and a branch on which would be mispredicted.
+        do {
+            test_leaf(leaf++, end);
+            test_leaf(leaf++, end);
+            if (HANTEI_DETAIL_UNLIKELY(count() > most_few)) return false;
+        } while (leaf < end);
+        return true;
+    }
+
+private:
+    static constexpr std::uint32_t width = Bvh::width;
+
+    // Beyond this many, a walk down the BVH may well be faster (the benchmarks `box_of_side` and `towns`).
+    static constexpr std::uint32_t most_leaves = 96;
+
+    // One from `end` on finds nothing, and reads no new memory.
+    HANTEI_DETAIL_INLINE void test_leaf(std::uint32_t leaf, std::uint32_t end) {
+        const std::size_t read = smaller(leaf, end - 1);
+        const std::uint32_t present = smaller(entries_ - static_cast<std::uint32_t>(read) * width, width);
+        out_ = append_hits(out_, probe_, leaves_[read], ids_ + read * width,
+                           ((1U << present) - 1) & (0U - unsigned{leaf < end}));
+    }
+
+    BoxLanes probe_;
+    const BvhNode* leaves_;
+    const Id* ids_;
+    std::uint32_t entries_, next_leaf_ = 0, tested_ = 0;
+    Id *first_, *out_;
+};
+
+inline std::size_t search_cells(const SortedBoxes& grid, const KeyBox& box, Id* out) {
+    constexpr std::size_t too_many = most_few + 1, most_rows = 64;
+    const KeyBox probe = box;
+    RunSearch runs(grid, probe, out);
+    for (const SortedBoxes::Level& level : Span<const SortedBoxes::Level>{grid.levels, grid.depth}) {
+        const CellRange columns = level.cells.x.around(probe.x1, probe.x2),
+                        rows = level.cells.y.around(probe.y1, probe.y2);
+        if (HANTEI_DETAIL_UNLIKELY(rows.count > most_rows)) return too_many;
+        // Runs go by ascending slot, so what has wrapped round comes first.
+        const std::uint32_t width = level.cells.x.cells(), height = level.cells.y.cells();
+        const std::uint32_t end = columns.first + columns.count;
+        const std::uint32_t wrapped_rows = larger(rows.first + rows.count, height) - height;
+        const std::uint32_t* const all_starts = level.starts;
+        for (std::uint32_t k = 0; k < rows.count; ++k) {
+            const std::uint32_t* const starts =
+                all_starts + std::size_t{k < wrapped_rows ? k : rows.first + k - wrapped_rows} * width;
+            if (HANTEI_DETAIL_UNLIKELY(end > width) && !runs.test(starts[0], starts[end - width]))
+                return too_many;
+            if (!runs.test(starts[columns.first], starts[smaller(end, width)])) return too_many;
+        }
+    }
+    const auto count = static_cast<std::uint32_t>(grid.leaves.entries);
+    if (HANTEI_DETAIL_UNLIKELY(grid.in_levels < count) && !runs.test(grid.in_levels, count)) return too_many;
+    return runs.count();
+}
+
+// Null once the hits pass `limit`.
+HANTEI_DETAIL_INLINE Id* search_list(const ListedBoxes& lists, std::uint32_t node, const BoxLanes& probe,
+                                     Id* out, const Id* limit) {
+    do {
+        out = append_hits(out, probe, lists.nodes[node], lists.ids + std::size_t{node} * Bvh::width,
+                          ~lists.vacant_lanes[node]);
+        if (HANTEI_DETAIL_UNLIKELY(out > limit)) return nullptr;
+    } while (HANTEI_DETAIL_UNLIKELY((node = lists.next_node[node]) != ListedBoxes::no_node));
+    return out;
+}
+
+inline std::size_t search_nodes(const ListedBoxes& lists, std::uint32_t first, std::uint32_t last,
+                                const KeyBox& box, Id* ids) {
+    const BoxLanes probe = splat_box(box);
+    Id* out = ids;
+    for (std::size_t node = first; node < last; ++node)
+        out = append_hits(out, probe, lists.nodes[node], lists.ids + node * Bvh::width,
+                          ~lists.vacant_lanes[node]);
+    return static_cast<std::size_t>(out - ids);
+}
+
+inline std::size_t search_lists(const ListedBoxes& lists, const KeyBox& box, Id* ids, std::size_t count) {
+    const BoxLanes probe = splat_box(box);
+    const CellRange columns = lists.cells.x.around(box.x1, box.x2),
+                    rows = lists.cells.y.around(box.y1, box.y2);
+    if (columns.count * rows.count > larger(lists.count, 4U)) return most_few + 1;
+    const std::uint32_t oversize = lists.first_node[lists.cells.slots()],
+                        last_column = lists.cells.x.cells() - 1;
+    Id* out = ids + count;
+    if (HANTEI_DETAIL_UNLIKELY(oversize != ListedBoxes::no_node))
+        out = search_list(lists, oversize, probe, out, ids + most_few);
+    // One loop for both axes has only one end to mispredict.
+    for (std::uint32_t left = columns.count * rows.count, row = 0, column = 0; left > 0 && out; --left) {
+        const std::uint32_t slot =
+            lists.cells.row_start(rows.first + row) + ((columns.first + column) & last_column);
+        out = search_list(lists, lists.first_node[slot], probe, out, ids + most_few);
+        const std::uint32_t ends_row = ++column == columns.count;
+        row += ends_row;
+        column &= ends_row - 1;
+    }
+    return out ? static_cast<std::size_t>(out - ids) : most_few + 1;
 }
 
 // An id's place is the number of smaller ones. Counting those takes no branch that depends on the order.
@@ -203,4 +332,5 @@ inline std::uint64_t search_loose_grid(const LooseGrid& grid, const Boxes& batch
 }
 
 inline constexpr LookupKernels lookup_table{place_in_cells, fill_leaves,  enclose_nodes,
-                                            descend,        sort_few_ids, search_loose_grid};
+                                            descend,        search_cells, search_lists,
+                                            search_nodes,   sort_few_ids, search_loose_grid};

@@ -55,13 +55,8 @@ public:
 
     HANTEI_DETAIL_NOINLINE void optimise() const {
         if (is_claimed_.exchange(true, std::memory_order_relaxed)) return;
-        if (!moved_.empty()) {
-            std::size_t kept = 0;
-            for (const Id id : boxes_.valid) {
-                if (!has_bit(moved_.bits(), id)) boxes_.valid[kept++] = id;
-            }
-            boxes_.valid.size = kept;
-        }
+        if (!moved_.empty())
+            boxes_.valid = keep_if(boxes_.valid, [&](Id id) { return !has_bit(moved_.bits(), id); });
         Arena arena = spare_.poisoned();
         const Span<Id> order{arena.take<Id>(boxes_.valid.size + Bvh::width), boxes_.valid.size};
         BvhOrder::find(boxes_, arena, order.data);

@@ -30,11 +30,9 @@ public:
         const bool is_apart = below(box_.x2, box.x1) + below(box.x2, box_.x1) + below(box_.y2, box.y1) +
                                   below(box.y2, box_.y1) >
                               0;
-        if constexpr (HasBand) {
-            // This comes first, because within a long diagonal's bounds no branch on them can be predicted.
-            if (square_ && square_->misses(band_, box)) return true;
-        }
-        return is_apart && is_valid_;
+        if (is_apart) return is_valid_;
+        if constexpr (HasBand) return square_ && square_->misses(band_, box);
+        return false;
     }
 
 private:

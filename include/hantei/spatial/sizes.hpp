@@ -8,16 +8,15 @@
 
 namespace hantei::detail {
 
-// Up to this many hits of one probe are found and sorted the short way.
-inline constexpr std::size_t most_few = 127;
-
 struct LookupSizes {
     static constexpr std::size_t own_bytes = 1536;              // For the Lookup itself.
     static constexpr std::size_t spare_starts = 3 * max_lanes;  // Around each table of a grid's starts.
 
-    // Two slots an object, and always a few.
+    static constexpr std::size_t sort_padding = 256;  // More than a NumberSort puts round its arrays.
+
+    // Three slots for two objects, and always a few.
     static Bytes starts(std::size_t count) {
-        return bytes_for<std::uint32_t>(2 * Bytes{count} + 2 * spare_starts);
+        return bytes_for<std::uint32_t>(3 * Bytes{count} / 2 + 2 * spare_starts);
     }
 
     // From when it is built.
@@ -30,14 +29,15 @@ struct LookupSizes {
         return Bvh::id_bytes(count) + larger(Bvh::node_bytes(count), BoxStore::bytes(count));
     }
 
-    // A Lookup takes this many moves before it has to be built again. Building costs as much as moving one in
-    // eight, and searches slow down as the moved boxes grow (the benchmark `few_move`).
+    // A Lookup takes this many moves before it has to be built again. Fewer would mean building more often,
+    // and
+    // more would slow the searches (the benchmark `few_move`).
     static std::size_t most_moves(std::size_t count) { return count / 8 + 64; }
 
     // The nodes that hold the moved boxes are far from full.
     static std::size_t moved_nodes(std::size_t count) { return most_moves(count) / 3; }
 
-    static Bytes for_sorting(std::size_t ids) { return 2 * bytes_for<Id>(ids + 16 * max_lanes); }
+    static Bytes for_sorting(std::size_t ids) { return 2 * bytes_for<Id>(ids + sort_padding); }
 
     static Bytes for_moves(std::size_t count) {
         const std::size_t nodes = moved_nodes(count);
