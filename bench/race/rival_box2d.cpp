@@ -10,8 +10,8 @@ namespace {
 struct Box2d : Contender {
     b2DynamicTree tree;
     std::vector<int> proxies;  // by id
-    std::vector<const Object*>
-        owners;  // by proxy, because a proxy's user data cannot follow a reordered object
+    // By proxy, because a proxy's user data cannot follow a reordered object.
+    std::vector<const Object*> owners;
     const Object* probe = nullptr;
     Tally* out = nullptr;
     static b2AABB box(const Object& o) { return {{o.x1 / 32, o.y1 / 32}, {o.x2 / 32, o.y2 / 32}}; }

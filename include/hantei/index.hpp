@@ -125,22 +125,11 @@ public:
             if (i > set.size())
                 detail::fail(
                     "hantei: update() was given an index past the set's end; pass a position in the set");
-            const std::size_t old_size = size();
-            // An element past the end is only dropped.
-            const std::size_t first = i == set.size() ? 0 : detail::smaller(i, old_size),
-                              end = i == set.size() ? 0 : i + 1;
-            if constexpr (Accessor::handle_bytes == 0) {
-                core_.update(source_of(set), first, end, memory_);
+
+            if (i < set.size()) {
+                read_again(set, detail::smaller(i, size()), i + 1);
             } else {
-                detail::Reservation handles = reserve_handles(handles_, detail::larger(old_size, end));
-                if (handles.is_new() && old_size > 0)
-                    std::memcpy(handles.arena().template peek<std::byte>(),
-                                handles_.arena().template peek<std::byte>(),
-                                old_size * Accessor::handle_bytes);
-                core_.update(source_of(set), first, end, memory_);
-                handles.commit();
-                Accessor captured(*view_, size(), handles_.arena());
-                for (std::size_t k = first; k < end; ++k) captured.capture(k);
+                read_again(set, 0, 0);
             }
             detail::advance(revision_);
         }
@@ -212,6 +201,23 @@ private:
         detail::Source<T> source = detail::Source<T>::template of<detail::HitboxBounds, true>(accessor);
         source.handle_bytes = Accessor::handle_bytes;
         return source;
+    }
+
+    // The elements from `first` to before `last`. It also drops those past the set's end.
+    template <class Direct>
+    HANTEI_DETAIL_INLINE void read_again(const Direct& set, std::size_t first, std::size_t last) {
+        if constexpr (Accessor::handle_bytes == 0) {
+            core_.update(source_of(set), first, last, memory_);
+        } else {
+            detail::Reservation handles = reserve_handles(handles_, detail::larger(size(), last));
+            if (handles.is_new() && size() > 0)
+                std::memcpy(handles.arena().peek<std::byte>(), handles_.arena().peek<std::byte>(),
+                            size() * Accessor::handle_bytes);
+            core_.update(source_of(set), first, last, memory_);
+            handles.commit();
+            Accessor captured(*view_, size(), handles_.arena());
+            for (std::size_t k = first; k < last; ++k) captured.capture(k);
+        }
     }
 
     detail::Reservation reserve_handles(detail::Block& block, std::size_t count) const {

@@ -42,10 +42,9 @@ struct Nearest {
 /// and either `Flow::stop` or `Flow::next_object` ends the query. The `Result` is that of a check with the
 /// shape as set 0; for an invalid shape, motion or range it counts that alone.
 ///
-/// Threads may query one set or `Index` at once. Up to 128
-/// answers take no heap; more take an `Index`'s `Memory`, which must then be safe for those threads. A plain
-/// set of integers or enums, or without random access, also needs room for a pointer or a copy of each
-/// element.
+/// Threads may query one set or `Index` at once. Up to 128 answers take no heap; more take an `Index`'s
+/// `Memory`, which must then be safe for those threads. A plain set of integers or enums, or without random
+/// access, also needs room for a pointer or a copy of each element.
 template <class Set, class Shape, class Callback, class Filter = detail::None>
 Result query(Set&& set, const Shape& shape, Edges edges, Callback&& callback, Filter filter = {}) {
     using Plain = std::remove_reference_t<Set>;

@@ -25,7 +25,7 @@ HANTEI_DETAIL_API void charge(const Lookup& lookup, std::size_t nanoseconds) { l
 HANTEI_DETAIL_API void release_spare(Lookup& lookup) { lookup.release_spare(); }
 
 HANTEI_DETAIL_API void allow_moves(Lookup& lookup, std::size_t capacity, Arena memory) {
-    lookup.moved() = MovedBoxes(lookup.grid().square_cells(), capacity, memory);
+    lookup.moved() = MovedBoxes(lookup.grid().square_cells(), lookup.size(), capacity, memory);
 }
 
 HANTEI_DETAIL_API bool has_room_for_moves(const Lookup& lookup, std::size_t count) {

@@ -30,6 +30,7 @@ public:
 
     const LookupKernels& kernels() const { return kernels_; }
     const KeyBox* boxes() const { return boxes_.box; }
+    std::size_t size() const { return boxes_.size; }
     KeyKind kind() const { return boxes_.kind; }
     const CellGrid& grid() const { return grid_; }
     const MovedBoxes& moved() const { return moved_; }

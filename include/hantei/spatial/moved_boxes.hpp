@@ -19,10 +19,10 @@ public:
     // With no memory, and no room.
     MovedBoxes() = default;
 
-    // For ids below `capacity`. `memory` has `LookupSizes::for_moves`.
-    MovedBoxes(const Cells& cells, std::size_t capacity, Arena memory)
-        : most_moves_(LookupSizes::most_moves(capacity)),
-          most_nodes_(LookupSizes::moved_nodes(capacity)),
+    // For a Lookup of `size` boxes, and ids below `capacity`. `memory` has `LookupSizes::for_moves` of that.
+    MovedBoxes(const Cells& cells, std::size_t size, std::size_t capacity, Arena memory)
+        : most_moves_(LookupSizes::most_moves(size)),
+          most_nodes_(LookupSizes::moved_nodes(size)),
           has_moved_(memory.take<std::uint64_t>(capacity / 64 + 1)),
           entry_of_(memory.take<std::uint32_t>(capacity)),
           lists_{cells,

@@ -11,6 +11,9 @@
 
 namespace hantei::detail {
 
+// Working out a band costs about as much as scanning this many objects.
+inline constexpr std::size_t least_banded = 32;
+
 // A box that all answers touch, and the band within it.
 template <class T, bool HasBand>
 class Window {
@@ -63,7 +66,8 @@ HANTEI_DETAIL_INLINE void scan_within(const Accessor& accessor, InvalidCount& in
                                       const F& limit, Visit visit) {
     using T = typename Accessor::Coordinate;
     const auto window_for = [&](F most) {
-        return Window<T, Probe::has_band>(probe.window(most), probe.band(most));
+        return Window<T, Probe::has_band>(probe.window(most),
+                                          accessor.size() < least_banded ? Band{} : probe.band(most));
     };
     F window_limit = limit;
     auto window = window_for(limit);
@@ -92,7 +96,8 @@ public:
 
     template <class Probe, class Found>
     HANTEI_DETAIL_INLINE void overlap(const Probe& probe, Found found) {
-        const Window<T, Probe::has_band> window(probe.box, probe.band());
+        const Window<T, Probe::has_band> window(probe.box,
+                                                accessor_.size() < least_banded ? Band{} : probe.band());
         scan_set(accessor_, invalid_, [&](Id j, const Aabb<T>& bounds) {
             return window.misses(bounds) || !boxes_overlap(probe.box, bounds, Edges::closed) || found(j);
         });

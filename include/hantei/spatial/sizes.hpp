@@ -30,8 +30,7 @@ struct LookupSizes {
     }
 
     // A Lookup takes this many moves before it has to be built again. Fewer would mean building more often,
-    // and
-    // more would slow the searches (the benchmark `few_move`).
+    // and more would slow the searches (the benchmark `few_move`).
     static std::size_t most_moves(std::size_t count) { return count / 8 + 64; }
 
     // The nodes that hold the moved boxes are far from full.
