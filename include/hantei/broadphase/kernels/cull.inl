@@ -3,20 +3,22 @@
 // Reading objects waits for memory and culling them does not, so the next batch is fetched during this one's
 // cull, a share with each vector.
 HANTEI_DETAIL_INLINE void prefetch_share(Span<const std::byte> upcoming, std::size_t position) {
-    const std::size_t each = upcoming.size / RawBoxes::most , end = (position + lanes) * each;
-    for (std::size_t byte = position * each; byte < end; byte += cache_line) HANTEI_DETAIL_PREFETCH(upcoming.data + byte);
+    const std::size_t each = upcoming.size / RawBoxes::most, end = (position + lanes) * each;
+    for (std::size_t byte = position * each; byte < end; byte += cache_line)
+        HANTEI_DETAIL_PREFETCH(upcoming.data + byte);
 }
 
 // The quickest way, for floats: it spares making keys. The hardware's `<=` fails for a NaN, and can only err
 // between denormals that it takes for zero. A bias rules that out for validity, and for a window it keeps a
 // box too many.
-HANTEI_DETAIL_INLINE std::size_t cull_floats(const KeyBox* boxes, std::size_t count, Span<const std::byte> upcoming,
-                                             Span<const KeyBox> windows, std::uint32_t* out) {
+HANTEI_DETAIL_INLINE std::size_t cull_floats(const KeyBox* boxes, std::size_t count,
+                                             Span<const std::byte> upcoming, Span<const KeyBox> windows,
+                                             std::uint32_t* out) {
     const Keys bias = splat(bit_cast<Key>(denormal_bias));
     std::size_t kept = 0;
     for (std::size_t k = 0; k < count; k += lanes) {
         prefetch_share(upcoming, k);
-const BoxLanes box = load_boxes(boxes + k);
+        const BoxLanes box = load_boxes(boxes + k);
         const Mask all = at_most(splat(0), splat(0));
         unsigned bits =
             every_lane ^ to_bits(and_floats_at_most(and_floats_at_most(all, add_floats(box.x1, bias), box.x2),
@@ -49,7 +51,7 @@ HANTEI_DETAIL_INLINE Keys map_cells(const BoxLanes& keys, Mask is_valid, const C
 inline std::size_t cull(const RawBoxes& raw, Encoding encoding, const Cull& given, std::uint32_t* out) {
     const auto* const boxes = static_cast<const KeyBox*>(raw.box);
     const std::size_t count = raw.count;
- const Span<const std::byte> upcoming = raw.upcoming;
+    const Span<const std::byte> upcoming = raw.upcoming;
     const Span<const KeyBox> windows{given.windows, given.window_count};
     if (given.has_float_windows) return cull_floats(boxes, count, upcoming, windows, out);
 
@@ -57,7 +59,7 @@ inline std::size_t cull(const RawBoxes& raw, Encoding encoding, const Cull& give
     std::size_t kept = 0;
     for (std::size_t k = 0; k < count; k += lanes) {
         prefetch_share(upcoming, k);
-BoxLanes keys = load_boxes(boxes + k);
+        BoxLanes keys = load_boxes(boxes + k);
         const Mask is_valid = decode(keys, encoding.kind);
         if (encoding.high_offset > 0) add_high_offset(keys, encoding.high_offset);
         if (map.cells) {
