@@ -74,7 +74,7 @@ public:
 
         // The sweep would pair a box with a ghost twice if rows that are one or two apart began within twice
         // the span of each other. Either step keeps them further apart than that.
-        layout.max_span = static_cast<Key>(smaller<double>(span, layout.slots() / 16));
+        layout.max_span = static_cast<Key>(smaller(span, layout.slots() / 16.0));
         const bool fits_whole = rows >= 3 && rows * columns <= layout.slots();
         layout.row_step = fits_whole
                               ? static_cast<std::uint32_t>(layout.slots() / rows) << (32 - layout.slot_bits)

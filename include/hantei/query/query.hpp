@@ -124,7 +124,8 @@ public:
         const auto step_from = [&](std::size_t first) {
             return Span<const Id>{ids.data + first, smaller(prefetch_step, ids.size - first)};
         };
-        const auto prefetch = [&](std::size_t first) {
+        // Unless it is inlined, GCC takes this for a function without effect, and drops its calls.
+        const auto prefetch = [&](std::size_t first) HANTEI_DETAIL_INLINE_LAMBDA {
             for (const Id j : step_from(first)) delivery.b.prefetch(j);
         };
         if (may_miss_cache) prefetch(0);

@@ -96,7 +96,7 @@ inline void sweep(const GridTable& grid_table, Budget& shared_budget, PairBuffer
             // The first steps are nearly always needed, so asking would only risk a mispredicted branch.
             if (next <= k + tuning::first_sweep_steps(lanes)) continue;
             if (to_bits(at_most(slots, last_slot)) == 0) break;
-            budget.tests -= 2 * lanes;
+            budget.tests -= std::int64_t{2} * lanes;
             if (HANTEI_DETAIL_UNLIKELY(out.count > capacity || budget.is_spent(out.count))) {
                 k = table.count;
                 break;
