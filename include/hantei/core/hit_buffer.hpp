@@ -35,15 +35,6 @@ public:
 
     HANTEI_DETAIL_INLINE Span<Item> items() const { return items_; }
 
-    // Has `write(room)` fill an empty buffer, and return the count. False if that is beyond `first_capacity -
-    // 1`.
-    template <class Write>
-    HANTEI_DETAIL_INLINE bool try_filling(Write write) {
-        const std::size_t count = write(items_.data);
-        items_.size = count < first_capacity ? count : 0;
-        return count < first_capacity;
-    }
-
     void keep_first(std::size_t count) { items_.size = smaller(items_.size, count); }
 
     // Room for as many items again, until the next `push_back`.

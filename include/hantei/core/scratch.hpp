@@ -121,4 +121,13 @@ private:
     BlockPool held_;
 };
 
+// For a call that has no Checker. It holds the blocks until it ends.
+struct OwnScratch {
+    explicit OwnScratch(const Memory& source) : memory(source) {}
+
+    Memory memory;
+    BlockPool pool;
+    Scratch scratch{pool, memory};
+};
+
 }  // namespace hantei::detail

@@ -99,12 +99,13 @@ class Query {
     using F = Real<typename Accessor::Coordinate>;
 
 public:
-    HANTEI_DETAIL_INLINE Query(Set& set, const Probe& probe) : probe_(probe), search_(set) {}
+    HANTEI_DETAIL_INLINE Query(Set& set, const Probe& probe)
+        : probe_(probe), is_valid_(probe.is_valid()), search_(set) {}
 
     template <class Filter>
     bool any(Filter& filter) {
         bool is_found = false;
-        if (!probe_.is_valid()) return false;
+        if (!is_valid_) return false;
         search_.overlap(probe_, [&](Id j) {
             is_found = test(search_.accessor(), j, filter);
             return !is_found;
@@ -114,25 +115,13 @@ public:
 
     template <class Callback, class Filter>
     HANTEI_DETAIL_INLINE Result all_by_index(Callback& callback, Filter& filter) {
-        HitBuffer<Id> found(search_.scratch());
-        if (probe_.is_valid()) search_.overlap_in_order(probe_, found);
+        if (!is_valid_) return result(0);
+        const Span<Id> ids = search_.overlap_in_order(probe_);
         auto delivery = delivery_to(callback, filter);
-        const Span<Id> ids = found.items();
-        const bool may_miss_cache =
-            !Search::skips_deleted && search_.accessor().size() >= least_prefetched_objects;
-        // Objects are fetched one step ahead of their delivery.
-        const auto step_from = [&](std::size_t first) {
-            return Span<const Id>{ids.data + first, smaller(prefetch_step, ids.size - first)};
-        };
-        // Unless it is inlined, GCC takes this for a function without effect, and drops its calls.
-        const auto prefetch = [&](std::size_t first) HANTEI_DETAIL_INLINE_LAMBDA {
-            for (const Id j : step_from(first)) delivery.b.prefetch(j);
-        };
-        if (may_miss_cache) prefetch(0);
-        for (std::size_t first = 0; first < ids.size; first += prefetch_step) {
-            if (may_miss_cache && first + prefetch_step < ids.size) prefetch(first + prefetch_step);
-            if (!delivery.deliver_row(0, step_from(first))) break;
+        if (!Search::skips_deleted && delivery.b.size() >= least_prefetched_objects) {
+            for (const Id j : Span<Id>{ids.data, smaller(ids.size, most_prefetched)}) delivery.b.prefetch(j);
         }
+        delivery.deliver_row(0, {ids.data, ids.size});
         return result(delivery.hits);
     }
 
@@ -149,7 +138,7 @@ public:
             }
         };
         // What the first attempt has found may stay, since finding it again changes nothing.
-        if (probe_.is_valid()) search_within(least.score, visit, [] {});
+        if (is_valid_) search_within(least.score, visit, [] {});
         const Id j = second_of(least.pair);
         return best ? std::optional(make(handle_of(search_.accessor(), j), j, *best)) : std::nullopt;
     }
@@ -157,7 +146,7 @@ public:
     template <class Callback, class Filter>
     Result all_by_score(Callback& callback, Filter& filter) {
         HitBuffer<Scored<F>> found(search_.scratch());
-        if (probe_.is_valid()) {
+        if (is_valid_) {
             const Ahead<Accessor, !Search::skips_deleted> accessor{search_.accessor()};
             None everything;
             probe_.search(search_, probe_.limit(), [&](Id j) {
@@ -188,7 +177,7 @@ public:
             waiting[waiting_count++] = j;
             if (waiting_count == most_waiting || kept.items().size + waiting_count >= wanted) test_waiting();
         };
-        if (probe_.is_valid() && wanted > 0) {
+        if (is_valid_ && wanted > 0) {
             search_within(limit, visit, [&] {
                 kept.keep_first(0);
                 waiting_count = 0;
@@ -202,7 +191,7 @@ public:
 
 private:
     // These are from the benchmarks `horde` and `box_of_side`.
-    static constexpr std::size_t least_prefetched_objects = 16384, prefetch_step = 128;
+    static constexpr std::size_t least_prefetched_objects = 16384, most_prefetched = 2048;
 
     // A structure takes this many times as long as a scan to pass over an object that is deleted or filtered
     // out (the benchmark `nearest_of_none`).
@@ -262,7 +251,7 @@ private:
     HANTEI_DETAIL_INLINE Result result(std::uint64_t hits) const {
         Result result;
         result.hits = hits;
-        if (probe_.is_valid()) {
+        if (is_valid_) {
             report_invalid(search_.invalid(), 1, result);
         } else {
             report_invalid({1, 0}, 0, result);
@@ -271,6 +260,7 @@ private:
     }
 
     const Probe& probe_;
+    const bool is_valid_;
     Search search_;
     std::size_t skipped_ = 0;
 };

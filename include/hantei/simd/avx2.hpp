@@ -58,6 +58,9 @@ HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) {
     return _mm256_or_si256(mask, at_most(a, b));
 }
 HANTEI_DETAIL_INLINE Keys add_if(Mask mask, Keys a, Keys b) { return add(a, _mm256_andnot_si256(mask, b)); }
+HANTEI_DETAIL_INLINE Keys count_greater(Keys count, Keys a, Keys b) {
+    return subtract(count, _mm256_cmpgt_epi32(a, b));
+}
 HANTEI_DETAIL_INLINE Keys add_floats(Keys a, Keys b) {
     return _mm256_castps_si256(_mm256_add_ps(_mm256_castsi256_ps(a), _mm256_castsi256_ps(b)));
 }

@@ -61,6 +61,9 @@ HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) {
     return _mm512_mask_cmple_epi32_mask(mask, a, b);
 }
 HANTEI_DETAIL_INLINE Keys add_if(Mask mask, Keys a, Keys b) { return _mm512_mask_add_epi32(a, mask, a, b); }
+HANTEI_DETAIL_INLINE Keys count_greater(Keys count, Keys a, Keys b) {
+    return add_if(_mm512_cmpgt_epi32_mask(a, b), count, splat(1));
+}
 HANTEI_DETAIL_INLINE Keys add_floats(Keys a, Keys b) {
     return _mm512_castps_si512(_mm512_add_ps(_mm512_castsi512_ps(a), _mm512_castsi512_ps(b)));
 }

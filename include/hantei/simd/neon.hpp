@@ -69,6 +69,9 @@ HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return vandq_
 HANTEI_DETAIL_INLINE Keys add_if(Mask mask, Keys a, Keys b) {
     return add(a, vandq_s32(vreinterpretq_s32_u32(mask), b));
 }
+HANTEI_DETAIL_INLINE Keys count_greater(Keys count, Keys a, Keys b) {
+    return subtract(count, vreinterpretq_s32_u32(vcgtq_s32(a, b)));
+}
 HANTEI_DETAIL_INLINE Keys add_floats(Keys a, Keys b) {
     return vreinterpretq_s32_f32(vaddq_f32(vreinterpretq_f32_s32(a), vreinterpretq_f32_s32(b)));
 }

@@ -56,6 +56,9 @@ HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return mask &
 // `a + b` in the lanes of the mask, and `a` in the others.
 HANTEI_DETAIL_INLINE Keys add_if(Mask mask, Keys a, Keys b) { return mask ? add(a, b) : a; }
 
+// `count + 1` in the lanes where a > b, and `count` in the others.
+HANTEI_DETAIL_INLINE Keys count_greater(Keys count, Keys a, Keys b) { return count + (a > b ? 1 : 0); }
+
 // These two take the lanes for floats' bits. The comparison fails for a NaN.
 HANTEI_DETAIL_INLINE Keys add_floats(Keys a, Keys b) {
     return bit_cast<Keys>(bit_cast<float>(a) + bit_cast<float>(b));

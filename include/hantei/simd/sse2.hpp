@@ -63,6 +63,9 @@ HANTEI_DETAIL_INLINE Keys scale_floats(Keys bits, float scale) {
 HANTEI_DETAIL_INLINE Mask at_most(Keys a, Keys b) { return _mm_cmpgt_epi32(a, b); }
 HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) { return _mm_or_si128(mask, at_most(a, b)); }
 HANTEI_DETAIL_INLINE Keys add_if(Mask mask, Keys a, Keys b) { return add(a, _mm_andnot_si128(mask, b)); }
+HANTEI_DETAIL_INLINE Keys count_greater(Keys count, Keys a, Keys b) {
+    return subtract(count, _mm_cmpgt_epi32(a, b));
+}
 HANTEI_DETAIL_INLINE Keys add_floats(Keys a, Keys b) {
     return _mm_castps_si128(_mm_add_ps(_mm_castsi128_ps(a), _mm_castsi128_ps(b)));
 }

@@ -36,6 +36,7 @@ public:
             rest = sort(kernels, {boxes.box, nullptr, boxes.size, true}, sample_, boxes.kind, order,
                         for_starts, building);
         }
+        sorted_.has_oversize = rest.size > 0;
         while (rest.size > most_unsorted && sorted_.depth < SortedBoxes::most_levels &&
                for_starts.fits(LookupSizes::starts(0))) {
             Arena room = building;
@@ -55,13 +56,13 @@ public:
 
     // For boxes like these that come later: square cells, as high as the rows.
     Cells square_cells() const {
-        Cells cells = sorted_.levels[0].cells;
+        Cells cells = finest_;
         if (sorted_.depth == 0) return cells;
         const int exponent = larger(cells.x.exponent, cells.y.exponent);
         const unsigned merged =
             smaller(cells.x.cell_bits, static_cast<unsigned>(exponent - cells.x.exponent));
         cells.x = CellAxis(cells.x.steps.kind, exponent, sample_.x.start, oversize_ratio * sample_.x.large);
-        cells.x.cell_bits = sorted_.levels[0].cells.x.cell_bits - merged;
+        cells.x.cell_bits = finest_.x.cell_bits - merged;
         // A box that spans a cell or two costs a search little.
         for (CellAxis* axis : {&cells.x, &cells.y})
             axis->most_reach = larger(axis->most_reach, Key{2} << axis->step_bits);
@@ -116,11 +117,10 @@ private:
         // Each level leaves an eighth of the room for the next ones.
         const std::size_t room =
             for_starts.left() / sizeof(std::uint32_t) * 7 / 8 - LookupSizes::spare_starts;
-        SortedBoxes::Level& level = sorted_.levels[sorted_.depth++];
-        level.cells = lay_out(sample, kind, smaller(2 * (order.size - sorted_.in_levels), room));
-        const std::uint32_t slots = level.cells.slots();
+        Cells cells = lay_out(sample, kind, smaller(2 * (order.size - sorted_.in_levels), room));
+        const std::uint32_t slots = cells.slots();
         std::uint32_t* const slot_of = building.take<std::uint32_t>(boxes.count + max_lanes);
-        lookup_kernels(kernels.simd).place(boxes, level.cells, slot_of);
+        lookup_kernels(kernels.simd).place(boxes, cells, slot_of);
 
         // As in the broad phase's grid, `next` ends as the table of starts, shifted by one.
         std::uint32_t* const next =
@@ -139,13 +139,15 @@ private:
                     order[next[slot_of[k]]++] = boxes.ids_are_positions ? static_cast<Id>(k) : boxes.id[k];
             }
         }
-        level.starts = next - 1;
-        sorted_.in_levels = level.starts[slots];
+        if (sorted_.depth == 0) finest_ = cells;
+        sorted_.levels[sorted_.depth++] = {CellFinder(cells), next - 1};
+        sorted_.in_levels = next[slots - 1];
         return {order.data + sorted_.in_levels, order.size - sorted_.in_levels};
     }
 
     SortedBoxes sorted_;
     Bvh bvh_;
+    Cells finest_;
     SetSample sample_{};
 };
 

@@ -7,17 +7,13 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 
 #include "../broadphase/keys.hpp"
 #include "../broadphase/quantiser.hpp"
 #include "bvh.hpp"
 
 namespace hantei::detail {
-
-// Some neighbouring rows or columns. They may wrap round, but not as far as the first.
-struct CellRange {
-    std::uint32_t first, count;
-};
 
 struct CellAxis {
     static constexpr int most_step_bits = 3;
@@ -47,14 +43,6 @@ struct CellAxis {
     HANTEI_DETAIL_INLINE std::uint32_t cell_of(Key step) const {
         return static_cast<std::uint32_t>(step) >> step_bits & (cells() - 1);
     }
-
-    // Where the boxes start that a probe with these ends can touch.
-    HANTEI_DETAIL_INLINE CellRange around(Key low, Key high) const {
-        const Key first = steps.cell(low) - reach;
-        const Key cell_start = first & -(Key{1} << step_bits);
-        const auto count = (static_cast<std::uint32_t>(steps.cell(high) - cell_start) >> step_bits) + 1;
-        return {cell_of(first), smaller(count, cells())};
-    }
 };
 
 // The slots are the cells, row by row.
@@ -72,12 +60,76 @@ struct Cells {
     }
 };
 
+// The cells in which the boxes start that a probe can touch. They may wrap round, but not as far as the
+// first.
+struct CellBlock {
+    std::uint32_t column, row;  // Of the first.
+    std::uint32_t columns, rows;
+};
+
+// Cells, laid out for a search. Each array has an entry for x1, y1, x2 and y2, so that compilers work on all
+// four in one vector.
+class CellFinder {
+public:
+    CellFinder() = default;
+
+    explicit CellFinder(const Cells& cells)
+        : kind_(cells.x.steps.kind), width_(cells.x.cells()), height_(cells.y.cells()) {
+        for (unsigned k = 0; k < 4; ++k) {
+            const CellAxis& axis = k % 2 == 0 ? cells.x : cells.y;
+            low_[k] = axis.steps.low;
+            high_[k] = axis.steps.high;
+            scale_[k] = axis.steps.scale;
+            shift_[k] = axis.steps.shift;
+            reach_[k] = k < 2 ? axis.reach : 0;
+            step_bits_[k] = axis.step_bits;
+        }
+    }
+
+    HANTEI_DETAIL_INLINE std::uint32_t width() const { return width_; }
+    HANTEI_DETAIL_INLINE std::uint32_t height() const { return height_; }
+
+    // The steps are those of `Quantiser::cell`.
+    HANTEI_DETAIL_INLINE CellBlock around(const KeyBox& probe) const {
+        Key at[4];
+        std::memcpy(at, &probe, sizeof at);
+        for (unsigned k = 0; k < 4; ++k) at[k] = smaller(larger(at[k], low_[k]), high_[k]);
+        if (kind_ == KeyKind::floats) {
+            float values[4];
+            for (Key& key : at) key = flip_negative(key);
+            std::memcpy(values, at, sizeof values);
+            for (unsigned k = 0; k < 4; ++k) at[k] = static_cast<Key>(values[k] * scale_[k]);
+        } else {
+            for (unsigned k = 0; k < 4; ++k)
+                at[k] = static_cast<Key>(
+                    (static_cast<std::uint32_t>(at[k]) - static_cast<std::uint32_t>(low_[k])) >> shift_[k]);
+        }
+        for (unsigned k = 0; k < 4; ++k) at[k] = (at[k] - reach_[k]) >> step_bits_[k];
+        return {static_cast<std::uint32_t>(at[0]) & (width_ - 1),
+                static_cast<std::uint32_t>(at[1]) & (height_ - 1),
+                smaller(static_cast<std::uint32_t>(at[2] - at[0] + 1), width_),
+                smaller(static_cast<std::uint32_t>(at[3] - at[1] + 1), height_)};
+    }
+
+    // The first slot of a row, which may have wrapped round.
+    HANTEI_DETAIL_INLINE std::size_t row_start(std::uint32_t row) const {
+        return (row & (height_ - 1)) * width_;
+    }
+
+private:
+    Key low_[4]{}, high_[4]{}, reach_[4]{};
+    float scale_[4]{};
+    unsigned shift_[4]{}, step_bits_[4]{};
+    KeyKind kind_ = KeyKind::integers;
+    std::uint32_t width_ = 1, height_ = 1;
+};
+
 // What a search needs of a CellGrid.
 struct SortedBoxes {
     static constexpr std::size_t most_levels = 4;
 
     struct Level {
-        Cells cells;
+        CellFinder cells;
         const std::uint32_t* starts = nullptr;  // Among the sorted boxes: for each slot, and for the end.
     };
 
@@ -85,6 +137,7 @@ struct SortedBoxes {
     const Id* ids = nullptr;
     std::size_t depth = 0;
     std::uint32_t in_levels = 0;  // How many boxes the levels have. The rest follow in no order.
+    bool has_oversize = false;    // Whether the first level lacks some.
     Level levels[most_levels];
 };
 
@@ -93,7 +146,7 @@ struct ListedBoxes {
     // Node 0 stays empty and ends every list, which spares a branch for the slots that have none.
     static constexpr std::uint32_t no_node = 0;
 
-    Cells cells;
+    CellFinder cells;
     std::uint32_t count = 0;  // Of nodes.
     BvhNode* nodes = nullptr;
     Id* ids = nullptr;                                            // For each entry.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "../core/bits.hpp"
 #include "../core/hit_buffer.hpp"
@@ -20,13 +21,17 @@ public:
     using T = typename Accessor::Coordinate;
     static constexpr bool skips_deleted = false;
 
+    // NOLINTNEXTLINE(*-member-init): clearing the ids would cost more than a small query
     HANTEI_DETAIL_INLINE explicit IndexSearch(Set& set)
         : accessor_(Operand<Set>(set).accessor()),
           index_(Operand<Set>(set).data()),
           memory_(Operand<Set>(set).memory()) {}
 
     HANTEI_DETAIL_INLINE const Accessor& accessor() const { return accessor_; }
-    HANTEI_DETAIL_INLINE Scratch& scratch() { return scratch_; }
+    HANTEI_DETAIL_INLINE Scratch& scratch() {
+        if (!own_) own_.emplace(memory_);
+        return own_->scratch;
+    }
     HANTEI_DETAIL_INLINE InvalidCount invalid() const { return index_ ? index_->invalid : InvalidCount{}; }
 
     template <class Probe, class Found>
@@ -43,15 +48,13 @@ public:
     }
 
     template <class Probe>
-    HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, HitBuffer<Id>& out) {
-        static_assert(most_few + 1 == HitBuffer<Id>::first_capacity);
-        if (!index_) return;
+    HANTEI_DETAIL_INLINE Span<Id> overlap_in_order(const Probe& probe) {
+        if (!index_) return {};
         const KeyBox keys = index_->map.keys_of(probe.box);
-        if (HANTEI_DETAIL_UNLIKELY(
-                !out.try_filling([&](Id* room) { return find_few(*index_->lookup, keys, room); })))
-            find_many(keys, usable(probe.band()), out);
-        if constexpr (!has_exact_keys<T>)
-            out.keep_first(keep_if(out.items(), [&](Id j) { return touches(probe.box, j); }).size);
+        Span<Id> ids{few_, find_few(*index_->lookup, keys, few_)};
+        if (HANTEI_DETAIL_UNLIKELY(ids.size > most_few)) ids = find_many(keys, usable(probe.band()));
+        if constexpr (!has_exact_keys<T>) ids = keep_if(ids, [&](Id j) { return touches(probe.box, j); });
+        return ids;
     }
 
     template <class Probe, class Visit>
@@ -81,7 +84,8 @@ private:
         return index_->map.has_table() ? Band{} : band;
     }
 
-    HANTEI_DETAIL_NOINLINE void find_many(const KeyBox& keys, const Band& band, HitBuffer<Id>& out) {
+    HANTEI_DETAIL_NOINLINE Span<Id> find_many(const KeyBox& keys, const Band& band) {
+        HitBuffer<Id>& out = many_.emplace(scratch());
         const auto append = [&](Span<const Id> ids) {
             out.append(ids);
             return true;
@@ -89,7 +93,8 @@ private:
         find_touching(*index_->lookup, Among::all, keys, band, IdVisitor(&append));
         const Span<Id> ids = out.items();
         if (ids.size > 1)
-            sort_ids(ids, index_->size, scratch_.take(Purpose::work, LookupSizes::for_sorting(ids.size)));
+            sort_ids(ids, index_->size, scratch().take(Purpose::work, LookupSizes::for_sorting(ids.size)));
+        return ids;
     }
 
     // Walks the BVH, and then looks at those of the moved boxes that are still within the limit.
@@ -132,9 +137,12 @@ private:
 
     Accessor accessor_;
     const IndexData<T>* index_;  // Null for an index of nothing.
-    Memory memory_;
-    BlockPool pool_;
-    Scratch scratch_{pool_, memory_};
+    const Memory& memory_;
+    Id few_[most_few + 1];
+
+    // Most queries need neither, and would spend a tenth of their time on making them.
+    std::optional<OwnScratch> own_;
+    std::optional<HitBuffer<Id>> many_;
 };
 
 }  // namespace hantei::detail

@@ -85,81 +85,88 @@ inline std::size_t descend(const Bvh::Level& bvh_level, const Id* ids, const Key
     return static_cast<std::size_t>(out - room.begin());
 }
 
-// Tests one probe against runs of a grid's boxes, which come in ascending order. It takes whole leaves, each
-// once.
+// A probe that spans more rows of a grid is left to the BVH (the benchmark `box_of_side`).
+inline constexpr std::uint32_t most_rows = 32;
+
+// Tests one probe against runs of a grid's boxes, and adds the hits to the first `count` of `out`.
 class RunSearch {
 public:
-    HANTEI_DETAIL_INLINE RunSearch(const SortedBoxes& grid, const KeyBox& probe, Id* out)
+    HANTEI_DETAIL_INLINE RunSearch(const SortedBoxes& grid, const KeyBox& probe, Id* out, std::size_t count)
         : probe_(splat_box(probe)),
           leaves_(grid.leaves.nodes),
           ids_(grid.ids),
-          entries_(static_cast<std::uint32_t>(grid.leaves.entries)),
           first_(out),
-          out_(out) {}
+          out_(out + count) {}
 
     HANTEI_DETAIL_INLINE std::size_t count() const { return static_cast<std::size_t>(out_ - first_); }
 
-    // The boxes from `first` to before `last`. False once the hits or the leaves are too many.
-    HANTEI_DETAIL_INLINE bool test(std::uint32_t first, std::uint32_t last) {
-        const std::uint32_t end = larger((last + width - 1) / width, 1U);
-        std::uint32_t leaf = larger(first / width, next_leaf_);
-        next_leaf_ = end;
-        tested_ += end - leaf;
-        if (HANTEI_DETAIL_UNLIKELY(tested_ > most_leaves)) return false;
-        // Most runs lie in one leaf or two, and a branch on which would be mispredicted.
+    // The boxes from `first` to before `last`. False once the hits or the boxes are too many.
+    HANTEI_DETAIL_INLINE bool test(std::size_t first, std::size_t last) {
+        if (HANTEI_DETAIL_UNLIKELY(last - first > most_tested)) return false;
+        // An empty run at the very end starts past the last leaf.
+        std::size_t leaf = smaller(first, larger<std::size_t>(last, 1) - 1) / width;
+        std::uint32_t from_first = ~0U << (first - leaf * width);
+        // Most runs lie in one leaf or two, and a branch on which would be mispredicted. A leaf that is not
+        // needed is not read, since it may not be in the cache.
         do {
-            test_leaf(leaf++, end);
-            test_leaf(leaf++, end);
-            if (HANTEI_DETAIL_UNLIKELY(count() > most_few)) return false;
-        } while (leaf < end);
+            const std::size_t left = last - leaf * width, next = leaf + (left > width ? 1 : 0);
+            const auto among = static_cast<std::uint32_t>(low_bits(smaller(left, 2 * width))) & from_first;
+            out_ = append_hits(out_, probe_, leaves_[leaf], ids_ + leaf * width, among);
+            out_ = append_hits(out_, probe_, leaves_[next], ids_ + next * width, among >> width);
+            if (HANTEI_DETAIL_UNLIKELY(out_ > first_ + most_few)) return false;
+            from_first = ~0U;
+        } while (HANTEI_DETAIL_UNLIKELY((leaf += 2) * width < last));
         return true;
     }
 
 private:
-    static constexpr std::uint32_t width = Bvh::width;
+    static constexpr std::size_t width = Bvh::width;
 
-    // Beyond this many, a walk down the BVH may well be faster (the benchmarks `box_of_side` and `towns`).
-    static constexpr std::uint32_t most_leaves = 96;
-
-    // One from `end` on finds nothing, and reads no new memory.
-    HANTEI_DETAIL_INLINE void test_leaf(std::uint32_t leaf, std::uint32_t end) {
-        const std::size_t read = smaller(leaf, end - 1);
-        const std::uint32_t present = smaller(entries_ - static_cast<std::uint32_t>(read) * width, width);
-        out_ = append_hits(out_, probe_, leaves_[read], ids_ + read * width,
-                           ((1U << present) - 1) & (0U - unsigned{leaf < end}));
-    }
+    // For a longer run, a walk down the BVH may well be faster (the benchmarks `box_of_side` and `towns`).
+    static constexpr std::size_t most_tested = 1024;
 
     BoxLanes probe_;
     const BvhNode* leaves_;
     const Id* ids_;
-    std::uint32_t entries_, next_leaf_ = 0, tested_ = 0;
     Id *first_, *out_;
 };
 
-inline std::size_t search_cells(const SortedBoxes& grid, const KeyBox& box, Id* out) {
-    constexpr std::size_t too_many = most_few + 1, most_rows = 64;
-    const KeyBox probe = box;
-    RunSearch runs(grid, probe, out);
-    for (const SortedBoxes::Level& level : Span<const SortedBoxes::Level>{grid.levels, grid.depth}) {
-        const CellRange columns = level.cells.x.around(probe.x1, probe.x2),
-                        rows = level.cells.y.around(probe.y1, probe.y2);
-        if (HANTEI_DETAIL_UNLIKELY(rows.count > most_rows)) return too_many;
-        // Runs go by ascending slot, so what has wrapped round comes first.
-        const std::uint32_t width = level.cells.x.cells(), height = level.cells.y.cells();
-        const std::uint32_t end = columns.first + columns.count;
-        const std::uint32_t wrapped_rows = larger(rows.first + rows.count, height) - height;
-        const std::uint32_t* const all_starts = level.starts;
-        for (std::uint32_t k = 0; k < rows.count; ++k) {
-            const std::uint32_t* const starts =
-                all_starts + std::size_t{k < wrapped_rows ? k : rows.first + k - wrapped_rows} * width;
-            if (HANTEI_DETAIL_UNLIKELY(end > width) && !runs.test(starts[0], starts[end - width]))
-                return too_many;
-            if (!runs.test(starts[columns.first], starts[smaller(end, width)])) return too_many;
+// Any probe, in the levels from `depth` on and in the boxes that no level has.
+HANTEI_DETAIL_NOINLINE inline std::size_t search_levels(const SortedBoxes& grid, const KeyBox& probe, Id* out,
+                                                        std::size_t depth, std::size_t count) {
+    constexpr std::size_t too_many = most_few + 1;
+    RunSearch runs(grid, probe, out, count);
+    for (; depth < grid.depth; ++depth) {
+        const SortedBoxes::Level& level = grid.levels[depth];
+        const CellBlock block = level.cells.around(probe);
+        if (block.rows > most_rows) return too_many;
+        const std::uint32_t width = level.cells.width(), end = block.column + block.columns;
+        for (std::uint32_t row = block.row; row < block.row + block.rows; ++row) {
+            const std::uint32_t* const starts = level.starts + level.cells.row_start(row);
+            if (!runs.test(starts[block.column], starts[smaller(end, width)])) return too_many;
+            if (end > width && !runs.test(starts[0], starts[end - width])) return too_many;
         }
     }
-    const auto count = static_cast<std::uint32_t>(grid.leaves.entries);
-    if (HANTEI_DETAIL_UNLIKELY(grid.in_levels < count) && !runs.test(grid.in_levels, count)) return too_many;
-    return runs.count();
+    const std::size_t all = grid.leaves.entries;
+    return grid.in_levels == all || runs.test(grid.in_levels, all) ? runs.count() : too_many;
+}
+
+// The usual case, a probe whose columns do not wrap round in the first level, has few enough values for the
+// registers.
+inline std::size_t search_cells(const SortedBoxes& grid, const KeyBox& probe, Id* out) {
+    if (HANTEI_DETAIL_UNLIKELY(grid.depth == 0)) return 0;
+    const SortedBoxes::Level& level = grid.levels[0];
+    const CellBlock block = level.cells.around(probe);
+    if (HANTEI_DETAIL_UNLIKELY(block.column + block.columns > level.cells.width() || block.rows > most_rows))
+        return search_levels(grid, probe, out, 0, 0);
+    RunSearch runs(grid, probe, out, 0);
+    std::uint32_t row = block.row;
+    do {
+        const std::uint32_t* const starts = level.starts + block.column + level.cells.row_start(row);
+        if (!runs.test(starts[0], starts[block.columns])) return most_few + 1;
+    } while (++row < block.row + block.rows);
+    return HANTEI_DETAIL_UNLIKELY(grid.has_oversize) ? search_levels(grid, probe, out, 1, runs.count())
+                                                     : runs.count();
 }
 
 // Null once the hits pass `limit`.
@@ -185,20 +192,19 @@ inline std::size_t search_nodes(const ListedBoxes& lists, std::uint32_t first, s
 
 inline std::size_t search_lists(const ListedBoxes& lists, const KeyBox& box, Id* ids, std::size_t count) {
     const BoxLanes probe = splat_box(box);
-    const CellRange columns = lists.cells.x.around(box.x1, box.x2),
-                    rows = lists.cells.y.around(box.y1, box.y2);
-    if (columns.count * rows.count > larger(lists.count, 4U)) return most_few + 1;
-    const std::uint32_t oversize = lists.first_node[lists.cells.slots()],
-                        last_column = lists.cells.x.cells() - 1;
+    const CellBlock block = lists.cells.around(box);
+    if (block.columns * block.rows > larger(lists.count, 4U)) return most_few + 1;
+    const std::uint32_t oversize = lists.first_node[lists.cells.width() * lists.cells.height()],
+                        last_column = lists.cells.width() - 1;
     Id* out = ids + count;
     if (HANTEI_DETAIL_UNLIKELY(oversize != ListedBoxes::no_node))
         out = search_list(lists, oversize, probe, out, ids + most_few);
     // One loop for both axes has only one end to mispredict.
-    for (std::uint32_t left = columns.count * rows.count, row = 0, column = 0; left > 0 && out; --left) {
-        const std::uint32_t slot =
-            lists.cells.row_start(rows.first + row) + ((columns.first + column) & last_column);
+    for (std::uint32_t left = block.columns * block.rows, row = 0, column = 0; left > 0 && out; --left) {
+        const std::size_t slot =
+            lists.cells.row_start(block.row + row) + ((block.column + column) & last_column);
         out = search_list(lists, lists.first_node[slot], probe, out, ids + most_few);
-        const std::uint32_t ends_row = ++column == columns.count;
+        const std::uint32_t ends_row = ++column == block.columns;
         row += ends_row;
         column &= ends_row - 1;
     }
@@ -215,7 +221,7 @@ inline void sort_few_ids(Id* ids, std::size_t count, Id* out) {
         for (const Id* other = ids; other < ids + count; other += step) {
             HANTEI_DETAIL_UNROLL_FULLY
             for (std::size_t k = 0; k < step; ++k)
-                place = add(place, one_if_less(splat_unsigned(other[k]), own));
+                place = count_greater(place, own, splat_unsigned(other[k]));
         }
         Id places[lanes];
         store(places, place);

@@ -149,11 +149,11 @@ private:
     HANTEI_DETAIL_INLINE RunsAhead find_runs(const KeyBox& probe) const {
         const SortedBoxes& grid = lookup_.grid().sorted();
         if (grid.depth == 0) return {0, 0};
-        const Cells& cells = grid.levels[0].cells;
-        const CellRange rows = cells.y.around(probe.y1, probe.y2);
+        const CellFinder& cells = grid.levels[0].cells;
+        const CellBlock block = cells.around(probe);
         const std::uint32_t* const column =
-            grid.levels[0].starts + cells.x.cell_of(cells.x.steps.cell(probe.x1));
-        return {column[cells.row_start(rows.first)], column[cells.row_start(rows.first + rows.count - 1)]};
+            grid.levels[0].starts + ((block.column + block.columns / 2) & (cells.width() - 1));
+        return {column[cells.row_start(block.row)], column[cells.row_start(block.row + block.rows - 1)]};
     }
 
     HANTEI_DETAIL_INLINE void prefetch(const RunsAhead& runs) const {

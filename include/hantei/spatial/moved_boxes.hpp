@@ -25,7 +25,8 @@ public:
           most_nodes_(LookupSizes::moved_nodes(size)),
           has_moved_(memory.take<std::uint64_t>(capacity / 64 + 1)),
           entry_of_(memory.take<std::uint32_t>(capacity)),
-          lists_{cells,
+          cells_(cells),
+          lists_{{},
                  0,
                  memory.take<BvhNode>(most_nodes_),
                  memory.take<Id>(most_nodes_ * width),
@@ -33,10 +34,11 @@ public:
                  memory.take<std::uint32_t>(most_nodes_),
                  memory.take<std::uint32_t>(most_nodes_)} {
         // Some nodes must be left for the slots that need a second.
-        lists_.cells.fold(bit_width(most_nodes_ * 3 / 4) - 1);
-        lists_.cells.x.reach = lists_.cells.y.reach = 0;
+        cells_.fold(bit_width(most_nodes_ * 3 / 4) - 1);
+        cells_.x.reach = cells_.y.reach = 0;
+        lists_.cells = CellFinder(cells_);
         std::memset(has_moved_, 0, (capacity / 64 + 1) * sizeof *has_moved_);
-        std::memset(lists_.first_node, 0, (lists_.cells.slots() + 1) * sizeof *lists_.first_node);
+        std::memset(lists_.first_node, 0, (cells_.slots() + 1) * sizeof *lists_.first_node);
         add_node(no_node);
     }
 
@@ -69,13 +71,15 @@ private:
 
     // Oversize boxes share the slot after the last.
     std::uint32_t slot_for(const KeyBox& box) {
-        const Key x = lists_.cells.x.steps.cell(box.x1), reach_x = lists_.cells.x.steps.cell(box.x2) - x;
-        const Key y = lists_.cells.y.steps.cell(box.y1), reach_y = lists_.cells.y.steps.cell(box.y2) - y;
-        if (reach_x > lists_.cells.x.most_reach || reach_y > lists_.cells.y.most_reach)
-            return lists_.cells.slots();
-        lists_.cells.x.reach = larger(lists_.cells.x.reach, reach_x);
-        lists_.cells.y.reach = larger(lists_.cells.y.reach, reach_y);
-        return lists_.cells.row_start(lists_.cells.y.cell_of(y)) + lists_.cells.x.cell_of(x);
+        const Key x = cells_.x.steps.cell(box.x1), reach_x = cells_.x.steps.cell(box.x2) - x;
+        const Key y = cells_.y.steps.cell(box.y1), reach_y = cells_.y.steps.cell(box.y2) - y;
+        if (HANTEI_DETAIL_UNLIKELY(reach_x > cells_.x.reach || reach_y > cells_.y.reach)) {
+            if (reach_x > cells_.x.most_reach || reach_y > cells_.y.most_reach) return cells_.slots();
+            cells_.x.reach = larger(cells_.x.reach, reach_x);
+            cells_.y.reach = larger(cells_.y.reach, reach_y);
+            lists_.cells = CellFinder(cells_);
+        }
+        return cells_.row_start(cells_.y.cell_of(y)) + cells_.x.cell_of(x);
     }
 
     // Only a list's first node is filled. Gaps in later ones last until the Lookup is built again.
@@ -100,6 +104,7 @@ private:
     std::size_t most_nodes_ = 0;
     std::uint64_t* has_moved_ = nullptr;
     std::uint32_t* entry_of_ = nullptr;  // For each id that has moved.
+    Cells cells_;
     ListedBoxes lists_;
 };
 

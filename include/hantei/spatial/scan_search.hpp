@@ -87,11 +87,11 @@ public:
     static constexpr bool skips_deleted = true;
 
     HANTEI_DETAIL_INLINE explicit ScanSearch(Set& set) : operand_(set), accessor_(operand_.accessor()) {
-        capture<Set>(accessor_, scratch_, Purpose::first_handles);
+        capture<Set>(accessor_, own_.scratch, Purpose::first_handles);
     }
 
     HANTEI_DETAIL_INLINE const Accessor& accessor() const { return accessor_; }
-    HANTEI_DETAIL_INLINE Scratch& scratch() { return scratch_; }
+    HANTEI_DETAIL_INLINE Scratch& scratch() { return own_.scratch; }
     HANTEI_DETAIL_INLINE const InvalidCount& invalid() const { return invalid_; }
 
     template <class Probe, class Found>
@@ -104,11 +104,12 @@ public:
     }
 
     template <class Probe>
-    HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, HitBuffer<Id>& out) {
+    HANTEI_DETAIL_INLINE Span<Id> overlap_in_order(const Probe& probe) {
         overlap(probe, [&](Id j) {
-            out.push_back(j);
+            found_.push_back(j);
             return true;
         });
+        return found_.items();
     }
 
     template <class Probe, class Visit>
@@ -125,9 +126,8 @@ private:
     Operand<Set> operand_;
     Accessor accessor_;
     InvalidCount invalid_;
-    Memory memory_;
-    BlockPool pool_;
-    Scratch scratch_{pool_, memory_};
+    OwnScratch own_{Memory{}};
+    HitBuffer<Id> found_{own_.scratch};
 };
 
 }  // namespace hantei::detail

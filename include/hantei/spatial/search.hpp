@@ -4,13 +4,13 @@
 // decide, so every structure gives the same answers. A search shares nothing that it writes without
 // synchronising, so threads may query one set at once. `SearchOf<Set>` is made from the set, and has:
 //
-//   accessor(), scratch()          to read objects by position, and for the query's memory
-//   invalid()                      the invalid objects that it has skipped
-//   overlap(probe, found)          calls found(j) for those whose bounds touch the probe's, until it returns
-//   false overlap_in_order(probe, out)   appends the same to an empty HitBuffer, in ascending order
-//   cast(probe, limit, visit)      calls visit(j) for at least those that the probe reaches by the time
-//   `limit` nearest(probe, limit, visit)   the same, for those within the distance `limit` skips_deleted
-//   whether it offers only objects that are not deleted
+//   accessor(), scratch()         to read objects by position, and for the query's memory
+//   invalid()                     the invalid objects that it has skipped
+//   overlap(probe, found)         calls found(j) for those that touch the probe's bounds, while it is true
+//   overlap_in_order(probe)       returns the same in ascending order; once for each search
+//   cast(probe, limit, visit)     calls visit(j) for at least those that the probe reaches by time `limit`
+//   nearest(probe, limit, visit)  the same, for those within the distance `limit`
+//   skips_deleted                 whether it offers only objects that are not deleted
 //
 // `visit` may lower `limit`, and ends the search by returning false. query/probes.hpp says what a probe has;
 // it is valid.

@@ -9,7 +9,7 @@
 namespace hantei::detail {
 
 struct LookupSizes {
-    static constexpr std::size_t own_bytes = 1536;              // For the Lookup itself.
+    static constexpr std::size_t own_bytes = 2048;              // For the Lookup itself.
     static constexpr std::size_t spare_starts = 3 * max_lanes;  // Around each table of a grid's starts.
 
     static constexpr std::size_t sort_padding = 256;  // More than a NumberSort puts round its arrays.
