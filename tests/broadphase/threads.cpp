@@ -101,6 +101,21 @@ TEST_CASE("two threads may read one Index, and callbacks stay on the thread that
     CHECK(calls_at_home[1] == 20001);
 }
 
+TEST_CASE("a check inside a job of its own pool runs on the calling thread", "[threads]") {
+    std::vector<hantei::Aabb<int>> row;
+    for (int k = 0; k < 200'000; ++k)
+        row.push_back({k % 500 * 2, k / 500 * 3, k % 500 * 2 + 2, k / 500 * 3 + 1});
+    hantei::ThreadPool pool(2);
+    hantei::Options options;
+    options.executor = &pool;
+    std::uint64_t hits[4] = {};
+    const auto check = [&](std::size_t k) {
+        hits[k] = hantei::Checker(options).hitcheck_count_self(row).hits;
+    };
+    pool.run(4, hantei::Executor::Job(&check));
+    for (const std::uint64_t each : hits) CHECK(each == 400 * 499);
+}
+
 TEST_CASE("a pool runs each job once, whatever its size", "[threads]") {
     hantei::ThreadPool pool(GENERATE(as<std::size_t>{}, 0, 1, 4));
     std::vector<int> runs(50);

@@ -13,8 +13,8 @@
 
 namespace hantei {
 
-/// A fixed set of threads for `Options::executor`. Several `Checker`s may share one, from any threads; they
-/// take turns.
+/// A fixed set of threads for `Options::executor`. Several `Checker`s may share one, from any threads. A
+/// `run` that finds it busy, as one inside its own jobs does, makes all its calls on the calling thread.
 class ThreadPool final : public Executor {
 public:
     /// One thread for each of the machine's cores.
@@ -36,10 +36,18 @@ public:
     std::size_t concurrency() const override { return workers_.size() + 1; }
 
     void run(std::size_t count, Job job) override {
-        const std::lock_guard<std::mutex> turn(turn_);
-        change([&] { job_ = &job, unfinished_ = count, unclaimed_ = count; });
+        if (is_busy_.exchange(true)) {
+            for (std::size_t k = 0; k < count; ++k) job(k);
+            return;
+        }
+        change([&] {
+            job_ = &job;
+            unfinished_ = count;
+            unclaimed_ = count;
+        });
         run_unclaimed();
         wait_until([&] { return unfinished_ == 0; });
+        is_busy_ = false;
     }
 
 private:
@@ -84,11 +92,11 @@ private:
         changed_.wait(lock, holds);
     }
 
-    std::mutex turn_, mutex_;
+    std::mutex mutex_;
     std::condition_variable changed_;
     const Job* job_ = nullptr;
     std::atomic<std::size_t> unclaimed_{0}, unfinished_{0};
-    std::atomic<bool> is_closing_{false};
+    std::atomic<bool> is_busy_{false}, is_closing_{false};
     std::vector<std::thread> workers_;
 };
 
