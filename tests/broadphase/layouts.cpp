@@ -31,6 +31,22 @@ TEST_CASE("every layout gives the reference loop's pairs", "[broadphase][propert
     }
 }
 
+TEST_CASE("the open rule gives the reference loop's calls, also for boxes without area",
+          "[broadphase][property]") {
+    std::uint64_t seed = 0;
+    for (std::size_t layout = 0; layout < layout_count; ++layout) {
+        for (const Rig* each : {&floats, &doubles, &layered, &indexed_floats}) {
+            Builder builder(each->rules, ++seed);
+            builder.lay_out(static_cast<Layout>(layout), seed % 3 == 0 ? 1 : 700, 900).blemish(10);
+            builder.scenario.edges = hantei::Edges::open;
+            builder.scenario.script = {Action::nothing, Action::nudge_any, Action::nudge_first};
+            builder.scenario.most_calls = 5000;
+            CAPTURE(layout, seed);
+            CHECK(disagreement(*each, builder.scenario) == "");
+        }
+    }
+}
+
 TEST_CASE("large sets make the reference loop's calls, whatever the callbacks do", "[broadphase][property]") {
     for (const Rig* each : {&floats, &doubles, &indexed_floats, &indexed_doubles, &layered})
         CHECK(disagreement_in_any(*each, 20, 3000) == "");

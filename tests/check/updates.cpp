@@ -39,7 +39,7 @@ void require_plain_answers() {
                          seed % 3 == 0 ? 400 : 100,
                          seed % 4 == 3,
                          {}};
-        plan.options.edges = seed % 5 < 2 ? hantei::Edges::half_open : hantei::Edges::closed;
+        plan.options.edges = static_cast<hantei::Edges>(seed % 5 % 3);
         plan.options.simd = kernels[seed / 3 % kernels.size()];
         plan.options.memory = &memory;
         IndexHistory<T> history(plan);

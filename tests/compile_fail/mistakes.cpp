@@ -27,6 +27,12 @@ struct Moody {
 
 struct Unordered {};
 
+struct Fix {
+    int raw;
+    bool operator<(Fix other) const { return raw < other.raw; }
+};
+extern std::vector<hantei::Circle<Fix>> fixed_circles;
+
 extern std::vector<Ship> ships;
 extern std::vector<Tile> tiles;
 extern std::vector<Rock> rocks;
@@ -99,6 +105,15 @@ void mistake() {
 #endif
 #ifdef MIXED_SHAPES  // differ in coordinate type
     (void)hantei::contact(circle, tiles[0].hitbox);
+#endif
+#ifdef FIXED_CONTACT  // specialise hantei::NumberTraits
+    (void)hantei::contact(fixed_circles[0], fixed_circles[1]);
+#endif
+#ifdef FIXED_CHECK  // specialise hantei::NumberTraits
+    hantei::hitcheck_self(fixed_circles, ignore);
+#endif
+#ifdef FIXED_SWEEP  // specialise hantei::NumberTraits
+    (void)hantei::sweep(fixed_circles[0], fixed_circles[0].center, hantei::Polygon<Fix>{});
 #endif
 #ifdef CONTACT_LEFT_OUT  // the callback cannot take these objects
     hantei::hitcheck_contacts_self(ships, [](Ship&, Ship&) {});

@@ -106,7 +106,7 @@ void fuzz_boxes(Input& input) {
     builder.lay_out(layout, sizes[0], sizes[1]).blemish(std::size_t{2} << input.below(16));
 
     Scenario& scenario = builder.scenario;
-    scenario.edges = static_cast<hantei::Edges>(input.below(2));
+    scenario.edges = static_cast<hantei::Edges>(input.below(3));
     scenario.spacing = static_cast<Spacing>(input.below(spacing_count));
     scenario.rounds = 1 + static_cast<int>(input.below(3));
     scenario.most_calls = 200 + 6 * (sizes[0] + sizes[1]);
@@ -157,7 +157,7 @@ void fuzz_updates(Input& input) {
     plan.side = 12 << input.below(8);
     plan.has_far_town = input.below(4) == 1;
     plan.options = any_options(input);
-    plan.options.edges = static_cast<hantei::Edges>(input.below(2));
+    plan.options.edges = static_cast<hantei::Edges>(input.below(3));
     plan.options.memory = &memory;
     require_no(IndexHistory<T>(plan).first_fault());
 }
@@ -165,9 +165,11 @@ void fuzz_updates(Input& input) {
 // Any bits at all. A polygon may be refused with Error.
 template <class T>
 samples::Shape<T> any_shape(Input& input) {
-    const bool is_small = input.below(2) != 0;
+    const bool is_small = input.below(3) != 0;
+    // Tenths are nearly in line, touching or at a corner as often as whole numbers are exactly so.
+    const T parts = std::is_floating_point_v<T> && input.below(2) != 0 ? 10 : 1;
     const auto number = [&] {
-        return is_small ? static_cast<T>(input.take<std::int8_t>() % 16) : input.take<T>();
+        return is_small ? static_cast<T>(input.take<std::int8_t>() % 16) / parts : input.take<T>();
     };
     const auto point = [&] { return hantei::Vec2<T>{number(), number()}; };
     switch (input.below(7)) {
@@ -181,7 +183,8 @@ samples::Shape<T> any_shape(Input& input) {
     }
     std::vector<hantei::Vec2<T>> points(input.below(10));
     for (hantei::Vec2<T>& each : points) each = point();
-    return hantei::Polygon<T>::from_points(points);
+    return input.below(2) == 0 ? hantei::Polygon<T>::from_points(points)
+                               : hantei::Polygon<T>::hull_of(points);
 }
 
 // What holds however the shapes are rounded.
@@ -199,6 +202,22 @@ const char* broken_law(const samples::Shape<T>& p, const samples::Shape<T>& q, h
     if (impact && !(is_unit(impact->normal) && impact->time >= 0 && impact->time <= 1)) return "a bad impact";
     const auto apart = hantei::distance(p, q);
     if (!(apart >= 0 && std::isfinite(apart)) || (overlap && apart != 0)) return "a bad distance";
+
+    constexpr hantei::Edges open = hantei::Edges::open;
+    if (hantei::overlaps(p, q, open) && !overlap) return "an open hit that is no closed one";
+    if (hantei::contact(p, q, open).has_value() != hantei::overlaps(p, q, open))
+        return "open contact and overlaps disagree";
+    const auto entry = hantei::sweep(p, motion, q, open);
+    if (entry && !(is_unit(entry->normal) && entry->time >= 0 && entry->time <= 1))
+        return "a bad open impact";
+
+    const auto is_finite = [](auto point) { return std::isfinite(point.x) && std::isfinite(point.y); };
+    const auto points = hantei::contact_points(p, q);
+    if (points.empty() == overlap || (overlap && !is_finite(points[0].point))) return "bad contact points";
+    const auto closest = hantei::closest_points(p, q);
+    if (closest.has_value() != (!overlap && hantei::is_valid(p) && hantei::is_valid(q)))
+        return "closest points or none";
+    if (closest && !(is_finite(closest->first) && is_finite(closest->second))) return "bad closest points";
     return "";
 }
 

@@ -29,5 +29,6 @@ Ledger check_boxes();
 Ledger check_types();
 Ledger check_shapes();
 Ledger check_patterns();
+Ledger check_lockstep();
 
 }  // namespace golden

@@ -52,7 +52,9 @@ bool test_shapes(const hantei::Compound<Shape<T>>& body, hantei::RotatedBox<T> b
                  hantei::Capsule<T> capsule) {
     return hantei::overlaps(hantei::place(body, hantei::Placement<T>{}), box) &&
            hantei::contact(body, capsule) && hantei::sweep(box, capsule.a, capsule) &&
-           hantei::distance(capsule.b, body) > 0;
+           hantei::distance(capsule.b, body) > 0 && hantei::closest_points(body, box) &&
+           hantei::contact_points(box, capsule).empty() && hantei::contains(capsule, body) &&
+           hantei::deepest_part(body, capsule) && hantei::Polygon<T>::hull_of({capsule.a * 0.5F}).size() > 0;
 }
 template bool test_shapes(const hantei::Compound<Shape<int>>&, hantei::RotatedBox<int>, hantei::Capsule<int>);
 template bool test_shapes(const hantei::Compound<Shape<float>>&, hantei::RotatedBox<float>,

@@ -17,20 +17,14 @@ namespace properties {
 using reference::Blob;
 using samples::first_fault;
 using samples::Grid;
+using samples::no_fault;
 using samples::Sample;
+using samples::to_point;
 using samples::to_shape;
 using support::Random;
 
-// Comparing with this, unlike `empty()`, makes a failed check print the fault.
-const char* const no_fault = "";
-
 template <class T>
 constexpr double tolerance = std::is_same_v<T, float> ? 1e-5 : 1e-12;
-
-template <class F>
-reference::Point to_point(const hantei::Vec2<F>& v) {
-    return {static_cast<double>(v.x), static_cast<double>(v.y)};
-}
 
 template <class T>
 bool close(double a, double b) {
@@ -142,37 +136,206 @@ TEST_CASE("integer overlaps are exact over the whole range of the type") {
     }
 }
 
-TEST_CASE("where rounding decides, overlaps, contact, bounds and sweep still agree") {
-    const Grid<double> grid{0.3, 0.1};
+// The reference works on the whole numbers that these shapes are the tenths of, where it is exact.
+template <class T>
+std::string fault_in_tenths(int count) {
+    const Grid<T> grid{T(0.3), T(0.1)};
+    const double slack = std::is_same_v<T, float> ? 1e-4 : 1e-6;
+    const auto is_near = [](double a, double b) {
+        return std::abs(a - b) < (std::is_same_v<T, float> ? 1e-4 : 1e-12);
+    };
     const auto fault = [&](const Sample& p, const Sample& q, Random& random) -> const char* {
         const auto a = to_shape(p, grid);
         const auto b = to_shape(q, grid);
         const bool hit = hantei::overlaps(a, b);
-        if (hantei::contact(a, b).has_value() != hit) return "contact or none";
+        const double depth = reference::depth(p.blob, q.blob);
+        if (std::abs(depth) > slack && (hit != (depth > 0) || hantei::overlaps(b, a) != hit))
+            return "overlaps";
+        const auto contact = hantei::contact(a, b);
+        if (contact.has_value() != hit) return "contact or none";
         if (hit && !hantei::overlaps(hantei::bounds(a), hantei::bounds(b))) return "bounds";
-        if (!close<double>(hantei::distance(a, b) * 10, reference::distance(p.blob, q.blob)))
-            return "distance";
-        if (hit && !close<double>(hantei::contact(a, b)->depth * 10, reference::depth(p.blob, q.blob)))
-            return "depth";
-        if (hit) {
-            const double along =
-                reference::overlap_along(p.blob, q.blob, to_point(hantei::contact(a, b)->normal));
-            if (!close<double>(along, reference::depth(p.blob, q.blob))) return "normal";
-        }
+        if (!is_near(hantei::distance(a, b) * 10, reference::distance(p.blob, q.blob))) return "distance";
+        if (hit && !is_near(contact->depth * 10, depth)) return "depth";
+        if (hit && !is_near(reference::overlap_along(p.blob, q.blob, to_point(contact->normal)), depth))
+            return "normal";
 
         const reference::Point move{1.0 * random.between(-6, 6), 1.0 * random.between(-6, 6)};
-        const hantei::Vec2<double> motion{move.x * 0.1, move.y * 0.1};
+        const hantei::Vec2<T> motion{static_cast<T>(move.x / 10), static_cast<T>(move.y / 10)};
         const auto impact = hantei::sweep(a, motion, b);
+        if (hit) return impact && impact->time == 0 ? nullptr : "time of an overlap";
         if (!impact)
-            return reference::depth(reference::smeared(p.blob, move.x, move.y), q.blob) > 1e-6 ? "tunnel"
-                                                                                               : nullptr;
+            return reference::depth(reference::smeared(p.blob, move.x, move.y), q.blob) > slack ? "tunnel"
+                                                                                                : nullptr;
         if (!hantei::overlaps(hantei::detail::swept_bounds(a, motion), hantei::bounds(b)))
             return "swept bounds";
         const Blob then = reference::moved(p.blob, move.x * impact->time, move.y * impact->time);
-        if (!hit && reference::depth(then, q.blob) > 1e-6) return "too late";
-        return reference::distance(then, q.blob) > 1e-6 ? "too early" : nullptr;
+        if (reference::depth(then, q.blob) > slack) return "too late";
+        if (reference::distance(then, q.blob) > slack) return "too early";
+        const bool does_separate =
+            std::abs(reference::overlap_along(then, q.blob, to_point(impact->normal))) < slack;
+        return does_separate ? nullptr : "normal of an impact";
     };
-    CHECK(first_fault(30'000, fault) == no_fault);
+    return first_fault(count, fault, true);
+}
+
+TEST_CASE("where rounding decides, overlaps, contact, bounds and sweep still agree") {
+    CHECK(fault_in_tenths<double>(40'000) == no_fault);
+    CHECK(fault_in_tenths<float>(20'000) == no_fault);
+}
+
+TEST_CASE("the open rule needs penetration, and is exact on whole numbers") {
+    const auto fault = [](const auto& grid) {
+        const auto one = [&](const Sample& p, const Sample& q, Random&) -> const char* {
+            const bool expected = reference::depth(p.blob, q.blob) > 1e-9;
+            const auto a = to_shape(p, grid), b = to_shape(q, grid);
+            if (hantei::overlaps(a, b, hantei::Edges::open) != expected) return "overlaps";
+            return hantei::contact(a, b, hantei::Edges::open).has_value() == expected ? nullptr : "contact";
+        };
+        return first_fault(10'000, one, true);
+    };
+    CHECK(fault(Grid<float>{}) == no_fault);
+    CHECK(fault(Grid<int>{}) == no_fault);
+    CHECK(fault(Grid<int>{0, 50'000'017}) == no_fault);
+}
+
+// In tenths too the answers are those of the whole numbers, since a rounding error counts as touching.
+template <class T, class F>
+std::string open_sweep_fault(int count, const Grid<T>& grid, F step) {
+    const auto fault = [&](Sample p, const Sample& q, Random& random) -> const char* {
+        const double x = random.one_in(4) ? 0 : random.between(-8, 8),
+                     y = random.one_in(4) ? 0 : random.between(-8, 8);
+        if (random.one_in(2)) p.blob = reference::moved(p.blob, -x, -y);
+        const hantei::Vec2<F> motion{static_cast<F>(x) * step, static_cast<F>(y) * step};
+        const auto impact = hantei::sweep(to_shape(p, grid), motion, to_shape(q, grid), hantei::Edges::open);
+        const auto depth_at = [&](double time) {
+            return reference::depth(reference::moved(p.blob, x * time, y * time), q.blob);
+        };
+        const double at_start = depth_at(0);
+        const bool expected = at_start > 1e-9
+                                  ? depth_at(1e-6) > at_start + 1e-10
+                                  : reference::depth(reference::smeared(p.blob, x, y), q.blob) > 1e-9;
+        if (impact.has_value() != expected) return expected ? "a miss" : "a hit";
+        if (!impact) return nullptr;
+        if (impact->normal.x * x + impact->normal.y * y <= 0) return "a normal against the motion";
+        if (at_start > -1e-9) return impact->time == 0 ? nullptr : "not at once";
+        return std::abs(depth_at(impact->time)) < 1e-4 ? nullptr : "time";
+    };
+    return first_fault(count, fault, true);
+}
+
+TEST_CASE("an open sweep hits only where it goes into the other shape") {
+    CHECK(open_sweep_fault<int>(10'000, {}, 1.0) == no_fault);
+    CHECK(open_sweep_fault<float>(10'000, {}, 1.0F) == no_fault);
+    CHECK(open_sweep_fault<float>(10'000, {0.3F, 0.1F}, 0.1F) == no_fault);
+    CHECK(open_sweep_fault<double>(10'000, {1000.3, 0.1}, 0.1) == no_fault);
+}
+
+template <class T>
+std::string landing_fault(int count, double origin) {
+    int landings = 0;
+    const auto fault = [&](Sample p, Sample q, Random& random) -> const char* {
+        const auto place = [&](Sample& sample, double x, double y) {
+            sample.blob = reference::moved(sample.blob, x, y);
+            for (reference::Point& at : sample.blob.points) at = {static_cast<T>(at.x), static_cast<T>(at.y)};
+        };
+        const hantei::Vec2<T> fall{static_cast<T>(random.uniform(-60, 60)),
+                                   static_cast<T>(random.uniform(-60, 60))};
+        // A point that has landed on a line is on neither side of it.
+        const bool has_area = reference::depth(p.blob, p.blob) + reference::depth(q.blob, q.blob) > 1e-9;
+        place(p, origin - fall.x * 0.7, origin - fall.y * 0.7);
+        place(q, origin, origin);
+        if (!has_area || p.kind == samples::Kind::polygon) return nullptr;  // Moving one may dent it.
+        const auto floor = to_shape<T>(q);
+        const auto sweep = [&](hantei::Vec2<T> motion) {
+            return hantei::sweep(to_shape<T>(p), motion, floor, hantei::Edges::open);
+        };
+        const auto impact = sweep(fall);
+        if (!impact || impact->time == 0) return nullptr;
+
+        ++landings;
+        place(p, (fall * impact->time).x, (fall * impact->time).y);
+        const hantei::Vec2<T> normal = impact->normal,
+                              inward = normal * (fall.x * normal.x + fall.y * normal.y);
+        if (sweep(fall - inward * 2)) return "a bounce hits again";
+        if (sweep(-fall)) return "it cannot go back";
+        // Of a fall that is head-on, only rounding is left.
+        const hantei::Vec2<T> slide = fall - inward;
+        if (std::abs(slide.x) + std::abs(slide.y) > 1 && sweep(slide)) return "it cannot slide";
+        const auto again = sweep(fall);
+        return again && again->time < T(1e-3) ? nullptr : "it goes on";
+    };
+    const std::string found = first_fault(count, fault);
+    return found.empty() && landings < count / 50 ? "few landings" : found;
+}
+
+TEST_CASE("under the open rule, what has landed can bounce, slide and leave, but not go on") {
+    for (const double origin : {0.0, 700.0}) {
+        CHECK(landing_fault<float>(10'000, origin) == no_fault);
+        CHECK(landing_fault<double>(10'000, origin) == no_fault);
+    }
+}
+
+template <class T>
+std::string points_fault(int count, const Grid<T>& grid) {
+    const auto fault = [&](const Sample& p, const Sample& q, Random&) -> const char* {
+        const auto a = to_shape(p, grid), b = to_shape(q, grid);
+        const auto blob_at = [&](const auto& point) {
+            const auto origin = static_cast<double>(grid.origin), step = static_cast<double>(grid.step);
+            return Blob{{{(point.x - origin) / step, (point.y - origin) / step}}};
+        };
+        constexpr double slack = std::is_same_v<T, float> ? 1e-4 : 1e-9;
+        const auto contact = hantei::contact(a, b);
+        const auto closest = hantei::closest_points(a, b);
+        const auto points = hantei::contact_points(a, b);
+        if (closest.has_value() == contact.has_value() || points.empty() == contact.has_value())
+            return "some or none";
+        if (closest) {
+            const Blob first = blob_at(closest->first), second = blob_at(closest->second);
+            if (reference::distance(first, p.blob) + reference::distance(second, q.blob) > slack)
+                return "not on the shapes";
+            return std::abs(reference::distance(first, second) - reference::distance(p.blob, q.blob)) < slack
+                       ? nullptr
+                       : "not the closest";
+        }
+        if (points[0].depth != contact->depth) return "the first is not the deepest";
+        for (const auto& [point, depth] : points) {
+            const double half = depth / static_cast<double>(grid.step) / 2;
+            const reference::Point way{contact->normal.x * half, contact->normal.y * half};
+            if (depth < 0 || depth > contact->depth) return "a depth";
+            if (reference::distance(reference::moved(blob_at(point), way.x, way.y), p.blob) > slack)
+                return "off the first";
+            if (reference::distance(reference::moved(blob_at(point), -way.x, -way.y), q.blob) > slack)
+                return "off the second";
+        }
+        return nullptr;
+    };
+    return first_fault(count, fault, true);
+}
+
+TEST_CASE("closest points and contact points lie where they should") {
+    CHECK(points_fault<float>(10'000, {}) == no_fault);
+    CHECK(points_fault<double>(10'000, {0.3, 0.1}) == no_fault);
+}
+
+TEST_CASE("contains agrees with the reference, exactly") {
+    int held = 0;
+    const auto fault = [&](Sample outer, const Sample& inner, Random& random) -> const char* {
+        const double growth = random.between(1, 3);
+        for (reference::Point& at : outer.blob.points) at = {at.x * growth, at.y * growth};
+        outer.blob.radius *= growth;
+        const bool expected =
+            std::all_of(inner.blob.points.begin(), inner.blob.points.end(), [&](reference::Point at) {
+                return reference::depth(outer.blob, Blob{{at}}) > inner.blob.radius - 1e-9;
+            });
+        held += expected ? 1 : 0;
+        for (const Grid<int> grid : {Grid<int>{}, {0, 20'000'003}}) {
+            if (hantei::contains(to_shape(outer, grid), to_shape(inner, grid)) != expected) return "integers";
+        }
+        return hantei::contains(to_shape<float>(outer), to_shape<float>(inner)) == expected ? nullptr
+                                                                                            : "floats";
+    };
+    CHECK(first_fault(10'000, fault, true) == no_fault);
+    CHECK(held > 100);
 }
 
 TEST_CASE("float answers are as accurate as documented, at any angle, size and place") {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <numeric>
 #include <sstream>
 #include <string>
 #include <variant>
@@ -68,6 +69,24 @@ inline Sample random_sample(support::Random& random) {
     return {kind, reference::moved(blob, shift.x, shift.y)};
 }
 
+// A point, disc, segment or capsule whose points lie on the line through two corners of `other`, often on
+// them.
+inline Sample sample_in_line_with(const Sample& other, support::Random& random) {
+    const std::vector<reference::Point>& corners = other.blob.points;
+    const std::size_t first = random.below(corners.size());
+    const reference::Point from = corners[first], to = corners[(first + 1) % corners.size()];
+    const auto steps =
+        std::max(1, std::gcd(static_cast<int>(to.x - from.x), static_cast<int>(to.y - from.y)));
+    const auto on_line = [&] {
+        const double share = random.between(-1, steps + 1);
+        return reference::Point{from.x + (to.x - from.x) / steps * share,
+                                from.y + (to.y - from.y) / steps * share};
+    };
+    const double radius = random.between(0, 2);
+    if (random.one_in(3)) return {radius > 0 ? Kind::circle : Kind::point, {{on_line()}, radius}};
+    return {radius > 0 ? Kind::capsule : Kind::segment, {{on_line(), on_line()}, radius}};
+}
+
 // Puts the grid somewhere in the range of T.
 template <class T>
 struct Grid {
@@ -97,16 +116,25 @@ Shape<T> to_shape(const Sample& sample, const Grid<T>& grid = {}) {
     }
 }
 
+template <class F>
+reference::Point to_point(const hantei::Vec2<F>& v) {
+    return {static_cast<double>(v.x), static_cast<double>(v.y)};
+}
+
+// Comparing with this, unlike `empty()`, makes a failed check print the fault.
+inline const char* const no_fault = "";
+
 // Returns the first of `count` random pairs for which `fault(p, q, random)` names one, or an empty string.
+// With `in_line`, every other pair is made by `sample_in_line_with`.
 template <class Fault>
-std::string first_fault(int count, Fault fault) {
+std::string first_fault(int count, Fault fault, bool in_line = false) {
 #ifdef HANTEI_TESTS_SANITIZED
     count /= 5;  // The reference is slow there.
 #endif
     support::Random random{2024};
     for (int i = 0; i < count; ++i) {
         const Sample p = random_sample(random);
-        const Sample q = random_sample(random);
+        const Sample q = in_line && i % 2 == 0 ? sample_in_line_with(p, random) : random_sample(random);
         const char* what = fault(p, q, random);
         if (what == nullptr) continue;
         std::ostringstream text;

@@ -95,7 +95,7 @@ struct Trial {
             return hantei::overlaps(p.hitbox, q.hitbox, edges) ? hantei::contact(p.hitbox, q.hitbox)
                                                                : std::nullopt;
         } else {
-            return hantei::overlaps(p.hitbox, q.hitbox) ? std::optional(Contact{}) : std::nullopt;
+            return hantei::overlaps(p.hitbox, q.hitbox, edges) ? std::optional(Contact{}) : std::nullopt;
         }
     }
 };
@@ -104,7 +104,7 @@ template <Kind Checked, Sides With, class HitboxA, class HitboxB = HitboxA>
 void require_agreement() {
     std::uint64_t all_hits = 0, seed = 0;
     for (; seed < 120; ++seed) {
-        const Edges edges = seed % 2 == 0 ? Edges::closed : Edges::half_open;
+        const Edges edges = static_cast<Edges>(seed % 3);
         Trial<Checked, With, HitboxA, HitboxB> ours{World<HitboxA, HitboxB>(seed), edges},
             plain{ours.world, edges};
         const std::uint64_t hits = ours.by_library();

@@ -94,7 +94,7 @@ void require_plain_answers(const Lattice<T>& lattice) {
             };
             const hantei::Vec2<F> motion{stride(), stride()};
             const F range = random.one_in(2) ? std::numeric_limits<F>::max() : std::abs(stride());
-            const Edges edges = random.one_in(2) ? Edges::closed : Edges::half_open;
+            const Edges edges = static_cast<Edges>(random.below(3));
             const std::size_t k = random.below(random.one_in(5) ? 400 : 6);
             const bool odd_only = random.one_in(2);
 
@@ -124,7 +124,14 @@ void require_plain_answers(const Lattice<T>& lattice) {
             expect(struck);
             if (const auto hit = hantei::raycast(set, shape, motion, edges, filter))
                 found = {{hit->time, hit->object->index}};
-            expect(first_of(struck, 1, odd_only));
+            // Which of several that tie comes first depends on their corners, so the plain set decides that.
+            Ranking earliest = first_of(struck, 1, odd_only);
+            if (const auto hit = hantei::raycast(walls, shape, motion, edges, filter);
+                hit && !earliest.empty()) {
+                const Ranking::value_type tied{earliest[0].first, hit->index};
+                if (std::binary_search(struck.begin(), struck.end(), tied)) earliest = {tied};
+            }
+            expect(earliest);
             if (const auto hit = hantei::nearest(set, shape, range, filter))
                 found = {{hit->distance, hit->index}};
             expect(first_of(close, 1, odd_only));

@@ -266,4 +266,20 @@ TEST_CASE("a copy of a Tracker takes memory for the pairs that it has, not for t
     CHECK(copy.update_self(in_full(things), nullptr, nullptr, nullptr).hits == 1);
 }
 
+TEST_CASE("a callback or a filter that holds null is skipped") {
+    Things things{{Box{0, 0, 2, 2}, {}, 1}, {Box{1, 1, 3, 3}, {}, 2}};
+    const auto set = hantei::view(things).id(&Thing::id);
+    void (*const on_pair)(Thing&, Thing&) = nullptr;
+    void (*const on_exit)(int, int) = nullptr;
+    Tracker tracker;
+    CHECK(tracker.update_self(set, on_pair, OnPair{}, on_exit).hits == 1);
+    CHECK(tracker.update_self(set, on_pair, OnPair{}, on_exit).hits == 1);
+    tracker.clear(on_exit);
+    CHECK(tracker.size() == 0);
+
+    bool (*const filter)(Thing&) = nullptr;
+    CHECK(hantei::hitcheck_self(things, on_pair, on_pair).hits == 1);
+    CHECK(hantei::query_any(things, Box{0, 0, 1, 1}, filter));
+}
+
 }  // namespace tracking

@@ -18,6 +18,7 @@ inline bool is_valid(const Box& box) {
 }
 
 inline bool valid_boxes_overlap(const Box& p, const Box& q, hantei::Edges edges) {
+    if (edges == hantei::Edges::open) return p.x1 < q.x2 && q.x1 < p.x2 && p.y1 < q.y2 && q.y1 < p.y2;
     const int least = edges == hantei::Edges::closed ? 0 : 1;
     const auto shared = [](int p1, int p2, int q1, int q2) {
         return (p2 < q2 ? p2 : q2) - (p1 < q1 ? q1 : p1);

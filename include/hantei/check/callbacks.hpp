@@ -32,8 +32,23 @@ constexpr bool require_callback() {
     }
 }
 
+// Pointers to functions and members, and `std::function`.
+template <class Callback>
+using Nullable = decltype(Callback(nullptr) == nullptr);
+
+template <class Callback>
+HANTEI_DETAIL_INLINE bool is_null_callback([[maybe_unused]] const Callback& callback) {
+    if constexpr (compiles<Nullable, Callback>) {
+        return callback == nullptr;
+    } else {
+        return false;
+    }
+}
+
+// One that holds null is skipped.
 template <class Callback, class... Args>
 HANTEI_DETAIL_INLINE Flow call(Callback& callback, Args&... args) {
+    if (is_null_callback(callback)) return Flow::next;
     if constexpr (std::is_void_v<std::invoke_result_t<Callback&, Args&...>>) {
         std::invoke(callback, args...);
         return Flow::next;

@@ -57,10 +57,18 @@ public:
         candidates.take_snapshots(a, b);
         report_invalid(candidates.a_.invalid, 0, result);
         report_invalid(candidates.b_.invalid, 1, result);
+
+        // No keys can apply the open rule, under which a box that has no area may still hit.
+        const auto keep_open = [&](const Batch& batch) {
+            return hand_over(
+                receive, batch,
+                retest<T>(batch.pairs, {candidates.a_.exact}, {candidates.second().exact}, Edges::open));
+        };
+        const Receiver receiver = request.edges == Edges::open ? Receiver(&keep_open) : receive;
         if constexpr (has_exact_keys<T>) {
-            candidates.search(0, receive);
+            candidates.search(0, receiver);
         } else {
-            candidates.search_and_retest(receive);
+            candidates.search_and_retest(receiver);
         }
     }
 
@@ -80,7 +88,7 @@ public:
         }
 
         // An Index's keys follow the closed rule.
-        const bool retests = !has_exact_keys<T> || request.edges == Edges::half_open;
+        const bool retests = !has_exact_keys<T> || request.edges != Edges::closed;
         const Source<T>& source = is_a_indexed ? b : a;
         KeyMap<T> map = index->map;
         Arena arena = take(Purpose::snapshots, Snapshot<T>::bytes(source.size, source.has_layers, retests));
@@ -128,7 +136,7 @@ private:
         Id i[most_few + 1], j[most_few + 1];
         Span<Id> hits{j, index.find_few(*index.lookup, index.map.keys_of(box), j)};
         if (hits.size > most_few) return false;
-        if (request.join_by_layers || request.edges == Edges::half_open) {
+        if (request.join_by_layers || request.edges != Edges::closed) {
             hits = keep_if(hits, [&](Id id) {
                 return may_meet(layers, LayerTable{index.layers}[id]) &&
                        boxes_overlap(box, index.boxes()[id], request.edges);
@@ -143,11 +151,16 @@ private:
         return true;
     }
 
+    // The rule that the search applies.
+    HANTEI_DETAIL_INLINE Edges edges() const {
+        return request_.edges == Edges::open ? Edges::closed : request_.edges;
+    }
+
     HANTEI_DETAIL_INLINE bool has_two_sets() const { return request_.pairing == Pairing::two_sets; }
     HANTEI_DETAIL_INLINE const Snapshot<T>& second() const { return has_two_sets() ? b_ : a_; }
 
     HANTEI_DETAIL_INLINE void take_snapshots(const Source<T>& a, const Source<T>& b) {
-        constexpr bool keeps_exact = !has_exact_keys<T>;
+        const bool keeps_exact = !has_exact_keys<T> || request_.edges == Edges::open;
         KeyMap<T> map;
         kind_ = map.kind();
         snapshot_bytes_ =
@@ -206,7 +219,7 @@ private:
     // Searches by keys that find too much, and re-tests each pair. If they prove too coarse it goes on by
     // ranks.
     HANTEI_DETAIL_NOINLINE void search_and_retest(Receiver receive) {
-        bool wants_ranks = needs_ranks<T> || CoarseKeys::are_foreseen(a_, second(), request_.edges);
+        bool wants_ranks = needs_ranks<T> || CoarseKeys::are_foreseen(a_, second(), edges());
         CoarseKeys coarse;
         Pair resume_at = 0;  // All pairs before this have been handed over.
         const auto filter = [&](const Batch& batch) {
@@ -216,7 +229,7 @@ private:
                 }));
             // An unsorted batch is the only one.
             resume_at = batch.is_sorted ? make_pair(batch.pairs.i[0], batch.pairs.j[0]) : 0;
-            const PairSpan kept = retest<T>(batch.pairs, {a_.exact}, {second().exact}, request_.edges);
+            const PairSpan kept = retest<T>(batch.pairs, {a_.exact}, {second().exact}, edges());
             wants_ranks =
                 batch.is_sorted && coarse.are_shown_by(batch.pairs.count, kept.count, a_.size + b_.size);
             return wants_ranks ? Receipt{true, no_row, {}} : hand_over(receive, batch, kept);
@@ -238,7 +251,7 @@ private:
             BoxStore& store = snapshot->store;
             store.count = 0;
             for (const Id id : Span<const Id>{before.id, before.count}) {
-                if (boxes_overlap(snapshot->exact[id], snapshot->exact[id], request_.edges))
+                if (boxes_overlap(snapshot->exact[id], snapshot->exact[id], edges()))
                     store.id[store.count++] = id;
             }
         }
@@ -247,7 +260,7 @@ private:
         for (const Axis axis : {Axis::x, Axis::y})
             ranker.rank(axis, [](std::uint32_t rank, const T& /*value*/) { return static_cast<Key>(rank); });
         for (const Snapshot<T>* snapshot : {&a_, &b_}) {
-            if (request_.edges == Edges::closed) break;
+            if (edges() == Edges::closed) break;
             for (KeyBox& box : Span<KeyBox>{snapshot->store.box, snapshot->store.count}) {
                 --box.x2;
                 --box.y2;

@@ -13,10 +13,7 @@ struct ContactTest : OverlapTest {
     template <class AccessorA, class A, class AccessorB, class B>
     HANTEI_DETAIL_INLINE std::optional<Contact<typename AccessorA::Coordinate>> operator()(
         const AccessorA& accessor_a, A& a, const AccessorB& accessor_b, B& b) const {
-        if (snapshot_edges<AccessorA, AccessorB>() == Edges::half_open &&
-            !OverlapTest::operator()(accessor_a, a, accessor_b, b))
-            return std::nullopt;
-        return detail::shape_contact(accessor_a.hitbox(a), accessor_b.hitbox(b));
+        return detail::shape_contact(accessor_a.hitbox(a), accessor_b.hitbox(b), edges);
     }
 };
 

@@ -1,8 +1,6 @@
 // What the checks and queries that compute with coordinates require of them.
 #pragma once
 
-#include <type_traits>
-
 #include "../snapshot/operand.hpp"
 
 namespace hantei::detail {
@@ -11,11 +9,7 @@ namespace hantei::detail {
 template <class A, class B>
 constexpr bool require_measurable() {
     if constexpr (require_sets<A, B>()) {
-        constexpr bool is_built_in = std::is_arithmetic_v<typename AccessorOf<A>::Coordinate>;
-        static_assert(is_built_in,
-                      "hantei: contacts, times and distances need a built-in coordinate type; convert the "
-                      "hitboxes with hantei::view(set, to_hitbox)");
-        return is_built_in;
+        return require_number<typename AccessorOf<A>::Coordinate>();
     } else {
         return false;
     }

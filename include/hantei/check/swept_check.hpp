@@ -18,8 +18,8 @@ template <class Accessor>
 using MotionOf =
     decltype(std::declval<const Accessor&>().motion(std::declval<typename Accessor::Element&>()));
 template <class Motion>
-using HasXy =
-    decltype(static_cast<double>(std::declval<Motion>().x), static_cast<double>(std::declval<Motion>().y));
+using HasXy = decltype(static_cast<double>(raw_value(std::declval<Motion>().x)),
+                       static_cast<double>(raw_value(std::declval<Motion>().y)));
 
 template <class Set>
 inline constexpr bool moves = AccessorOf<Set>::has_motion && !Operand<Set>::is_indexed;
@@ -41,7 +41,7 @@ constexpr bool require_motion() {
 template <class Accessor, class Element, class F = Real<typename Accessor::Coordinate>>
 HANTEI_DETAIL_INLINE Vec2<F> motion_of(const Accessor& accessor, Element& element) {
     const auto motion = accessor.motion(element);
-    return {static_cast<F>(motion.x), static_cast<F>(motion.y)};
+    return {static_cast<F>(raw_value(motion.x)), static_cast<F>(raw_value(motion.y))};
 }
 
 struct SweptBounds {
@@ -100,19 +100,16 @@ struct SweepTest {
         if constexpr (MovesB) relative -= motion_of(accessor_b, b);
         const auto& p = accessor_a.hitbox(a);
         const auto& q = accessor_b.hitbox(b);
-        Impact<T> impact{};
-        if (!start_inside(p, relative, q)) {
-            // Unpacked, not returned: joining two optionals sends the common one through memory too.
-            const auto found = detail::sweep_shapes(p, relative, q, edges);
-            if (!found) return std::nullopt;
-            impact = {found->time, {found->normal.x, found->normal.y}};
+        Touch<Real<T>> touch{0};
+        if (edges == Edges::open || !start_inside(p, relative, q)) {
+            touch = detail::first_touch(p, relative, q, edges);
         } else if constexpr (!TimeOnly && is_box<Bare<decltype(p)>> && is_box<Bare<decltype(q)>>) {
             auto separation = axis_separation(p, q);
             if (!HANTEI_DETAIL_LIKELY(separation.width > -0x1p100))
-                separation = separation_between(p, q);  // That copes with infinities.
-            impact.normal = vec2_cast<Real<T>>(separation.normal);
+                separation = axis_separation(finite_box(p), finite_box(q));
+            touch.normal = vec2_cast<Real<T>>(separation.normal);
         }
-        return impact;
+        return touch.template impact<T>();
     }
 };
 

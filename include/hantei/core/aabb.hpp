@@ -4,6 +4,7 @@
 #include <type_traits>
 
 #include "number.hpp"
+#include "number_traits.hpp"
 
 namespace hantei {
 
@@ -41,9 +42,9 @@ constexpr T saturating_add(const T& a, const T& b) {
 
 }  // namespace detail
 
-/// An axis-aligned box from corner (x1, y1) to corner (x2, y2). `T` is a standard integer or floating type,
-/// or a number type of your own that `<` orders. A box with a NaN, `x1 > x2` or `y1 > y2` is invalid and
-/// hits nothing. Infinite bounds are valid.
+/// An axis-aligned box from corner (x1, y1) to corner (x2, y2). `T` is a standard integer or floating type, a
+/// fixed-point type with `NumberTraits`, or any type of yours that `<` orders. A box with a NaN, `x1 > x2` or
+/// `y1 > y2` is invalid and hits nothing. Infinite bounds are valid.
 template <class T>
 struct Aabb {
     T x1, y1, x2, y2;
@@ -72,4 +73,27 @@ constexpr bool operator!=(const Aabb<T>& p, const Aabb<T>& q) {
     return !(p == q);
 }
 
+namespace detail {
+
+template <class T>
+HANTEI_DETAIL_INLINE Vec2<Raw<T>> raw_value(const Vec2<T>& point) {
+    return {raw_value(point.x), raw_value(point.y)};
+}
+
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<Raw<T>> raw_value(const Aabb<T>& box) {
+    return {raw_value(box.x1), raw_value(box.y1), raw_value(box.x2), raw_value(box.y2)};
+}
+
+template <class T>
+HANTEI_DETAIL_INLINE Vec2<T> from_raw(const Vec2<Raw<T>>& point) {
+    return {from_raw<T>(point.x), from_raw<T>(point.y)};
+}
+
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> from_raw(const Aabb<Raw<T>>& box) {
+    return {from_raw<T>(box.x1), from_raw<T>(box.y1), from_raw<T>(box.x2), from_raw<T>(box.y2)};
+}
+
+}  // namespace detail
 }  // namespace hantei

@@ -10,10 +10,16 @@
 
 namespace hantei {
 
-/// Whether boxes that only touch are a hit. Both rules are exact for every coordinate type.
+/// Whether shapes that only touch are a hit. Between boxes, each rule is exact for every coordinate type.
 enum class Edges {
-    closed,     ///< Touching is a hit, so points and lines are boxes too.
-    half_open,  ///< A hit needs an overlap with area.
+    /// Touching is a hit, so points and lines are boxes too.
+    closed,
+    /// Two `Aabb`s need an overlap with area, as in SDL and SFML. All other pairs are closed, also boxes in a
+    /// variant or a compound.
+    half_open,
+    /// Touching is no hit, for any shapes: they must penetrate, so that no tiny move could part them. For
+    /// boxes that is `a.x1 < b.x2 && b.x1 < a.x2`, likewise in y, as in raylib and Godot.
+    open,
 };
 
 namespace detail {
@@ -46,17 +52,23 @@ HANTEI_DETAIL_PURE HANTEI_DETAIL_NOINLINE bool boxes_overlap_exactly(const Aabb<
     if (edges == Edges::closed) {
         return !less(q.x2, p.x1) && !less(p.x2, q.x1) && !less(q.y2, p.y1) && !less(p.y2, q.y1);
     }
-    return less(p.x1, q.x2) && less(q.x1, p.x2) && less(p.y1, q.y2) && less(q.y1, p.y2) &&  //
-           less(p.x1, p.x2) && less(q.x1, q.x2) && less(p.y1, p.y2) && less(q.y1, q.y2);
+    if (!(less(p.x1, q.x2) && less(q.x1, p.x2) && less(p.y1, q.y2) && less(q.y1, p.y2))) return false;
+    return edges == Edges::open ||
+           (less(p.x1, p.x2) && less(q.x1, q.x2) && less(p.y1, p.y2) && less(q.y1, q.y2));
 }
 
 // False if either box is invalid. Laid out for pairs that are expected to overlap.
 template <class T>
 HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<T>& p, const Aabb<T>& q, Edges edges) {
-    if constexpr (std::is_integral_v<T>) {
+    if constexpr (is_fixed<T>) {
+        return boxes_overlap(raw_value(p), raw_value(q), edges);
+    } else if constexpr (std::is_integral_v<T>) {
         const T left = larger(p.x1, q.x1), right = smaller(p.x2, q.x2), top = larger(p.y1, q.y1),
                 bottom = smaller(p.y2, q.y2);
-        return edges == Edges::closed ? left <= right && top <= bottom : left < right && top < bottom;
+        if (edges == Edges::closed) return left <= right && top <= bottom;
+        if (left < right && top < bottom) return true;
+        return edges == Edges::open && left <= right && top <= bottom &&  //
+               p.x1 < q.x2 && q.x1 < p.x2 && p.y1 < q.y2 && q.y1 < p.y2;
     } else {
         if constexpr (trusts_hardware_less<T>) {
             if (HANTEI_DETAIL_LIKELY(share_area(p, q))) return true;
@@ -80,9 +92,10 @@ HANTEI_DETAIL_INLINE bool bounds_overlap_exactly(__m128 lows, __m128 highs, Edge
     const __m128i low = ordered(lows), high = ordered(highs);
     const __m128i has_nan = _mm_or_si128(_mm_cmplt_epi32(low, _mm_set1_epi32(-infinity_bits<float>)),
                                          _mm_cmpgt_epi32(high, _mm_set1_epi32(infinity_bits<float>)));
-    const __m128i limit = _mm_sub_epi32(high, _mm_set1_epi32(edges == Edges::half_open));
-    const __m128i apart =
-        _mm_or_si128(_mm_cmpgt_epi32(low, limit), _mm_cmpgt_epi32(low, _mm_shuffle_epi32(limit, 0x4e)));
+    const __m128i own_limit = _mm_sub_epi32(high, _mm_set1_epi32(edges == Edges::half_open));
+    const __m128i other_limit =
+        _mm_sub_epi32(_mm_shuffle_epi32(high, 0x4e), _mm_set1_epi32(edges != Edges::closed));
+    const __m128i apart = _mm_or_si128(_mm_cmpgt_epi32(low, own_limit), _mm_cmpgt_epi32(low, other_limit));
     return _mm_movemask_epi8(_mm_or_si128(has_nan, apart)) == 0;
 }
 

@@ -10,7 +10,7 @@ namespace hantei::detail {
 // Specialised for each type that is a hitbox by itself, with:
 //   using Coordinate = T;
 //   static Aabb<T> bounds(const H&);         encloses all that H can hit; invalid exactly when H is
-//   static bool overlaps(const H&, const Other&);   for any other hitbox; Aabb alone lacks it
+//   static bool overlaps(const H&, const Other&, Edges);   for any other hitbox; Aabb alone lacks it
 //   static constexpr bool has_band;                 and if so, static Band band(const H&) for a valid one
 template <class H, class Enable = void>
 struct HitboxKind {};
@@ -33,13 +33,12 @@ inline constexpr bool is_box = false;
 template <class T>
 inline constexpr bool is_box<Aabb<T>> = true;
 
-// Shapes are closed, so `edges` counts between two boxes only.
 template <class P, class Q>
-HANTEI_DETAIL_INLINE bool hitboxes_overlap(const P& p, const Q& q, [[maybe_unused]] Edges edges) {
+HANTEI_DETAIL_INLINE bool hitboxes_overlap(const P& p, const Q& q, Edges edges) {
     if constexpr (!is_box<P>) {
-        return HitboxKind<P>::overlaps(p, q);
+        return HitboxKind<P>::overlaps(p, q, edges);
     } else if constexpr (!is_box<Q>) {
-        return HitboxKind<Q>::overlaps(q, p);
+        return HitboxKind<Q>::overlaps(q, p, edges);
     } else {
         return boxes_overlap(p, q, edges);
     }

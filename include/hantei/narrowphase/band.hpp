@@ -8,7 +8,7 @@
 #include <variant>
 
 #include "../core/band.hpp"
-#include "parts.hpp"
+#include "convex.hpp"
 
 namespace hantei::detail {
 
@@ -27,7 +27,9 @@ public:
             error = 16 * std::numeric_limits<T>::epsilon() * furthest;
         } else {
             // Bounds that have saturated do not end where the shape does.
-            if (smaller(box.x1, box.y1) == lowest<T> || larger(box.x2, box.y2) == highest<T>) return;
+            const Aabb<Raw<T>> raw = raw_value(box);
+            if (smaller(raw.x1, raw.y1) == lowest<Raw<T>> || larger(raw.x2, raw.y2) == highest<Raw<T>>)
+                return;
         }
         const Vec2<F> size = difference<F>(Vec2<T>{box.x2, box.y2}, corner_);
         if (size.x < least_size || size.y < least_size) return;
@@ -62,7 +64,8 @@ private:
 
 // Whether a shape of this type can be long, thin and slanted.
 template <class S>
-inline constexpr bool has_band = is_convex_shape<S> && !is_boxlike<S> && !is_disc<S>;
+inline constexpr bool has_band =
+    is_convex_shape<S> && !is_boxlike<S> && !is_disc<S> && is_number<ShapeCoordinate<S>>;
 template <class... Shapes>
 inline constexpr bool has_band<std::variant<Shapes...>> = (has_band<Shapes> || ...);
 
@@ -74,18 +77,18 @@ Band band_of([[maybe_unused]] const S& shape) {
     } else if constexpr (!is_convex_shape<S>) {
         return std::visit([](const auto& held) { return detail::band_of(held); }, shape);
     } else {
-        using T = ShapeCoordinate<S>;
+        using T = Raw<ShapeCoordinate<S>>;
         using F = Precise<T>;
-        const UnitSquare<T> square(hantei::bounds(shape));
-        const HullOf<S> kept(shape);
-        const Hull<T> hull = kept.get();
+        const auto& form = convex_form(shape);
+        const UnitSquare<T> square(hantei::bounds(form));
+        const auto& hull = hull_corners(form);
         F rising = 0, falling = 0;
         for (std::size_t k = 0; k <= hull.sides; ++k) {
             const Vec2<F> corner = square(hull.corners[k]);
             rising = larger(rising, std::abs(corner.x - corner.y));
             falling = larger(falling, std::abs(corner.x + corner.y - 1));
         }
-        return square.band(smaller(rising, falling) + square.reach(static_cast<F>(hull.radius)),
+        return square.band(smaller(rising, falling) + square.reach(static_cast<F>(radius_of(form))),
                            rising < falling);
     }
 }

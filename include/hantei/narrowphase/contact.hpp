@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 #include <optional>
 
 #include "overlaps.hpp"
@@ -19,86 +20,128 @@ struct Contact {
 
 namespace detail {
 
-template <class T, class F>
-HANTEI_DETAIL_INLINE Contact<T> to_contact(const Separation<F>& separation) {
-    return {vec2_cast<Real<T>>(separation.normal), to_length<T>(-separation.width)};
-}
+// A precise separation errs by far less than this share of the pair's size.
+inline constexpr double precise_error_per_size = 0x1p-40;
 
+// The separation of any two convex forms, in the precision of the result. Its width is positive exactly if
+// they do not overlap, and then means nothing.
 template <class P, class Q, class T = ShapeCoordinate<P>>
-HANTEI_DETAIL_NOINLINE std::optional<Contact<T>> convex_contact(const P& p, const Q& q) {
-    if (!shapes_overlap(p, q)) return std::nullopt;
-    return to_contact<T>(separation_between(p, q));
+HANTEI_DETAIL_NOINLINE Separation<Real<T>> penetration_of(const P& p, const Q& q, Edges edges) {
+    constexpr Separation<Real<T>> apart{{1, 0}, 1};
+    const Aabb<T> p_box = hantei::bounds(p), q_box = hantei::bounds(q);
+    if (!boxes_overlap(p_box, q_box, Edges::closed)) return apart;
+    const auto [normal, width] = separation_of(p, q);
+    const auto size = size_of(box_around(p_box, q_box)) + joint_radius<Precise<T>>(p, q);
+    const bool is_certain = std::abs(width) > size * precise_error_per_size;
+    if (is_certain ? width > 0 : !convex_forms_overlap(p, q, edges)) return apart;
+    return {vec2_cast<Real<T>>(normal), -to_length<T>(-width)};
 }
 
-// Stays in the precision of the result, where that is safe.
 template <class T>
-HANTEI_DETAIL_INLINE std::optional<Contact<T>> circle_contact(const Circle<T>& p, const Circle<T>& q) {
+struct ContactQuestion : StaticTest {
+    using Answer = std::optional<Contact<T>>;
     using F = Real<T>;
-    if (!circles_overlap(p, q)) return std::nullopt;
-    const Vec2<F> offset = difference<F>(q.center, p.center);
-    const F radius = static_cast<F>(p.radius) + static_cast<F>(q.radius);
-    const F squared = dot(offset, offset);
-    if (HANTEI_DETAIL_LIKELY(squared > F{smallest_quick_size} && radius < F{largest_quick_size})) {
-        const F length = std::sqrt(squared);
-        return Contact<T>{offset / length, larger(radius, length) - length};
+
+    Edges edges;
+
+    HANTEI_DETAIL_INLINE static Answer nothing() { return std::nullopt; }
+    HANTEI_DETAIL_INLINE static bool is_better(const Answer& found, const Answer& best) {
+        return found && (!best || best->depth < found->depth);
     }
-    return to_contact<T>(circle_separation(p, q));
-}
+    HANTEI_DETAIL_INLINE static bool is_final(const Answer& /*found*/) { return false; }
+    HANTEI_DETAIL_INLINE static Answer reversed(const Answer& found) {
+        return found ? Answer(Contact<T>{-found->normal, found->depth}) : std::nullopt;
+    }
+
+    // The routines give a separation: joining two optionals would send the common one through memory too.
+    template <class Kind, class P, class Q>
+    HANTEI_DETAIL_INLINE Answer operator()(Kind kind, const P& p, const Q& q) const {
+        const Separation<F> separation = measure(kind, p, q);
+        if (separation.width > 0) return std::nullopt;
+        return Contact<T>{separation.normal, std::abs(separation.width)};
+    }
+
+private:
+    static constexpr Separation<F> apart{{1, 0}, 1};
+
+    template <class P, class Q>
+    HANTEI_DETAIL_INLINE Separation<F> measure(kind::Hulls /*kind*/, const P& p, const Q& q) const {
+        return penetration_of(p, q, edges);
+    }
+
+    template <class P, class Q>
+    HANTEI_DETAIL_INLINE Separation<F> measure(kind::Boxes /*kind*/, const P& p, const Q& q) const {
+        if (!bounds_overlap(p, q, edges)) return apart;
+        const auto [normal, width] = axis_separation(finite_box(p), finite_box(q));
+        return {vec2_cast<F>(normal), -to_length<T>(-width)};
+    }
+
+    template <class P, class Q>
+    HANTEI_DETAIL_INLINE Separation<F> measure(kind::Discs /*kind*/, const P& p, const Q& q) const {
+        return measure_gap(DiscGap<F>::of(p, q), p, q);
+    }
+
+    template <class R>
+    HANTEI_DETAIL_INLINE Separation<F> measure(kind::BoxAndDisc /*kind*/, const Aabb<R>& p,
+                                               const Circle<R>& q) const {
+        if (HANTEI_DETAIL_UNLIKELY(!is_valid_box(p))) return apart;
+        return measure_gap(DiscGap<F>::of(nearest_in_box(p, q.center), q), p, q);
+    }
+
+    template <class P, class Q>
+    HANTEI_DETAIL_INLINE Separation<F> measure(kind::Estimated /*kind*/, const P& p, const Q& q) const {
+        const Estimate<F> guess = estimate(p, q);
+        return HANTEI_DETAIL_LIKELY(guess.is_certain()) ? guess.separation : penetration_of(p, q, edges);
+    }
+
+    template <class P, class Q>
+    HANTEI_DETAIL_INLINE Separation<F> measure_gap(const DiscGap<F>& gap, const P& p, const Q& q) const {
+        if (HANTEI_DETAIL_LIKELY(gap.is_certain)) {
+            if (gap.excess > 0) return apart;
+            if (HANTEI_DETAIL_LIKELY(gap.square > F{smallest_quick_size})) {
+                const F length = std::sqrt(gap.square);
+                return {gap.offset / length, length - gap.radius};
+            }
+        }
+        return penetration_of(P(p), Q(q), edges);
+    }
+};
 
 template <class P, class Q, class T = ShapeCoordinate<P>>
-HANTEI_DETAIL_INLINE std::optional<Contact<T>> face_contact(const P& p, const Q& q) {
-    const Estimate<T> estimate = estimate_separation(p, q);
-    Separation<T> separation = estimate.separation;
-    if (!HANTEI_DETAIL_LIKELY(estimate.certain())) {
-        // Unpacked, not returned: joining two optionals sends the common one through memory too.
-        const std::optional<Contact<T>> exact = convex_contact(p, q);
-        if (!exact) return std::nullopt;
-        separation = {exact->normal, -exact->depth};
-    }
-    if (separation.width > 0) return std::nullopt;
-    return Contact<T>{separation.normal, std::abs(separation.width)};
-}
-
-template <class P, class Q, class T = ShapeCoordinate<P>>
-HANTEI_DETAIL_INLINE std::optional<Contact<T>> shape_contact(const P& p, const Q& q);
-
-template <class P, class Q, class T = ShapeCoordinate<P>>
-std::optional<Contact<T>> deepest_part_contact(const P& p, const Q& q) {
-    std::optional<Contact<T>> deepest;
-    const auto keep = [&](const std::optional<Contact<T>>& found) {
-        if (found && (!deepest || deepest->depth < found->depth)) deepest = found;
-    };
-    if constexpr (!is_convex_shape<P>) {
-        detail::for_each_part(p, hantei::bounds(q),
-                              [&](const auto& part) { keep(detail::shape_contact(part, q)); });
-    } else {
-        detail::for_each_part(q, hantei::bounds(p),
-                              [&](const auto& part) { keep(detail::shape_contact(p, part)); });
-    }
-    return deepest;
-}
-
-template <class P, class Q, class T>
-HANTEI_DETAIL_INLINE std::optional<Contact<T>> shape_contact(const P& p, const Q& q) {
-    if constexpr (!is_convex_shape<P> || !is_convex_shape<Q>) {
-        return detail::deepest_part_contact(p, q);
-    } else if constexpr (is_disc<P> && is_disc<Q>) {
-        return circle_contact(as_circle(p), as_circle(q));
-    } else if constexpr (can_estimate<P, Q>) {
-        return face_contact(p, q);
-    } else {
-        return convex_contact(p, q);
-    }
+HANTEI_DETAIL_INLINE std::optional<Contact<T>> shape_contact(const P& p, const Q& q, Edges edges) {
+    return detail::dispatch(ContactQuestion<T>{{}, rule_for<P, Q>(edges)}, p, q);
 }
 
 }  // namespace detail
 
-/// A `std::optional<Contact<T>>` that has a value exactly when `overlaps(p, q)`. For convex shapes it is the
-/// least push that parts them. For a shape of several parts it is the deepest contact of any two parts, so
-/// other parts may still overlap after the push.
+/// A `std::optional<Contact<T>>` that has a value exactly when `overlaps(p, q, edges)`. For convex shapes it
+/// is the least push that parts them. For a shape of several parts it is the deepest contact of any two
+/// parts, so other parts may still overlap after the push.
 template <class P, class Q>
-[[nodiscard]] HANTEI_DETAIL_INLINE auto contact(const P& p, const Q& q) {
-    if constexpr (detail::require_shapes<P, Q>()) return detail::shape_contact(p, q);
+[[nodiscard]] HANTEI_DETAIL_INLINE auto contact(const P& p, const Q& q,
+                                                [[maybe_unused]] Edges edges = Edges::closed) {
+    if constexpr (detail::require_shapes<P, Q>()) return detail::shape_contact(p, q, edges);
+}
+
+/// Which part of a compound `shape` has hit: the index of the one that gives `contact(compound, shape,
+/// edges)`, or none. A compound is also a set, so `query` lists all the parts that a shape overlaps, and
+/// `raycast` finds the first that a moving one meets.
+template <class Part, std::size_t N, class S>
+[[nodiscard]] std::optional<std::size_t> deepest_part(const Compound<Part, N>& compound, const S& shape,
+                                                      Edges edges = Edges::closed) {
+    std::optional<std::size_t> index;
+    if constexpr (detail::require_shapes<Part, S>()) {
+        using Question = detail::ContactQuestion<detail::ShapeCoordinate<S>>;
+        const Question question{{}, detail::rule_for<Compound<Part, N>, S>(edges)};
+        typename Question::Answer deepest;
+        for (std::size_t k = 0, size = hantei::is_valid(compound) ? compound.size() : 0; k < size; ++k) {
+            const auto found = detail::dispatch(question, compound[k], shape);
+            if (!question.is_better(found, deepest)) continue;
+            deepest = found;
+            index = k;
+        }
+    }
+    return index;
 }
 
 }  // namespace hantei

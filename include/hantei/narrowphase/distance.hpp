@@ -9,32 +9,39 @@
 namespace hantei {
 namespace detail {
 
-template <class T, class F = Precise<T>>
-HANTEI_DETAIL_INLINE F box_distance(const Aabb<T>& p, const Aabb<T>& q) {
-    const Vec2<F> apart{positive_part(larger(difference<F>(q.x1, p.x2), difference<F>(p.x1, q.x2))),
-                        positive_part(larger(difference<F>(q.y1, p.y2), difference<F>(p.y1, q.y2)))};
-    return std::sqrt(dot(apart, apart));
-}
+template <class T>
+struct DistanceQuestion {
+    using Answer = Real<T>;
+    static constexpr bool is_symmetric = true;
+
+    HANTEI_DETAIL_INLINE static Answer nothing() { return highest<Answer>; }
+    HANTEI_DETAIL_INLINE static bool is_better(Answer found, Answer best) { return found < best; }
+    HANTEI_DETAIL_INLINE static bool is_final(Answer found) { return found == 0; }
+    HANTEI_DETAIL_INLINE static Answer reversed(Answer found) { return found; }
+
+    template <class S>
+    static Aabb<T> reach_of(const S& /*other*/, Role /*role*/) {
+        return everywhere<T>();
+    }
+
+    template <class Kind, class P, class Q>
+    Answer operator()(Kind kind, const P& p, const Q& q) const {
+        if (!is_valid_convex(p) || !is_valid_convex(q)) return nothing();
+        return OverlapQuestion{{}, Edges::closed}(kind, p, q) ? 0
+                                                              : to_length<T>(separation_of(kind, p, q).width);
+    }
+
+    template <class P, class Q>
+    HANTEI_DETAIL_INLINE Answer operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
+        if (!is_valid_convex(p) || !is_valid_convex(q)) return nothing();
+        const auto way = way_between(finite_box(p), finite_box(q));
+        return to_length<T>(std::sqrt(dot(way, way)));
+    }
+};
 
 template <class P, class Q, class T = ShapeCoordinate<P>>
-Real<T> shape_distance(const P& p, const Q& q) {
-    Real<T> least = highest<Real<T>>;
-    if constexpr (!is_convex_shape<P>) {
-        detail::for_each_part(p, everywhere<T>(), [&](const auto& part) {
-            least = smaller(least, detail::shape_distance(part, q));
-        });
-    } else if constexpr (!is_convex_shape<Q>) {
-        detail::for_each_part(q, everywhere<T>(), [&](const auto& part) {
-            least = smaller(least, detail::shape_distance(p, part));
-        });
-    } else if (is_valid_convex(p) && is_valid_convex(q)) {
-        if constexpr (is_boxlike<P> && is_boxlike<Q>) {
-            least = to_length<T>(box_distance(finite_box(p), finite_box(q)));
-        } else {
-            least = shapes_overlap(p, q) ? 0 : to_length<T>(separation_between(p, q).width);
-        }
-    }
-    return least;
+HANTEI_DETAIL_INLINE Real<T> shape_distance(const P& p, const Q& q) {
+    return detail::dispatch(DistanceQuestion<T>{}, p, q);
 }
 
 }  // namespace detail

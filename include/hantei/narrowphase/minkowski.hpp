@@ -1,17 +1,21 @@
 // Every question about two convex shapes P and Q is one about the origin and their Minkowski difference
 // P - Q = {p - q}, which is the set of moves of Q that leave it touching P. That set is a convex polygon
-// grown by both radii, and its sides are those of P and of -Q, merged by direction.
+// grown by both radii, and its sides are those of P and of -Q, merged by direction (de Berg et al.,
+// Computational Geometry, section 13.3).
 #pragma once
 
+#include <cmath>
 #include <initializer_list>
+#include <type_traits>
 
 #include "../shapes/arithmetic.hpp"
 #include "../shapes/hull.hpp"
 
 namespace hantei::detail {
 
-// A side of the difference. `along` is `to - from`, but comes straight from a shape, so it keeps its
-// accuracy.
+// A side of the difference. `along` has the direction of `to - from`, but comes straight from a shape, so it
+// keeps its accuracy. If it is floating and follows an axis it has length 1: products with it are then exact,
+// and a box is as exact when it is infinite as when it is small.
 template <class N>
 struct Side {
     Vec2<N> from, to, along;
@@ -38,12 +42,12 @@ HANTEI_DETAIL_INLINE bool spans_origin(const Hull<T>& p, const Hull<T>& q) {
 // One chain of the difference, as a cursor. Within a chain directions differ by less than half a turn, so a
 // cross product orders them.
 template <class N, class T>
-class Chain {
+class ChainCursor {
 public:
-    HANTEI_DETAIL_INLINE static Chain lower(const Hull<T>& p, const Hull<T>& q) {
+    HANTEI_DETAIL_INLINE static ChainCursor lower(const Hull<T>& p, const Hull<T>& q) {
         return {p.corners, p.corners + p.turn, q.corners + q.turn, q.corners + q.sides};
     }
-    HANTEI_DETAIL_INLINE static Chain upper(const Hull<T>& p, const Hull<T>& q) {
+    HANTEI_DETAIL_INLINE static ChainCursor upper(const Hull<T>& p, const Hull<T>& q) {
         return {p.corners + p.turn, p.corners + p.sides, q.corners, q.corners + q.turn};
     }
 
@@ -56,13 +60,18 @@ public:
         const Vec2<N> from = difference<N>(*p_, *q_);
         const bool from_p = q_ == q_end_ || (p_ != p_end_ && turns_left(difference<N>(p_[1], *p_),
                                                                         difference<N>(*q_, q_[1])));
-        const Vec2<N> along = from_p ? difference<N>(p_[1], *p_) : difference<N>(*q_, q_[1]);
+        Vec2<N> along = from_p ? difference<N>(p_[1], *p_) : difference<N>(*q_, q_[1]);
         ++(from_p ? p_ : q_);
+        if constexpr (std::is_floating_point_v<N>) {
+            if (along.x == 0) along.y = std::copysign(N{1}, along.y);
+            if (along.y == 0) along.x = std::copysign(N{1}, along.x);
+        }
         return {from, difference<N>(*p_, *q_), along};
     }
 
 private:
-    HANTEI_DETAIL_INLINE Chain(const Vec2<T>* p, const Vec2<T>* p_end, const Vec2<T>* q, const Vec2<T>* q_end)
+    HANTEI_DETAIL_INLINE ChainCursor(const Vec2<T>* p, const Vec2<T>* p_end, const Vec2<T>* q,
+                                     const Vec2<T>* q_end)
         : p_(p), p_end_(p_end), q_(q), q_end_(q_end) {}
 
     const Vec2<T>*p_, *p_end_, *q_, *q_end_;
@@ -70,7 +79,7 @@ private:
 
 template <class N, class T, class Visit>
 HANTEI_DETAIL_INLINE void for_each_side(const Hull<T>& p, const Hull<T>& q, Visit visit) {
-    for (auto chain : {Chain<N, T>::lower(p, q), Chain<N, T>::upper(p, q)}) {
+    for (auto chain : {ChainCursor<N, T>::lower(p, q), ChainCursor<N, T>::upper(p, q)}) {
         while (!chain.done()) visit(chain.next());
     }
 }

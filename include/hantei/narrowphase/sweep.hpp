@@ -2,14 +2,13 @@
 #pragma once
 
 #include <cmath>
-#include <limits>
 #include <optional>
 #include <type_traits>
 
-#include "../core/edges.hpp"
-#include "entry.hpp"
+#include "open_sweep.hpp"
 #include "overlaps.hpp"
-#include "separation.hpp"
+#include "ray.hpp"
+#include "swept_bounds.hpp"
 
 namespace hantei {
 
@@ -18,120 +17,157 @@ template <class T>
 struct Impact {
     detail::Real<T> time;          ///< The fraction of the motion made by then, in [0, 1].
     Vec2<detail::Real<T>> normal;  ///< A unit vector from the first shape toward the second.
+
+    /// Where a point that starts at `from` is by then: for a ray, the point that it hits.
+    template <class M = T>
+    [[nodiscard]] Vec2<detail::Real<T>> point(const Vec2<T>& from, const Vec2<M>& motion) const {
+        return detail::vec2_cast<detail::Real<T>>(from) + detail::vec2_cast<detail::Real<T>>(motion) * time;
+    }
 };
 
 namespace detail {
 
-// `swept_bounds` of a valid box and a motion that is in range.
-template <class T>
-HANTEI_DETAIL_INLINE Aabb<T> swept_box(const Aabb<T>& box, const Vec2<Real<T>>& motion) {
-    using F = Real<T>;
-    constexpr F error = 8 * std::numeric_limits<F>::epsilon();
-#ifdef HANTEI_DETAIL_X86
-    if constexpr (std::is_same_v<T, float>) {  // As below, on all four bounds at once.
-        const __m128 outward = _mm_setr_ps(-1, -1, 1, 1), zero = _mm_setzero_ps();
-        const __m128 bounds = _mm_setr_ps(box.x1, box.y1, box.x2, box.y2);
-        const __m128 step = _mm_mul_ps(_mm_setr_ps(motion.x, motion.y, motion.x, motion.y), outward);
-        const __m128 size =
-            _mm_min_ps(_mm_max_ps(bounds, _mm_sub_ps(zero, bounds)), _mm_set1_ps(highest<float>));
-        const __m128 push = _mm_add_ps(_mm_mul_ps(_mm_max_ps(step, zero), _mm_set1_ps(1 + error)),
-                                       _mm_mul_ps(size, _mm_set1_ps(error)));
-        return bit_cast<Aabb<float>>(
-            _mm_add_ps(bounds, _mm_mul_ps(_mm_min_ps(push, _mm_set1_ps(highest<float>)), outward)));
+// An impact as sweeps rank it: by time, and at equal times a face before a corner. By default it is a miss.
+template <class F>
+struct Touch {
+    F time = 2;
+    Vec2<F> normal{};
+    bool is_at_corner = false;
+
+    HANTEI_DETAIL_INLINE explicit operator bool() const { return time <= 1; }
+
+    template <class Precise>
+    HANTEI_DETAIL_INLINE static Touch at(const Entry<Precise>& entry, bool is_at_corner = false) {
+        return {static_cast<F>(entry.time), vec2_cast<F>(entry.normal), is_at_corner};
     }
-#endif
-    const auto pushed = [&](T bound, F step, F outward) {
-        const F travel = larger(step * outward, F{0}) * (1 + error);
-        if constexpr (std::is_integral_v<T>) {
-            return stepped(bound, outward * std::ceil(travel));
-        } else {
-            return in_range(bound) ? bound + outward * (travel + std::abs(bound) * error) : bound;
-        }
-    };
-    return {pushed(box.x1, motion.x, -1), pushed(box.y1, motion.y, -1),  //
-            pushed(box.x2, motion.x, 1), pushed(box.y2, motion.y, 1)};
+
+    template <class T>
+    HANTEI_DETAIL_INLINE std::optional<Impact<T>> impact() const {
+        return *this ? std::optional(Impact<T>{time, normal}) : std::nullopt;
+    }
+};
+
+template <class Difference, class T, class F>
+HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_open(const Difference& shapes, const Aabb<T>& p_box,
+                                                 const Vec2<F>& motion, const Aabb<T>& q_box) {
+    if (dot(motion, motion) < least_normal<F>) return {};
+    const Rounding<T> rounding(p_box, motion, q_box);
+    // A search that has found a hit at time 0 looks no further than this.
+    const bool may_close_gap = is_on_path(p_box, vec2_cast<Real<T>>(motion) * time_slack, q_box);
+    const Entry<F> entry = OpenSweep(shapes, motion, rounding).first_hit(may_close_gap);
+    if (!entry.found()) return {};
+    return Touch<Real<T>>::at(entry, meets_at_corner(shapes, motion, entry, rounding));
 }
 
-// Encloses a shape over the whole motion, with room for the rounding in a sweep. Integers saturate. Invalid
-// if the shape is, or if the motion is out of range.
-template <class S, class T = ShapeCoordinate<S>>
-HANTEI_DETAIL_INLINE Aabb<T> swept_bounds(const S& shape, const Vec2<Real<T>>& motion) {
-    const Aabb<T> box = hantei::bounds(shape);
-    if (HANTEI_DETAIL_LIKELY(is_valid_box(box) && in_range(motion))) return swept_box(box, motion);
-    return invalid_box<T>();
-}
-
+// Finite boxes, by the closed or the half-open rule.
 template <class T, class F>
-HANTEI_DETAIL_INLINE Impact<T> make_impact(F time, const Vec2<F>& normal) {
-    return {static_cast<Real<T>>(time), vec2_cast<Real<T>>(normal)};
-}
-
-template <class T, class F>
-HANTEI_DETAIL_INLINE std::optional<Impact<T>> sweep_boxes(const Aabb<T>& p, const Vec2<F>& motion,
-                                                          const Aabb<T>& q, Edges edges) {
+HANTEI_DETAIL_INLINE Touch<Real<T>> sweep_boxes(const Aabb<T>& p, const Vec2<F>& motion, const Aabb<T>& q,
+                                                Edges edges) {
+    using Found = Touch<Real<T>>;
     const auto has_area = [](const Aabb<T>& box) { return box.x1 < box.x2 && box.y1 < box.y2; };
-    if (edges == Edges::half_open && !(has_area(p) && has_area(q))) return std::nullopt;
-    const Entry<F> entry = box_enters_box(p, motion, q, edges);
-    if (!entry.found()) return std::nullopt;
-    if (entry.time < 0) return make_impact<T>(F{0}, axis_separation(p, q).normal);
-    return make_impact<T>(std::abs(entry.time), entry.normal);
+    if (edges == Edges::half_open && !(has_area(p) && has_area(q))) return {};
+    const auto slabs = Slabs<F>::of(p, motion, q, edges);
+    const F from = larger(slabs.enter(), F{0}), until = smaller(slabs.leave(), F{1});
+    if (edges == Edges::closed ? until < from : until <= from) return {};
+
+    const bool start_at_corner = (p.x2 == q.x1 || p.x1 == q.x2) && (p.y2 == q.y1 || p.y1 == q.y2);
+    if (slabs.enter() < 0) return Found::at(Entry<F>{0, axis_separation(p, q).normal}, start_at_corner);
+    const Found found = Found::at(Entry<F>{std::abs(from), slabs.entry(motion).normal});
+    const F other_axis = smaller(slabs.x.enter, slabs.y.enter);
+    return {found.time, found.normal,
+            other_axis >= 0 ? static_cast<Real<T>>(other_axis) == found.time : start_at_corner};
 }
 
-template <class P, class Q, class F, class T = ShapeCoordinate<P>>
-std::optional<Impact<T>> sweep_convex(const P& p, const Vec2<F>& motion, const Q& q) {
-    if (!is_valid_convex(p) || !is_valid_convex(q)) return std::nullopt;
-    if (shapes_overlap(p, q)) return make_impact<T>(F{0}, separation_between(p, q).normal);
-    if (dot(motion, motion) < (std::numeric_limits<F>::min)()) return std::nullopt;
-
-    // Asking the bounds lets no rounding disagree with them.
-    const auto on_path = [&] {
-        const Aabb<T> path = swept_box(hantei::bounds(p), vec2_cast<Real<T>>(motion));
-        const Aabb<T> box = hantei::bounds(q);
-        return path.x1 <= box.x2 && box.x1 <= path.x2 && path.y1 <= box.y2 && box.y1 <= path.y2;
-    };
+template <class T, class F>
+HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_closed(const HullDifference<T>& shapes, bool do_overlap,
+                                                   const Aabb<T>& p_box, const Vec2<F>& motion,
+                                                   const Aabb<T>& q_box) {
     Entry<F> entry;
-    if constexpr (is_disc<P> && is_disc<Q>) {
-        const F radius = static_cast<F>(radius_of(p)) + static_cast<F>(radius_of(q));
-        entry = line_enters_disc(motion, difference<F>(as_circle(q).center, as_circle(p).center), radius);
-        if (entry.time > 1 || !on_path()) return std::nullopt;
+    if (do_overlap) {
+        entry = {0, shapes.separation().normal};
     } else {
-        if (!on_path()) return std::nullopt;
-        entry = line_enters_hulls(HullOf{p}.get(), motion, HullOf{q}.get());
-        if (entry.time > 1) return std::nullopt;
+        if (dot(motion, motion) < least_normal<F>) return {};
+        entry = shapes.entry(motion, shapes.radius);
+        if (entry.time > 1) return {};
+        if (entry.time <= 0) {
+            // Either Q is behind P, or they are a rounding error apart and closing, which must not tunnel.
+            const Separation<F> start = shapes.separation();
+            if (dot(start.normal, motion) <= 0) return {};
+            entry = {0, start.normal};
+        }
     }
-    if (entry.time > 0) return make_impact<T>(entry.time, entry.normal);
-
-    // Either Q is behind P, or they are a rounding error apart and closing, which must not tunnel.
-    const Vec2<F> normal = separation_between(p, q).normal;
-    if (dot(normal, motion) <= 0) return std::nullopt;
-    return make_impact<T>(F{0}, normal);
+    return Touch<Real<T>>::at(entry,
+                              meets_at_corner(shapes, motion, entry, Rounding<T>(p_box, motion, q_box)));
 }
+
+// The motion is in range.
+template <class T>
+struct SweepQuestion {
+    using Answer = Touch<Real<T>>;
+    using F = Precise<T>;
+    static constexpr bool is_symmetric = false;
+
+    Vec2<Real<T>> motion;
+    Edges edges;
+
+    HANTEI_DETAIL_INLINE static Answer nothing() { return {}; }
+    HANTEI_DETAIL_INLINE static bool is_better(const Answer& found, const Answer& best) {
+        return found.time < best.time ||
+               (found.time == best.time && best.is_at_corner && !found.is_at_corner);
+    }
+    HANTEI_DETAIL_INLINE static bool is_final(const Answer& found) {
+        return found.time == 0 && !found.is_at_corner;
+    }
+
+    template <class S>
+    Aabb<T> reach_of(const S& other, Role role) const {
+        return detail::swept_bounds(other, role == Role::first ? motion : -motion);
+    }
+
+    template <class P, class Q>
+    HANTEI_DETAIL_INLINE Answer operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
+        if (!is_valid_convex(p) || !is_valid_convex(q)) return {};
+        const auto p_box = finite_box(p), q_box = finite_box(q);
+        if (edges != Edges::open) return sweep_boxes(p_box, vec2_cast<F>(motion), q_box, edges);
+        if (!is_on_path(p_box, motion, q_box)) return {};
+        return sweep_open(BoxDifference<Raw<T>>{p_box, q_box}, hantei::bounds(p), vec2_cast<F>(motion),
+                          hantei::bounds(q));
+    }
+
+    template <class P, class Q>
+    HANTEI_DETAIL_INLINE Answer operator()(kind::Hulls /*kind*/, const P& p, const Q& q) const {
+        Entry<F> entry;
+        Verdict verdict = Verdict::unsure;
+        if constexpr (is_disc<P> && is_disc<Q>) {
+            verdict = disc_at_disc(p, vec2_cast<F>(motion), q, entry);
+        } else if constexpr (is_one_of<P, Vec2> && is_small_polygon<Q> && !is_round<Q>) {
+            if (is_plain(p)) verdict = ray_at_polygon(p, motion, q, entry);
+        }
+        if (verdict == Verdict::miss) return {};
+        return verdict == Verdict::hit && edges != Edges::open ? Answer::at(entry) : in_general(p, q);
+    }
+
+private:
+    template <class P, class Q>
+    HANTEI_DETAIL_NOINLINE Answer in_general(const P& p, const Q& q) const {
+        const auto p_box = hantei::bounds(p), q_box = hantei::bounds(q);
+        if (!is_valid_box(p_box) || !is_valid_box(q_box) || !is_on_path(p_box, motion, q_box)) return {};
+        const auto& p_hull = hull_corners(p);
+        const auto& q_hull = hull_corners(q);
+        const HullDifference<Raw<T>> shapes{p_hull.view(), q_hull.view(), joint_radius<F>(p, q)};
+        if (edges == Edges::open) return sweep_open(shapes, p_box, vec2_cast<F>(motion), q_box);
+        const bool do_overlap = boxes_overlap(p_box, q_box, Edges::closed) &&
+                                dispatch_forms(OverlapQuestion{{}, Edges::closed}, p, q);
+        return sweep_closed(shapes, do_overlap, p_box, vec2_cast<F>(motion), q_box);
+    }
+};
 
 // `sweep`, with a motion that can be negative and fractional whatever the coordinate type.
 template <class P, class Q, class T = ShapeCoordinate<P>>
-std::optional<Impact<T>> sweep_shapes(const P& p, const Vec2<Real<Exactly<T>>>& motion, const Q& q,
-                                      [[maybe_unused]] Edges edges = Edges::closed) {
-    if (!in_range(motion)) return std::nullopt;
-    if constexpr (!is_convex_shape<P> || !is_convex_shape<Q>) {
-        std::optional<Impact<T>> first;
-        const auto keep = [&](const std::optional<Impact<T>>& found) {
-            if (found && (!first || found->time < first->time)) first = found;
-        };
-        if constexpr (!is_convex_shape<P>) {
-            detail::for_each_part(p, detail::swept_bounds(q, -motion),
-                                  [&](const auto& part) { keep(detail::sweep_shapes(part, motion, q)); });
-        } else {
-            detail::for_each_part(q, detail::swept_bounds(p, motion),
-                                  [&](const auto& part) { keep(detail::sweep_shapes(p, motion, part)); });
-        }
-        return first;
-    } else if constexpr (is_boxlike<P> && is_boxlike<Q>) {
-        if (!is_valid_convex(p) || !is_valid_convex(q)) return std::nullopt;
-        return sweep_boxes(finite_box(p), vec2_cast<Precise<T>>(motion), finite_box(q),
-                           is_box<P> && is_box<Q> ? edges : Edges::closed);
-    } else {
-        return sweep_convex(p, vec2_cast<Precise<T>>(motion), q);
-    }
+HANTEI_DETAIL_INLINE Touch<Real<T>> first_touch(const P& p, const Vec2<Real<Exactly<T>>>& motion, const Q& q,
+                                                Edges edges) {
+    if (HANTEI_DETAIL_UNLIKELY(!in_range(motion))) return {};
+    return detail::dispatch(SweepQuestion<T>{motion, rule_for<P, Q>(edges)}, p, q);
 }
 
 // What a motion in braces holds. The stand-in for a type that is no shape lets `require_shapes` speak.
@@ -149,16 +185,26 @@ struct DefaultMotion<S, std::enable_if_t<is_shape<S>>> {
 /// A `std::optional<Impact<T>>`: the first touch as `p` moves by `motion` and `q` stands still. A ray is a
 /// moving `Vec2`. The motion may be of another type than the shapes, so that unsigned ones can move any way.
 /// Shapes that overlap at the start give time 0 and a normal along which they part, also with no motion. An
-/// invalid shape, or a motion that is NaN, infinite or beyond 1e60, gives none.
+/// invalid shape, or a motion that is NaN, infinite or beyond 1e60, gives none. Of parts that are met at the
+/// same time, one that is met on a face comes before one that is met corner to corner.
 ///
-/// `edges` counts only when both shapes are of type `Aabb`. With `Edges::half_open` they must come to share
-/// an area, so a box that slides along a face, leaves it, or just reaches it at time 1 does not hit.
+/// With `Edges::open` only a motion that goes into `q`, or across a `q` that has no area, hits it. Grazing
+/// it, or arriving just at time 1, is no hit, and from an overlap only going deeper is. Shapes that rounding
+/// has left a little apart or a little inside each other count as touching, so what has landed can slide and
+/// leave.
+///
+/// With `Edges::half_open` two `Aabb`s must come to share an area, with no allowance for rounding.
 template <class P, class Q, class M = typename detail::DefaultMotion<P>::Type>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto sweep(const P& p, const Vec2<M>& motion, const Q& q,
                                               Edges edges = Edges::closed) {
     if constexpr (detail::require_shapes<P, Q>()) {
-        using F = detail::Real<detail::ShapeCoordinate<P>>;
-        return detail::sweep_shapes(p, detail::vec2_cast<F>(motion), q, edges);
+        using T = detail::ShapeCoordinate<P>;
+        if constexpr (detail::require_number<T>()) {
+            return detail::first_touch(p, detail::vec2_cast<detail::Real<T>>(motion), q, edges)
+                .template impact<T>();
+        } else {
+            return std::optional<Impact<T>>();
+        }
     }
 }
 

@@ -6,6 +6,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "../check/callbacks.hpp"
 #include "../sets/reader.hpp"
 
 namespace hantei {
@@ -31,7 +32,7 @@ HANTEI_DETAIL_INLINE bool admits([[maybe_unused]] Filter& filter, [[maybe_unused
     if constexpr (std::is_same_v<Filter, InLayers>) {
         return (accessor.layers(element).layer & filter.mask) != 0;
     } else if constexpr (filters_objects<Filter, typename Accessor::Object>) {
-        const bool is_admitted = std::invoke(filter, object_of(element));
+        const bool is_admitted = is_null_callback(filter) || std::invoke(filter, object_of(element));
         accessor.require_unchanged();
         return is_admitted;
     } else {
@@ -45,7 +46,10 @@ HANTEI_DETAIL_INLINE auto filtered_test(const Probe& probe, [[maybe_unused]] Fil
                                         const Accessor& accessor, Element& element) {
     auto found = probe.test(accessor.hitbox(element));
     if constexpr (filters_answers<Filter, typename Accessor::Object>) {
-        if (found && !std::invoke(filter, object_of(element), std::as_const(*found))) found.reset();
+        if (found && !is_null_callback(filter)) {
+            const auto answer = Probe::answer(found);
+            if (!std::invoke(filter, object_of(element), answer)) found = {};
+        }
         accessor.require_unchanged();
     }
     return found;

@@ -1,10 +1,12 @@
 // What a query looks for. It copies the shape, which a callback may move or reallocate. Each probe has:
-//   test(hitbox)   a bool, or an optional of what the callback is told
+//   test(hitbox)   what it finds, which converts to whether that is a hit
 //   is_valid()     if not, it finds nothing
 //   box            the shape's bounds
 //   has_band       whether `band` can say anything
 // An OverlapProbe has `band()`, within those bounds. Those that rank their answers have:
+//   answer(found)                what the callback is told
 //   score(found), limit()        what they rank by, and the most that it may be
+//   yields(found)                whether it loses to others of the same score, where only the best is wanted
 //   window(limit), band(limit)   a box that every hitbox within the limit touches, and the band within that
 //   lower_bound(origin)          a lower bound on the score, for a BVH
 //   search(set, limit, visit)    the set's `cast` or `nearest`
@@ -51,14 +53,16 @@ struct RayProbe {
     HANTEI_DETAIL_INLINE bool is_valid() const { return is_valid_box(box) && in_range(motion); }
 
     template <class Hitbox>
-    HANTEI_DETAIL_INLINE std::optional<Impact<T>> test(const Hitbox& hitbox) const {
-        return detail::sweep_shapes(shape, motion, hitbox, edges);
+    HANTEI_DETAIL_INLINE Touch<F> test(const Hitbox& hitbox) const {
+        return detail::first_touch(shape, motion, hitbox, edges);
     }
 
-    HANTEI_DETAIL_INLINE static F score(const Impact<T>& impact) { return impact.time; }
+    HANTEI_DETAIL_INLINE static Impact<T> answer(const Touch<F>& touch) { return {touch.time, touch.normal}; }
+    HANTEI_DETAIL_INLINE static F score(const Touch<F>& touch) { return touch.time; }
+    HANTEI_DETAIL_INLINE static bool yields(const Touch<F>& touch) { return touch.is_at_corner; }
     HANTEI_DETAIL_INLINE static F limit() { return 1; }
 
-    Vec2<F> motion_by(F time) const { return motion * smaller<F>(time + F{0x1p-18}, 1); }
+    Vec2<F> motion_by(F time) const { return motion * smaller<F>(time + F{time_slack}, 1); }
     Aabb<T> window(F time) const { return swept_box(box, motion_by(time)); }
     Band band(F time) const { return band_of_motion(box, motion_by(time), window(time)); }
 
@@ -73,10 +77,11 @@ struct RayProbe {
         TimeBound lower_bound{Extent::of(box.x1, box.x2, origin.x, motion.x, travel),
                               Extent::of(box.y1, box.y2, origin.y, motion.y, travel)};
         // Round shapes can meet beyond the ends of an integer type, where their bounds have saturated.
-        if constexpr (std::is_integral_v<T> && !(is_boxlike<Shape> && is_boxlike<Hitbox>)) {
-            const Aabb<T> path = window(1);
-            if (path.x1 == lowest<T> || path.x2 == highest<T>) lower_bound.x = {};
-            if (path.y1 == lowest<T> || path.y2 == highest<T>) lower_bound.y = {};
+        if constexpr (is_whole<T> && !(is_boxlike<Shape> && is_boxlike<Hitbox>)) {
+            using R = Raw<T>;
+            const Aabb<R> path = raw_value(window(1));
+            if (path.x1 == lowest<R> || path.x2 == highest<R>) lower_bound.x = {};
+            if (path.y1 == lowest<R> || path.y2 == highest<R>) lower_bound.y = {};
         }
         return lower_bound;
     }
@@ -100,7 +105,9 @@ struct RangeProbe {
         return distance;
     }
 
-    HANTEI_DETAIL_INLINE static F score(F distance) { return distance; }
+    HANTEI_DETAIL_INLINE static F answer(const std::optional<F>& distance) { return *distance; }
+    HANTEI_DETAIL_INLINE static F score(const std::optional<F>& distance) { return *distance; }
+    HANTEI_DETAIL_INLINE static bool yields(const std::optional<F>& /*distance*/) { return false; }
     HANTEI_DETAIL_INLINE F limit() const { return less(range, highest<F>) ? std::abs(range) : highest<F>; }
 
     // Invalid if the distance rules nothing out.

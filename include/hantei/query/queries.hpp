@@ -17,6 +17,12 @@ struct RayHit {
     std::size_t index;             ///< The object's position in the set.
     detail::Real<T> time;          ///< The fraction of the motion made by then, in [0, 1].
     Vec2<detail::Real<T>> normal;  ///< A unit vector from the moving shape toward the object.
+
+    /// Where a point that starts at `from` is by then: for a ray, the point that it hits.
+    template <class M = T>
+    [[nodiscard]] Vec2<detail::Real<T>> point(const Vec2<T>& from, const Vec2<M>& motion) const {
+        return Impact<T>{time, normal}.point(from, motion);
+    }
 };
 
 /// What `nearest` finds. `object` is as in `RayHit`.
@@ -27,8 +33,8 @@ struct Nearest {
     detail::Real<T> distance;  ///< As `distance` gives it: 0 if they overlap.
 };
 
-/// Calls `callback(object)` for each object that overlaps `shape`, ascending by index. `edges` counts between
-/// two boxes only. What follows holds for every query.
+/// Calls `callback(object)` for each object that overlaps `shape`, ascending by index. What follows holds for
+/// every query.
 ///
 /// `set` is any set, which is scanned, or an `Index`, which gives the same answers as long as its objects
 /// stand where they were indexed; one that has moved may be missed. `shape` is any shape or point with the
@@ -76,8 +82,9 @@ template <class Set, class Shape, class Filter = detail::None, detail::RequireFu
 }
 
 /// A `std::optional<RayHit>`: the first object that `shape` touches as it moves by `motion`, as `sweep` has
-/// it, and of those that tie, the lowest index. A point makes a ray; any other shape is cast in the same way.
-/// Objects that overlap it at the start are hit at time 0, also with no motion. A motion that is NaN,
+/// it. Of those that tie, one that is met on a face comes before one that is met corner to corner, so that no
+/// normal comes from between two tiles; and then the lowest index. A point makes a ray; any other shape is
+/// cast. Objects that overlap it at the start are hit at time 0, also with no motion. A motion that is NaN,
 /// infinite or beyond 1e60 finds nothing.
 template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type,
           class Filter = detail::None>
@@ -125,11 +132,11 @@ Result raycast_all(Set&& set, const Shape& shape, const Vec2<M>& motion, Callbac
 /// A `std::optional<Nearest>`: the object at the least `distance` from `shape`, if that is at most `range`,
 /// and of those that tie, the lowest index. A range that is negative or NaN finds nothing.
 template <class Set, class Shape, class Range, class Filter = detail::None,
-          detail::Require<std::is_arithmetic_v<Range>> = 0>
+          detail::Require<detail::is_number<Range>> = 0>
 [[nodiscard]] auto nearest(Set&& set, const Shape& shape, Range range, Filter filter = {}) {
     if constexpr (detail::require_filtered_query<true, std::remove_reference_t<Set>, Shape, Filter>()) {
         using T = detail::SetCoordinate<Set>;
-        const detail::RangeProbe<Shape> probe{shape, static_cast<detail::Real<T>>(range)};
+        const detail::RangeProbe<Shape> probe{shape, static_cast<detail::Real<T>>(detail::raw_value(range))};
         return detail::Query(set, probe)
             .best(filter, [](auto object, std::size_t index, detail::Real<T> apart) {
                 return Nearest<decltype(object), T>{object, index, apart};
@@ -145,14 +152,14 @@ template <class Set, class Shape, class Filter = detail::None, detail::RequireFu
 /// fewer, ascending by distance and then index. They are chosen before the first callback, so one that is
 /// deleted by then is not replaced. A negative `k` raises `Error`.
 template <class Set, class Shape, class Count, class Range, class Callback, class Filter = detail::None,
-          detail::Require<std::is_arithmetic_v<Range>> = 0>
+          detail::Require<detail::is_number<Range>> = 0>
 Result k_nearest(Set&& set, const Shape& shape, Count k, Range range, Callback&& callback,
                  Filter filter = {}) {
     using Plain = std::remove_reference_t<Set>;
     if constexpr (detail::require_answered_query<true, Plain, Shape, Callback, detail::Real>() &&
                   detail::require_filtered_query<true, Plain, Shape, Filter>()) {
-        const detail::RangeProbe<Shape> probe{shape,
-                                              static_cast<detail::Real<detail::SetCoordinate<Set>>>(range)};
+        const detail::RangeProbe<Shape> probe{
+            shape, static_cast<detail::Real<detail::SetCoordinate<Set>>>(detail::raw_value(range))};
         return detail::Query(set, probe).best_few(detail::neighbour_count(k), filter, callback);
     } else {
         return {};

@@ -54,15 +54,16 @@ template <class Callback>
 struct Answer {
     Callback& callback;
 
-    template <class Probes, class Accessor, class Found>
-    HANTEI_DETAIL_INLINE Flow operator()(Probes& /*probes*/, Id /*i*/, Accessor& accessor, Id j,
+    template <class Probe, class Accessor, class Found>
+    HANTEI_DETAIL_INLINE Flow operator()(ProbeAccessor<Probe>& /*probes*/, Id /*i*/, Accessor& accessor, Id j,
                                          [[maybe_unused]] const Found& found) const {
         auto&& element = accessor[j];
         Flow flow = Flow::next;
         if constexpr (std::is_same_v<Found, bool>) {
             flow = call(callback, object_of(element));
         } else {
-            flow = call(callback, object_of(element), *found);
+            const auto answer = Probe::answer(found);
+            flow = call(callback, object_of(element), answer);
         }
         accessor.require_intact();
         return flow;
@@ -129,18 +130,21 @@ public:
     template <class Filter, class Make>
     auto best(Filter& filter, Make make) {
         Scored<F> least{probe_.limit(), highest<Pair>};
-        decltype(test(search_.accessor(), 0, filter)) best;
+        decltype(test(search_.accessor(), 0, filter)) best{};
         const auto visit = [&](Id j) {
             const auto found = test(search_.accessor(), j, filter);
-            if (found && Scored<F>{probe_.score(*found), j} < least) {
-                least = {probe_.score(*found), j};
+            if (!found) return;
+            const Scored<F> scored{Probe::score(found), make_pair(Probe::yields(found) ? 1 : 0, j)};
+            if (scored < least) {
+                least = scored;
                 best = found;
             }
         };
         // What the first attempt has found may stay, since finding it again changes nothing.
         if (is_valid_) search_within(least.score, visit, [] {});
         const Id j = second_of(least.pair);
-        return best ? std::optional(make(handle_of(search_.accessor(), j), j, *best)) : std::nullopt;
+        return best ? std::optional(make(handle_of(search_.accessor(), j), j, Probe::answer(best)))
+                    : std::nullopt;
     }
 
     template <class Callback, class Filter>
@@ -150,7 +154,7 @@ public:
             const Ahead<Accessor, !Search::skips_deleted> accessor{search_.accessor()};
             None everything;
             probe_.search(search_, probe_.limit(), [&](Id j) {
-                if (const auto hit = test(accessor, j, everything)) found.push_back({probe_.score(*hit), j});
+                if (const auto hit = test(accessor, j, everything)) found.push_back({Probe::score(hit), j});
                 return true;
             });
         }
@@ -167,8 +171,8 @@ public:
         const auto test_waiting = [&] {
             for (const Id j : Span<Id>{waiting, std::exchange(waiting_count, 0)}) {
                 const auto found = test(search_.accessor(), j, filter);
-                if (found && !(limit < probe_.score(*found)))
-                    keep_among_best(kept, wanted, {probe_.score(*found), j}, limit);
+                if (found && !(limit < Probe::score(found)))
+                    keep_among_best(kept, wanted, {Probe::score(found), j}, limit);
             }
         };
         // The limit cannot fall before enough have come, so until then their cache misses may overlap.

@@ -66,8 +66,7 @@ inline constexpr auto any_range = highest<Real<typename DefaultMotion<Shape>::Ty
 
 // Keeps an overload without the optional `Edges` or range from taking one for a callback or a filter.
 template <class Argument>
-using RequireFunction =
-    Require<!std::is_arithmetic_v<Bare<Argument>> && !std::is_same_v<Bare<Argument>, Edges>>;
+using RequireFunction = Require<!is_number<Bare<Argument>> && !std::is_same_v<Bare<Argument>, Edges>>;
 
 template <class Integer>
 std::size_t neighbour_count(Integer k) {

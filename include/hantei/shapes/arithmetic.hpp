@@ -17,6 +17,11 @@ namespace hantei::detail {
 template <class T>
 using Precise = std::conditional_t<std::is_same_v<T, long double>, long double, double>;
 
+template <class F>
+inline constexpr F epsilon = std::numeric_limits<F>::epsilon();
+template <class F>
+inline constexpr F least_normal = (std::numeric_limits<F>::min)();
+
 // Holds a sum of products of four differences of 64-bit integers.
 using HugeInt = WideInt<288>;
 
@@ -48,7 +53,9 @@ HANTEI_DETAIL_INLINE bool in_range(const Vec2<T>& point) {
 // False for a NaN, and below zero.
 template <class T>
 HANTEI_DETAIL_INLINE bool is_length(const T& value) {
-    if constexpr (HANTEI_DETAIL_FAST_MATH) {
+    if constexpr (is_fixed<T>) {
+        return raw_value(value) >= 0;
+    } else if constexpr (HANTEI_DETAIL_FAST_MATH) {
         return !is_nan(value) && !less(value, T{});
     } else {
         return T{} <= value;
@@ -68,7 +75,9 @@ HANTEI_DETAIL_INLINE T limited(const T& value) {
 // `a - b` as an N, rounded once at most. An int64_t must be able to hold the result.
 template <class N, class T>
 HANTEI_DETAIL_INLINE N difference(const T& a, const T& b) {
-    if constexpr (std::is_integral_v<T> && sizeof(T) > 4 && std::is_arithmetic_v<N>) {
+    if constexpr (is_fixed<T>) {
+        return difference<N>(raw_value(a), raw_value(b));
+    } else if constexpr (std::is_integral_v<T> && sizeof(T) > 4 && std::is_arithmetic_v<N>) {
         const auto low = static_cast<std::uint64_t>(smaller(a, b));
         const auto distance = static_cast<N>(static_cast<std::uint64_t>(larger(a, b)) - low);
         return a < b ? -distance : distance;
@@ -84,7 +93,7 @@ HANTEI_DETAIL_INLINE Vec2<N> difference(const Vec2<T>& p, const Vec2<T>& q) {
 
 template <class To, class From>
 HANTEI_DETAIL_INLINE Vec2<To> vec2_cast(const Vec2<From>& v) {
-    return {static_cast<To>(v.x), static_cast<To>(v.y)};
+    return {static_cast<To>(raw_value(v.x)), static_cast<To>(raw_value(v.y))};
 }
 
 // `larger(value, 0)`, for which GCC would emit a branch unless it may ignore NaNs.
@@ -99,23 +108,6 @@ HANTEI_DETAIL_INLINE Real<T> to_length(Precise<T> length) {
     return static_cast<Real<T>>(smaller(positive_part(length), Precise<T>{highest<Real<T>>}));
 }
 
-// `value + step`. For integers the step, which must not be a NaN, is rounded, and the sum saturates.
-template <class T>
-T stepped(const T& value, Real<T> step) {
-    if constexpr (std::is_floating_point_v<T>) {
-        return value + step;
-    } else {
-        const auto start = static_cast<std::uint64_t>(+value);
-        const double size = std::round(std::abs(step));
-        const std::uint64_t stride =
-            size < 0x1p64 ? static_cast<std::uint64_t>(size) : highest<std::uint64_t>;
-        if (step < 0) {
-            return static_cast<T>(start - smaller(stride, start - static_cast<std::uint64_t>(+lowest<T>)));
-        }
-        return static_cast<T>(start + smaller(stride, static_cast<std::uint64_t>(+highest<T>) - start));
-    }
-}
-
 // `a * b <= c * d`, exact for integers.
 template <class N>
 HANTEI_DETAIL_INLINE bool product_at_most(const N& a, const N& b, const N& c, const N& d) {
@@ -126,14 +118,11 @@ HANTEI_DETAIL_INLINE bool product_at_most(const N& a, const N& b, const N& c, co
     }
 }
 
-// What lies between two shapes.
+// The length of a vector along both axes together, which is at least its true length.
 template <class F>
-struct Separation {
-    Vec2<F> normal;  // From the first shape toward the second.
-    F width;         // Negative when they overlap.
-
-    HANTEI_DETAIL_INLINE Separation reversed() const { return {-normal, width}; }
-};
+HANTEI_DETAIL_INLINE F taxicab_length(const Vec2<F>& v) {
+    return std::abs(v.x) + std::abs(v.y);
+}
 
 // A vector as a unit direction and a length.
 template <class F>
@@ -145,9 +134,9 @@ struct Polar {
 // A vector too short to have a direction gets that of +x.
 template <class F>
 HANTEI_DETAIL_INLINE Polar<F> to_polar(const Vec2<F>& v) {
-    const F squared = dot(v, v);
-    if (squared < (std::numeric_limits<F>::min)()) return {{1, 0}, 0};
-    const F length = std::sqrt(squared);
+    const F square = dot(v, v);
+    if (square < least_normal<F>) return {{1, 0}, 0};
+    const F length = std::sqrt(square);
     return {v / length, length};
 }
 

@@ -61,7 +61,9 @@ struct ShapeTraits<Compound<Part, N>> {
 
     template <class Visit>
     static void parts(const Compound<Part, N>& compound, const Box& /*region*/, Visit visit) {
-        for (const Part& part : compound) visit(part);
+        for (const Part* part = compound.begin(); part != compound.end() && !detail::has_seen_enough(visit);
+             ++part)
+            visit(*part);
     }
 };
 

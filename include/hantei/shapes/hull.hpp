@@ -1,4 +1,4 @@
-// The one form that the general routines see: a convex hull, grown by a radius.
+// The one form that the general routines see: a convex hull. Round shapes add a radius to it.
 #pragma once
 
 #include <array>
@@ -18,41 +18,46 @@ struct Hull {
     const Vec2<T>* corners;
     std::size_t turn;
     std::size_t sides;
-    T radius;
 };
 
-// The sign of the turn from a through b to c, positive to the left. Exact for integers.
+// The sign of the turn from the direction a-to-b to the direction c-to-d, positive to the left. Exact for
+// integers.
 template <class T>
-int orientation(const Vec2<T>& a, const Vec2<T>& b, const Vec2<T>& c) {
+int turn_between(const Vec2<T>& a, const Vec2<T>& b, const Vec2<T>& c, const Vec2<T>& d) {
     const auto sign = [&](auto zero) {
         const auto u = difference<decltype(zero)>(b, a);
-        const auto v = difference<decltype(zero)>(c, a);
+        const auto v = difference<decltype(zero)>(d, c);
         return int{turns_left(u, v)} - int{turns_left(v, u)};
     };
     if constexpr (std::is_integral_v<T>) {
-        const auto u = difference<double>(b, a);
-        const auto v = difference<double>(c, a);
-        const bool fits = larger(dot(u, u), dot(v, v)) < int64_span * int64_span;
+        const bool fits = larger(taxicab_length(difference<double>(b, a)),
+                                 taxicab_length(difference<double>(d, c))) < int64_span;
         return fits ? sign(std::int64_t{}) : sign(HugeInt{});
     } else {
         return sign(Precise<T>{});
     }
 }
 
+// The sign of the turn from a through b to c.
+template <class T>
+int orientation(const Vec2<T>& a, const Vec2<T>& b, const Vec2<T>& c) {
+    return turn_between(a, b, a, c);
+}
+
 // Storage for a hull of up to N corners.
 template <class T, std::size_t N>
-struct Outline {
+struct HullCorners {
     std::array<Vec2<T>, N + 1> corners;
     std::uint16_t turn;
     std::uint16_t sides;
 
-    HANTEI_DETAIL_INLINE Hull<T> grown_by(T radius) const { return {corners.data(), turn, sides, radius}; }
+    HANTEI_DETAIL_INLINE Hull<T> view() const { return {corners.data(), turn, sides}; }
 };
 
 // The convex hull of the first `count` points, of which there is at least one (Andrew's monotone chain).
 // If it has sides, spare corners repeat the first.
 template <class T, std::size_t N>
-Outline<T, N> convex_hull(std::array<Vec2<T>, N> points, std::size_t count = N) {
+HullCorners<T, N> convex_hull(std::array<Vec2<T>, N> points, std::size_t count = N) {
     for (std::size_t i = 1; i < count; ++i) {
         const Vec2<T> point = points[i];
         std::size_t slot = i;
@@ -61,7 +66,7 @@ Outline<T, N> convex_hull(std::array<Vec2<T>, N> points, std::size_t count = N) 
     }
     const Vec2<T> first = points[0];
     const Vec2<T> last = points[count - 1];
-    Outline<T, N> hull{{first}, 0, 0};
+    HullCorners<T, N> hull{{first}, 0, 0};
     if (first == last) return hull;
 
     // Each point is given to one chain, so that rounding cannot put it in both.

@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -35,13 +36,14 @@ class Placer {
 
 public:
     explicit Placer(const Placement<T>& placement) : at_(placement) {
+        const bool is_finite = in_range(at_.angle) && in_range(at_.scale);
         // An integer point has no invalid value to carry a NaN.
-        if (std::is_integral_v<T> && !(in_range(at_.angle) && in_range(at_.scale))) {
+        if (is_whole<T> && !is_finite)
             fail(
                 "hantei: an integer shape was placed with a NaN or infinite angle or scale; pass finite "
                 "ones");
-        }
-        const Vec2<F> axis = Vec2<F>{std::cos(at_.angle), std::sin(at_.angle)} * at_.scale;
+        const F nan = std::numeric_limits<F>::quiet_NaN();
+        const Vec2<F> axis = in_range(at_.angle) ? unit_vector(at_.angle) * at_.scale : Vec2<F>{nan, nan};
         x_axis_ = at_.mirror_x ? -axis : axis;
         y_axis_ = at_.mirror_y ? Vec2<F>{axis.y, -axis.x} : Vec2<F>{-axis.y, axis.x};
     }
@@ -90,16 +92,18 @@ public:
 private:
     // A negative length is kept, so that an invalid shape stays invalid.
     T scaled(T length) const {
-        return is_length(length) ? stepped(T{}, static_cast<F>(length) * std::abs(at_.scale)) : length;
+        return is_length(length)
+                   ? nearest_to<T>(times(static_cast<F>(raw_value(length)), std::abs(at_.scale)))
+                   : length;
     }
 
     // Takes the hull, because rounding the corners can leave a dent.
     template <std::size_t N, class Corners>
     Polygon<T, N> polygon(const Corners& corners) const {
-        std::array<Vec2<T>, N> points{};
+        std::array<Vec2<Raw<T>>, N> points{};
         std::size_t count = 0;
-        for (const Vec2<T>& corner : corners) points[count++] = (*this)(corner);
-        return PolygonAccess::around(points, count);
+        for (const Vec2<T>& corner : corners) points[count++] = raw_value((*this)(corner));
+        return PolygonAccess::around<T, N>(points, count);
     }
 
     // Goes by index, because two alternatives can be placed as the same type.
@@ -126,7 +130,8 @@ template <class S>
     constexpr bool known = std::is_invocable_v<Placer, const S&>;
     static_assert(
         known, "hantei: place() knows only hantei's shapes; place your shape's parts in ShapeTraits::parts");
-    if constexpr (known) return Placer{placement}(shape);
+    if constexpr (known && detail::require_number<detail::ShapeCoordinate<S>>())
+        return Placer{placement}(shape);
 }
 
 /// What `place` makes of a shape of type `S`.

@@ -2,15 +2,14 @@
 #pragma once
 
 #include <array>
-#include <cmath>
 #include <cstddef>
 #include <initializer_list>
-#include <limits>
 #include <type_traits>
 
 #include "../core/error.hpp"
 #include "faces.hpp"
 #include "hull.hpp"
+#include "quick_hull.hpp"
 #include "shape_traits.hpp"
 
 namespace hantei {
@@ -18,26 +17,30 @@ namespace detail {
 
 struct PolygonAccess;
 
-// Like `orientation`, but 0 where moving each point by `slack` could put the three in line.
-template <class T>
-int clear_orientation(const Vec2<T>& a, const Vec2<T>& b, const Vec2<T>& c, [[maybe_unused]] T slack) {
-    if constexpr (std::is_floating_point_v<T>) {
-        const auto u = difference<Precise<T>>(b, a);
-        const auto v = difference<Precise<T>>(c, a);
-        const auto reach = std::abs(u.x) + std::abs(u.y) + std::abs(v.x) + std::abs(v.y);
-        if (std::abs(cross(u, v)) <= reach * Precise<T>{slack}) return 0;
-    }
-    return orientation(a, b, c);
-}
+// A Polygon as the tests see it.
+template <class T, std::size_t N>
+struct PolygonData {
+    Aabb<T> bounds = invalid_box<T>();
+    HullCorners<T, N> hull{};
+    std::conditional_t<keeps_faces<T, N>, Faces<T, N>, None> faces{};
 
-// Whether no side of the outline has points on both sides of it, give or take the rounding of the points.
-template <class T>
-bool is_convex(const Vec2<T>* points, std::size_t count, [[maybe_unused]] const Aabb<T>& box) {
-    T slack{};
-    if constexpr (std::is_floating_point_v<T>) {
-        slack =
-            2 * std::numeric_limits<T>::epsilon() * larger(larger(-box.x1, box.x2), larger(-box.y1, box.y2));
+    bool is_valid() const { return bounds.x1 <= bounds.x2; }
+
+    // The convex hull of the first `count` points.
+    static PolygonData around(const std::array<Vec2<T>, N>& points, std::size_t count) {
+        PolygonData data;
+        if (count != 0) data.bounds = box_around(points, count);
+        if (!data.is_valid()) return data;
+        data.hull = convex_hull(points, count);
+        if constexpr (keeps_faces<T, N>) data.faces = faces_of(data.hull, data.bounds);
+        return data;
     }
+};
+
+// Whether no side has points on both sides of it, give or take the rounding of the points.
+template <class T>
+bool is_convex(const Vec2<T>* points, std::size_t count, const Aabb<T>& box) {
+    const T slack = rounding_within(box);
     for (std::size_t from = count - 1, to = 0; to < count; from = to++) {
         bool left = false;
         bool right = false;
@@ -58,8 +61,12 @@ bool is_convex(const Vec2<T>* points, std::size_t count, [[maybe_unused]] const 
 /// a NaN among them, it is invalid.
 template <class T, std::size_t N = 8>
 class Polygon {
-    static_assert(std::is_arithmetic_v<T>, "hantei: a Polygon needs a built-in integer or floating type");
     static_assert(N >= 1 && N <= 1024, "hantei: a Polygon holds 1 to 1024 points; choose N in that range");
+
+    // After the one error for a type that is no number, a stand-in keeps the rest quiet.
+    static constexpr bool is_number = detail::require_number<T>();
+    using R = std::conditional_t<is_number, detail::Raw<T>, int>;
+    using Data = detail::PolygonData<R, N>;
 
 public:
     Polygon() = default;
@@ -68,72 +75,122 @@ public:
     /// From any range of points with members `x` and `y`.
     template <class Range>
     [[nodiscard]] static Polygon from_points(const Range& range) {
-        std::array<Vec2<T>, N> points{};
+        std::array<Vec2<R>, N> points{};
         std::size_t count = 0;
         for (const auto& point : range) {
             if (count == N)
                 detail::fail("hantei: too many points for this Polygon; raise N in Polygon<T, N>");
-            points[count++] = {point.x, point.y};
+            points[count++] = raw_point(point);
         }
-        const Polygon polygon = around(points, count);
-        if (polygon.size() != 0 && !detail::is_convex(points.data(), count, polygon.bounds_)) {
+        const Data data = Data::around(points, count);
+        if (data.is_valid() && !detail::is_convex(points.data(), count, data.bounds)) {
             detail::fail(
-                "hantei: a Polygon's outline is concave or crosses itself; list its points in order, or "
-                "split "
-                "it into a Compound of convex parts");
+                "hantei: a Polygon's outline is concave or crosses itself; list its points in order, take "
+                "their Polygon::hull_of, or split it into a Compound of convex parts");
         }
-        return polygon;
+        return of(data);
+    }
+
+    /// The convex hull of any number of points, in any order, from a range that can be read more than once.
+    /// More than `N` corners raise `Error`, not counting those that only rounding keeps from lying on a side.
+    /// It allocates nothing, and reads the range a few times for each corner.
+    template <class Range>
+    [[nodiscard]] static Polygon hull_of(const Range& range) {
+        const auto points = [&range](auto visit) {
+            for (const auto& point : range) visit(raw_point(point));
+        };
+        std::size_t count = 0;
+        bool is_in_range = true;
+        Vec2<R> first{}, last{};
+        Aabb<R> box{};
+        points([&](const Vec2<R>& point) {
+            is_in_range = is_in_range && detail::in_range(point);
+            if (count == 0 || detail::comes_before(point, first)) first = point;
+            if (count == 0 || detail::comes_before(last, point)) last = point;
+            box = count++ == 0 ? detail::point_box(point) : detail::box_around(box, detail::point_box(point));
+        });
+        if (count == 0 || !is_in_range) return {};
+
+        std::array<Vec2<R>, N> corners{};
+        for (const R slack : {R{0}, detail::rounding_within(box)}) {
+            count = detail::QuickHull<R, N, decltype(points)>(points, first, last, slack).find(corners);
+            if (count > 0) return of(Data::around(corners, count));
+        }
+        detail::fail("hantei: this hull has too many corners for this Polygon; raise N in Polygon<T, N>");
+    }
+    [[nodiscard]] static Polygon hull_of(std::initializer_list<Vec2<T>> points) {
+        return hull_of<std::initializer_list<Vec2<T>>>(points);
     }
 
     /// The corners, without repeated and collinear points, turning from +x toward +y. None if it is invalid.
-    const Vec2<T>* begin() const { return outline_.corners.data(); }
+    const Vec2<T>* begin() const {
+        if constexpr (detail::is_fixed<T>) {
+            return fixed_corners_.data();
+        } else {
+            return data_.hull.corners.data();
+        }
+    }
     const Vec2<T>* end() const { return begin() + size(); }
-    const Vec2<T>& operator[](std::size_t index) const { return outline_.corners[index]; }
+    const Vec2<T>& operator[](std::size_t index) const { return begin()[index]; }
     std::size_t size() const {
-        return bounds_.x2 < bounds_.x1 ? 0 : detail::larger<std::size_t>(outline_.sides, 1);
+        return data_.is_valid() ? detail::larger<std::size_t>(data_.hull.sides, 1) : 0;
     }
 
 private:
     friend struct detail::PolygonAccess;
     friend struct ShapeTraits<Polygon>;
 
-    static Polygon around(const std::array<Vec2<T>, N>& points, std::size_t count) {
+    template <class Point>
+    static Vec2<R> raw_point([[maybe_unused]] const Point& point) {
+        if constexpr (is_number) {
+            return detail::raw_value(Vec2<T>{point.x, point.y});
+        } else {
+            return {};
+        }
+    }
+
+    static Polygon of(const Data& data) {
         Polygon polygon;
-        if (count != 0) polygon.bounds_ = detail::box_around(points, count);
-        if (polygon.size() == 0) return polygon;
-        polygon.outline_ = detail::convex_hull(points, count);
-        if constexpr (detail::keeps_faces<T, N>)
-            polygon.faces_ = detail::faces_of(polygon.outline_, polygon.bounds_);
+        polygon.data_ = data;
+        if constexpr (detail::is_fixed<T>) {
+            for (std::size_t k = 0; k < N; ++k)
+                polygon.fixed_corners_[k] = detail::from_raw<T>(data.hull.corners[k]);
+        }
         return polygon;
     }
 
-    Aabb<T> bounds_ = detail::invalid_box<T>();
-    detail::Outline<T, N> outline_{};
-    std::conditional_t<detail::keeps_faces<T, N>, detail::Faces<T, N>, detail::None> faces_{};
+    Data data_;
+    std::conditional_t<detail::is_fixed<T>, std::array<Vec2<T>, N>, detail::None> fixed_corners_{};
 };
 
 template <class T, std::size_t N>
 struct ShapeTraits<Polygon<T, N>> {
-    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const Polygon<T, N>& polygon) { return polygon.bounds_; }
+    HANTEI_DETAIL_INLINE static Aabb<T> bounds([[maybe_unused]] const Polygon<T, N>& polygon) {
+        if constexpr (detail::is_number<T>) {
+            return detail::from_raw<T>(polygon.data_.bounds);
+        } else {
+            detail::fail("hantei: no number");
+        }
+    }
+};
+
+template <class T, std::size_t N>
+struct ShapeTraits<detail::PolygonData<T, N>> {
+    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const detail::PolygonData<T, N>& data) { return data.bounds; }
 };
 
 namespace detail {
 
 struct PolygonAccess {
     template <class T, std::size_t N>
-    HANTEI_DETAIL_INLINE static const Outline<T, N>& outline(const Polygon<T, N>& polygon) {
-        return polygon.outline_;
+    HANTEI_DETAIL_INLINE static const auto& data(const Polygon<T, N>& polygon) {
+        return polygon.data_;
     }
 
+    // The convex hull of the first `count` points.
     template <class T, std::size_t N>
-    HANTEI_DETAIL_INLINE static const Faces<T, N>& faces(const Polygon<T, N>& polygon) {
-        return polygon.faces_;
-    }
-
-    // The convex hull of any points.
-    template <class T, std::size_t N>
-    static Polygon<T, N> around(const std::array<Vec2<T>, N>& points, std::size_t count) {
-        return Polygon<T, N>::around(points, count);
+    static Polygon<T, N> around(const std::array<Vec2<Raw<T>>, N>& points, std::size_t count) {
+        return Polygon<T, N>::of(PolygonData<Raw<T>, N>::around(points, count));
     }
 };
 

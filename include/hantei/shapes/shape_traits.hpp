@@ -18,7 +18,8 @@ namespace hantei {
 ///     // Encloses every part. An invalid box makes the shape invalid.
 ///     static Aabb<T> bounds(const S& shape);
 ///
-///     // Calls `visit(part)` for at least the parts that touch `region`, a valid box within the bounds.
+///     // Calls `visit(part)` for at least the parts that touch `region`, a valid box within the bounds. It
+///     // may return as soon as `visit.is_done()`.
 ///     template <class Visit>
 ///     static void parts(const S& shape, const Aabb<T>& region, Visit visit);
 template <class S, class Enable = void>
@@ -31,6 +32,19 @@ using ShapeCoordinate = decltype(ShapeTraits<S>::bounds(std::declval<const S&>()
 
 template <class S>
 inline constexpr bool is_shape = compiles<ShapeCoordinate, S>;
+
+template <class Visit>
+using IsDone = decltype(std::declval<const Visit&>().is_done());
+
+// A user's `parts` may call one of hantei's with a plain function.
+template <class Visit>
+HANTEI_DETAIL_INLINE bool has_seen_enough([[maybe_unused]] const Visit& visit) {
+    if constexpr (compiles<IsDone, Visit>) {
+        return visit.is_done();
+    } else {
+        return false;
+    }
+}
 
 template <class P, class Q>
 constexpr bool require_shapes() {
@@ -48,7 +62,7 @@ constexpr bool require_shapes() {
 
 template <class T>
 HANTEI_DETAIL_INLINE Aabb<T> invalid_box() {
-    return {T(1), T(1), T(0), T(0)};
+    return from_raw<T>(Aabb<Raw<T>>{Raw<T>(1), Raw<T>(1), Raw<T>(0), Raw<T>(0)});
 }
 
 template <class T>
@@ -70,6 +84,18 @@ HANTEI_DETAIL_INLINE Aabb<T> box_around(const std::array<Vec2<T>, N>& points, st
         box = box_around(box, point_box(points[i]));
     }
     return box;
+}
+
+template <class T>
+HANTEI_DETAIL_INLINE Vec2<T> nearest_in_box(const Aabb<T>& box, const Vec2<T>& point) {
+    return {larger(smaller(point.x, box.x2), box.x1), larger(smaller(point.y, box.y2), box.y1)};
+}
+
+// The width plus the height, which is the measure of size in error bounds.
+template <class T>
+HANTEI_DETAIL_INLINE Precise<T> size_of(const Aabb<T>& box) {
+    return difference<Precise<T>>(limited(box.x2), limited(box.x1)) +
+           difference<Precise<T>>(limited(box.y2), limited(box.y1));
 }
 
 // Rounding keeps order, so shapes that truly touch have bounds that touch.

@@ -15,7 +15,7 @@ namespace hantei::detail {
 
 // 32 bits hold these exactly.
 template <class T>
-inline constexpr bool has_exact_keys = std::is_arithmetic_v<T> && sizeof(T) <= sizeof(Key);
+inline constexpr bool has_exact_keys = is_fixed<T> || (std::is_arithmetic_v<T> && sizeof(T) <= sizeof(Key));
 
 // These become floats, relative to an origin within the data: monotone, but some candidates will not overlap.
 template <class T>
@@ -107,7 +107,7 @@ private:
         } else if constexpr (sizeof(T) == sizeof(Key) && std::is_unsigned_v<T>) {
             return static_cast<T>(key) ^ 0x80000000U;
         } else {
-            return static_cast<T>(key);
+            return from_raw<T>(static_cast<Raw<T>>(key));
         }
     }
 
@@ -142,7 +142,7 @@ private:
         } else if constexpr (sizeof(T) == sizeof(Key) && std::is_unsigned_v<T>) {
             return static_cast<Key>(value ^ 0x80000000U);
         } else {
-            return value;  // NOLINT(bugprone-signed-char-misuse): a number, not a character
+            return raw_value(value);  // NOLINT(bugprone-signed-char-misuse): a number, not a character
         }
     }
 

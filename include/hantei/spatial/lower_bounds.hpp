@@ -11,7 +11,7 @@
 #include <limits>
 #include <type_traits>
 
-#include "../shapes/arithmetic.hpp"
+#include "../narrowphase/swept_bounds.hpp"
 #include "../snapshot/key_map.hpp"
 
 namespace hantei::detail {
@@ -106,7 +106,7 @@ struct TimeBound {
 
     template <class F>
     HANTEI_DETAIL_INLINE static float limit_for(F time) {
-        return static_cast<float>(time) + 0x1p-18F;
+        return static_cast<float>(time) + time_slack;
     }
 };
 

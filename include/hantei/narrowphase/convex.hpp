@@ -1,0 +1,158 @@
+// The convex shapes as the tests see them: in raw coordinates, and each a hull grown by a radius.
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "../core/hitbox_kind.hpp"
+#include "../shapes/hull.hpp"
+#include "../shapes/polygon.hpp"
+#include "../shapes/primitives.hpp"
+
+namespace hantei::detail {
+
+template <class S, template <class> class... Kinds>
+inline constexpr bool is_one_of = false;
+template <template <class> class Shape, class T, template <class> class... Kinds>
+inline constexpr bool is_one_of<Shape<T>, Kinds...> = (std::is_same_v<Shape<T>, Kinds<T>> || ...);
+
+// A point is both a box and a disc.
+template <class S>
+inline constexpr bool is_boxlike = is_one_of<S, Aabb, Vec2>;
+template <class S>
+inline constexpr bool is_disc = is_one_of<S, Circle, Vec2>;
+template <class S>
+inline constexpr bool is_segment_like = is_one_of<S, Segment, Capsule>;
+template <class S>
+inline constexpr bool is_round = is_one_of<S, Circle, Capsule>;
+
+template <class S>
+inline constexpr bool is_convex_shape =
+    is_boxlike<S> || is_one_of<S, Circle, Segment, Capsule, Triangle, RotatedBox>;
+template <class T, std::size_t N>
+inline constexpr bool is_convex_shape<Polygon<T, N>> = true;
+
+// What the tests are given in place of a convex shape. All the functions below take these forms.
+template <class S>
+HANTEI_DETAIL_INLINE decltype(auto) convex_form(const S& shape) {
+    if constexpr (is_one_of<S, RotatedBox>) {
+        return OrientedBox<Raw<ShapeCoordinate<S>>>::of(raw_value(shape));
+    } else if constexpr (is_fixed<ShapeCoordinate<S>>) {
+        return raw_value(shape);
+    } else {
+        return shape;
+    }
+}
+template <class T, std::size_t N>
+HANTEI_DETAIL_INLINE const auto& convex_form(const Polygon<T, N>& polygon) {
+    return PolygonAccess::data(polygon);
+}
+
+template <class T>
+HANTEI_DETAIL_INLINE Circle<T> as_circle(const Vec2<T>& point) {
+    return {point, T{}};
+}
+template <class T>
+HANTEI_DETAIL_INLINE const Circle<T>& as_circle(const Circle<T>& circle) {
+    return circle;
+}
+
+// `is_valid`, without making the bounds of a disc.
+template <class S>
+HANTEI_DETAIL_INLINE bool is_valid_convex(const S& shape) {
+    if constexpr (is_disc<S>) {
+        return in_range(as_circle(shape).center) && is_length(as_circle(shape).radius);
+    } else {
+        return hantei::is_valid(shape);
+    }
+}
+
+template <class P, class Q>
+HANTEI_DETAIL_INLINE bool bounds_overlap(const P& p, const Q& q, Edges edges = Edges::closed) {
+    return boxes_overlap(hantei::bounds(p), hantei::bounds(q), edges);
+}
+
+// A valid box or point as a box that is safe to compute with.
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> finite_box(const Vec2<T>& point) {
+    return point_box(point);
+}
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> finite_box(const Aabb<T>& box) {
+    return {limited(box.x1), limited(box.y1), limited(box.x2), limited(box.y2)};
+}
+
+// The hull of each valid shape, without its radius.
+template <class T>
+HANTEI_DETAIL_INLINE HullCorners<T, 1> hull_corners(const Vec2<T>& point) {
+    return {{point, point}, 0, 0};
+}
+template <class T>
+HANTEI_DETAIL_INLINE HullCorners<T, 1> hull_corners(const Circle<T>& circle) {
+    return hull_corners(circle.center);
+}
+template <class T, std::size_t N = 2>
+HullCorners<T, N> hull_corners(const Segment<T>& segment) {
+    const auto& [a, b] = segment;
+    if (a == b) return {{a}, 0, 0};
+    return comes_before(a, b) ? HullCorners<T, N>{{a, b, a}, 1, 2} : HullCorners<T, N>{{b, a, b}, 1, 2};
+}
+template <class T>
+HullCorners<T, 2> hull_corners(const Capsule<T>& capsule) {
+    return hull_corners(Segment<T>{capsule.a, capsule.b});
+}
+template <class T>
+HullCorners<T, 4> hull_corners(const Aabb<T>& box) {
+    const auto [x1, y1, x2, y2] = finite_box(box);
+    if (x1 == x2 || y1 == y2) return hull_corners<T, 4>(Segment<T>{{x1, y1}, {x2, y2}});
+    return {{{{x1, y1}, {x2, y1}, {x2, y2}, {x1, y2}, {x1, y1}}}, 2, 4};
+}
+template <class T>
+HullCorners<T, 3> hull_corners(const Triangle<T>& triangle) {
+    auto [first, middle, last] = triangle;
+    if (comes_before(middle, first)) std::swap(first, middle);
+    if (comes_before(last, middle)) std::swap(middle, last);
+    if (comes_before(middle, first)) std::swap(first, middle);
+    const int side = orientation(first, last, middle);
+    if (side == 0) return hull_corners<T, 3>(Segment<T>{first, last});
+    return side < 0 ? HullCorners<T, 3>{{first, middle, last, first}, 2, 3}
+                    : HullCorners<T, 3>{{first, last, middle, first}, 1, 3};
+}
+template <class T>
+HullCorners<T, 4> hull_corners(const OrientedBox<T>& box) {
+    const std::array<Vec2<T>, 4> at = box.corners();
+    if (!box.keeps_its_shape()) return convex_hull(at);
+    std::size_t first = 0, last = 0;
+    for (std::size_t k = 1; k < 4; ++k) {
+        first = comes_before(at[k], at[first]) ? k : first;
+        last = comes_before(at[last], at[k]) ? k : last;
+    }
+    return {{at[first], at[(first + 1) % 4], at[(first + 2) % 4], at[(first + 3) % 4], at[first]},
+            static_cast<std::uint16_t>((last - first) % 4),
+            4};
+}
+template <class T, std::size_t N>
+HANTEI_DETAIL_INLINE const HullCorners<T, N>& hull_corners(const PolygonData<T, N>& polygon) {
+    return polygon.hull;
+}
+
+// Finite, if the shape is valid.
+template <class S>
+HANTEI_DETAIL_INLINE ShapeCoordinate<S> radius_of([[maybe_unused]] const S& shape) {
+    if constexpr (is_round<S>) {
+        return limited(shape.radius);
+    } else {
+        return {};
+    }
+}
+
+// Both radii together, as an N.
+template <class N, class P, class Q>
+HANTEI_DETAIL_INLINE N joint_radius(const P& p, const Q& q) {
+    return static_cast<N>(radius_of(p)) + static_cast<N>(radius_of(q));
+}
+
+}  // namespace hantei::detail

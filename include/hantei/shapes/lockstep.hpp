@@ -1,0 +1,61 @@
+// Floating arithmetic that gives the same bits everywhere.
+//
+// IEEE 754 fixes the results of +, -, *, / and the square root. Two things still differ between builds: a
+// compiler may fuse a product with the sum that follows it, which saves a rounding, and each C library has
+// its own sine, cosine and even `round`. So every product that an answer depends on goes through `times`, and
+// those functions are written out, here and in trigonometry.hpp.
+#pragma once
+
+#include <cstdint>
+#include <type_traits>
+
+#include "../core/aabb.hpp"
+#include "../core/number.hpp"
+
+// Where a float or a vector of them lives. WebAssembly, the x87 unit and MSVC 2022 do not fuse by themselves.
+#if !defined(__GNUC__) || defined(__wasm__) || (defined(__i386__) && !defined(__SSE2_MATH__))
+#elif defined(__SSE2_MATH__)
+#define HANTEI_DETAIL_FLOAT_PLACE "+x"
+#elif defined(__aarch64__)
+#define HANTEI_DETAIL_FLOAT_PLACE "+w"
+#else
+#define HANTEI_DETAIL_FLOAT_PLACE "+m"
+#endif
+
+namespace hantei::detail {
+
+// The value itself, at no cost, but the compiler no longer knows that it is a product. GCC has no pragma that
+// would do this for an inlined function, and a flag would be the user's to set.
+template <class V>
+HANTEI_DETAIL_INLINE V unfused(V product) {
+#ifdef HANTEI_DETAIL_FLOAT_PLACE
+    asm("" : HANTEI_DETAIL_FLOAT_PLACE(product));
+#endif
+    return product;
+}
+
+// `a * b`, rounded before anything is added to it.
+template <class N>
+HANTEI_DETAIL_INLINE constexpr N times(const N& a, const N& b) {
+#ifdef HANTEI_DETAIL_FLOAT_PLACE
+    if constexpr (is_ieee<N>) {
+        if (!__builtin_is_constant_evaluated()) return unfused(a * b);
+    }
+#endif
+    return static_cast<N>(a * b);
+}
+
+template <class N>
+HANTEI_DETAIL_INLINE N squared(const N& value) {
+    return times(value, value);
+}
+
+// The nearest whole number, and of two the larger. It saturates, and is 0 for a NaN or below zero.
+constexpr std::uint64_t rounded_size(double size) {
+    if (!(size > 0)) return 0;
+    if (size >= 0x1p64) return highest<std::uint64_t>;
+    const auto whole = static_cast<std::uint64_t>(size);
+    return whole + (size - static_cast<double>(whole) >= 0.5 ? 1 : 0);
+}
+
+}  // namespace hantei::detail

@@ -1,0 +1,110 @@
+// Every bit of the narrow phase's answers, on inputs that rounding matters to. There is no reference for
+// those bits: the property tests show that the answers are right, and the pinned hash that they are the same
+// here.
+#include <cstdint>
+#include <cstring>
+#include <hantei/hantei.hpp>
+#include <type_traits>
+#include <vector>
+
+#include "ledger.hpp"
+
+namespace {
+
+using namespace hantei;
+
+template <class T>
+class Lockstep {
+public:
+    explicit Lockstep(golden::Ledger& ledger) : ledger_(ledger) {}
+
+    void test_shapes() {
+        const Placement<T> at{point(), angle(), angle() / 8, point()};
+        const Vec2<T> corner = point(), far_corner = corner + Vec2<T>{length(), length()};
+        const Aabb<T> box{corner.x, corner.y, far_corner.x, far_corner.y};
+        const Circle<T> circle = place(Circle<T>{point(), length()}, at);
+        const Capsule<T> capsule{point(), point(), length()};
+        const Triangle<T> triangle{point(), point(), point()};
+        const RotatedBox<T> turned{point(), {length(), length()}, angle()};
+        const auto polygon = place(Polygon<T>::hull_of({point(), point(), point(), point(), point()}), at);
+        // One pair for each shortcut.
+        test_pair(circle, Circle<T>{corner, length()});
+        test_pair(circle, capsule);
+        test_pair(box, circle);
+        test_pair(corner, polygon);
+        test_pair(turned, circle);
+        test_pair(triangle, polygon);
+        test_pair(capsule, box);
+        test_pair(box, bounds(turned));
+    }
+
+    void order_impacts() {
+        struct Ball {
+            Circle<T> hitbox;
+            Vec2<T> step;
+            int id;
+        };
+        std::vector<Ball> balls;
+        for (int id = 0; id < 200; ++id) balls.push_back({{point() * T{20}, length()}, point() * T{5}, id});
+        hitcheck_swept_self(view(balls).motion(&Ball::step),
+                            [&](Ball& p, const Ball& q, const Impact<T>& impact) {
+                                add(p.id, q.id, impact.time);
+                                p.hitbox.center += p.step * impact.time;
+                            });
+    }
+
+private:
+    using Real = decltype(Contact<T>::depth);
+
+    // A quotient is rounded alike everywhere. A product of the test's own might be fused with what follows.
+    T number(int low, int high) {
+        return static_cast<T>(random_.between(low, high)) / (std::is_integral_v<T> ? 1 : 10);
+    }
+    T length() { return number(0, 30); }
+    Vec2<T> point() { return {number(-40, 40), number(-40, 40)}; }
+    Real angle() {
+        return static_cast<Real>(random_.between(-240, 240)) / static_cast<Real>(19.098593171027442);
+    }
+
+    template <class... Numbers>
+    void add(Numbers... each) {
+        for (const double number : {static_cast<double>(each)...}) {
+            std::uint64_t bits = 0;
+            std::memcpy(&bits, &number, sizeof bits);
+            ledger_.add(bits);
+        }
+    }
+
+    template <class P, class Q>
+    void test_pair(const P& p, const Q& q) {
+        const Aabb<T> box = bounds(p);
+        add(box.x1, box.y1, box.x2, box.y2, overlaps(p, q), distance(p, q), contains(p, q));
+        if (const auto push = contact(p, q)) add(push->depth, push->normal.x, push->normal.y);
+        if (const auto closest = closest_points(p, q)) add(closest->first.x, closest->second.y);
+        for (const auto& [at, depth] : contact_points(p, q)) add(at.x, at.y, depth);
+        const Vec2<T> motion = point();
+        for (const Edges edges : {Edges::closed, Edges::open}) {
+            if (const auto hit = sweep(p, motion, q, edges)) add(hit->time, hit->normal.x, hit->normal.y);
+        }
+    }
+
+    golden::Ledger& ledger_;
+    support::Random random_{12};
+};
+
+template <class T>
+void play(golden::Ledger& ledger) {
+    Lockstep<T> lockstep(ledger);
+    for (int k = 0; k < 1000; ++k) lockstep.test_shapes();
+    lockstep.order_impacts();
+}
+
+}  // namespace
+
+golden::Ledger golden::check_lockstep() {
+    Ledger ledger;
+    play<float>(ledger);
+    play<double>(ledger);
+    play<int>(ledger);
+    return ledger;
+}
