@@ -2,9 +2,9 @@
 //
 //   radius
 //   separation()               the signed distance between the shapes
-//   for_each_face(visit)       calls visit(separation) with the gap along each side's normal, without the
-//   radius gap(normal)                the gap along any unit vector, without the radius entry(motion, radius)
-//   where the line of travel enters it, if it is grown by that radius instead
+//   for_each_face(visit)       calls visit(separation) with the gap along each side's normal
+//   gap(normal)                the gap along any unit vector; these two leave out the radius
+//   entry(motion, radius)      where the line of travel enters it, if it is grown by that radius instead
 #pragma once
 
 #include <cmath>
