@@ -21,6 +21,7 @@ void time_in_turns(benchmark::State& state, Prepare prepare, Own own, Rival riva
     const auto timed = [](auto& job, double& seconds) {
         const auto start = Clock::now();
         const std::uint64_t checksum = job();
+        benchmark::DoNotOptimize(checksum);
         seconds += std::chrono::duration<double>(Clock::now() - start).count();
         return checksum;
     };

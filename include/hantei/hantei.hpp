@@ -6,5 +6,6 @@
 #include "queries.hpp"
 #include "shapes.hpp"
 #include "swept.hpp"
+#include "tiles.hpp"
 #include "tracker.hpp"
 #include "types.hpp"

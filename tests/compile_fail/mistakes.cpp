@@ -115,6 +115,9 @@ void mistake() {
 #ifdef FIXED_SWEEP  // specialise hantei::NumberTraits
     (void)hantei::sweep(fixed_circles[0], fixed_circles[0].center, hantei::Polygon<Fix>{});
 #endif
+#ifdef WRONG_TILES  // tile_at must give a bool
+    (void)hantei::tiles(1, 1, circle.center, [](int, int) { return circle; });
+#endif
 #ifdef CONTACT_LEFT_OUT  // the callback cannot take these objects
     hantei::hitcheck_contacts_self(ships, [](Ship&, Ship&) {});
 #endif

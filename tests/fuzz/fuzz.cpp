@@ -188,8 +188,8 @@ samples::Shape<T> any_shape(Input& input) {
 }
 
 // What holds however the shapes are rounded.
-template <class T>
-const char* broken_law(const samples::Shape<T>& p, const samples::Shape<T>& q, hantei::Vec2<T> motion) {
+template <class P, class Q, class T>
+const char* broken_law(const P& p, const Q& q, hantei::Vec2<T> motion) {
     const auto is_unit = [](auto normal) { return std::abs(std::hypot(normal.x, normal.y) - 1) < 1e-3; };
     const bool overlap = hantei::overlaps(p, q);
     if (overlap && !(hantei::is_valid(p) && hantei::is_valid(q))) return "an invalid shape hits";
@@ -226,7 +226,55 @@ void fuzz_shapes(Input& input) {
     try {
         const samples::Shape<T> p = any_shape<T>(input);
         const samples::Shape<T> q = any_shape<T>(input);
-        require_no(broken_law<T>(p, q, {input.take<T>(), input.take<T>()}));
+        require_no(broken_law(p, q, hantei::Vec2<T>{input.take<T>(), input.take<T>()}));
+    } catch (const hantei::Error&) {
+    }
+}
+
+// An outline must overlap what one of its edges does, and a tile map what one of its cells does.
+template <class T>
+void fuzz_solids(Input& input) {
+    const T parts = std::is_floating_point_v<T> && input.below(2) != 0 ? 10 : 1;
+    const auto number = [&] {
+        return input.below(32) != 1 ? static_cast<T>(input.take<std::int8_t>() % 16) / parts
+                                    : input.take<T>();
+    };
+    const auto point = [&] { return hantei::Vec2<T>{number(), number()}; };
+    try {
+        std::vector<std::vector<hantei::Vec2<T>>> rings(1 + input.below(3));
+        for (auto& ring : rings) {
+            ring.resize(input.below(12));
+            for (hantei::Vec2<T>& each : ring) each = point();
+        }
+        const hantei::Capsule<T> capsule{point(), point(), input.below(2) == 0 ? 0 : number()};
+        const auto outline = hantei::Outline<T>::from_rings(rings);
+        const auto chain = hantei::Chain<T>::from_points(rings[0]);
+        if (hantei::is_valid(outline) && hantei::overlaps(chain, capsule) &&
+            !hantei::overlaps(outline, capsule))
+            require_no("an edge is missed");
+        require_no(broken_law(capsule, outline, point()));
+        require_no(broken_law(chain, capsule, point()));
+        const auto bits = input.take<std::uint64_t>();
+        const auto is_set = [bits](int x, int y) { return (bits >> (y * 8 + x) & 1) != 0; };
+        const hantei::Placement<T> at{point(), static_cast<float>(input.below(2)), 1, point(),
+                                      input.below(2) != 0};
+        require_no(broken_law(outline, hantei::place(hantei::PixelMask<T>::from_function(8, 8, is_set), at),
+                              point()));
+
+        const auto map = hantei::tiles(8, 8, point(), is_set, point());
+        std::vector<hantei::Aabb<T>> cells;
+        for (int k = 0; k < 64; ++k) {
+            if (is_set(k % 8, k / 8)) cells.push_back(map.cell({k % 8, k / 8}));
+        }
+        const auto ignore = [](auto&&...) {};
+        const hantei::Vec2<T> motion = point();
+        if (hantei::hitcheck_contacts(hantei::one(capsule), map, ignore).hits !=
+            hantei::query(cells, capsule, ignore).hits)
+            require_no("a tile is missed");
+        if (hantei::raycast_all(map, capsule, motion, ignore).hits !=
+            hantei::raycast_all(cells, capsule, motion, ignore).hits)
+            require_no("a tile on the way is missed");
+        hantei::raycast_all(map, capsule, motion, hantei::Edges::open, ignore);
     } catch (const hantei::Error&) {
     }
 }
@@ -235,7 +283,7 @@ void fuzz_shapes(Input& input) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     Input input(data, size);
-    switch (input.below(14)) {
+    switch (input.below(16)) {
         case 0: fuzz_shapes<float>(input); break;
         case 1: fuzz_shapes<double>(input); break;
         case 2: fuzz_shapes<std::int64_t>(input); break;
@@ -243,6 +291,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         case 4: fuzz_patterns<std::int64_t, false>(input); break;
         case 5: fuzz_updates<float>(input); break;
         case 6: fuzz_updates<std::int64_t>(input); break;
+        case 7: fuzz_solids<float>(input); break;
+        case 8: fuzz_solids<int>(input); break;
         default: fuzz_boxes(input);
     }
     return 0;

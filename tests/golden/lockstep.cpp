@@ -38,6 +38,25 @@ public:
         test_pair(box, bounds(turned));
     }
 
+    void test_solids() {
+        const Placement<T> at{point(), angle(), 1, point()};
+        const auto outline = place(Outline<T>::from_rings({{point(), point(), point(), point(), point()},
+                                                           {point(), point(), point()}}),
+                                   at);
+        const Circle<T> circle{point(), length()};
+        test_pair(circle, outline);
+        test_pair(Outline<T>::sector(point(), length(), angle(), 2, static_cast<Real>(0.05)), outline);
+
+        const auto map = tiles(9, 9, Vec2<T>{number(7, 9), number(7, 9)},
+                               [](int column, int row) { return (column + row * row) % 3 != 0; });
+        hitcheck_contacts(one(circle), map,
+                          [&](const auto& /*circle*/, const Tile& tile, const Contact<T>& push) {
+                              add(tile.column, push.depth, push.normal.x);
+                          });
+        if (const auto hit = raycast(map, circle, point(), Edges::open))
+            add(hit->index, hit->time, hit->normal.y);
+    }
+
     void order_impacts() {
         struct Ball {
             Circle<T> hitbox;
@@ -96,6 +115,10 @@ template <class T>
 void play(golden::Ledger& ledger) {
     Lockstep<T> lockstep(ledger);
     for (int k = 0; k < 1000; ++k) lockstep.test_shapes();
+    // These take long to compile, and work in doubles whatever T is.
+    if constexpr (std::is_same_v<T, float>) {
+        for (int k = 0; k < 300; ++k) lockstep.test_solids();
+    }
     lockstep.order_impacts();
 }
 

@@ -61,6 +61,18 @@ template bool test_shapes(const hantei::Compound<Shape<float>>&, hantei::Rotated
                           hantei::Capsule<float>);
 
 template <class T>
+bool test_level(const hantei::Outline<T>& outline, const hantei::PixelMask<T>& mask, hantei::Vec2<T> point) {
+    const auto map = hantei::tiles(1, 1, point, [](int, int) { return true; });
+    hantei::hitcheck_contacts(map, hantei::one(point), ignore);
+    return hantei::overlaps(mask, hantei::place(mask, {})) && hantei::sweep(point, point, outline) &&
+           hantei::raycast(map, point, point) && hantei::nearest(map, point) &&
+           hantei::is_valid(hantei::Outline<T>::sector(point, point.x, 0, 1)) &&
+           hantei::is_valid(hantei::PixelMask<T>::from_alpha(1, 1, "rgba", 4));
+}
+template bool test_level(const hantei::Outline<int>&, const hantei::PixelMask<int>&, hantei::Vec2<int>);
+template bool test_level(const hantei::Outline<float>&, const hantei::PixelMask<float>&, hantei::Vec2<float>);
+
+template <class T>
 bool run_patterns(std::vector<Thing<hantei::Circle<T>>>& things, hantei::Vec2<T> point) {
     using Ball = Thing<hantei::Circle<T>>;
     std::vector<std::pair<std::uint16_t, int>> pairs;

@@ -95,6 +95,10 @@ private:
         test_pair(place(circle, at), box);
         test_pair(Compound<Triangle<T>>{triangle}, segment);
         test_pair(segment.a, polygon);
+        test_pair(circle, place(Outline<T>::sector(point(99), length(300), 1, 2), at));
+        const auto map =
+            tiles(4, 4, Vec2<T>{T{50}, T{70}}, [](int column, int row) { return column != row; });
+        if (const auto hit = raycast(map, circle, point(300))) add(hit->index, hit->time);
         for (const Vec2<T>& corner : polygon) add(raw(corner.x));
     }
 

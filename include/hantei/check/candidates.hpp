@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include "../broadphase/api.hpp"
 #include "../snapshot/coarse_keys.hpp"
@@ -81,12 +80,6 @@ public:
         const IndexData<T>* const index = (is_a_indexed ? a : b).index;
         if (!index || a.size == b.size) return false;
 
-        if constexpr (has_exact_keys<T>) {
-            if (a.size == 1 && !is_a_indexed && !settings.hooks &&
-                look_up_one(a, *index, request, receive, result))
-                return true;
-        }
-
         // An Index's keys follow the closed rule.
         const bool retests = !has_exact_keys<T> || request.edges != Edges::closed;
         const Source<T>& source = is_a_indexed ? b : a;
@@ -125,31 +118,6 @@ private:
     HANTEI_DETAIL_INLINE Candidates(const Settings& settings, TakeScratch take, const Request& request,
                                     const Source<T>& a, const Source<T>& b)
         : settings_(settings), take_(take), request_(request), source_a_(a), source_b_(b) {}
-
-    // One object against an Index is a query, which needs no snapshot. False if that is no help.
-    HANTEI_DETAIL_INLINE static bool look_up_one(const Source<T>& one, const IndexData<T>& index,
-                                                 const Request& request, Receiver receive, Result& result) {
-        Layers layers;
-        const OneBox read(one, 0, one.has_layers ? &layers : nullptr);
-        if (!read.box() || !is_valid_box(*read.box())) return false;
-        const Aabb<T> box = *read.box();
-        Id i[most_few + 1], j[most_few + 1];
-        Span<Id> hits{j, index.find_few(*index.lookup, index.map.keys_of(box), j)};
-        if (hits.size > most_few) return false;
-        if (request.join_by_layers || request.edges != Edges::closed) {
-            hits = keep_if(hits, [&](Id id) {
-                return may_meet(layers, LayerTable{index.layers}[id]) &&
-                       boxes_overlap(box, index.boxes()[id], request.edges);
-            });
-        }
-        report_invalid(index.invalid, 1, result);
-        // Most have only a few hits, for which a call to memset is slow.
-        constexpr std::size_t usual = 8;
-        std::memset(i, 0, usual * sizeof *i);
-        if (hits.size > usual) std::memset(i, 0, sizeof i);
-        if (hits.size > 0) receive({{i, j, hits.size}, true});
-        return true;
-    }
 
     // The rule that the search applies.
     HANTEI_DETAIL_INLINE Edges edges() const {

@@ -47,7 +47,58 @@ public:
 
     // Hands the candidates to a delivery that the caller has set up.
     template <class AnyDelivery>
-    HANTEI_DETAIL_INLINE Result feed(AnyDelivery& delivery, Order order) {
+    HANTEI_DETAIL_INLINE Result feed(AnyDelivery& delivery, [[maybe_unused]] Order order) {
+        using Bounds = typename decltype(delivery.test)::Bounds;
+        constexpr bool is_a_tiled = is_tile_map<std::remove_const_t<A>>,
+                       is_b_tiled = is_tile_map<std::remove_const_t<B>>;
+        Result result;
+        // spatial/tile_search.hpp has these two.
+        if constexpr (is_b_tiled && Pairs == Pairing::two_sets) {
+            report_invalid(deliver_tiles(operand_a_.template source<Bounds>(a_), delivery, scratch_), 0,
+                           result);
+        } else if constexpr (is_a_tiled && !is_b_tiled) {
+            report_invalid(deliver_by_tile(operand_b_.template source<Bounds>(b_), delivery, scratch_), 1,
+                           result);
+        } else if (!look_up_one(delivery, result)) {
+            search(delivery, order, result);
+        }
+        result.hits = delivery.hits;
+        return result;
+    }
+
+private:
+    // One object against an Index is a query, which needs no snapshot. False if that is no help.
+    template <class AnyDelivery>
+    HANTEI_DETAIL_INLINE bool look_up_one([[maybe_unused]] AnyDelivery& delivery,
+                                          [[maybe_unused]] Result& result) {
+        if constexpr (Pairs == Pairing::two_sets && !Operand<A>::is_indexed && Operand<B>::is_indexed &&
+                      has_exact_keys<T>) {
+            const IndexData<T>* const index = operand_b_.data();
+            if (a_.size() != 1 || !index || context_.hooks) return false;
+            auto&& element = a_[0];
+            if (a_.is_gone(element)) return false;
+            const Aabb<T> box = typename decltype(delivery.test)::Bounds{}(a_, element);
+            if (!is_valid_box(box)) return false;
+            Id room[most_few + 1];
+            Span<Id> hits{room, index->find_few(*index->lookup, index->map.keys_of(box), room)};
+            if (hits.size > most_few) return false;
+            const Edges edges = delivery.test.template snapshot_edges<AccessorA, AccessorB>();
+            if (AccessorA::has_layers || AccessorB::has_layers || edges != Edges::closed) {
+                hits = keep_if(hits, [&, layers = a_.layers(element)](Id j) {
+                    return may_meet(layers, LayerTable{index->layers}[j]) &&
+                           boxes_overlap(box, index->boxes()[j], edges);
+                });
+            }
+            report_invalid(index->invalid, 1, result);
+            delivery.deliver_row(0, {hits.data, hits.size});
+            return true;
+        } else {
+            return false;
+        }
+    }
+
+    template <class AnyDelivery>
+    HANTEI_DETAIL_INLINE void search(AnyDelivery& delivery, Order order, Result& result) {
         using Bounds = typename decltype(delivery.test)::Bounds;
         Request request{Pairs, delivery.test.template snapshot_edges<AccessorA, AccessorB>(),
                         order == Order::loop, nullptr, nullptr};
@@ -55,7 +106,6 @@ public:
             request.join_by_layers = &join_by_layers;
         if constexpr (has_bands<Bounds, A> || has_bands<Bounds, B>) request.in_pieces = &search_in_pieces;
         const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
-        Result result;
         const Settings settings = context_.settings();
         const Source<T> a = operand_a_.template source<Bounds>(a_),
                         b = operand_b_.template source<Bounds>(b_);
@@ -65,11 +115,8 @@ public:
                                              result);
         if (!is_done)
             Candidates<T>::find(settings, TakeScratch(&take), a, b, request, Receiver(&delivery), result);
-        result.hits = delivery.hits;
-        return result;
     }
 
-private:
     template <class Bounds, class Set>
     static constexpr bool has_bands = !Operand<Set>::is_indexed && Bounds::template has_band<AccessorOf<Set>>;
 

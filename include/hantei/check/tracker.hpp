@@ -32,6 +32,10 @@ constexpr bool require_ids() {
     return false;
 }
 
+// Whether a check reads all of a set anyway.
+template <class Set>
+inline constexpr bool is_walked = !Operand<Set>::is_indexed && !is_tile_map<std::remove_const_t<Set>>;
+
 // The plain check, with the members that a Tracker also uses of the swept one.
 template <Pairing Pairs>
 struct Extension<Feature::overlaps, Pairs> {
@@ -216,9 +220,8 @@ private:
         is_one_set_ = is_one_set;
 
         detail::Check<Pairs, A, B> check(context_, a, b);
-        if constexpr (!detail::Operand<A>::is_indexed)
-            detail::require_distinct_ids<IdA>(check.a(), check.scratch());
-        if constexpr (!detail::Operand<B>::is_indexed && !is_one_set)
+        if constexpr (detail::is_walked<A>) detail::require_distinct_ids<IdA>(check.a(), check.scratch());
+        if constexpr (detail::is_walked<B> && !is_one_set)
             detail::require_distinct_ids<IdB>(check.b(), check.scratch());
         pairs_.start_round();
 

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <utility>
 
 #include "error.hpp"
 #include "scratch.hpp"
@@ -18,7 +19,9 @@ public:
     static constexpr std::size_t first_capacity = 128;
 
     // NOLINTNEXTLINE(*-member-init): clearing the items would cost more than a small query
-    HANTEI_DETAIL_INLINE explicit HitBuffer(Scratch& scratch) : scratch_(scratch) {}
+    HANTEI_DETAIL_INLINE explicit HitBuffer(Scratch& scratch, Purpose one = Purpose::results,
+                                            Purpose other = Purpose::more_results)
+        : scratch_(scratch), vacant_(one), held_(other) {}
     HitBuffer(const HitBuffer&) = delete;
     HitBuffer& operator=(const HitBuffer&) = delete;
 
@@ -45,7 +48,7 @@ private:
         if (capacity_ > highest<std::int32_t> / 2)
             fail("hantei: too many hits to put in order; check the sets in parts");
         Arena arena = scratch_.take(vacant_, bytes_for<Item>(2 * Bytes{capacity_}));
-        vacant_ = vacant_ == Purpose::results ? Purpose::more_results : Purpose::results;
+        std::swap(vacant_, held_);
         capacity_ = arena.left() / sizeof(Item);
         Item* const moved = arena.take<Item>(capacity_);
         std::memcpy(moved, items_.data, items_.size * sizeof(Item));
@@ -56,7 +59,7 @@ private:
     Item first_[first_capacity];
     Span<Item> items_{first_, 0};
     std::size_t capacity_ = first_capacity;
-    Purpose vacant_ = Purpose::results;
+    Purpose vacant_, held_;
 };
 
 }  // namespace hantei::detail

@@ -28,7 +28,7 @@ bool hull_holds_disc(const Hull<T>& hull, const N& hull_radius, const Vec2<T>& c
     return is_inside;
 }
 
-// The second shape is convex and valid.
+// The second shape is valid, and has no parts.
 struct ContainsQuestion : OverlapQuestion {
     static constexpr bool is_symmetric = false;
 
@@ -58,7 +58,7 @@ struct ContainsQuestion : OverlapQuestion {
 // `inner` is valid.
 template <class P, class Q>
 bool shape_contains(const P& outer, const Q& inner) {
-    if constexpr (is_convex_shape<Q>) {
+    if constexpr (has_form<Q>) {
         return detail::dispatch(ContainsQuestion{}, outer, inner);
     } else {
         bool holds_all = true;

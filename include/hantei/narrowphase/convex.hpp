@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "../core/hitbox_kind.hpp"
+#include "../shapes/edge_tree.hpp"
 #include "../shapes/hull.hpp"
 #include "../shapes/polygon.hpp"
 #include "../shapes/primitives.hpp"
@@ -40,6 +41,8 @@ template <class S>
 HANTEI_DETAIL_INLINE decltype(auto) convex_form(const S& shape) {
     if constexpr (is_one_of<S, RotatedBox>) {
         return OrientedBox<Raw<ShapeCoordinate<S>>>::of(raw_value(shape));
+    } else if constexpr (is_solid_shape<S>) {
+        return SolidAccess::form(shape);
     } else if constexpr (is_fixed<ShapeCoordinate<S>>) {
         return raw_value(shape);
     } else {

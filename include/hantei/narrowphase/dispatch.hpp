@@ -7,7 +7,12 @@
 //                                kind that has none of its own.
 //   is_better(a, b), is_final(a) how answers rank, and whether one cannot be beaten
 //   reach_of(other, role)        a box which the parts of one shape must touch to matter
+//   lower_bound(p_box, q_box)    a score that nothing within two boxes can beat, or `never`
+//   limit(a)                     the highest score that could still match an answer
 //   is_symmetric, reversed(a)    whether the shapes may change places, and the answer if they do
+//
+// Outlines, chains, masks and tiles are not taken apart, since each is one solid. solids.hpp and
+// spatial/tile_solid.hpp answer for them.
 #pragma once
 
 #include <cstddef>
@@ -15,6 +20,7 @@
 #include <variant>
 
 #include "../shapes/compound.hpp"
+#include "compound_pairs.hpp"
 #include "convex.hpp"
 
 namespace hantei::detail {
@@ -27,6 +33,19 @@ struct Discs : Hulls {};
 struct BoxAndDisc : Hulls {};
 struct Estimated : Hulls {};  // Those that estimates.hpp knows.
 }  // namespace kind
+
+template <class S>
+inline constexpr bool is_solid_form = std::is_base_of_v<EdgeTree<Raw<ShapeCoordinate<S>>>, S>;
+template <class S>
+inline constexpr bool is_tile = false;
+
+// Whether the dispatch takes it as it is.
+template <class S>
+inline constexpr bool has_form = is_convex_shape<S> || is_solid_shape<S> || is_tile<S>;
+
+// Whether the half-open rule can apply to it.
+template <class S>
+inline constexpr bool counts_as_box = is_box<S>;
 
 // Whether a form is a floating polygon of up to eight corners, with or without a radius.
 template <class S>
@@ -102,12 +121,18 @@ HANTEI_DETAIL_INLINE typename Test::Answer dispatch(const Test& test, const P& p
 
 template <class Test, class P, class Q>
 typename Test::Answer dispatch_parts(const Test& test, const P& p, const Q& q) {
+    if constexpr (are_large_compounds<P, Q>) {
+        const auto test_parts = [&](const auto& p_part, const auto& q_part) {
+            return detail::dispatch(test, p_part, q_part);
+        };
+        if (p.size() * q.size() > most_pairs_unsorted) return CompoundPairs(test, p, q, test_parts).best();
+    }
     typename Test::Answer best = test.nothing();
     const auto keep = [&](const typename Test::Answer& found) {
         if (test.is_better(found, best)) best = found;
         return !test.is_final(best);
     };
-    if constexpr (!is_convex_shape<P>) {
+    if constexpr (!has_form<P>) {
         detail::for_each_part(
             p, [&] { return test.reach_of(q, Role::second); },
             [&](const auto& part) { return keep(detail::dispatch(test, part, q)); });
@@ -121,7 +146,12 @@ typename Test::Answer dispatch_parts(const Test& test, const P& p, const Q& q) {
 
 template <class Test, class P, class Q>
 HANTEI_DETAIL_INLINE typename Test::Answer dispatch_forms(const Test& test, const P& p, const Q& q) {
-    if constexpr (Test::is_symmetric && is_disc<P> && !is_disc<Q> && !(is_boxlike<P> && is_boxlike<Q>)) {
+    if constexpr (is_tile<P> || is_tile<Q>) {
+        return answer_with_tile(test, p, q);
+    } else if constexpr (is_solid_form<P> || is_solid_form<Q>) {
+        return answer_with_solid(test, p, q);
+    } else if constexpr (Test::is_symmetric && is_disc<P> && !is_disc<Q> &&
+                         !(is_boxlike<P> && is_boxlike<Q>)) {
         return test.reversed(test(kind_of<Q, P>(), q, p));
     } else {
         return test(kind_of<P, Q>(), p, q);
@@ -130,7 +160,7 @@ HANTEI_DETAIL_INLINE typename Test::Answer dispatch_forms(const Test& test, cons
 
 template <class Test, class P, class Q>
 HANTEI_DETAIL_INLINE typename Test::Answer dispatch(const Test& test, const P& p, const Q& q) {
-    if constexpr (!is_convex_shape<P> || !is_convex_shape<Q>) {
+    if constexpr (!has_form<P> || !has_form<Q>) {
         return detail::dispatch_parts(test, p, q);
     } else if constexpr (is_boxlike<P> && is_boxlike<Q> && std::is_same_v<typename Test::Answer, bool>) {
         // Comparing is all that this takes, so any ordered type will do.
@@ -145,7 +175,7 @@ HANTEI_DETAIL_INLINE typename Test::Answer dispatch(const Test& test, const P& p
 // The rule that counts for shapes of these types.
 template <class P, class Q>
 HANTEI_DETAIL_INLINE Edges rule_for(Edges edges) {
-    return edges == Edges::half_open && !(is_box<P> && is_box<Q>) ? Edges::closed : edges;
+    return edges == Edges::half_open && !(counts_as_box<P> && counts_as_box<Q>) ? Edges::closed : edges;
 }
 
 // What the tests of shapes that stand still have in common.
@@ -155,6 +185,16 @@ struct StaticTest {
     template <class S>
     HANTEI_DETAIL_INLINE static auto reach_of(const S& other, Role /*role*/) {
         return hantei::bounds(other);
+    }
+
+    template <class F>
+    HANTEI_DETAIL_INLINE static F lower_bound(const Aabb<F>& p, const Aabb<F>& q) {
+        return do_meet(p, q) ? 0 : never<F>;
+    }
+
+    template <class Answer>
+    static int limit(const Answer& /*best*/) {
+        return 0;
     }
 };
 

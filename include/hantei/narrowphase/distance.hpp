@@ -9,20 +9,34 @@
 namespace hantei {
 namespace detail {
 
+// What the tests of how near two shapes are have in common.
 template <class T>
-struct DistanceQuestion {
-    using Answer = Real<T>;
+struct NearnessTest {
+    using F = Precise<T>;
     static constexpr bool is_symmetric = true;
-
-    HANTEI_DETAIL_INLINE static Answer nothing() { return highest<Answer>; }
-    HANTEI_DETAIL_INLINE static bool is_better(Answer found, Answer best) { return found < best; }
-    HANTEI_DETAIL_INLINE static bool is_final(Answer found) { return found == 0; }
-    HANTEI_DETAIL_INLINE static Answer reversed(Answer found) { return found; }
 
     template <class S>
     static Aabb<T> reach_of(const S& /*other*/, Role /*role*/) {
         return everywhere<T>();
     }
+
+    // The bounds of a round shape are rounded, and so is a distance.
+    HANTEI_DETAIL_INLINE static F lower_bound(const Aabb<F>& p, const Aabb<F>& q) {
+        const Vec2<F> way = way_between(p, q);
+        const F length = std::sqrt(dot(way, way)), place = smaller(furthest_in(p), furthest_in(q));
+        return length - times<F>(length + place, 8 * epsilon<Real<T>>);
+    }
+};
+
+template <class T>
+struct DistanceQuestion : NearnessTest<T> {
+    using Answer = Real<T>;
+
+    HANTEI_DETAIL_INLINE static Answer nothing() { return highest<Answer>; }
+    HANTEI_DETAIL_INLINE static bool is_better(Answer found, Answer best) { return found < best; }
+    HANTEI_DETAIL_INLINE static bool is_final(Answer found) { return found == 0; }
+    HANTEI_DETAIL_INLINE static Answer reversed(Answer found) { return found; }
+    static Precise<T> limit(Answer best) { return smaller<Precise<T>>(best, no_limit<Precise<T>>); }
 
     template <class Kind, class P, class Q>
     Answer operator()(Kind kind, const P& p, const Q& q) const {

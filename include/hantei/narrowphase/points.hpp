@@ -169,9 +169,13 @@ struct PointsQuestion : StaticTest {
 
     template <class Kind, class P, class Q>
     Answer operator()(Kind kind, const P& p, const Q& q) const {
+        return points_of(p, q, ContactQuestion<T>{{}, edges}(kind, p, q));
+    }
+
+    template <class P, class Q>
+    static Answer points_of(const P& p, const Q& q, const std::optional<Contact<T>>& contact) {
         using F = Precise<T>;
         Answer answer;
-        const std::optional<Contact<T>> contact = ContactQuestion<T>{{}, edges}(kind, p, q);
         if (!contact) return answer;
         const FacingFaces<Raw<T>> faces(p, q, to_polar(vec2_cast<F>(contact->normal)).direction);
         const auto add = [&](const auto& end, Real<T> depth) {
@@ -189,13 +193,12 @@ struct PointsQuestion : StaticTest {
 
 // For shapes that do not overlap.
 template <class T>
-struct ClosestQuestion {
+struct ClosestQuestion : NearnessTest<T> {
     struct Found {
         ClosestPoints<T> points;
         Precise<T> distance;
     };
     using Answer = std::optional<Found>;
-    static constexpr bool is_symmetric = true;
 
     static Answer nothing() { return std::nullopt; }
     static bool is_better(const Answer& found, const Answer& best) {
@@ -207,10 +210,7 @@ struct ClosestQuestion {
         return found;
     }
 
-    template <class S>
-    static Aabb<T> reach_of(const S& /*other*/, Role /*role*/) {
-        return everywhere<T>();
-    }
+    static Precise<T> limit(const Answer& best) { return best ? best->distance : no_limit<Precise<T>>; }
 
     template <class Kind, class P, class Q>
     Answer operator()(Kind kind, const P& p, const Q& q) const {

@@ -124,6 +124,22 @@ struct SweepQuestion {
         return detail::swept_bounds(other, role == Role::first ? motion : -motion);
     }
 
+    // The margin covers what an open sweep counts as touching.
+    HANTEI_DETAIL_INLINE F lower_bound(const Aabb<F>& p, const Aabb<F>& q) const {
+        const Vec2<F> step = vec2_cast<F>(motion);
+        const F place = smaller(furthest_in(p), furthest_in(q));
+        const F margin =
+            times<F>(place, 16 * epsilon<Real<T>>) + times<F>(taxicab_length(step), 2 * time_slack);
+        const auto slabs = Slabs<F>::of(grown(p, margin), step, q, Edges::closed);
+        const F enter = larger<F>(slabs.enter(), 0);
+        return enter <= slabs.leave() ? enter : never<F>;
+    }
+    static F limit(const Answer& best) { return smaller<F>(best.time, 1) + time_slack; }
+
+    // The same, as the second shape sees it.
+    SweepQuestion mirrored() const { return {-motion, edges}; }
+    static Answer reversed(const Answer& found) { return {found.time, -found.normal, found.is_at_corner}; }
+
     template <class P, class Q>
     HANTEI_DETAIL_INLINE Answer operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
         if (!is_valid_convex(p) || !is_valid_convex(q)) return {};

@@ -117,12 +117,20 @@ public:
     template <class Callback, class Filter>
     HANTEI_DETAIL_INLINE Result all_by_index(Callback& callback, Filter& filter) {
         if (!is_valid_) return result(0);
-        const Span<Id> ids = search_.overlap_in_order(probe_);
         auto delivery = delivery_to(callback, filter);
-        if (!Search::skips_deleted && delivery.b.size() >= least_prefetched_objects) {
-            for (const Id j : Span<Id>{ids.data, smaller(ids.size, most_prefetched)}) delivery.b.prefetch(j);
+        if constexpr (Search::is_read_live) {
+            search_.overlap(probe_, [&](Id j) HANTEI_DETAIL_INLINE_LAMBDA {
+                delivery.b = {search_.accessor()};
+                return delivery.deliver_row(0, {&j, 1}) && !delivery.rows.is_closed(0);
+            });
+        } else {
+            const Span<Id> ids = search_.overlap_in_order(probe_);
+            if (!Search::skips_deleted && delivery.b.size() >= least_prefetched_objects) {
+                for (const Id j : Span<Id>{ids.data, smaller(ids.size, most_prefetched)})
+                    delivery.b.prefetch(j);
+            }
+            delivery.deliver_row(0, {ids.data, ids.size});
         }
-        delivery.deliver_row(0, {ids.data, ids.size});
         return result(delivery.hits);
     }
 

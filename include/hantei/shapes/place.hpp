@@ -11,6 +11,7 @@
 
 #include "../core/error.hpp"
 #include "compound.hpp"
+#include "edge_tree.hpp"
 #include "polygon.hpp"
 #include "primitives.hpp"
 
@@ -44,14 +45,15 @@ public:
                 "ones");
         const F nan = std::numeric_limits<F>::quiet_NaN();
         const Vec2<F> axis = in_range(at_.angle) ? unit_vector(at_.angle) * at_.scale : Vec2<F>{nan, nan};
-        x_axis_ = at_.mirror_x ? -axis : axis;
-        y_axis_ = at_.mirror_y ? Vec2<F>{axis.y, -axis.x} : Vec2<F>{-axis.y, axis.x};
+        transform_ = {raw_value(at_.position), raw_value(at_.pivot), at_.mirror_x ? -axis : axis,
+                      at_.mirror_y ? -turned_left(axis) : turned_left(axis)};
     }
 
-    Vec2<T> operator()(const Vec2<T>& point) const {
-        const Vec2<F> local = difference<F>(point, at_.pivot);
-        const Vec2<F> arm = x_axis_ * local.x + y_axis_ * local.y;
-        return {stepped(at_.position.x, arm.x), stepped(at_.position.y, arm.y)};
+    Vec2<T> operator()(const Vec2<T>& point) const { return from_raw<T>(transform_(raw_value(point))); }
+
+    template <class S, Require<is_solid_shape<S>> = 0>
+    S operator()(const S& shape) const {
+        return SolidAccess::placed(shape, transform_);
     }
 
     Circle<T> operator()(const Circle<T>& s) const { return {(*this)(s.center), scaled(s.radius)}; }
@@ -116,7 +118,7 @@ private:
     }
 
     Placement<T> at_;
-    Vec2<F> x_axis_, y_axis_;
+    Transform<Raw<T>> transform_;
 };
 
 }  // namespace detail

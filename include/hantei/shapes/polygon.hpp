@@ -85,8 +85,8 @@ public:
         const Data data = Data::around(points, count);
         if (data.is_valid() && !detail::is_convex(points.data(), count, data.bounds)) {
             detail::fail(
-                "hantei: a Polygon's outline is concave or crosses itself; list its points in order, take "
-                "their Polygon::hull_of, or split it into a Compound of convex parts");
+                "hantei: a Polygon is concave or crosses itself; make it a hantei::Outline, list its points "
+                "in order, or take their Polygon::hull_of");
         }
         return of(data);
     }

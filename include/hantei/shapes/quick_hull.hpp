@@ -12,6 +12,7 @@
 #include <type_traits>
 
 #include "hull.hpp"
+#include "shape_traits.hpp"
 
 namespace hantei::detail {
 
@@ -19,7 +20,7 @@ namespace hantei::detail {
 template <class T>
 T rounding_within([[maybe_unused]] const Aabb<T>& box) {
     if constexpr (std::is_floating_point_v<T>) {
-        return 2 * epsilon<T> * larger(larger(-box.x1, box.x2), larger(-box.y1, box.y2));
+        return 2 * epsilon<T> * furthest_in(box);
     } else {
         return 0;
     }

@@ -51,7 +51,8 @@ constexpr bool require_shapes() {
     static_assert(
         is_shape<P> && is_shape<Q>,
         "hantei: this is not a shape; pass a Vec2, Aabb, Circle, Segment, Capsule, Triangle, Polygon, "
-        "RotatedBox, Compound or a std::variant of them, or specialise hantei::ShapeTraits");
+        "RotatedBox, Outline, Chain, PixelMask, Compound or a std::variant of them, or specialise "
+        "hantei::ShapeTraits");
     if constexpr (is_shape<P> && is_shape<Q>) {
         constexpr bool alike = std::is_same_v<ShapeCoordinate<P>, ShapeCoordinate<Q>>;
         static_assert(alike, "hantei: the shapes differ in coordinate type; give them the same one");
@@ -89,6 +90,12 @@ HANTEI_DETAIL_INLINE Aabb<T> box_around(const std::array<Vec2<T>, N>& points, st
 template <class T>
 HANTEI_DETAIL_INLINE Vec2<T> nearest_in_box(const Aabb<T>& box, const Vec2<T>& point) {
     return {larger(smaller(point.x, box.x2), box.x1), larger(smaller(point.y, box.y2), box.y1)};
+}
+
+// The size of a valid box's largest coordinate.
+template <class F>
+HANTEI_DETAIL_INLINE F furthest_in(const Aabb<F>& box) {
+    return larger(larger(-box.x1, box.x2), larger(-box.y1, box.y2));
 }
 
 // The width plus the height, which is the measure of size in error bounds.

@@ -9,7 +9,10 @@
 
 namespace hantei::detail {
 
-// Specialised for Index where that is defined.
+template <class Set>
+inline constexpr bool is_tile_map = false;
+
+// Specialised for Index and TileMap where those are defined.
 template <class Set, class Enable = void>
 class Operand {
 public:

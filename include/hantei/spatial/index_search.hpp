@@ -19,7 +19,7 @@ class IndexSearch {
 public:
     using Accessor = AccessorOf<Set>;
     using T = typename Accessor::Coordinate;
-    static constexpr bool skips_deleted = false;
+    static constexpr bool skips_deleted = false, is_read_live = false;
 
     // NOLINTNEXTLINE(*-member-init): clearing the ids would cost more than a small query
     HANTEI_DETAIL_INLINE explicit IndexSearch(Set& set)

@@ -84,7 +84,7 @@ class ScanSearch {
 public:
     using Accessor = AccessorOf<Set>;
     using T = typename Accessor::Coordinate;
-    static constexpr bool skips_deleted = true;
+    static constexpr bool skips_deleted = true, is_read_live = false;
 
     HANTEI_DETAIL_INLINE explicit ScanSearch(Set& set) : operand_(set), accessor_(operand_.accessor()) {
         capture<Set>(accessor_, own_.scratch, Purpose::first_handles);

@@ -11,6 +11,7 @@
 //   cast(probe, limit, visit)     calls visit(j) for at least those that the probe reaches by time `limit`
 //   nearest(probe, limit, visit)  the same, for those within the distance `limit`
 //   skips_deleted                 whether it offers only objects that are not deleted
+//   is_read_live                  if so `overlap` ascends and callbacks may run in it; no `overlap_in_order`
 //
 // `visit` may lower `limit`, and ends the search by returning false. query/probes.hpp says what a probe has;
 // it is valid.
@@ -23,7 +24,13 @@
 
 namespace hantei::detail {
 
+// Specialised for TileMap where that is defined.
+template <class Set, class Enable = void>
+struct SearchFor {
+    using Type = std::conditional_t<Operand<Set>::is_indexed, IndexSearch<Set>, ScanSearch<Set>>;
+};
+
 template <class Set>
-using SearchOf = std::conditional_t<Operand<Set>::is_indexed, IndexSearch<Set>, ScanSearch<Set>>;
+using SearchOf = typename SearchFor<Set>::Type;
 
 }  // namespace hantei::detail

@@ -1,0 +1,394 @@
+// The edges of an Outline, a Chain or a PixelMask, in a binary tree of boxes.
+//
+// The upper levels part the rings by their place. Below those, each node is a run of neighbouring edges of
+// one ring, as in Ballard's strip trees. That makes the even-odd test logarithmic: a run that lies wholly to
+// the right of a point crosses the ray from it an odd number of times exactly if its two ends are on
+// different sides of that ray. So only the nodes whose boxes hold the point are opened.
+//
+// The tree is shared and never changes. Placing it stores a transform, which is applied to what a search
+// reaches.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "../core/result.hpp"
+#include "../core/shared.hpp"
+#include "hull.hpp"
+#include "plain.hpp"
+#include "shape_traits.hpp"
+#include "transform.hpp"
+
+namespace hantei::detail {
+
+// A search's score for a box in which nothing can be found, and a limit that lets all others through.
+template <class F>
+inline constexpr F never = highest<F>;
+template <class F>
+inline constexpr F no_limit = highest<F> / 2;
+
+// A valid box in the type that searches work in. Wide integers are rounded outward.
+template <class T, class F = Precise<T>>
+HANTEI_DETAIL_INLINE Aabb<F> search_box(const Aabb<T>& box) {
+    const Aabb<F> near_it{static_cast<F>(limited(box.x1)), static_cast<F>(limited(box.y1)),
+                          static_cast<F>(limited(box.x2)), static_cast<F>(limited(box.y2))};
+    if constexpr (std::is_integral_v<T> && sizeof(T) > 4) {
+        return grown(near_it, times(furthest_in(near_it), 0x1p-50));
+    } else {
+        return near_it;
+    }
+}
+
+template <class F>
+HANTEI_DETAIL_INLINE bool do_meet(const Aabb<F>& p, const Aabb<F>& q) {
+    return p.x1 <= q.x2 && q.x1 <= p.x2 && p.y1 <= q.y2 && q.y1 <= p.y2;
+}
+
+// In raw coordinates. By default it is invalid.
+template <class T>
+class EdgeTree {
+public:
+    using F = Precise<T>;
+
+    // It leads from corner `index` to the next. A ring of one point has one edge, of no length.
+    struct Edge : Segment<T> {
+        std::uint32_t index;
+
+        const Segment<T>& segment() const { return *this; }
+        Aabb<F> box() const { return search_box(box_around(point_box(this->a), point_box(this->b))); }
+    };
+
+    EdgeTree() = default;
+
+    // `trace(add, end)` calls `add(point)` for each point of each ring, and `end()` after a ring. It is
+    // called twice. A tree that is not filled has one ring, which is left open.
+    template <class Trace>
+    EdgeTree(Trace trace, bool is_filled, const Memory& memory) : is_filled_(is_filled) {
+        Bytes points = 0, rings = 0;
+        bool is_in_range = true;
+        trace(
+            [&](const Vec2<T>& point) {
+                ++points;
+                is_in_range = is_in_range && in_range(point);
+            },
+            [&] { ++rings; });
+        if (points == 0 || !is_in_range) return;
+        if (points + rings > max_set_size)
+            fail("hantei: a shape has more than hantei::max_set_size corners; split it");
+
+        const auto most_corners = static_cast<std::size_t>(points + rings),
+                   most_rings = static_cast<std::size_t>(rings);
+        const std::size_t most_nodes = 2 * (most_corners / leaf_edges + most_rings);
+        shared_ = Shared(memory, bytes_for<Vec2<T>>(most_corners) + bytes_for<Node>(most_rings) +
+                                     bytes_for<Node>(most_nodes));
+        Arena arena = shared_.arena();
+        const Span<Vec2<T>> corners{arena.take<Vec2<T>>(most_corners), most_corners};
+        const Span<Node> all_rings = store_rings(trace, corners, {arena.take<Node>(most_rings), most_rings});
+        if (all_rings.size == 0) return;
+        Node* const nodes = arena.take<Node>(most_nodes);
+        std::uint32_t count = 0;
+        corners_ = corners.data;
+        add_rings(all_rings, nodes, count);
+        rings_ = {all_rings.data, all_rings.size};
+        nodes_ = nodes;
+        bounds_ = nodes[0].box;
+    }
+
+    HANTEI_DETAIL_INLINE const Aabb<T>& bounds() const { return bounds_; }
+    HANTEI_DETAIL_INLINE bool is_valid() const { return bounds_.x1 <= bounds_.x2; }
+    bool is_filled() const { return is_filled_; }
+    const Transform<T>& transform() const { return transform_; }
+
+    HANTEI_DETAIL_INLINE Vec2<T> corner(std::size_t k) const {
+        return is_placed_ ? transform_(corners_[k]) : corners_[k];
+    }
+
+    // Of a tree that is valid and not filled.
+    std::size_t last_corner() const { return nodes_[0].last; }
+
+    // Calls `visit(edge)`, until that returns false, for the edges whose boxes have `score(box) <= limit`,
+    // roughly from the lowest score up. No box may score more than one within it. `visit` may lower the
+    // limit. The tree is valid.
+    template <class Score, class Visit>
+    void search(Score score, const F& limit, Visit visit) const {
+        struct Waiting {
+            std::uint32_t node;
+            F score;
+        };
+        Waiting stack[most_depth];
+        std::size_t count = 0;
+        stack[count++] = {0, score(box_of(nodes_[0]))};
+        while (count > 0) {
+            const Waiting next = stack[--count];
+            if (next.score > limit) continue;
+            const Node& node = nodes_[next.node];
+            if (node.second == 0) {
+                for (std::uint32_t k = node.first; k < node.last; ++k) {
+                    const Edge edge{{corner(k), corner(k + 1)}, k};
+                    if (score(edge.box()) <= limit && !visit(edge)) return;
+                }
+                continue;
+            }
+            const Waiting first{next.node + 1, score(box_of(nodes_[next.node + 1]))},
+                second{node.second, score(box_of(nodes_[node.second]))};
+            stack[count++] = second.score < first.score ? first : second;
+            stack[count++] = second.score < first.score ? second : first;
+        }
+    }
+
+    template <class Visit>
+    void for_each_edge(const Aabb<F>& region, Visit visit) const {
+        search([&](const Aabb<F>& box) { return do_meet(box, region) ? 0 : never<F>; }, 0, visit);
+    }
+
+    // The lowest score of any edge's box, or 0 if that is lower.
+    template <class Score>
+    F least_score(Score score) const {
+        F least = no_limit<F>;
+        search(score, least, [&](const Edge& edge) {
+            least = score(edge.box());
+            return least > 0;
+        });
+        return least < no_limit<F> ? least : never<F>;
+    }
+
+    // Whether `holds(corner)` for the first corner of any ring that touches the region.
+    template <class Holds>
+    bool has_ring_where(const Aabb<F>& region, Holds holds, std::uint32_t at = 0) const {
+        const Node& node = nodes_[at];
+        if (!do_meet(box_of(node), region)) return false;
+        if (node.first != node.last) return holds(corner(node.first));
+        return has_ring_where(region, holds, at + 1) || has_ring_where(region, holds, node.second);
+    }
+
+    // The even-odd rule, for a point of type T, for which it is exact, or F. One on an edge may get either
+    // answer.
+    template <class C>
+    bool encloses(const Vec2<C>& point) const {
+        return is_filled_ && has_odd_crossings(point, search_box(point_box(point)), 0);
+    }
+
+    // Whether `placed` can share the edges, which takes integers to be neither rounded nor saturated.
+    bool can_share(const Transform<T>& by) const {
+        if constexpr (std::is_integral_v<T>) {
+            const Vec2<T> low{bounds_.x1, bounds_.y1}, high{bounds_.x2, bounds_.y2};
+            const bool is_exact = taxicab_length(difference<F>(low, by.pivot)) + size_of(bounds_) < 0x1p52;
+            return by.keeps_grid() && is_exact &&
+                   size_of(box_around(point_box(by(low)), point_box(by(high)))) == size_of(bounds_);
+        } else {
+            return true;
+        }
+    }
+
+    EdgeTree placed(const Transform<T>& by) const {
+        if (!is_valid()) return {};
+        if (!can_share(by)) return copied(by);
+        EdgeTree tree = *this;
+        tree.is_placed_ = true;
+        tree.transform_ = is_placed_ ? Transform<T>{by(corner(0)), corners_[0], by.turned(transform_.x_axis),
+                                                    by.turned(transform_.y_axis)}
+                                     : by;
+        tree.find_bounds();
+        return tree;
+    }
+
+private:
+    static constexpr std::uint32_t leaf_edges = 4;
+    static constexpr std::size_t most_depth = 64;  // Rings and their edges are both halved.
+
+    // Its first child follows it.
+    struct Node {
+        Aabb<T> box;
+        std::uint32_t first,
+            last;              // The corners at the ends of its run. They are equal if it has several rings.
+        std::uint32_t second;  // Its other child, or 0 for a leaf.
+    };
+
+    // Drops repeated points, and closes each ring of a filled tree. Each ring becomes a node that has no
+    // children yet.
+    template <class Trace>
+    Span<Node> store_rings(Trace& trace, Span<Vec2<T>> corners, Span<Node> rings) const {
+        std::uint32_t first = 0, count = 0;
+        std::size_t ring_count = 0;
+        const auto add = [&](const Vec2<T>& point) {
+            if (count == corners.size || !in_range(point))
+                fail(
+                    "hantei: a shape's points changed while they were read; pass a range that can be read "
+                    "twice");
+            corners[count++] = point;
+        };
+        trace(
+            [&](const Vec2<T>& point) {
+                if (count == first || point != corners[count - 1]) add(point);
+            },
+            [&] {
+                if (count == first || ring_count == rings.size) return;
+                if (count == first + 1 || (is_filled_ && corners[first] != corners[count - 1]))
+                    add(corners[first]);
+                rings[ring_count++] = {box_of_run(corners.data, first, count - 1), first, count - 1, 0};
+                first = count;
+            });
+        return {rings.data, ring_count};
+    }
+
+    static Aabb<T> box_of_run(const Vec2<T>* corners, std::uint32_t first, std::uint32_t last) {
+        Aabb<T> box = point_box(corners[first]);
+        for (std::uint32_t k = first + 1; k <= last; ++k) box = box_around(box, point_box(corners[k]));
+        return box;
+    }
+
+    void add_rings(Span<Node> rings, Node* nodes, std::uint32_t& count) const {
+        if (rings.size == 1) return add_run(rings[0].first, rings[0].last, nodes, count);
+        Aabb<T> box = rings[0].box;
+        for (const Node& ring : rings) box = box_around(box, ring.box);
+        const bool is_wide = difference<F>(box.x2, box.x1) > difference<F>(box.y2, box.y1);
+        const std::size_t half = rings.size / 2;
+        // No two rings tie, so every standard library makes the same halves.
+        std::nth_element(rings.begin(), rings.begin() + half, rings.end(), [=](const Node& p, const Node& q) {
+            const T p_place = is_wide ? p.box.x1 : p.box.y1, q_place = is_wide ? q.box.x1 : q.box.y1;
+            return p_place == q_place ? p.first < q.first : p_place < q_place;
+        });
+        const std::uint32_t at = count++;
+        add_rings({rings.data, half}, nodes, count);
+        nodes[at] = {box, 0, 0, count};
+        add_rings({rings.data + half, rings.size - half}, nodes, count);
+    }
+
+    void add_run(std::uint32_t first, std::uint32_t last, Node* nodes, std::uint32_t& count) const {
+        const std::uint32_t at = count++, leaves = (last - first + leaf_edges - 1) / leaf_edges;
+        if (leaves == 1) {
+            nodes[at] = {box_of_run(corners_, first, last), first, last, 0};
+            return;
+        }
+        const std::uint32_t middle = first + leaves / 2 * leaf_edges;
+        add_run(first, middle, nodes, count);
+        const std::uint32_t second = count;
+        add_run(middle, last, nodes, count);
+        nodes[at] = {box_around(nodes[at + 1].box, nodes[second].box), first, last, second};
+    }
+
+    // It holds the node's corners, however they are rounded.
+    HANTEI_DETAIL_INLINE Aabb<F> box_of(const Node& node) const {
+        if (!is_placed_) return search_box(node.box);
+        const Vec2<F> low = difference<F>(Vec2<T>{node.box.x1, node.box.y1}, transform_.pivot);
+        const Vec2<F> high = difference<F>(Vec2<T>{node.box.x2, node.box.y2}, transform_.pivot);
+        const Vec2<F> x_axis = vec2_cast<F>(transform_.x_axis), y_axis = vec2_cast<F>(transform_.y_axis);
+        const Aabb<F> across = box_around(point_box(x_axis * low.x), point_box(x_axis * high.x));
+        const Aabb<F> down = box_around(point_box(y_axis * low.y), point_box(y_axis * high.y));
+        const Vec2<F> at = vec2_cast<F>(transform_.position);
+        return grown(Aabb<F>{at.x + across.x1 + down.x1, at.y + across.y1 + down.y1,
+                             at.x + across.x2 + down.x2, at.y + across.y2 + down.y2},
+                     margin_);
+    }
+
+    template <class C>
+    bool has_odd_crossings(const Vec2<C>& point, const Aabb<F>& place, std::uint32_t at) const {
+        const Node& node = nodes_[at];
+        const Aabb<F> box = box_of(node);
+        if (box.x2 < place.x1 || box.y2 < place.y1 || place.y2 < box.y1) return false;
+        const auto is_above = [&](const Vec2<T>& end) { return point.y < static_cast<C>(end.y); };
+        if (place.x2 < box.x1) return is_above(corner(node.first)) != is_above(corner(node.last));
+        if (node.second != 0)
+            return has_odd_crossings(point, place, at + 1) != has_odd_crossings(point, place, node.second);
+
+        bool is_odd = false;
+        for (std::uint32_t k = node.first; k < node.last; ++k) {
+            const Vec2<T> a = corner(k), b = corner(k + 1);
+            if (is_above(a) == is_above(b)) continue;
+            // From the lower end, so that an edge that is there twice cancels out.
+            const Vec2<C> low = vec2_cast<C>(is_above(b) ? a : b), high = vec2_cast<C>(is_above(b) ? b : a);
+            is_odd ^= orientation(low, high, point) > 0;
+        }
+        return is_odd;
+    }
+
+    void find_bounds() {
+        const auto [x1, y1, x2, y2] = nodes_[0].box;
+        bounds_ = box_around(std::array{transform_({x1, y1}), transform_({x2, y1}), transform_({x2, y2}),
+                                        transform_({x1, y2})});
+        if (!is_valid()) return;
+        const F furthest =
+            furthest_in(search_box(bounds_)) + taxicab_length(vec2_cast<F>(transform_.position));
+        margin_ = times<F>(furthest, 16 * epsilon<Real<T>>);
+        if (transform_.x_axis.y == 0) return;
+
+        // A turned box is too large, so each side is found by a search for the corners beyond it.
+        bounds_ = point_box(corner(0));
+        const auto overhang = [&](const Aabb<F>& box) {
+            const Aabb<F> known = search_box(bounds_);
+            return smaller(smaller(box.x1 - known.x1, box.y1 - known.y1),
+                           smaller(known.x2 - box.x2, known.y2 - box.y2));
+        };
+        search(overhang, -least_normal<F>, [&](const Edge& edge) {
+            bounds_ = box_around(bounds_, box_around(point_box(edge.a), point_box(edge.b)));
+            return true;
+        });
+    }
+
+    EdgeTree copied(const Transform<T>& by) const {
+        const auto trace = [&](auto add, auto end) {
+            for (const Node& ring : rings_) {
+                for (std::uint32_t k = ring.first; k <= ring.last; ++k) add(by(corner(k)));
+                end();
+            }
+        };
+        return {trace, is_filled_, shared_.memory()};
+    }
+
+    Shared shared_;
+    const Vec2<T>* corners_ = nullptr;
+    const Node* nodes_ = nullptr;
+    Span<const Node> rings_;
+    Aabb<T> bounds_ = invalid_box<T>();
+    Transform<T> transform_;
+    F margin_ = 0;
+    bool is_filled_ = false, is_placed_ = false;
+};
+
+// What the shapes that have an EdgeTree have in common. `Form` is that, or derives from it.
+template <class T, class Form = EdgeTree<Raw<T>>>
+class SolidShape {
+    static_assert(require_number<T>());
+
+protected:
+    friend struct SolidAccess;
+
+    Form form_;
+};
+
+struct SolidAccess {
+    template <class T, class Form>
+    HANTEI_DETAIL_INLINE static const Form& form(const SolidShape<T, Form>& shape) {
+        return shape.form_;
+    }
+
+    template <class S, class T>
+    static S placed(const S& shape, const Transform<T>& by) {
+        S moved;
+        moved.form_ = shape.form_.placed(by);
+        return moved;
+    }
+};
+
+template <class S>
+using SolidForm = decltype(SolidAccess::form(std::declval<const S&>()));
+
+template <class S>
+inline constexpr bool is_solid_shape = compiles<SolidForm, S>;
+
+template <class S, class T>
+struct SolidShapeTraits {
+    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const S& shape) {
+        return from_raw<T>(SolidAccess::form(shape).bounds());
+    }
+};
+
+}  // namespace hantei::detail
+
+template <class T>
+struct hantei::ShapeTraits<hantei::detail::EdgeTree<T>> {
+    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const detail::EdgeTree<T>& tree) { return tree.bounds(); }
+};
