@@ -271,6 +271,17 @@ TEST_CASE("nothing slips along a seam or through a joint") {
     CHECK_FALSE(sweep(Point{-9, 0}, {18, 0}, peak, Edges::open));
 }
 
+TEST_CASE("curved outlines are pushed off each other, a floor and a segment by the least push") {
+    const auto ball = Outline<float>::ellipse({0, 0}, {10, 10});
+    const auto is_near = [](const auto& push, Point normal, float depth) {
+        return std::abs(push->normal.x - normal.x) + std::abs(push->normal.y - normal.y) < 0.15F &&
+               std::abs(push->depth - depth) < 0.05F;
+    };
+    CHECK(is_near(contact(ball, place(ball, {{9, 12}})), {0.6F, 0.8F}, 5));
+    CHECK(is_near(contact(ball, Segment<float>{{-40, 7}, {40, 7}}), {0, 1}, 3));
+    for (const auto& floor : floors()) CHECK(is_near(contact(place(ball, {{1, -8}}), floor), {0, 1}, 2));
+}
+
 TEST_CASE("in a nook the deepest wall pushes") {
     const auto step = Outline<float>::from_points({{0, 0}, {50, 0}, {50, -50}, {90, -50}, {90, 20}, {0, 20}});
     const auto push = contact(step, Circle<float>{{44, -7}, 8});

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 
 #include "../core/bits.hpp"
 #include "../core/hit_buffer.hpp"
+#include "../core/lazy.hpp"
 #include "../snapshot/index_data.hpp"
 #include "../snapshot/operand.hpp"
 #include "api.hpp"
@@ -28,10 +28,7 @@ public:
           memory_(Operand<Set>(set).memory()) {}
 
     HANTEI_DETAIL_INLINE const Accessor& accessor() const { return accessor_; }
-    HANTEI_DETAIL_INLINE Scratch& scratch() {
-        if (!own_) own_.emplace(memory_);
-        return own_->scratch;
-    }
+    HANTEI_DETAIL_INLINE Scratch& scratch() { return own_.get(memory_).scratch; }
     HANTEI_DETAIL_INLINE InvalidCount invalid() const { return index_ ? index_->invalid : InvalidCount{}; }
 
     template <class Probe, class Found>
@@ -85,7 +82,7 @@ private:
     }
 
     HANTEI_DETAIL_NOINLINE Span<Id> find_many(const KeyBox& keys, const Band& band) {
-        HitBuffer<Id>& out = many_.emplace(scratch());
+        HitBuffer<Id>& out = many_.get(scratch());
         const auto append = [&](Span<const Id> ids) {
             out.append(ids);
             return true;
@@ -141,8 +138,8 @@ private:
     Id few_[most_few + 1];
 
     // Most queries need neither, and would spend a tenth of their time on making them.
-    std::optional<OwnScratch> own_;
-    std::optional<HitBuffer<Id>> many_;
+    Lazy<OwnScratch> own_;
+    Lazy<HitBuffer<Id>> many_;
 };
 
 }  // namespace hantei::detail

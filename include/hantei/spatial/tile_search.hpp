@@ -2,10 +2,10 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <type_traits>
 
 #include "../core/hit_buffer.hpp"
+#include "../core/lazy.hpp"
 #include "../core/sort.hpp"
 #include "../snapshot/snapshot.hpp"
 #include "search.hpp"
@@ -25,10 +25,7 @@ public:
     HANTEI_DETAIL_INLINE const Accessor& accessor() const { return accessor_; }
     HANTEI_DETAIL_INLINE static InvalidCount invalid() { return {}; }
 
-    Scratch& scratch() {
-        if (!own_) own_.emplace(Memory{});
-        return own_->scratch;
-    }
+    Scratch& scratch() { return own_.get(Memory{}).scratch; }
 
     template <class Probe, class Found>
     HANTEI_DETAIL_INLINE void overlap(const Probe& probe, Found found) {
@@ -61,7 +58,7 @@ private:
 
     Accessor accessor_;
     const TileGrid<Raw<T>>& grid_;
-    std::optional<OwnScratch> own_;
+    Lazy<OwnScratch> own_;
 };
 
 template <class Map>
