@@ -45,7 +45,8 @@ public:
                                    at);
         const Circle<T> circle{point(), length()};
         test_pair(circle, outline);
-        test_pair(Outline<T>::sector(point(), length(), angle(), 2, static_cast<Real>(0.05)), outline);
+        // Compilers differ in which argument they work out first.
+        test_pair(Outline<T>::sector(at.pivot, circle.radius, angle(), 2, static_cast<Real>(0.05)), outline);
 
         const auto map = tiles(9, 9, Vec2<T>{number(7, 9), number(7, 9)},
                                [](int column, int row) { return (column + row * row) % 3 != 0; });
