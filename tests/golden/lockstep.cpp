@@ -26,7 +26,8 @@ public:
         const Capsule<T> capsule{point(), point(), length()};
         const Triangle<T> triangle{point(), point(), point()};
         const RotatedBox<T> turned{point(), {length(), length()}, angle()};
-        const auto polygon = place(Polygon<T>::hull_of({point(), point(), point(), point(), point()}), at);
+        const auto polygon =
+            place(hantei::Polygon<T>::hull_of({point(), point(), point(), point(), point()}), at);
         // One pair for each shortcut.
         test_pair(circle, Circle<T>{corner, length()});
         test_pair(circle, capsule);

@@ -79,7 +79,9 @@ public:
         std::size_t count = 0;
         for (const auto& point : range) {
             if (count == N)
-                detail::fail("hantei: too many points for this Polygon; raise N in Polygon<T, N>, or make it a hantei::Outline");
+                detail::fail(
+                    "hantei: too many points for this Polygon; raise N in Polygon<T, N>, or make it a "
+                    "hantei::Outline");
             points[count++] = raw_point(point);
         }
         const Data data = Data::around(points, count);
