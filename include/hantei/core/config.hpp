@@ -29,6 +29,14 @@
 #define HANTEI_DETAIL_UNROLL_FULLY
 #endif
 
+// For the larger routines that exist for every pair of shapes. Copying those into each caller would make a
+// debug build slow to compile, and hardly faster.
+#if defined(__OPTIMIZE__) && !defined(HANTEI_ENABLE_ASSERTS)
+#define HANTEI_DETAIL_RELEASE_INLINE HANTEI_DETAIL_INLINE
+#else
+#define HANTEI_DETAIL_RELEASE_INLINE inline
+#endif
+
 /// Define `HANTEI_SEPARATE_COMPILATION` in every file to compile the broad phase only once, in the one file
 /// that includes `<hantei/implementation.hpp>`. The CMake target `hantei::compiled` does both.
 // Each mode has a namespace of its own, so that files of both can be linked into one program.

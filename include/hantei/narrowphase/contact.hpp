@@ -29,7 +29,7 @@ template <class P, class Q, class T = ShapeCoordinate<P>>
 HANTEI_DETAIL_NOINLINE Separation<Real<T>> penetration_of(const P& p, const Q& q, Edges edges) {
     constexpr Separation<Real<T>> apart{{1, 0}, 1};
     const Aabb<T> p_box = hantei::bounds(p), q_box = hantei::bounds(q);
-    if (!boxes_overlap(p_box, q_box, Edges::closed)) return apart;
+    if (!bounds_overlap(p_box, q_box)) return apart;
     const auto [normal, width] = separation_of(p, q);
     const auto size = size_of(box_around(p_box, q_box)) + joint_radius<Precise<T>>(p, q);
     const bool is_certain = std::abs(width) > size * precise_error_per_size;
@@ -45,17 +45,17 @@ struct ContactQuestion : StaticTest {
     Edges edges;
 
     HANTEI_DETAIL_INLINE static Answer nothing() { return std::nullopt; }
-    HANTEI_DETAIL_INLINE static bool is_better(const Answer& found, const Answer& best) {
+    HANTEI_DETAIL_RELEASE_INLINE static bool is_better(const Answer& found, const Answer& best) {
         return found && (!best || best->depth < found->depth);
     }
     HANTEI_DETAIL_INLINE static bool is_final(const Answer& /*found*/) { return false; }
-    HANTEI_DETAIL_INLINE static Answer reversed(const Answer& found) {
+    HANTEI_DETAIL_RELEASE_INLINE static Answer reversed(const Answer& found) {
         return found ? Answer(Contact<T>{-found->normal, found->depth}) : std::nullopt;
     }
 
     // The routines give a separation: joining two optionals would send the common one through memory too.
     template <class Kind, class P, class Q>
-    HANTEI_DETAIL_INLINE Answer operator()(Kind kind, const P& p, const Q& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(Kind kind, const P& p, const Q& q) const {
         const Separation<F> separation = measure(kind, p, q);
         if (separation.width > 0) return std::nullopt;
         return Contact<T>{separation.normal, std::abs(separation.width)};
@@ -65,37 +65,39 @@ private:
     static constexpr Separation<F> apart{{1, 0}, 1};
 
     template <class P, class Q>
-    HANTEI_DETAIL_INLINE Separation<F> measure(kind::Hulls /*kind*/, const P& p, const Q& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(kind::Hulls /*kind*/, const P& p, const Q& q) const {
         return penetration_of(p, q, edges);
     }
 
     template <class P, class Q>
-    HANTEI_DETAIL_INLINE Separation<F> measure(kind::Boxes /*kind*/, const P& p, const Q& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(kind::Boxes /*kind*/, const P& p, const Q& q) const {
         if (!bounds_overlap(p, q, edges)) return apart;
         const auto [normal, width] = axis_separation(finite_box(p), finite_box(q));
         return {vec2_cast<F>(normal), -to_length<T>(-width)};
     }
 
     template <class P, class Q>
-    HANTEI_DETAIL_INLINE Separation<F> measure(kind::Discs /*kind*/, const P& p, const Q& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(kind::Discs /*kind*/, const P& p, const Q& q) const {
         return measure_gap(DiscGap<F>::of(p, q), p, q);
     }
 
     template <class R>
-    HANTEI_DETAIL_INLINE Separation<F> measure(kind::BoxAndDisc /*kind*/, const Aabb<R>& p,
-                                               const Circle<R>& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(kind::BoxAndDisc /*kind*/, const Aabb<R>& p,
+                                                       const Circle<R>& q) const {
         if (HANTEI_DETAIL_UNLIKELY(!is_valid_box(p))) return apart;
         return measure_gap(DiscGap<F>::of(nearest_in_box(p, q.center), q), p, q);
     }
 
     template <class P, class Q>
-    HANTEI_DETAIL_INLINE Separation<F> measure(kind::Estimated /*kind*/, const P& p, const Q& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(kind::Estimated /*kind*/, const P& p,
+                                                       const Q& q) const {
         const Estimate<F> guess = estimate(p, q);
         return HANTEI_DETAIL_LIKELY(guess.is_certain()) ? guess.separation : penetration_of(p, q, edges);
     }
 
     template <class P, class Q>
-    HANTEI_DETAIL_INLINE Separation<F> measure_gap(const DiscGap<F>& gap, const P& p, const Q& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure_gap(const DiscGap<F>& gap, const P& p,
+                                                           const Q& q) const {
         if (HANTEI_DETAIL_LIKELY(gap.is_certain)) {
             if (gap.excess > 0) return apart;
             if (HANTEI_DETAIL_LIKELY(gap.square > F{smallest_quick_size})) {

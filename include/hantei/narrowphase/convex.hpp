@@ -38,7 +38,7 @@ inline constexpr bool is_convex_shape<Polygon<T, N>> = true;
 
 // What the tests are given in place of a convex shape. All the functions below take these forms.
 template <class S>
-HANTEI_DETAIL_INLINE decltype(auto) convex_form(const S& shape) {
+HANTEI_DETAIL_RELEASE_INLINE decltype(auto) convex_form(const S& shape) {
     if constexpr (is_one_of<S, RotatedBox>) {
         return OrientedBox<Raw<ShapeCoordinate<S>>>::of(raw_value(shape));
     } else if constexpr (is_solid_shape<S>) {
@@ -65,7 +65,7 @@ HANTEI_DETAIL_INLINE const Circle<T>& as_circle(const Circle<T>& circle) {
 
 // `is_valid`, without making the bounds of a disc.
 template <class S>
-HANTEI_DETAIL_INLINE bool is_valid_convex(const S& shape) {
+HANTEI_DETAIL_RELEASE_INLINE bool is_valid_convex(const S& shape) {
     if constexpr (is_disc<S>) {
         return in_range(as_circle(shape).center) && is_length(as_circle(shape).radius);
     } else {
@@ -74,27 +74,27 @@ HANTEI_DETAIL_INLINE bool is_valid_convex(const S& shape) {
 }
 
 template <class P, class Q>
-HANTEI_DETAIL_INLINE bool bounds_overlap(const P& p, const Q& q, Edges edges = Edges::closed) {
+HANTEI_DETAIL_RELEASE_INLINE bool bounds_overlap(const P& p, const Q& q, Edges edges = Edges::closed) {
     return boxes_overlap(hantei::bounds(p), hantei::bounds(q), edges);
 }
 
 // A valid box or point as a box that is safe to compute with.
 template <class T>
-HANTEI_DETAIL_INLINE Aabb<T> finite_box(const Vec2<T>& point) {
+HANTEI_DETAIL_RELEASE_INLINE Aabb<T> finite_box(const Vec2<T>& point) {
     return point_box(point);
 }
 template <class T>
-HANTEI_DETAIL_INLINE Aabb<T> finite_box(const Aabb<T>& box) {
+HANTEI_DETAIL_RELEASE_INLINE Aabb<T> finite_box(const Aabb<T>& box) {
     return {limited(box.x1), limited(box.y1), limited(box.x2), limited(box.y2)};
 }
 
 // The hull of each valid shape, without its radius.
 template <class T>
-HANTEI_DETAIL_INLINE HullCorners<T, 1> hull_corners(const Vec2<T>& point) {
+HANTEI_DETAIL_RELEASE_INLINE HullCorners<T, 1> hull_corners(const Vec2<T>& point) {
     return {{point, point}, 0, 0};
 }
 template <class T>
-HANTEI_DETAIL_INLINE HullCorners<T, 1> hull_corners(const Circle<T>& circle) {
+HANTEI_DETAIL_RELEASE_INLINE HullCorners<T, 1> hull_corners(const Circle<T>& circle) {
     return hull_corners(circle.center);
 }
 template <class T, std::size_t N = 2>
@@ -138,7 +138,7 @@ HullCorners<T, 4> hull_corners(const OrientedBox<T>& box) {
             4};
 }
 template <class T, std::size_t N>
-HANTEI_DETAIL_INLINE const HullCorners<T, N>& hull_corners(const PolygonData<T, N>& polygon) {
+HANTEI_DETAIL_RELEASE_INLINE const HullCorners<T, N>& hull_corners(const PolygonData<T, N>& polygon) {
     return polygon.hull;
 }
 
@@ -154,7 +154,7 @@ HANTEI_DETAIL_INLINE ShapeCoordinate<S> radius_of([[maybe_unused]] const S& shap
 
 // Both radii together, as an N.
 template <class N, class P, class Q>
-HANTEI_DETAIL_INLINE N joint_radius(const P& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE N joint_radius(const P& p, const Q& q) {
     return static_cast<N>(radius_of(p)) + static_cast<N>(radius_of(q));
 }
 

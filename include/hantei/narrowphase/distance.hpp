@@ -21,7 +21,7 @@ struct NearnessTest {
     }
 
     // The bounds of a round shape are rounded, and so is a distance.
-    HANTEI_DETAIL_INLINE static F lower_bound(const Aabb<F>& p, const Aabb<F>& q) {
+    HANTEI_DETAIL_RELEASE_INLINE static F lower_bound(const Aabb<F>& p, const Aabb<F>& q) {
         const Vec2<F> way = way_between(p, q);
         const F length = std::sqrt(dot(way, way)), place = smaller(furthest_in(p), furthest_in(q));
         return length - times<F>(length + place, 8 * epsilon<Real<T>>);
@@ -46,7 +46,7 @@ struct DistanceQuestion : NearnessTest<T> {
     }
 
     template <class P, class Q>
-    HANTEI_DETAIL_INLINE Answer operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
         if (!is_valid_convex(p) || !is_valid_convex(q)) return nothing();
         const auto way = way_between(finite_box(p), finite_box(q));
         return to_length<T>(std::sqrt(dot(way, way)));

@@ -41,8 +41,8 @@ struct WidestFace {
 // The face that M points stay farthest outside of. `origin` is the first corner of the polygon. For a NaN, or
 // where a compiler rounds one value in two ways, as with the x87 unit, the index can lie past the sides.
 template <std::size_t M, class T, std::size_t N>
-HANTEI_DETAIL_INLINE WidestFace<T> widest_face(const Faces<T, N>& faces, Vec2<T> origin,
-                                               const Vec2<T>* points) {
+HANTEI_DETAIL_RELEASE_INLINE WidestFace<T> widest_face(const Faces<T, N>& faces, Vec2<T> origin,
+                                                       const Vec2<T>* points) {
     using Q = Quad<T>;
     constexpr std::size_t last = Faces<T, N>::slots - 4;  // With only four slots, both halves are the same.
     const auto heights = [&](std::size_t slot, std::size_t i) HANTEI_DETAIL_INLINE_LAMBDA {
@@ -71,7 +71,7 @@ inline constexpr bool has_bounds_at_hand<PolygonData<T, N>> = true;
 // Two small polygons. A radius adds to the depth of cores that overlap; between cores that are apart, the
 // nearest points may be corners, which no face measures.
 template <class P, class Q, class T = ShapeCoordinate<P>, Require<!is_disc<Q>> = 0>
-HANTEI_DETAIL_INLINE Estimate<T> estimate(const P& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const P& p, const Q& q) {
     if constexpr (has_bounds_at_hand<P> && has_bounds_at_hand<Q>) {
         if (!bounds_overlap(p, q)) return Estimate<T>::apart();
     }
@@ -107,7 +107,7 @@ inline constexpr T least_corner_distance = 8 * epsilon<T> / (least_corner_sine *
 
 // The point of a polygon nearest to a disc lies on the face that its centre is farthest outside of.
 template <class P, class Q, class T = ShapeCoordinate<P>>
-HANTEI_DETAIL_INLINE Estimate<T> estimate_by_faces(const P& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate_by_faces(const P& p, const Q& q) {
     const auto [center, radius] = as_circle(q);
     if (HANTEI_DETAIL_UNLIKELY(!is_plain(p) || !is_plain(q))) return {};
     const auto& ring = ring_of(p);
@@ -131,7 +131,7 @@ HANTEI_DETAIL_INLINE Estimate<T> estimate_by_faces(const P& p, const Q& q) {
 }
 
 template <class T, std::size_t N, class Q, Require<is_disc<Q>> = 0>
-HANTEI_DETAIL_INLINE Estimate<T> estimate(const PolygonData<T, N>& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const PolygonData<T, N>& p, const Q& q) {
     return estimate_by_faces(p, q);
 }
 
@@ -143,7 +143,7 @@ HANTEI_DETAIL_NOINLINE Estimate<T> estimate_by_corners(const OrientedBox<T>& p, 
 // In its own frame a rotated box is a plain one. That leaves out the rounding of its corners, which far from
 // the origin is too much for a depth.
 template <class T, class Q, Require<is_disc<Q>> = 0>
-HANTEI_DETAIL_INLINE Estimate<T> estimate(const OrientedBox<T>& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const OrientedBox<T>& p, const Q& q) {
     constexpr T most_sizes_from_origin = 64;
     const auto [center, radius] = as_circle(q);
     const T size = 2 * (p.half.x + p.half.y + radius), furthest = p.furthest();
@@ -173,7 +173,7 @@ HANTEI_DETAIL_INLINE Estimate<T> estimate(const OrientedBox<T>& p, const Q& q) {
 // A triangle has no faces at hand, and may be a sliver. So this finds the nearest point of each side, in
 // either winding, as the routine for a segment does below.
 template <class T, class Q, Require<is_disc<Q>> = 0>
-HANTEI_DETAIL_INLINE Estimate<T> estimate(const Triangle<T>& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const Triangle<T>& p, const Q& q) {
     using L = Quad<T>;
     const auto [center, radius] = as_circle(q);
     if (HANTEI_DETAIL_UNLIKELY(!is_plain(p) || !is_plain(q))) return {};
@@ -219,14 +219,15 @@ HANTEI_DETAIL_INLINE Estimate<T> estimate(const Triangle<T>& p, const Q& q) {
 
 // From the nearest point of a segment to a point. Beside the segment it is square to it, however short it is.
 template <class F>
-HANTEI_DETAIL_INLINE Vec2<F> way_from_segment(const Vec2<F>& along, const Vec2<F>& to_point, F square) {
+HANTEI_DETAIL_RELEASE_INLINE Vec2<F> way_from_segment(const Vec2<F>& along, const Vec2<F>& to_point,
+                                                      F square) {
     const F ahead = dot(along, to_point), overhang = ahead - larger(smaller(ahead, square), F{0});
     return (turned_left(along) * cross(along, to_point) + along * overhang) * (1 / square);
 }
 
 // A segment or capsule and a disc.
 template <class P, class Q, class F = Real<ShapeCoordinate<P>>, Require<is_disc<Q> && is_segment_like<P>> = 0>
-HANTEI_DETAIL_INLINE Estimate<F> estimate(const P& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE Estimate<F> estimate(const P& p, const Q& q) {
     if (HANTEI_DETAIL_UNLIKELY(!is_plain(p) || !is_plain(q))) return {};
     const Vec2<F> along = difference<F>(p.b, p.a), to_center = difference<F>(as_circle(q).center, p.a);
     const F radius = joint_radius<F>(p, q), square = dot(along, along);
@@ -247,7 +248,7 @@ struct DiscGap {
     bool is_certain;  // Of the sign of `excess`. It is false for a NaN and an overflow.
 
     template <class P, class Q>
-    HANTEI_DETAIL_INLINE static DiscGap of(const P& p_disc, const Q& q_disc) {
+    HANTEI_DETAIL_RELEASE_INLINE static DiscGap of(const P& p_disc, const Q& q_disc) {
         const auto &p = as_circle(p_disc), &q = as_circle(q_disc);
         const Vec2<F> offset = difference<F>(q.center, p.center);
         const F radius = static_cast<F>(p.radius) + static_cast<F>(q.radius);

@@ -94,7 +94,7 @@ struct Piece {
 
 // Calls `use(piece)` with a valid form. One that is not convex has its bounds stand in for it.
 template <class S, class Use>
-HANTEI_DETAIL_INLINE auto with_piece(const S& form, Use use) {
+HANTEI_DETAIL_RELEASE_INLINE auto with_piece(const S& form, Use use) {
     using T = ShapeCoordinate<S>;
     if constexpr (is_solid_form<S>) {
         return with_piece(form.bounds(), use);

@@ -20,7 +20,7 @@ namespace hantei::detail {
 
 // The side of the lower chain of P - Q that passes the origin, given that the chain has sides and spans it.
 template <class N, class T>
-HANTEI_DETAIL_INLINE Side<N> side_below_origin(const Hull<T>& p, const Hull<T>& q) {
+HANTEI_DETAIL_RELEASE_INLINE Side<N> side_below_origin(const Hull<T>& p, const Hull<T>& q) {
     auto chain = ChainCursor<N, T>::lower(p, q);
     Side<N> side = chain.next();
     while (!chain.done() && chain.before_origin()) side = chain.next();
@@ -28,7 +28,7 @@ HANTEI_DETAIL_INLINE Side<N> side_below_origin(const Hull<T>& p, const Hull<T>& 
 }
 
 template <class N, class T>
-HANTEI_DETAIL_INLINE bool holds_origin(const Hull<T>& p, const Hull<T>& q) {
+HANTEI_DETAIL_RELEASE_INLINE bool holds_origin(const Hull<T>& p, const Hull<T>& q) {
     if (!spans_origin(p, q)) return false;
     return p.sides + q.sides == 0 ||
            (!side_below_origin<N>(p, q).faces_origin() && !side_below_origin<N>(q, p).faces_origin());
@@ -36,7 +36,7 @@ HANTEI_DETAIL_INLINE bool holds_origin(const Hull<T>& p, const Hull<T>& q) {
 
 // Whether it is inside, and not on the boundary.
 template <class N, class T>
-HANTEI_DETAIL_INLINE bool surrounds_origin(const Hull<T>& p, const Hull<T>& q) {
+HANTEI_DETAIL_RELEASE_INLINE bool surrounds_origin(const Hull<T>& p, const Hull<T>& q) {
     const auto is_above = [](const Side<N>& side) { return turns_left(side.from, side.along); };
     const bool has_area = p.sides + q.sides > 2;
     return has_area && p.corners[0].x < q.corners[q.turn].x && q.corners[0].x < p.corners[p.turn].x &&
@@ -67,8 +67,8 @@ HANTEI_DETAIL_NOINLINE bool hulls_overlap(const Hull<T>& p, const Hull<T>& q, co
 
 // Calls `use(N{})` with the cheapest type that is exact, or else precise, for two valid shapes within `span`.
 template <class P, class Q, class T, class Use>
-HANTEI_DETAIL_INLINE bool with_exact_type([[maybe_unused]] const P& p, [[maybe_unused]] const Q& q,
-                                          [[maybe_unused]] const Aabb<T>& span, Use use) {
+HANTEI_DETAIL_RELEASE_INLINE bool with_exact_type([[maybe_unused]] const P& p, [[maybe_unused]] const Q& q,
+                                                  [[maybe_unused]] const Aabb<T>& span, Use use) {
     if constexpr (std::is_integral_v<T>) {
         // Bounds saturate, so they may be smaller than a radius.
         const bool fits = larger(size_of(span), joint_radius<double>(p, q)) < int64_span;
@@ -84,8 +84,7 @@ template <class P, class Q>
 HANTEI_DETAIL_NOINLINE bool convex_forms_overlap(const P& p, const Q& q, Edges edges) {
     const auto p_box = hantei::bounds(p);
     const auto q_box = hantei::bounds(q);
-    return boxes_overlap(p_box, q_box, Edges::closed) &&
-           with_exact_type(p, q, box_around(p_box, q_box), [&](auto zero) {
+    return bounds_overlap(p_box, q_box) && with_exact_type(p, q, box_around(p_box, q_box), [&](auto zero) {
                return hulls_overlap(hull_corners(p).view(), hull_corners(q).view(),
                                     joint_radius<decltype(zero)>(p, q), edges == Edges::open);
            });

@@ -24,26 +24,26 @@ struct OverlapQuestion : StaticTest {
     HANTEI_DETAIL_INLINE static bool reversed(bool found) { return found; }
 
     template <class P, class Q>
-    HANTEI_DETAIL_INLINE bool operator()(kind::Hulls /*kind*/, const P& p, const Q& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE bool operator()(kind::Hulls /*kind*/, const P& p, const Q& q) const {
         return convex_forms_overlap(p, q, edges);
     }
 
     template <class P, class Q>
-    HANTEI_DETAIL_INLINE bool operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE bool operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
         return bounds_overlap(p, q, edges);
     }
 
     // The general routine gets copies, so that the caller's shapes can stay in registers.
     template <class P, class Q>
-    HANTEI_DETAIL_INLINE bool operator()(kind::Discs /*kind*/, const P& p, const Q& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE bool operator()(kind::Discs /*kind*/, const P& p, const Q& q) const {
         const auto gap = DiscGap<Real<ShapeCoordinate<P>>>::of(p, q);
         return HANTEI_DETAIL_LIKELY(gap.is_certain) ? gap.excess < 0
                                                     : convex_forms_overlap(P(p), Q(q), edges);
     }
 
     template <class T>
-    HANTEI_DETAIL_INLINE bool operator()(kind::BoxAndDisc /*kind*/, const Aabb<T>& p,
-                                         const Circle<T>& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE bool operator()(kind::BoxAndDisc /*kind*/, const Aabb<T>& p,
+                                                 const Circle<T>& q) const {
         if (HANTEI_DETAIL_UNLIKELY(!is_valid_box(p))) return false;
         const auto gap = DiscGap<Real<T>>::of(nearest_in_box(p, q.center), q);
         return HANTEI_DETAIL_LIKELY(gap.is_certain) ? gap.excess < 0

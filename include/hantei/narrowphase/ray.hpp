@@ -21,7 +21,8 @@ struct Flanks {
 };
 
 template <std::size_t First, class T, class AnyRing>
-HANTEI_DETAIL_INLINE Flanks flanks_of(const AnyRing& ring, const Vec2<T>& from, const Vec2<T>& motion) {
+HANTEI_DETAIL_RELEASE_INLINE Flanks flanks_of(const AnyRing& ring, const Vec2<T>& from,
+                                              const Vec2<T>& motion) {
     using Q = Quad<T>;
     // This is more than a float's rounding, and keeps a double's line from being too near a side to time.
     constexpr T margin = 0x1p-20;
@@ -33,8 +34,8 @@ HANTEI_DETAIL_INLINE Flanks flanks_of(const AnyRing& ring, const Vec2<T>& from, 
 
 // A point that is valid, and a motion that is in range. It sets `entry` for a hit.
 template <class S, class T>
-HANTEI_DETAIL_INLINE Verdict ray_at_polygon(const Vec2<T>& from, const Vec2<T>& motion, const S& polygon,
-                                            Entry<double>& entry) {
+HANTEI_DETAIL_RELEASE_INLINE Verdict ray_at_polygon(const Vec2<T>& from, const Vec2<T>& motion,
+                                                    const S& polygon, Entry<double>& entry) {
     if (HANTEI_DETAIL_UNLIKELY(!is_plain(polygon))) return Verdict::unsure;
     const auto& ring = ring_of(polygon);
     constexpr unsigned slots = most_corners<Bare<decltype(ring)>> <= 4 ? 4 : 8, all = (1U << slots) - 1;
@@ -72,7 +73,8 @@ HANTEI_DETAIL_INLINE Verdict ray_at_polygon(const Vec2<T>& from, const Vec2<T>& 
 
 // Any two discs, valid or not.
 template <class P, class Q, class F>
-HANTEI_DETAIL_INLINE Verdict disc_at_disc(const P& p, const Vec2<F>& motion, const Q& q, Entry<F>& entry) {
+HANTEI_DETAIL_RELEASE_INLINE Verdict disc_at_disc(const P& p, const Vec2<F>& motion, const Q& q,
+                                                  Entry<F>& entry) {
     constexpr F margin = 0x1p-30;
     const Vec2<F> center = difference<F>(as_circle(q).center, as_circle(p).center);
     const F radius = static_cast<F>(as_circle(p).radius) + static_cast<F>(as_circle(q).radius);

@@ -28,14 +28,14 @@ struct Separation {
 // How far outside a side's line the origin is, times the length of `along`. Measured from the nearer end, it
 // has the right sign however close the origin is to a corner.
 template <class F>
-HANTEI_DETAIL_INLINE F scaled_height(const Side<F>& side) {
+HANTEI_DETAIL_RELEASE_INLINE F scaled_height(const Side<F>& side) {
     const Vec2<F> ends[] = {side.from, side.to};
     return cross(side.along, ends[dot(side.to, side.to) < dot(side.from, side.from)]);
 }
 
 // The gap along a side's outward normal. A side too short to have one gives the lowest.
 template <class F>
-HANTEI_DETAIL_INLINE Separation<F> separation_at(const Side<F>& side) {
+HANTEI_DETAIL_RELEASE_INLINE Separation<F> separation_at(const Side<F>& side) {
     const auto [direction, length] = to_polar(side.along);
     return {{direction.y, -direction.x}, length > 0 ? scaled_height(side) / length : lowest<F>};
 }
@@ -76,7 +76,7 @@ HANTEI_DETAIL_NOINLINE Separation<F> hull_separation(const Hull<T>& p, const Hul
 
 // The wider of the gaps along x and along y, which is the separation itself for boxes that overlap.
 template <class T, class F = Precise<T>>
-HANTEI_DETAIL_INLINE Separation<F> axis_separation(const Aabb<T>& p, const Aabb<T>& q) {
+HANTEI_DETAIL_RELEASE_INLINE Separation<F> axis_separation(const Aabb<T>& p, const Aabb<T>& q) {
     const F widths[] = {difference<F>(q.x1, p.x2), difference<F>(p.x1, q.x2),  //
                         difference<F>(q.y1, p.y2), difference<F>(p.y1, q.y2)};
     static constexpr Vec2<F> normals[] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};
@@ -88,19 +88,19 @@ HANTEI_DETAIL_INLINE Separation<F> axis_separation(const Aabb<T>& p, const Aabb<
 
 // The separation of two valid convex forms, by their kind.
 template <class P, class Q, class F = Precise<ShapeCoordinate<P>>>
-HANTEI_DETAIL_INLINE Separation<F> separation_of(kind::Hulls /*kind*/, const P& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE Separation<F> separation_of(kind::Hulls /*kind*/, const P& p, const Q& q) {
     return hull_separation(hull_corners(p).view(), hull_corners(q).view()).less(joint_radius<F>(p, q));
 }
 
 template <class P, class Q, class F = Precise<ShapeCoordinate<P>>>
-HANTEI_DETAIL_INLINE Separation<F> separation_of(kind::Discs /*kind*/, const P& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE Separation<F> separation_of(kind::Discs /*kind*/, const P& p, const Q& q) {
     const auto [direction, length] = to_polar(difference<F>(as_circle(q).center, as_circle(p).center));
     return {direction, length - joint_radius<F>(p, q)};
 }
 
 template <class T, class F = Precise<T>>
-HANTEI_DETAIL_INLINE Separation<F> separation_of(kind::BoxAndDisc /*kind*/, const Aabb<T>& box,
-                                                 const Circle<T>& circle) {
+HANTEI_DETAIL_RELEASE_INLINE Separation<F> separation_of(kind::BoxAndDisc /*kind*/, const Aabb<T>& box,
+                                                         const Circle<T>& circle) {
     const Vec2<T> nearest = nearest_in_box(box, circle.center);
     if (nearest != circle.center) return separation_of(kind::Discs{}, nearest, circle);
     return axis_separation(finite_box(box), point_box(nearest)).less(static_cast<F>(radius_of(circle)));
@@ -108,13 +108,13 @@ HANTEI_DETAIL_INLINE Separation<F> separation_of(kind::BoxAndDisc /*kind*/, cons
 
 // The way from one box to the nearest point of another. It is zero along an axis on which they meet.
 template <class T, class F = Precise<T>>
-HANTEI_DETAIL_INLINE Vec2<F> way_between(const Aabb<T>& p, const Aabb<T>& q) {
+HANTEI_DETAIL_RELEASE_INLINE Vec2<F> way_between(const Aabb<T>& p, const Aabb<T>& q) {
     return {positive_part(difference<F>(q.x1, p.x2)) - positive_part(difference<F>(p.x1, q.x2)),
             positive_part(difference<F>(q.y1, p.y2)) - positive_part(difference<F>(p.y1, q.y2))};
 }
 
 template <class P, class Q, class F = Precise<ShapeCoordinate<P>>>
-HANTEI_DETAIL_INLINE Separation<F> separation_of(kind::Boxes /*kind*/, const P& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE Separation<F> separation_of(kind::Boxes /*kind*/, const P& p, const Q& q) {
     const Separation<F> along_axis = axis_separation(finite_box(p), finite_box(q));
     if (along_axis.width <= 0) return along_axis;
     const auto [direction, length] = to_polar(way_between(finite_box(p), finite_box(q)));
@@ -122,7 +122,7 @@ HANTEI_DETAIL_INLINE Separation<F> separation_of(kind::Boxes /*kind*/, const P& 
 }
 
 template <class P, class Q>
-HANTEI_DETAIL_INLINE Separation<Precise<ShapeCoordinate<P>>> separation_of(const P& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE Separation<Precise<ShapeCoordinate<P>>> separation_of(const P& p, const Q& q) {
     return separation_of(kind_of<P, Q>(), p, q);
 }
 

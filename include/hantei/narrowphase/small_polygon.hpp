@@ -25,16 +25,16 @@ inline constexpr std::size_t most_corners<HullCorners<T, N>> = N;
 
 // The corners of each small polygon, counter-clockwise. They mean something only if it `is_plain`.
 template <class T>
-HANTEI_DETAIL_INLINE Ring<T, 4> ring_of(const Aabb<T>& box) {
+HANTEI_DETAIL_RELEASE_INLINE Ring<T, 4> ring_of(const Aabb<T>& box) {
     const auto [x1, y1, x2, y2] = box;
     return {{{{x1, y1}, {x2, y1}, {x2, y2}, {x1, y2}, {x1, y1}}}};
 }
 template <class S, Require<is_segment_like<S>> = 0>
-HANTEI_DETAIL_INLINE Ring<ShapeCoordinate<S>, 2> ring_of(const S& line) {
+HANTEI_DETAIL_RELEASE_INLINE Ring<ShapeCoordinate<S>, 2> ring_of(const S& line) {
     return {{line.a, line.b, line.a, line.b, line.a}};
 }
 template <class T>
-HANTEI_DETAIL_INLINE Ring<T, 3> ring_of(const Triangle<T>& triangle) {
+HANTEI_DETAIL_RELEASE_INLINE Ring<T, 3> ring_of(const Triangle<T>& triangle) {
     // Chosen by index, since a branch on the winding could not be predicted.
     const Vec2<T> a = triangle.a, others[] = {triangle.b, triangle.c};
     const bool is_clockwise =
@@ -43,12 +43,12 @@ HANTEI_DETAIL_INLINE Ring<T, 3> ring_of(const Triangle<T>& triangle) {
     return {{a, b, c, a, b}};
 }
 template <class T>
-HANTEI_DETAIL_INLINE Ring<T, 4> ring_of(const OrientedBox<T>& box) {
+HANTEI_DETAIL_RELEASE_INLINE Ring<T, 4> ring_of(const OrientedBox<T>& box) {
     const auto [a, b, c, d] = box.corners();
     return {{a, b, c, d, a}};
 }
 template <class T, std::size_t N>
-HANTEI_DETAIL_INLINE const HullCorners<T, N>& ring_of(const PolygonData<T, N>& polygon) {
+HANTEI_DETAIL_RELEASE_INLINE const HullCorners<T, N>& ring_of(const PolygonData<T, N>& polygon) {
     return polygon.hull;
 }
 
@@ -59,7 +59,7 @@ inline constexpr bool shows_bad_values = std::is_same_v<T, float> && !HANTEI_DET
 
 // Whether the shortcuts may look at a form. If they reach a certain answer, it is then valid too.
 template <class S, class T = ShapeCoordinate<S>>
-HANTEI_DETAIL_INLINE bool is_plain(const S& shape) {
+HANTEI_DETAIL_RELEASE_INLINE bool is_plain(const S& shape) {
     if constexpr (is_one_of<S, OrientedBox>) {
         return shape.keeps_its_shape();
     } else if constexpr (is_box<S>) {
@@ -73,7 +73,7 @@ HANTEI_DETAIL_INLINE bool is_plain(const S& shape) {
     }
 }
 template <class T, std::size_t N>
-HANTEI_DETAIL_INLINE bool is_plain(const PolygonData<T, N>& polygon) {
+HANTEI_DETAIL_RELEASE_INLINE bool is_plain(const PolygonData<T, N>& polygon) {
     return polygon.faces.size != 0;
 }
 
@@ -83,20 +83,20 @@ struct CornerLanes {
     Quad<T> x, y;
 
     template <std::size_t First, std::size_t Count>
-    HANTEI_DETAIL_INLINE static CornerLanes of(const std::array<Vec2<T>, Count>& corners) {
+    HANTEI_DETAIL_RELEASE_INLINE static CornerLanes of(const std::array<Vec2<T>, Count>& corners) {
         const Vec2<T> a = corners[smaller(First, Count - 1)], b = corners[smaller(First + 1, Count - 1)],
                       c = corners[smaller(First + 2, Count - 1)], d = corners[smaller(First + 3, Count - 1)];
         return {Quad<T>::of(a.x, b.x, c.x, d.x), Quad<T>::of(a.y, b.y, c.y, d.y)};
     }
 
-    HANTEI_DETAIL_INLINE CornerLanes from(const Vec2<T>& origin) const {
+    HANTEI_DETAIL_RELEASE_INLINE CornerLanes from(const Vec2<T>& origin) const {
         return {x - Quad<T>::splat(origin.x), y - Quad<T>::splat(origin.y)};
     }
 };
 
 // The faces of a form that `is_plain`. Their size is 0 if a side is too short or too long for them.
 template <class S, class T, std::size_t Sides>
-HANTEI_DETAIL_INLINE Faces<T, 4> faces_of(const S& /*shape*/, const Ring<T, Sides>& ring) {
+HANTEI_DETAIL_RELEASE_INLINE Faces<T, 4> faces_of(const S& /*shape*/, const Ring<T, Sides>& ring) {
     using Q = Quad<T>;
     const auto starts = CornerLanes<T>::template of<0>(ring.corners),
                ends = CornerLanes<T>::template of<1>(ring.corners);
@@ -115,7 +115,7 @@ HANTEI_DETAIL_INLINE Faces<T, 4> faces_of(const S& /*shape*/, const Ring<T, Side
 }
 
 template <class T>
-HANTEI_DETAIL_INLINE Faces<T, 4> faces_of(const Aabb<T>& box, const Ring<T, 4>& /*ring*/) {
+HANTEI_DETAIL_RELEASE_INLINE Faces<T, 4> faces_of(const Aabb<T>& box, const Ring<T, 4>& /*ring*/) {
     const T width = box.x2 - box.x1, height = box.y2 - box.y1, size = width + height;
     Faces<T, 4> faces;
     Quad<T>::of(0, 1, 0, -1).store(faces.x);
@@ -126,8 +126,8 @@ HANTEI_DETAIL_INLINE Faces<T, 4> faces_of(const Aabb<T>& box, const Ring<T, 4>& 
 }
 
 template <class T, std::size_t N>
-HANTEI_DETAIL_INLINE const Faces<T, N>& faces_of(const PolygonData<T, N>& polygon,
-                                                 const HullCorners<T, N>& /*ring*/) {
+HANTEI_DETAIL_RELEASE_INLINE const Faces<T, N>& faces_of(const PolygonData<T, N>& polygon,
+                                                         const HullCorners<T, N>& /*ring*/) {
     return polygon.faces;
 }
 

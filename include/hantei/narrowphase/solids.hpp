@@ -15,7 +15,7 @@ namespace hantei::detail {
 // In all that follows both forms are valid, and the second is a solid.
 
 template <class P, class Q>
-HANTEI_DETAIL_INLINE bool solid_answer(const OverlapQuestion& test, const P& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE bool solid_answer(const OverlapQuestion& test, const P& p, const Q& q) {
     if constexpr (is_one_of<P, MaskForm> && is_one_of<Q, MaskForm>) {
         if (p.is_on_grid && q.is_on_grid)
             return do_meet(p.bounds(), q.bounds()) && masks_overlap(p, q, test.edges);
@@ -88,7 +88,8 @@ auto solid_answer(const ClosestQuestion<T>& test, const P& p, const Q& q) {
 }
 
 template <class Test, class P, class Q>
-HANTEI_DETAIL_INLINE typename Test::Answer answer_with_solid(const Test& test, const P& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer answer_with_solid(const Test& test, const P& p,
+                                                                     const Q& q) {
     if (!is_valid_convex(p) || !is_valid_convex(q)) return test.nothing();
     if constexpr (is_solid_form<Q>) {
         return solid_answer(test, p, q);

@@ -37,12 +37,12 @@ struct Touch {
     HANTEI_DETAIL_INLINE explicit operator bool() const { return time <= 1; }
 
     template <class Precise>
-    HANTEI_DETAIL_INLINE static Touch at(const Entry<Precise>& entry, bool is_at_corner = false) {
+    HANTEI_DETAIL_RELEASE_INLINE static Touch at(const Entry<Precise>& entry, bool is_at_corner = false) {
         return {static_cast<F>(entry.time), vec2_cast<F>(entry.normal), is_at_corner};
     }
 
     template <class T>
-    HANTEI_DETAIL_INLINE std::optional<Impact<T>> impact() const {
+    HANTEI_DETAIL_RELEASE_INLINE std::optional<Impact<T>> impact() const {
         return *this ? std::optional(Impact<T>{time, normal}) : std::nullopt;
     }
 };
@@ -61,8 +61,8 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_open(const Difference& shapes, const
 
 // Finite boxes, by the closed or the half-open rule.
 template <class T, class F>
-HANTEI_DETAIL_INLINE Touch<Real<T>> sweep_boxes(const Aabb<T>& p, const Vec2<F>& motion, const Aabb<T>& q,
-                                                Edges edges) {
+HANTEI_DETAIL_RELEASE_INLINE Touch<Real<T>> sweep_boxes(const Aabb<T>& p, const Vec2<F>& motion,
+                                                        const Aabb<T>& q, Edges edges) {
     using Found = Touch<Real<T>>;
     const auto has_area = [](const Aabb<T>& box) { return box.x1 < box.x2 && box.y1 < box.y2; };
     if (edges == Edges::half_open && !(has_area(p) && has_area(q))) return {};
@@ -111,11 +111,11 @@ struct SweepQuestion {
     Edges edges;
 
     HANTEI_DETAIL_INLINE static Answer nothing() { return {}; }
-    HANTEI_DETAIL_INLINE static bool is_better(const Answer& found, const Answer& best) {
+    HANTEI_DETAIL_RELEASE_INLINE static bool is_better(const Answer& found, const Answer& best) {
         return found.time < best.time ||
                (found.time == best.time && best.is_at_corner && !found.is_at_corner);
     }
-    HANTEI_DETAIL_INLINE static bool is_final(const Answer& found) {
+    HANTEI_DETAIL_RELEASE_INLINE static bool is_final(const Answer& found) {
         return found.time == 0 && !found.is_at_corner;
     }
 
@@ -125,7 +125,7 @@ struct SweepQuestion {
     }
 
     // The margin covers what an open sweep counts as touching.
-    HANTEI_DETAIL_INLINE F lower_bound(const Aabb<F>& p, const Aabb<F>& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE F lower_bound(const Aabb<F>& p, const Aabb<F>& q) const {
         const Vec2<F> step = vec2_cast<F>(motion);
         const F place = smaller(furthest_in(p), furthest_in(q));
         const F margin =
@@ -141,7 +141,7 @@ struct SweepQuestion {
     static Answer reversed(const Answer& found) { return {found.time, -found.normal, found.is_at_corner}; }
 
     template <class P, class Q>
-    HANTEI_DETAIL_INLINE Answer operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
         if (!is_valid_convex(p) || !is_valid_convex(q)) return {};
         const auto p_box = finite_box(p), q_box = finite_box(q);
         if (edges != Edges::open) return sweep_boxes(p_box, vec2_cast<F>(motion), q_box, edges);
@@ -151,7 +151,7 @@ struct SweepQuestion {
     }
 
     template <class P, class Q>
-    HANTEI_DETAIL_INLINE Answer operator()(kind::Hulls /*kind*/, const P& p, const Q& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(kind::Hulls /*kind*/, const P& p, const Q& q) const {
         Entry<F> entry;
         Verdict verdict = Verdict::unsure;
         if constexpr (is_disc<P> && is_disc<Q>) {
@@ -172,8 +172,8 @@ private:
         const auto& q_hull = hull_corners(q);
         const HullDifference<Raw<T>> shapes{p_hull.view(), q_hull.view(), joint_radius<F>(p, q)};
         if (edges == Edges::open) return sweep_open(shapes, p_box, vec2_cast<F>(motion), q_box);
-        const bool do_overlap = boxes_overlap(p_box, q_box, Edges::closed) &&
-                                dispatch_forms(OverlapQuestion{{}, Edges::closed}, p, q);
+        const bool do_overlap =
+            bounds_overlap(p_box, q_box) && dispatch_forms(OverlapQuestion{{}, Edges::closed}, p, q);
         return sweep_closed(shapes, do_overlap, p_box, vec2_cast<F>(motion), q_box);
     }
 };

@@ -11,7 +11,7 @@ namespace hantei::detail {
 
 // `swept_bounds` of a valid box and a motion that is in range.
 template <class T>
-HANTEI_DETAIL_INLINE Aabb<T> swept_box(const Aabb<T>& box, const Vec2<Real<T>>& motion) {
+HANTEI_DETAIL_RELEASE_INLINE Aabb<T> swept_box(const Aabb<T>& box, const Vec2<Real<T>>& motion) {
     using F = Real<T>;
     constexpr F error = 8 * epsilon<F>;
     if constexpr (is_ieee<T>) {
@@ -40,7 +40,7 @@ HANTEI_DETAIL_INLINE Aabb<T> swept_box(const Aabb<T>& box, const Vec2<Real<T>>& 
 // Encloses a shape over the whole motion, with room for the rounding in a sweep. Integers saturate. Invalid
 // if the shape is, or if the motion is out of range.
 template <class S, class T = ShapeCoordinate<S>>
-HANTEI_DETAIL_INLINE Aabb<T> swept_bounds(const S& shape, const Vec2<Real<T>>& motion) {
+HANTEI_DETAIL_RELEASE_INLINE Aabb<T> swept_bounds(const S& shape, const Vec2<Real<T>>& motion) {
     const Aabb<T> box = hantei::bounds(shape);
     if (HANTEI_DETAIL_LIKELY(is_valid_box(box) && in_range(motion))) return swept_box(box, motion);
     return invalid_box<T>();
@@ -52,7 +52,8 @@ inline constexpr float time_slack = 0x1p-18F;
 // Whether a valid box touches another on its way. A sweep that rounding decides asks this too, so that it
 // never disagrees with the bounds.
 template <class T>
-HANTEI_DETAIL_INLINE bool is_on_path(const Aabb<T>& moving, const Vec2<Real<T>>& motion, const Aabb<T>& box) {
+HANTEI_DETAIL_RELEASE_INLINE bool is_on_path(const Aabb<T>& moving, const Vec2<Real<T>>& motion,
+                                             const Aabb<T>& box) {
     const Aabb<T> path = swept_box(moving, motion);
     return path.x1 <= box.x2 && box.x1 <= path.x2 && path.y1 <= box.y2 && box.y1 <= path.y2;
 }

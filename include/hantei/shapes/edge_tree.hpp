@@ -32,7 +32,7 @@ inline constexpr F no_limit = highest<F> / 2;
 
 // A valid box in the type that searches work in. Wide integers are rounded outward.
 template <class T, class F = Precise<T>>
-HANTEI_DETAIL_INLINE Aabb<F> search_box(const Aabb<T>& box) {
+HANTEI_DETAIL_RELEASE_INLINE Aabb<F> search_box(const Aabb<T>& box) {
     const Aabb<F> near_it{static_cast<F>(limited(box.x1)), static_cast<F>(limited(box.y1)),
                           static_cast<F>(limited(box.x2)), static_cast<F>(limited(box.y2))};
     if constexpr (std::is_integral_v<T> && sizeof(T) > 4) {
@@ -43,7 +43,7 @@ HANTEI_DETAIL_INLINE Aabb<F> search_box(const Aabb<T>& box) {
 }
 
 template <class F>
-HANTEI_DETAIL_INLINE bool do_meet(const Aabb<F>& p, const Aabb<F>& q) {
+HANTEI_DETAIL_RELEASE_INLINE bool do_meet(const Aabb<F>& p, const Aabb<F>& q) {
     return p.x1 <= q.x2 && q.x1 <= p.x2 && p.y1 <= q.y2 && q.y1 <= p.y2;
 }
 
@@ -102,7 +102,7 @@ public:
     bool is_filled() const { return is_filled_; }
     const Transform<T>& transform() const { return transform_; }
 
-    HANTEI_DETAIL_INLINE Vec2<T> corner(std::size_t k) const {
+    HANTEI_DETAIL_RELEASE_INLINE Vec2<T> corner(std::size_t k) const {
         return is_placed_ ? transform_(corners_[k]) : corners_[k];
     }
 
@@ -271,7 +271,7 @@ private:
     }
 
     // It holds the node's corners, however they are rounded.
-    HANTEI_DETAIL_INLINE Aabb<F> box_of(const Node& node) const {
+    HANTEI_DETAIL_RELEASE_INLINE Aabb<F> box_of(const Node& node) const {
         if (!is_placed_) return search_box(node.box);
         const Vec2<F> low = difference<F>(Vec2<T>{node.box.x1, node.box.y1}, transform_.pivot);
         const Vec2<F> high = difference<F>(Vec2<T>{node.box.x2, node.box.y2}, transform_.pivot);
@@ -361,7 +361,7 @@ protected:
 
 struct SolidAccess {
     template <class T, class Form>
-    HANTEI_DETAIL_INLINE static const Form& form(const SolidShape<T, Form>& shape) {
+    HANTEI_DETAIL_RELEASE_INLINE static const Form& form(const SolidShape<T, Form>& shape) {
         return shape.form_;
     }
 
@@ -381,7 +381,7 @@ inline constexpr bool is_solid_shape = compiles<SolidForm, S>;
 
 template <class S, class T>
 struct SolidShapeTraits {
-    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const S& shape) {
+    HANTEI_DETAIL_RELEASE_INLINE static Aabb<T> bounds(const S& shape) {
         return from_raw<T>(SolidAccess::form(shape).bounds());
     }
 };

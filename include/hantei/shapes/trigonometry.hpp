@@ -44,7 +44,7 @@ HANTEI_DETAIL_INLINE Vec2<F> turned_by_quarters(F cosine, F sine, std::int32_t q
 
 // The cosine and the sine of a finite angle. Both series are summed at once, two terms at a time (Estrin's
 // scheme).
-HANTEI_DETAIL_INLINE Vec2<float> unit_vector(float given) {
+HANTEI_DETAIL_RELEASE_INLINE Vec2<float> unit_vector(float given) {
     const double angle = moderate_angle(given);
     const std::int32_t quarters = nearest_quarter(angle);
     const double x = angle - times<double>(quarters, quarter_turn);

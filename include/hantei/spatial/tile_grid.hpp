@@ -49,7 +49,7 @@ public:
     HANTEI_DETAIL_INLINE double margin() const { return margin_; }
 
     // Where a line starts. Neighbours get the same number, so there is no crack between them.
-    HANTEI_DETAIL_INLINE T edge(int line) const {
+    HANTEI_DETAIL_RELEASE_INLINE T edge(int line) const {
         if constexpr (std::is_integral_v<T>) {
             return static_cast<T>(static_cast<std::uint64_t>(+origin_) +
                                   static_cast<std::uint64_t>(line) * static_cast<std::uint64_t>(size_));
@@ -59,7 +59,7 @@ public:
     }
 
     // A coordinate in cells from the origin. It may be infinite.
-    HANTEI_DETAIL_INLINE double place_of(const T& value) const {
+    HANTEI_DETAIL_RELEASE_INLINE double place_of(const T& value) const {
         return times(difference<double>(HANTEI_DETAIL_FAST_MATH ? limited(value) : value, origin_), scale_);
     }
     double place_of_precise(double value) const {
@@ -67,7 +67,7 @@ public:
     }
 
     // The lines that touch a stretch, which is in cells. One is added first, so that truncating rounds down.
-    HANTEI_DETAIL_INLINE Lines within(double low, double high) const {
+    HANTEI_DETAIL_RELEASE_INLINE Lines within(double low, double high) const {
         const double end = count_;
         return {static_cast<int>(smaller(larger(low - margin_, 0.0), end)),
                 static_cast<int>(smaller(larger(high + (margin_ + 1), 0.0), end)) - 1};
@@ -85,17 +85,18 @@ template <class T>
 struct TileGrid {
     TileAxis<T> x, y;
 
-    HANTEI_DETAIL_INLINE Aabb<T> cell(int column, int row) const {
+    HANTEI_DETAIL_RELEASE_INLINE Aabb<T> cell(int column, int row) const {
         return {x.edge(column), y.edge(row), x.edge(column + 1), y.edge(row + 1)};
     }
 
-    HANTEI_DETAIL_INLINE Aabb<double> places_of(const Aabb<T>& box) const {
+    HANTEI_DETAIL_RELEASE_INLINE Aabb<double> places_of(const Aabb<T>& box) const {
         return {x.place_of(box.x1), y.place_of(box.y1), x.place_of(box.x2), y.place_of(box.y2)};
     }
 
     // Row by row. `get_band()` is asked for the band within a box that is large.
     template <class GetBand, class Visit>
-    HANTEI_DETAIL_INLINE bool for_each_in(const Aabb<double>& places, GetBand get_band, Visit visit) const {
+    HANTEI_DETAIL_RELEASE_INLINE bool for_each_in(const Aabb<double>& places, GetBand get_band,
+                                                  Visit visit) const {
         const Lines all_columns = x.within(places.x1, places.x2), rows = y.within(places.y1, places.y2);
         const bool is_large =
             smaller(all_columns.last - all_columns.first, rows.last - rows.first) >= least_banded_lines;
@@ -113,8 +114,8 @@ struct TileGrid {
     // The cells that a box reaches by the time `limit`, a line at a time across its faster axis. `visit` may
     // lower that. It visits only those with `is_there(column, row)`.
     template <class F, class IsThere, class Visit>
-    HANTEI_DETAIL_INLINE void for_each_along(const Aabb<T>& box, const Vec2<F>& motion, const F& limit,
-                                             IsThere is_there, Visit visit) const {
+    HANTEI_DETAIL_RELEASE_INLINE void for_each_along(const Aabb<T>& box, const Vec2<F>& motion,
+                                                     const F& limit, IsThere is_there, Visit visit) const {
         const Vec2<double> step{times(static_cast<double>(motion.x), x.scale()),
                                 times(static_cast<double>(motion.y), y.scale())};
         const Aabb<double> start = places_of(finite(box));
@@ -168,7 +169,7 @@ private:
     // Below this many lines on either axis, working out a band costs more than it saves.
     static constexpr int least_banded_lines = 6;
 
-    HANTEI_DETAIL_INLINE static Aabb<T> finite(const Aabb<T>& box) {
+    HANTEI_DETAIL_RELEASE_INLINE static Aabb<T> finite(const Aabb<T>& box) {
         return {limited(box.x1), limited(box.y1), limited(box.x2), limited(box.y2)};
     }
 
@@ -196,9 +197,9 @@ private:
     // moves by the same amount, so its ends are kept in fixed point. A ray's stretch is a cell or two, and
     // one branch skips both.
     template <class F, class IsThere, class Visit>
-    HANTEI_DETAIL_INLINE static void walk(const TileAxis<T>& fast, const TileAxis<T>& slow,
-                                          const Aabb<double>& from, const Vec2<double>& step, const F& limit,
-                                          IsThere is_there, Visit visit) {
+    HANTEI_DETAIL_RELEASE_INLINE static void walk(const TileAxis<T>& fast, const TileAxis<T>& slow,
+                                                  const Aabb<double>& from, const Vec2<double>& step,
+                                                  const F& limit, IsThere is_there, Visit visit) {
         const Lines lines = fast.within(from.x1 + smaller(step.x, 0.0), from.x2 + larger(step.x, 0.0));
         const Lines all = slow.within(from.y1 + smaller(step.y, 0.0), from.y2 + larger(step.y, 0.0));
         const bool is_forward = step.x >= 0;

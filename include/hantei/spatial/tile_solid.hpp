@@ -75,10 +75,10 @@ public:
     using F = Precise<T>;
     static constexpr bool has_full_tiles = !is_given<TileShape<TileAt>>;
 
-    HANTEI_DETAIL_INLINE explicit TileSurface(const TileMap<T, TileAt>& map)
+    HANTEI_DETAIL_RELEASE_INLINE explicit TileSurface(const TileMap<T, TileAt>& map)
         : map_(map), grid_(TileAccess::grid(map)) {}
 
-    HANTEI_DETAIL_INLINE bool has_tile(int column, int row) const {
+    HANTEI_DETAIL_RELEASE_INLINE bool has_tile(int column, int row) const {
         return column >= 0 && column < grid_.x.count() && row >= 0 && row < grid_.y.count() &&
                TileAccess::at(map_, column, row);
     }
@@ -86,7 +86,7 @@ public:
     // As `for_each_form`, in the world, for a tile that is on the map. A full one is there even if it has
     // been dug out.
     template <class Visit>
-    HANTEI_DETAIL_INLINE bool for_each_form_of(const Tile& tile, Visit visit) const {
+    HANTEI_DETAIL_RELEASE_INLINE bool for_each_form_of(const Tile& tile, Visit visit) const {
         if constexpr (has_full_tiles) {
             return visit(grid_.cell(tile.column, tile.row));
         } else {
@@ -126,7 +126,7 @@ public:
     // Whether a normal meets a face of a full tile that has no neighbour. That is most of them, and needs no
     // samples.
     template <class N>
-    HANTEI_DETAIL_INLINE bool meets_open_face(const Tile& tile, const Vec2<N>& normal) const {
+    HANTEI_DETAIL_RELEASE_INLINE bool meets_open_face(const Tile& tile, const Vec2<N>& normal) const {
         return has_full_tiles && (normal.x == 0 || normal.y == 0) &&
                !has_tile(tile.column - static_cast<int>(normal.x), tile.row - static_cast<int>(normal.y));
     }
@@ -169,8 +169,9 @@ private:
 // In what follows `form` is one of the tile's, and `shape` is no tile.
 
 template <class Test, class S, class Form, class Surface>
-HANTEI_DETAIL_INLINE typename Test::Answer tile_answer(const Test& test, const S& shape, const Form& form,
-                                                       const Tile& /*tile*/, const Surface& /*surface*/) {
+HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer tile_answer(const Test& test, const S& shape,
+                                                               const Form& form, const Tile& /*tile*/,
+                                                               const Surface& /*surface*/) {
     return dispatch_forms(test, shape, form);
 }
 
@@ -189,8 +190,8 @@ HANTEI_DETAIL_NOINLINE bool lies_in_seam(const S& shape, const Form& form, const
 }
 
 template <class S, class Form, class Surface>
-HANTEI_DETAIL_INLINE bool tile_answer(const OverlapQuestion& test, const S& shape, const Form& form,
-                                      const Tile& /*tile*/, const Surface& surface) {
+HANTEI_DETAIL_RELEASE_INLINE bool tile_answer(const OverlapQuestion& test, const S& shape, const Form& form,
+                                              const Tile& /*tile*/, const Surface& surface) {
     if (dispatch_forms(test, shape, form)) return true;
     if (test.edges != Edges::open) return false;
     if constexpr (is_box<S>) {
@@ -249,8 +250,9 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> touch_among_tiles(const SweepQuestion<T>& 
 }
 
 template <class T, class S, class Form, class Surface>
-HANTEI_DETAIL_INLINE Touch<Real<T>> tile_answer(const SweepQuestion<T>& test, const S& shape,
-                                                const Form& form, const Tile& tile, const Surface& surface) {
+HANTEI_DETAIL_RELEASE_INLINE Touch<Real<T>> tile_answer(const SweepQuestion<T>& test, const S& shape,
+                                                        const Form& form, const Tile& tile,
+                                                        const Surface& surface) {
     if constexpr (is_solid_form<Form>) {
         return is_valid_convex(shape) ? sweep_tree(test, shape, form, surface) : Touch<Real<T>>{};
     } else {
@@ -263,7 +265,8 @@ HANTEI_DETAIL_INLINE Touch<Real<T>> tile_answer(const SweepQuestion<T>& test, co
 }
 
 template <class Test, class P, class Q>
-HANTEI_DETAIL_INLINE typename Test::Answer answer_with_tile(const Test& test, const P& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer answer_with_tile(const Test& test, const P& p,
+                                                                    const Q& q) {
     if constexpr (!is_tile<Q>) {
         if constexpr (Test::is_symmetric) {
             return test.reversed(answer_with_tile(test, q, p));
@@ -293,7 +296,7 @@ HANTEI_DETAIL_INLINE typename Test::Answer answer_with_tile(const Test& test, co
 
 template <class T, class TileAt>
 struct ShapeTraits<detail::PlacedTile<T, TileAt>> {
-    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const detail::PlacedTile<T, TileAt>& placed) {
+    HANTEI_DETAIL_RELEASE_INLINE static Aabb<T> bounds(const detail::PlacedTile<T, TileAt>& placed) {
         return placed.map->cell(placed.tile);
     }
 };
