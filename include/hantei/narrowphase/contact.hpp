@@ -28,7 +28,7 @@ inline constexpr double precise_error_per_size = 0x1p-40;
 template <class P, class Q, class T = ShapeCoordinate<P>>
 HANTEI_DETAIL_NOINLINE Separation<Real<T>> penetration_of(const P& p, const Q& q, Edges edges) {
     constexpr Separation<Real<T>> apart{{1, 0}, 1};
-    const Aabb<T> p_box = hantei::bounds(p), q_box = hantei::bounds(q);
+    const Aabb<T> p_box = form_bounds(p), q_box = form_bounds(q);
     if (!bounds_overlap(p_box, q_box)) return apart;
     const auto [normal, width] = separation_of(p, q);
     const auto size = size_of(box_around(p_box, q_box)) + joint_radius<Precise<T>>(p, q);

@@ -34,8 +34,8 @@ struct ContainsQuestion : OverlapQuestion {
 
     template <class Kind, class P, class Q>
     bool operator()(Kind /*kind*/, const P& outer, const Q& inner) const {
-        const auto out = hantei::bounds(outer), in = hantei::bounds(inner);
-        if (!is_valid_box(out)) return false;
+        const auto out = form_bounds(outer), in = form_bounds(inner);
+        if (!is_valid_convex(out)) return false;
         if constexpr (is_boxlike<P> && is_boxlike<Q>) {
             return !less(in.x1, out.x1) && !less(in.y1, out.y1) && !less(out.x2, in.x2) &&
                    !less(out.y2, in.y2);

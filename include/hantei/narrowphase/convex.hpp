@@ -73,9 +73,15 @@ HANTEI_DETAIL_RELEASE_INLINE bool is_valid_convex(const S& shape) {
     }
 }
 
+// `bounds`, of which a debug build has one copy for each form, not one for each pair.
+template <class S>
+HANTEI_DETAIL_RELEASE_INLINE Aabb<ShapeCoordinate<S>> form_bounds(const S& form) {
+    return hantei::bounds(form);
+}
+
 template <class P, class Q>
 HANTEI_DETAIL_RELEASE_INLINE bool bounds_overlap(const P& p, const Q& q, Edges edges = Edges::closed) {
-    return boxes_overlap(hantei::bounds(p), hantei::bounds(q), edges);
+    return boxes_overlap(form_bounds(p), form_bounds(q), edges);
 }
 
 // A valid box or point as a box that is safe to compute with.
@@ -144,7 +150,7 @@ HANTEI_DETAIL_RELEASE_INLINE const HullCorners<T, N>& hull_corners(const Polygon
 
 // Finite, if the shape is valid.
 template <class S>
-HANTEI_DETAIL_INLINE ShapeCoordinate<S> radius_of([[maybe_unused]] const S& shape) {
+HANTEI_DETAIL_RELEASE_INLINE ShapeCoordinate<S> radius_of([[maybe_unused]] const S& shape) {
     if constexpr (is_round<S>) {
         return limited(shape.radius);
     } else {

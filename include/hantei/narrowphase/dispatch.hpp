@@ -145,7 +145,7 @@ typename Test::Answer dispatch_parts(const Test& test, const P& p, const Q& q) {
 }
 
 template <class Test, class P, class Q>
-HANTEI_DETAIL_INLINE typename Test::Answer dispatch_forms(const Test& test, const P& p, const Q& q) {
+HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer dispatch_forms(const Test& test, const P& p, const Q& q) {
     if constexpr (is_tile<P> || is_tile<Q>) {
         return answer_with_tile(test, p, q);
     } else if constexpr (is_solid_form<P> || is_solid_form<Q>) {

@@ -82,8 +82,8 @@ HANTEI_DETAIL_RELEASE_INLINE bool with_exact_type([[maybe_unused]] const P& p, [
 // with them.
 template <class P, class Q>
 HANTEI_DETAIL_NOINLINE bool convex_forms_overlap(const P& p, const Q& q, Edges edges) {
-    const auto p_box = hantei::bounds(p);
-    const auto q_box = hantei::bounds(q);
+    const auto p_box = form_bounds(p);
+    const auto q_box = form_bounds(q);
     return bounds_overlap(p_box, q_box) && with_exact_type(p, q, box_around(p_box, q_box), [&](auto zero) {
                return hulls_overlap(hull_corners(p).view(), hull_corners(q).view(),
                                     joint_radius<decltype(zero)>(p, q), edges == Edges::open);

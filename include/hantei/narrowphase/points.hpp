@@ -75,7 +75,7 @@ public:
 
     template <class P, class Q>
     FacingFaces(const P& p, const Q& q, const Vec2<F>& normal)
-        : normal_(normal), origin_(near_both(hantei::bounds(p), hantei::bounds(q))) {
+        : normal_(normal), origin_(near_both(form_bounds(p), form_bounds(q))) {
         const Face of_p = leading_face(hull_corners(p).view(), 1),
                    of_q = leading_face(hull_corners(q).view(), -1);
         // Rounding can leave a gap between two corners that meet.

@@ -146,8 +146,8 @@ struct SweepQuestion {
         const auto p_box = finite_box(p), q_box = finite_box(q);
         if (edges != Edges::open) return sweep_boxes(p_box, vec2_cast<F>(motion), q_box, edges);
         if (!is_on_path(p_box, motion, q_box)) return {};
-        return sweep_open(BoxDifference<Raw<T>>{p_box, q_box}, hantei::bounds(p), vec2_cast<F>(motion),
-                          hantei::bounds(q));
+        return sweep_open(BoxDifference<Raw<T>>{p_box, q_box}, form_bounds(p), vec2_cast<F>(motion),
+                          form_bounds(q));
     }
 
     template <class P, class Q>
@@ -166,8 +166,9 @@ struct SweepQuestion {
 private:
     template <class P, class Q>
     HANTEI_DETAIL_NOINLINE Answer in_general(const P& p, const Q& q) const {
-        const auto p_box = hantei::bounds(p), q_box = hantei::bounds(q);
-        if (!is_valid_box(p_box) || !is_valid_box(q_box) || !is_on_path(p_box, motion, q_box)) return {};
+        const auto p_box = form_bounds(p), q_box = form_bounds(q);
+        if (!is_valid_convex(p_box) || !is_valid_convex(q_box) || !is_on_path(p_box, motion, q_box))
+            return {};
         const auto& p_hull = hull_corners(p);
         const auto& q_hull = hull_corners(q);
         const HullDifference<Raw<T>> shapes{p_hull.view(), q_hull.view(), joint_radius<F>(p, q)};

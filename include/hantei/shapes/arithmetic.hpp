@@ -92,7 +92,7 @@ HANTEI_DETAIL_INLINE Vec2<N> difference(const Vec2<T>& p, const Vec2<T>& q) {
 }
 
 template <class To, class From>
-HANTEI_DETAIL_INLINE Vec2<To> vec2_cast(const Vec2<From>& v) {
+HANTEI_DETAIL_RELEASE_INLINE Vec2<To> vec2_cast(const Vec2<From>& v) {
     return {static_cast<To>(raw_value(v.x)), static_cast<To>(raw_value(v.y))};
 }
 
@@ -104,7 +104,7 @@ HANTEI_DETAIL_INLINE F positive_part(F value) {
 
 // A length as the public type: never negative, and finite so that `normal * depth` is no NaN.
 template <class T>
-HANTEI_DETAIL_INLINE Real<T> to_length(Precise<T> length) {
+HANTEI_DETAIL_RELEASE_INLINE Real<T> to_length(Precise<T> length) {
     return static_cast<Real<T>>(smaller(positive_part(length), Precise<T>{highest<Real<T>>}));
 }
 
@@ -133,7 +133,7 @@ struct Polar {
 
 // A vector too short to have a direction gets that of +x.
 template <class F>
-HANTEI_DETAIL_INLINE Polar<F> to_polar(const Vec2<F>& v) {
+HANTEI_DETAIL_RELEASE_INLINE Polar<F> to_polar(const Vec2<F>& v) {
     const F square = dot(v, v);
     if (square < least_normal<F>) return {{1, 0}, 0};
     const F length = std::sqrt(square);

@@ -72,7 +72,7 @@ HANTEI_DETAIL_INLINE Aabb<T> point_box(const Vec2<T>& point) {
 }
 
 template <class T>
-HANTEI_DETAIL_INLINE Aabb<T> box_around(const Aabb<T>& p, const Aabb<T>& q) {
+HANTEI_DETAIL_RELEASE_INLINE Aabb<T> box_around(const Aabb<T>& p, const Aabb<T>& q) {
     return {smaller(p.x1, q.x1), smaller(p.y1, q.y1), larger(p.x2, q.x2), larger(p.y2, q.y2)};
 }
 
@@ -100,7 +100,7 @@ HANTEI_DETAIL_INLINE F furthest_in(const Aabb<F>& box) {
 
 // The width plus the height, which is the measure of size in error bounds.
 template <class T>
-HANTEI_DETAIL_INLINE Precise<T> size_of(const Aabb<T>& box) {
+HANTEI_DETAIL_RELEASE_INLINE Precise<T> size_of(const Aabb<T>& box) {
     return difference<Precise<T>>(limited(box.x2), limited(box.x1)) +
            difference<Precise<T>>(limited(box.y2), limited(box.y1));
 }
