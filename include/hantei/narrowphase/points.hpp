@@ -102,7 +102,7 @@ public:
     Vec2<Real<T>> point(F across, F height) const {
         const Vec2<F> at = vec2_cast<F>(origin_) + (turned_left(normal_) * across + normal_ * height);
         const auto finite = [](F value) {
-            return static_cast<Real<T>>(larger<F>(lowest<Real<T>>, smaller<F>(value, highest<Real<T>>)));
+            return converted<Real<T>>(larger<F>(lowest<Real<T>>, smaller<F>(value, highest<Real<T>>)));
         };
         return {finite(at.x), finite(at.y)};
     }

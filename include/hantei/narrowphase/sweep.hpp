@@ -38,7 +38,7 @@ struct Touch {
 
     template <class Precise>
     HANTEI_DETAIL_RELEASE_INLINE static Touch at(const Entry<Precise>& entry, bool is_at_corner = false) {
-        return {static_cast<F>(entry.time), vec2_cast<F>(entry.normal), is_at_corner};
+        return {converted<F>(entry.time), vec2_cast<F>(entry.normal), is_at_corner};
     }
 
     template <class T>

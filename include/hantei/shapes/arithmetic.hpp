@@ -93,7 +93,7 @@ HANTEI_DETAIL_INLINE Vec2<N> difference(const Vec2<T>& p, const Vec2<T>& q) {
 
 template <class To, class From>
 HANTEI_DETAIL_RELEASE_INLINE Vec2<To> vec2_cast(const Vec2<From>& v) {
-    return {static_cast<To>(raw_value(v.x)), static_cast<To>(raw_value(v.y))};
+    return {converted<To>(raw_value(v.x)), converted<To>(raw_value(v.y))};
 }
 
 // `larger(value, 0)`, for which GCC would emit a branch unless it may ignore NaNs.
@@ -105,7 +105,7 @@ HANTEI_DETAIL_INLINE F positive_part(F value) {
 // A length as the public type: never negative, and finite so that `normal * depth` is no NaN.
 template <class T>
 HANTEI_DETAIL_RELEASE_INLINE Real<T> to_length(Precise<T> length) {
-    return static_cast<Real<T>>(smaller(positive_part(length), Precise<T>{highest<Real<T>>}));
+    return converted<Real<T>>(smaller(positive_part(length), Precise<T>{highest<Real<T>>}));
 }
 
 // `a * b <= c * d`, exact for integers.

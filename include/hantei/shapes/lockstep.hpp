@@ -45,6 +45,17 @@ HANTEI_DETAIL_INLINE constexpr N times(const N& a, const N& b) {
     return static_cast<N>(a * b);
 }
 
+// A conversion that keeps its rounding. GCC 12's vectoriser drops that of two doubles which become floats and
+// then doubles again.
+template <class To, class From>
+HANTEI_DETAIL_INLINE To converted(const From& value) {
+    if constexpr (std::is_same_v<To, float> && std::is_same_v<From, double>) {
+        return unfused(static_cast<float>(value));
+    } else {
+        return static_cast<To>(value);
+    }
+}
+
 template <class N>
 HANTEI_DETAIL_INLINE N squared(const N& value) {
     return times(value, value);
