@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "../core/band.hpp"
+#include "../core/error.hpp"
 #include "../core/result.hpp"
 #include "../narrowphase/swept_bounds.hpp"
 
