@@ -113,7 +113,7 @@ TEST_CASE("a check inside a job of its own pool runs on the calling thread", "[t
         hits[k] = hantei::Checker(options).hitcheck_count_self(row).hits;
     };
     pool.run(4, hantei::Executor::Job(&check));
-    for (const std::uint64_t each : hits) CHECK(each == 400 * 499);
+    for (const std::uint64_t each : hits) CHECK(each == std::uint64_t{400} * 499);
 }
 
 TEST_CASE("a pool runs each job once, whatever its size", "[threads]") {

@@ -383,7 +383,8 @@ struct Sprite {
         for (int y = 0; y < height; ++y) {
             for (int x = 0; x < width; ++x) {
                 const bool is_solid = random.one_in(rarity);
-                bytes[static_cast<std::size_t>(y * pitch() + 4 * x + 3)] = is_solid ? 128 : 127;
+                bytes[static_cast<std::size_t>(y * pitch() + std::ptrdiff_t{4} * x + 3)] =
+                    is_solid ? 128 : 127;
                 if (is_solid)
                     pixels.push_back(Box::from_xywh(static_cast<float>(x), static_cast<float>(y), 1, 1));
             }

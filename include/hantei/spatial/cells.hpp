@@ -113,7 +113,7 @@ public:
 
     // The first slot of a row, which may have wrapped round.
     HANTEI_DETAIL_INLINE std::size_t row_start(std::uint32_t row) const {
-        return (row & (height_ - 1)) * width_;
+        return std::size_t{row & (height_ - 1)} * width_;
     }
 
 private:

@@ -194,7 +194,7 @@ inline std::size_t search_lists(const ListedBoxes& lists, const KeyBox& box, Id*
     const BoxLanes probe = splat_box(box);
     const CellBlock block = lists.cells.around(box);
     if (block.columns * block.rows > larger(lists.count, 4U)) return most_few + 1;
-    const std::uint32_t oversize = lists.first_node[lists.cells.width() * lists.cells.height()],
+    const std::uint32_t oversize = lists.first_node[std::size_t{lists.cells.width()} * lists.cells.height()],
                         last_column = lists.cells.width() - 1;
     Id* out = ids + count;
     if (HANTEI_DETAIL_UNLIKELY(oversize != ListedBoxes::no_node))
