@@ -49,6 +49,19 @@ TEST_CASE("the normal of a graze separates the shapes") {
     CHECK(sweep(Segment<int>{{2, -1}, {0, 1}}, {-4, 4}, Aabb<int>{-3, 0, -2, 3})->normal.y <= 0);
 }
 
+TEST_CASE("contact and overlaps agree for shapes so small that their products underflow") {
+    for (const double size : {1e-100, 1e-200, 1e-312}) {
+        const Circle<double> circle{{0, 2 * size}, 3 * size};
+        const Segment<double> segment{{size, 0}, {0, 9 * size}};
+        for (const Edges edges : {Edges::closed, Edges::open}) {
+            CHECK(contact(circle, Vec2<double>{}, edges).has_value() ==
+                  overlaps(circle, Vec2<double>{}, edges));
+            CHECK(contact(segment, Vec2<double>{}, edges).has_value() ==
+                  overlaps(segment, Vec2<double>{}, edges));
+        }
+    }
+}
+
 TEST_CASE("an infinite box is as exact as a finite one") {
     constexpr double endless = std::numeric_limits<double>::infinity();
     for (int k = 1; k < 200; ++k) {

@@ -105,6 +105,7 @@ bool has_edge_in(const EdgeTree<T>& p, const EdgeTree<T>& q, Edges edges) {
     search_edges(StaticTest{}, p, q, 0, [&](const auto& edge) {
         is_hit = convex_overlaps_tree(edge.segment(), q, edges);
         if (is_hit || edges != Edges::open || !p.is_filled()) return !is_hit;
+        if (!convex_overlaps_tree(edge.segment(), q, Edges::closed)) return true;
         return with_piece(edge.segment(), [&](const Piece<T>& piece) {
             const auto aside =
                 turned_left(to_polar(piece.corner(piece.corner_count() - 1) - piece.corner(0)).direction) *
