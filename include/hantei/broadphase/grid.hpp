@@ -68,9 +68,9 @@ public:
 
 private:
     HANTEI_DETAIL_NOINLINE Outcome build(const Boxes& boxes, Arena& arena) {
-        const std::size_t slots = plan_.layout.slots(), padded = boxes.count + max_lanes;
+        const std::size_t slot_count = plan_.layout.slot_count(), padded = boxes.count + max_lanes;
         if (!arena.fits(3 * bytes_for<std::uint32_t>(padded) +
-                        bytes_for<std::uint32_t>(slots + 2 * max_lanes)))
+                        bytes_for<std::uint32_t>(slot_count + 2 * max_lanes)))
             return Outcome::out_of_memory;
         GridPlaces places{arena.take<std::uint32_t>(padded), arena.take<std::uint32_t>(padded),
                           arena.take<std::uint32_t>(padded)};
@@ -78,14 +78,14 @@ private:
 
         // `next[slot]` starts as the place of the slot's first entry, and so ends as that of the next slot's.
         // With the first start before it, it is then the table of starts.
-        std::uint32_t* const next = arena.take<std::uint32_t>(slots + 2 * max_lanes) + max_lanes;
-        std::memset(next - max_lanes, 0, (slots + 2 * max_lanes) * sizeof *next);
-        count_buckets({places.slots, boxes.count}, next);
+        std::uint32_t* const next = arena.take<std::uint32_t>(slot_count + 2 * max_lanes) + max_lanes;
+        std::memset(next - max_lanes, 0, (slot_count + 2 * max_lanes) * sizeof *next);
+        count_buckets({places.first_slots, boxes.count}, next);
         count_buckets({places.ghost_slots, places.ghosts}, next);
-        const std::size_t oversize = next[slots], entries = 1 + boxes.count + places.ghosts;
+        const std::size_t oversize = next[slot_count], entries = 1 + boxes.count + places.ghosts;
         if (oversize > boxes.count / 2) return Outcome::unsuitable;
         next[-1] = 1;
-        kernels_.counts_to_starts(next, slots + 1, 1);
+        kernels_.counts_to_starts(next, slot_count + 1, 1);
 
         const Bytes table_bytes = BoxArrays::bytes(entries) +
                                   (sides_.is_self ? 3 : 1) * bytes_for<Id>(entries + BoxArrays::padding);
@@ -95,7 +95,7 @@ private:
         table_.boxes = BoxArrays::take(room, entries);
         table_.ids = room.take<Id>(entries + BoxArrays::padding);
         if (sides_.is_self) {
-            table_.slots = room.take<Key>(entries + BoxArrays::padding);
+            table_.first_slots = room.take<Key>(entries + BoxArrays::padding);
             table_.last_slots = room.take<Key>(entries + BoxArrays::padding);
         }
         table_.count = entries - oversize;
@@ -112,7 +112,7 @@ private:
     HANTEI_DETAIL_NOINLINE static void sort_positions(const GridPlaces places, std::size_t count,
                                                       std::uint32_t* next, Id* out) {
         scatter(
-            count, next, out, [&](std::size_t k) { return places.slots[k]; },
+            count, next, out, [&](std::size_t k) { return places.first_slots[k]; },
             [](std::size_t k) { return static_cast<Id>(k); });
         scatter(
             places.ghosts, next, out, [&](std::size_t k) { return places.ghost_slots[k]; },
@@ -134,7 +134,7 @@ private:
         // The dummy reaches no slot, and the sweep ends at padding that lies past every slot.
         table_.last_slots[0] = -1;
         for (std::size_t k = count; k < count + BoxArrays::padding; ++k) {
-            table_.slots[k] = highest<Key>;
+            table_.first_slots[k] = highest<Key>;
             table_.last_slots[k] = -1;
         }
     }
@@ -145,7 +145,10 @@ private:
         static constexpr std::size_t enough = 2 * ProbeCells::batch_size;
 
         Runs(const Grid& grid, Run* room)
-            : starts_(grid.table_.starts), slots_(grid.plan_.layout.slots()), first_(room), next_(room) {}
+            : starts_(grid.table_.starts),
+              slots_(grid.plan_.layout.slot_count()),
+              first_(room),
+              next_(room) {}
 
         // Adds up to two, since the table is circular.
         HANTEI_DETAIL_INLINE void add(std::uint32_t tag, std::uint32_t slot, std::uint32_t columns) {
@@ -197,14 +200,14 @@ private:
                 // A probe that covers much of the world reads the whole table once instead.
                 const std::uint32_t rows = cells.further_rows[k];
                 const bool is_vast =
-                    std::uint64_t{rows} * (cells.columns[k] + tuning::slots_per_run) > layout.slots();
+                    std::uint64_t{rows} * (cells.columns[k] + tuning::slots_per_run) > layout.slot_count();
                 for (std::uint32_t row = 1; row <= (is_vast ? 1 : rows); ++row) {
                     if (HANTEI_DETAIL_UNLIKELY(runs.count() >= Runs::enough)) {
                         test(probes, cells, runs.take_all());
                         if (is_over()) return;
                     }
                     if (HANTEI_DETAIL_UNLIKELY(is_vast)) {
-                        runs.add(Run::make_tag(k, Run::all_further_rows), 0, layout.slots());
+                        runs.add(Run::make_tag(k, Run::all_further_rows), 0, layout.slot_count());
                     } else {
                         runs.add(Run::make_tag(k, row), layout.slot(cells.row[k] + row, cells.column[k]),
                                  cells.columns[k]);

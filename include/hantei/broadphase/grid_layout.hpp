@@ -74,11 +74,11 @@ public:
 
         // The sweep would pair a box with a ghost twice if rows that are one or two apart began within twice
         // the span of each other. Either step keeps them further apart than that.
-        layout.max_span = static_cast<Key>(smaller(span, layout.slots() / 16.0));
-        const bool fits_whole = rows >= 3 && rows * columns <= layout.slots();
-        layout.row_step = fits_whole
-                              ? static_cast<std::uint32_t>(layout.slots() / rows) << (32 - layout.slot_bits)
-                              : golden_step;
+        layout.max_span = static_cast<Key>(smaller(span, layout.slot_count() / 16.0));
+        const bool fits_whole = rows >= 3 && rows * columns <= layout.slot_count();
+        layout.row_step = fits_whole ? static_cast<std::uint32_t>(layout.slot_count() / rows)
+                                           << (32 - layout.slot_bits)
+                                     : golden_step;
         // The sample's first cell gets the first slot, so that a world which fits does not wrap round the
         // table's end.
         layout.first_slot = 0 - layout.slot(static_cast<std::uint32_t>(layout.y.origin),

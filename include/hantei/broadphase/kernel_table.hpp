@@ -61,17 +61,17 @@ struct GridLayout {
     Key max_span = 0;              // The most columns that a box in the table may reach past its first.
     bool is_self = false;
 
-    HANTEI_DETAIL_INLINE std::uint32_t slots() const { return std::uint32_t{1} << slot_bits; }
+    HANTEI_DETAIL_INLINE std::uint32_t slot_count() const { return std::uint32_t{1} << slot_bits; }
 
     // The kernels' `slots_of` is the same for a vector of cells.
     HANTEI_DETAIL_INLINE std::uint32_t slot(std::uint32_t row, std::uint32_t column) const {
-        return ((row * row_step >> (32 - slot_bits)) + column + first_slot) & (slots() - 1);
+        return ((row * row_step >> (32 - slot_bits)) + column + first_slot) & (slot_count() - 1);
     }
 };
 
 // Where a set's boxes go in a grid. Each array has room for all of them.
 struct GridPlaces {
-    std::uint32_t* slots = nullptr;  // For each box. An oversize one gets the slot after the last.
+    std::uint32_t* first_slots = nullptr;  // For each box. An oversize one gets the slot after the last.
     std::uint32_t* ghost_slots = nullptr;
     std::uint32_t* ghost_positions = nullptr;  // Of the boxes that have a ghost, with `row_ghost` set.
     std::size_t ghosts = 0;
@@ -83,7 +83,8 @@ struct GridPlaces {
 struct GridTable {
     BoxArrays boxes;
     Id* ids = nullptr;
-    Key *slots = nullptr, *last_slots = nullptr;  // Of each end of each box. Only for a set against itself.
+    Key *first_slots = nullptr,
+        *last_slots = nullptr;  // Of each end of each box. Only for a set against itself.
     std::size_t count = 0;
     const std::uint32_t* starts = nullptr;  // For each slot, and for the end.
     Key span = 0;                           // As in GridPlaces.

@@ -57,7 +57,7 @@ HANTEI_DETAIL_INLINE Flow call(Callback& callback, Args&... args) {
     }
 }
 
-// The action of a Delivery that calls `shot(a, b)`, then `hit(b, a)` unless that is None. Where the test
+// The action of a Delivery that calls `shot(a, b)`, then `hit(b, a)` unless that is Absent. Where the test
 // finds more than a yes, each gets that too; `hit` with the normal turned round.
 template <class Shot, class Hit>
 struct Callbacks {

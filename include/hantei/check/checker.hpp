@@ -67,19 +67,19 @@ public:
     /// then, if given, `hit(b[j], a[i])`. A pair is skipped if by its turn either object is deleted or they
     /// no longer overlap. Callbacks may append to a set; erasing from one raises `Error`. With `Order::any`
     /// the same pairs come in another order.
-    template <class A, class B, class Shot, class Hit = detail::None>
+    template <class A, class B, class Shot, class Hit = detail::Absent>
     Result hitcheck(A&& a, B&& b, Shot&& shot, Hit&& hit = {}) {
         return detail::run_check<detail::Pairing::two_sets>(context_, overlap(), a, b, shot, hit);
     }
 
     /// As `hitcheck`, for each `i < j` of one set.
-    template <class Set, class Shot, class Hit = detail::None>
+    template <class Set, class Shot, class Hit = detail::Absent>
     Result hitcheck_self(Set&& set, Shot&& shot, Hit&& hit = {}) {
         return detail::run_check<detail::Pairing::self>(context_, overlap(), set, set, shot, hit);
     }
 
     /// As `hitcheck`, for each `i != j` of one set: every pair comes in both orders.
-    template <class Set, class Shot, class Hit = detail::None>
+    template <class Set, class Shot, class Hit = detail::Absent>
     Result hitcheck_others(Set&& set, Shot&& shot, Hit&& hit = {}) {
         return detail::run_check<detail::Pairing::others>(context_, overlap(), set, set, shot, hit);
     }
@@ -87,13 +87,13 @@ public:
     /// As `hitcheck`, with `contact` of the two hitboxes, as they are at the pair's turn, for a third
     /// argument: `shot(a[i], b[j], const Contact<T>&)`. `hit` gets the same contact with its normal turned
     /// round. Needs `<hantei/shapes.hpp>`.
-    template <class A, class B, class Shot, class Hit = detail::None>
+    template <class A, class B, class Shot, class Hit = detail::Absent>
     Result hitcheck_contacts(A&& a, B&& b, Shot&& shot, Hit&& hit = {}) {
         return extended<detail::Feature::contacts, detail::Pairing::two_sets>(a, b, shot, hit);
     }
 
     /// As `hitcheck_contacts`, for each `i < j` of one set.
-    template <class Set, class Shot, class Hit = detail::None>
+    template <class Set, class Shot, class Hit = detail::Absent>
     Result hitcheck_contacts_self(Set&& set, Shot&& shot, Hit&& hit = {}) {
         return extended<detail::Feature::contacts, detail::Pairing::self>(set, set, shot, hit);
     }
@@ -111,13 +111,13 @@ public:
     /// The order is fixed before the first callback. At its turn a pair is swept again, as it is by then, and
     /// is skipped or delivered with that impact. An `a[i]` gets no more pairs once a callback has returned
     /// `Flow::next_object` for it, or it was deleted at one of its turns.
-    template <class A, class B, class Shot, class Hit = detail::None>
+    template <class A, class B, class Shot, class Hit = detail::Absent>
     Result hitcheck_swept(A&& a, B&& b, Shot&& shot, Hit&& hit = {}) {
         return extended<detail::Feature::swept, detail::Pairing::two_sets>(a, b, shot, hit);
     }
 
     /// As `hitcheck_swept`, for each `i < j` of one set.
-    template <class Set, class Shot, class Hit = detail::None>
+    template <class Set, class Shot, class Hit = detail::Absent>
     Result hitcheck_swept_self(Set&& set, Shot&& shot, Hit&& hit = {}) {
         return extended<detail::Feature::swept, detail::Pairing::self>(set, set, shot, hit);
     }

@@ -84,7 +84,7 @@ private:
         Entry* entries = nullptr;
         State* states = nullptr;
         std::uint32_t* successors = nullptr;  // The entry that was marked after each. Only a hint.
-        std::uint32_t* slots = nullptr;       // An entry's position plus one, or 0.
+        std::uint32_t* table = nullptr;       // An entry's position plus one, or 0.
         std::size_t capacity = 0;             // A power of two.
         std::size_t count = 0, exited = 0;
         std::uint32_t latest = 0, expected = 0;
@@ -106,7 +106,7 @@ private:
         for (auto slot = static_cast<std::size_t>(scatter(first ^ first >> 32 ^ pair.b) >>
                                                   (64 - bit_width(last_slot)));
              ; slot = (slot + 1) & last_slot) {
-            std::uint32_t& number = at_.slots[slot];
+            std::uint32_t& number = at_.table[slot];
             if (number == 0 || at_.entries[number - 1] == pair) return number;
         }
     }
@@ -139,7 +139,7 @@ private:
     // With the pairs of `from` that have not exited. It may be a copy of this table's own.
     void refill(Arrays from) {
         at_.count = at_.exited = at_.latest = at_.expected = 0;
-        std::fill_n(at_.slots, slots_per_entry * at_.capacity, 0U);
+        std::fill_n(at_.table, slots_per_entry * at_.capacity, 0U);
         for (std::size_t k = 0; k < from.count; ++k) {
             if (from.states[k] == State::exited) continue;
             at_.entries[at_.count] = from.entries[k], at_.states[at_.count] = from.states[k];

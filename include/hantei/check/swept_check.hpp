@@ -182,8 +182,8 @@ struct Extension<Feature::swept, Pairs> {
     template <class A, class B, class Shot, class Hit>
     static Result run(Context& context, A& a, B& b, Shot& shot, Hit& hit) {
         if constexpr (require_callable<A, B, Shot, Hit>()) {
-            Check<Pairs, A, B> check(context, a, b);
-            return deliver(check, context.options.edges, callbacks(shot, hit));
+            Check<Pairs, A, B> pass(context, a, b);
+            return deliver(pass, context.options.edges, callbacks(shot, hit));
         } else {
             return {};
         }

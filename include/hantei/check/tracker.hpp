@@ -197,8 +197,8 @@ private:
         static_assert(Pairs == detail::Pairing::two_sets || std::is_same_v<IdA, IdB>,
                       "hantei: one set has one type of id; use a hantei::Tracker<Id>");
         using Method = detail::Extension<Kind, Pairs>;
-        if constexpr (Method::template require_callable<A, B, Enter, detail::None>()) {
-            if constexpr (Method::template require_callable<A, B, Stay, detail::None>() &&
+        if constexpr (Method::template require_callable<A, B, Enter, detail::Absent>()) {
+            if constexpr (Method::template require_callable<A, B, Stay, detail::Absent>() &&
                           detail::require_ids<IdA, detail::AccessorOf<A>>() &&
                           detail::require_ids<IdB, detail::AccessorOf<B>>()) {
                 const Busy busy(*this);
@@ -219,10 +219,10 @@ private:
                 "hantei: a Tracker was given both update and update_self; use one Tracker for each check");
         is_one_set_ = is_one_set;
 
-        detail::Check<Pairs, A, B> check(context_, a, b);
-        if constexpr (detail::is_walked<A>) detail::require_distinct_ids<IdA>(check.a(), check.scratch());
+        detail::Check<Pairs, A, B> pass(context_, a, b);
+        if constexpr (detail::is_walked<A>) detail::require_distinct_ids<IdA>(pass.a(), pass.scratch());
         if constexpr (detail::is_walked<B> && !is_one_set)
-            detail::require_distinct_ids<IdB>(check.b(), check.scratch());
+            detail::require_distinct_ids<IdB>(pass.b(), pass.scratch());
         pairs_.start_round();
 
         const auto give = [&](auto& accessor_a, detail::Id i, auto& accessor_b, detail::Id j,
@@ -230,14 +230,14 @@ private:
             auto&& element_a = accessor_a[i];
             auto&& element_b = accessor_b[j];
             const auto pair = entry(IdA{accessor_a.id(element_a)}, IdB{accessor_b.id(element_b)}, is_one_set);
-            detail::None none;
+            detail::Absent none;
             const Flow flow = pairs_.mark_present(pair, options().memory)
                                   ? detail::callbacks(enter, none)(accessor_a, i, accessor_b, j, found)
                                   : detail::callbacks(stay, none)(accessor_a, i, accessor_b, j, found);
             has_stopped = flow == Flow::stop;
             return flow;
         };
-        return detail::Extension<Kind, Pairs>::deliver(check, options().edges, give);
+        return detail::Extension<Kind, Pairs>::deliver(pass, options().edges, give);
     }
 
     template <class Exit>

@@ -33,6 +33,6 @@ constexpr T* address_of(T& object) {
 }
 
 // Stands for an optional part that is absent.
-struct None {};
+struct Absent {};
 
 }  // namespace hantei::detail

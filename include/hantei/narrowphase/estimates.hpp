@@ -44,7 +44,7 @@ template <std::size_t M, class T, std::size_t N>
 HANTEI_DETAIL_RELEASE_INLINE WidestFace<T> widest_face(const Faces<T, N>& faces, Vec2<T> origin,
                                                        const Vec2<T>* points) {
     using Q = Quad<T>;
-    constexpr std::size_t last = Faces<T, N>::slots - 4;  // With only four slots, both halves are the same.
+    constexpr std::size_t last = Faces<T, N>::lanes - 4;  // With only four lanes, both halves are the same.
     const auto heights = [&](std::size_t slot, std::size_t i) HANTEI_DETAIL_INLINE_LAMBDA {
         const Vec2<T> point = points[i] - origin;
         return Q::load(faces.x + slot) * Q::splat(point.x) + Q::load(faces.y + slot) * Q::splat(point.y);

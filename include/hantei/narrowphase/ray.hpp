@@ -38,9 +38,9 @@ HANTEI_DETAIL_RELEASE_INLINE Verdict ray_at_polygon(const Vec2<T>& from, const V
                                                     const S& polygon, Entry<double>& entry) {
     if (HANTEI_DETAIL_UNLIKELY(!is_plain(polygon))) return Verdict::unsure;
     const auto& ring = ring_of(polygon);
-    constexpr unsigned slots = most_corners<Bare<decltype(ring)>> <= 4 ? 4 : 8, all = (1U << slots) - 1;
+    constexpr unsigned lanes = most_corners<Bare<decltype(ring)>> <= 4 ? 4 : 8, all = (1U << lanes) - 1;
     Flanks flanks = flanks_of<0>(ring, from, motion);
-    if constexpr (slots > 4) {
+    if constexpr (lanes > 4) {
         const Flanks more = flanks_of<4>(ring, from, motion);
         flanks = {flanks.left | more.left, flanks.right | more.right};
     }
@@ -54,7 +54,7 @@ HANTEI_DETAIL_RELEASE_INLINE Verdict ray_at_polygon(const Vec2<T>& from, const V
     };
     const Vec2<double> step = vec2_cast<double>(motion);
     const auto crossing = [&](unsigned starts, unsigned ends) HANTEI_DETAIL_INLINE_LAMBDA {
-        const std::size_t side = lowest_bit(starts & (ends >> 1 | ends << (slots - 1)));
+        const std::size_t side = lowest_bit(starts & (ends >> 1 | ends << (lanes - 1)));
         const Vec2<double> along = difference<double>(ring.corners[side + 1], ring.corners[side]);
         const Vec2<double> start = difference<double>(ring.corners[side], from);
         const double error =

@@ -120,6 +120,8 @@ bool has_edge_in(const EdgeTree<T>& p, const EdgeTree<T>& q, Edges edges) {
 
 template <class T>
 bool trees_overlap(const EdgeTree<T>& p, const EdgeTree<T>& q, Edges edges) {
+    // Next to a huge corner a sample lies far from its edge, so samples alone could find what does not touch.
+    if (edges == Edges::open && !trees_overlap(p, q, Edges::closed)) return false;
     return has_edge_in(p, q, edges) || (edges == Edges::open && has_edge_in(q, p, edges)) ||
            has_ring_inside(p, q, edges) || has_ring_inside(q, p, edges);
 }

@@ -51,7 +51,7 @@ struct Nearest {
 /// Threads may query one set or `Index` at once. Up to 128 answers take no heap; more take an `Index`'s
 /// `Memory`, which must then be safe for those threads. A plain set of integers or enums, or without random
 /// access, also needs room for a pointer or a copy of each element.
-template <class Set, class Shape, class Callback, class Filter = detail::None>
+template <class Set, class Shape, class Callback, class Filter = detail::Absent>
 Result query(Set&& set, const Shape& shape, Edges edges, Callback&& callback, Filter filter = {}) {
     using Plain = std::remove_reference_t<Set>;
     if constexpr (detail::require_answered_query<false, Plain, Shape, Callback>() &&
@@ -61,14 +61,14 @@ Result query(Set&& set, const Shape& shape, Edges edges, Callback&& callback, Fi
         return {};
     }
 }
-template <class Set, class Shape, class Callback, class Filter = detail::None,
+template <class Set, class Shape, class Callback, class Filter = detail::Absent,
           detail::RequireFunction<Callback> = 0>
 Result query(Set&& set, const Shape& shape, Callback&& callback, Filter filter = {}) {
     return hantei::query(set, shape, Edges::closed, callback, filter);
 }
 
 /// Whether any object overlaps `shape`.
-template <class Set, class Shape, class Filter = detail::None>
+template <class Set, class Shape, class Filter = detail::Absent>
 [[nodiscard]] bool query_any(Set&& set, const Shape& shape, Edges edges, Filter filter = {}) {
     if constexpr (detail::require_filtered_query<false, std::remove_reference_t<Set>, Shape, Filter>()) {
         return detail::Query(set, detail::OverlapProbe<Shape>{shape, edges}).any(filter);
@@ -76,7 +76,7 @@ template <class Set, class Shape, class Filter = detail::None>
         return false;
     }
 }
-template <class Set, class Shape, class Filter = detail::None, detail::RequireFunction<Filter> = 0>
+template <class Set, class Shape, class Filter = detail::Absent, detail::RequireFunction<Filter> = 0>
 [[nodiscard]] bool query_any(Set&& set, const Shape& shape, Filter filter = {}) {
     return hantei::query_any(set, shape, Edges::closed, filter);
 }
@@ -87,7 +87,7 @@ template <class Set, class Shape, class Filter = detail::None, detail::RequireFu
 /// cast. Objects that overlap it at the start are hit at time 0, also with no motion. A motion that is NaN,
 /// infinite or beyond 1e60 finds nothing.
 template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type,
-          class Filter = detail::None>
+          class Filter = detail::Absent>
 [[nodiscard]] auto raycast(Set&& set, const Shape& shape, const Vec2<M>& motion, Edges edges,
                            Filter filter = {}) {
     if constexpr (detail::require_filtered_query<true, std::remove_reference_t<Set>, Shape, Filter,
@@ -101,7 +101,7 @@ template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape
     }
 }
 template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type,
-          class Filter = detail::None, detail::RequireFunction<Filter> = 0>
+          class Filter = detail::Absent, detail::RequireFunction<Filter> = 0>
 [[nodiscard]] auto raycast(Set&& set, const Shape& shape, const Vec2<M>& motion, Filter filter = {}) {
     return hantei::raycast(set, shape, motion, Edges::closed, filter);
 }
@@ -109,7 +109,7 @@ template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape
 /// Calls `callback(object, const Impact<T>&)` for each object that `raycast` could hit, ascending by time and
 /// then index.
 template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type, class Callback,
-          class Filter = detail::None>
+          class Filter = detail::Absent>
 Result raycast_all(Set&& set, const Shape& shape, const Vec2<M>& motion, Edges edges, Callback&& callback,
                    Filter filter = {}) {
     using Plain = std::remove_reference_t<Set>;
@@ -123,7 +123,7 @@ Result raycast_all(Set&& set, const Shape& shape, const Vec2<M>& motion, Edges e
     }
 }
 template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type, class Callback,
-          class Filter = detail::None, detail::RequireFunction<Callback> = 0>
+          class Filter = detail::Absent, detail::RequireFunction<Callback> = 0>
 Result raycast_all(Set&& set, const Shape& shape, const Vec2<M>& motion, Callback&& callback,
                    Filter filter = {}) {
     return hantei::raycast_all(set, shape, motion, Edges::closed, callback, filter);
@@ -131,7 +131,7 @@ Result raycast_all(Set&& set, const Shape& shape, const Vec2<M>& motion, Callbac
 
 /// A `std::optional<Nearest>`: the object at the least `distance` from `shape`, if that is at most `range`,
 /// and of those that tie, the lowest index. A range that is negative or NaN finds nothing.
-template <class Set, class Shape, class Range, class Filter = detail::None,
+template <class Set, class Shape, class Range, class Filter = detail::Absent,
           detail::Require<detail::is_number<Range>> = 0>
 [[nodiscard]] auto nearest(Set&& set, const Shape& shape, Range range, Filter filter = {}) {
     if constexpr (detail::require_filtered_query<true, std::remove_reference_t<Set>, Shape, Filter>()) {
@@ -143,7 +143,7 @@ template <class Set, class Shape, class Range, class Filter = detail::None,
             });
     }
 }
-template <class Set, class Shape, class Filter = detail::None, detail::RequireFunction<Filter> = 0>
+template <class Set, class Shape, class Filter = detail::Absent, detail::RequireFunction<Filter> = 0>
 [[nodiscard]] auto nearest(Set&& set, const Shape& shape, Filter filter = {}) {
     return hantei::nearest(set, shape, detail::any_range<Shape>, filter);
 }
@@ -151,7 +151,7 @@ template <class Set, class Shape, class Filter = detail::None, detail::RequireFu
 /// Calls `callback(object, distance)` for the `k` nearest objects within `range`, or all of them if there are
 /// fewer, ascending by distance and then index. They are chosen before the first callback, so one that is
 /// deleted by then is not replaced. A negative `k` raises `Error`.
-template <class Set, class Shape, class Count, class Range, class Callback, class Filter = detail::None,
+template <class Set, class Shape, class Count, class Range, class Callback, class Filter = detail::Absent,
           detail::Require<detail::is_number<Range>> = 0>
 Result k_nearest(Set&& set, const Shape& shape, Count k, Range range, Callback&& callback,
                  Filter filter = {}) {
@@ -165,7 +165,7 @@ Result k_nearest(Set&& set, const Shape& shape, Count k, Range range, Callback&&
         return {};
     }
 }
-template <class Set, class Shape, class Count, class Callback, class Filter = detail::None,
+template <class Set, class Shape, class Count, class Callback, class Filter = detail::Absent,
           detail::RequireFunction<Callback> = 0>
 Result k_nearest(Set&& set, const Shape& shape, Count k, Callback&& callback, Filter filter = {}) {
     return hantei::k_nearest(set, shape, k, detail::any_range<Shape>, callback, filter);

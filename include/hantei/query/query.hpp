@@ -160,7 +160,7 @@ public:
         HitBuffer<Scored<F>> found(search_.scratch());
         if (is_valid_) {
             const Ahead<Accessor, !Search::skips_deleted> accessor{search_.accessor()};
-            None everything;
+            Absent everything;
             probe_.search(search_, probe_.limit(), [&](Id j) {
                 if (const auto hit = test(accessor, j, everything)) found.push_back({Probe::score(hit), j});
                 return true;
@@ -197,7 +197,7 @@ public:
             });
             test_waiting();
         }
-        None everything;
+        Absent everything;
         return deliver_sorted(kept, wanted, callback, everything);
     }
 

@@ -34,7 +34,7 @@ HANTEI_DETAIL_INLINE decltype(auto) as_view(Set& set) {
 }
 
 template <class Projection>
-inline constexpr bool is_given = !std::is_same_v<Projection, None>;
+inline constexpr bool is_given = !std::is_same_v<Projection, Absent>;
 
 // Applies a projection to the object or, failing that, to the pointer that leads to it.
 template <class Projection, class Element>
@@ -45,7 +45,7 @@ HANTEI_DETAIL_INLINE decltype(auto) project([[maybe_unused]] const Projection& p
     } else if constexpr (std::is_invocable_v<const Projection&, Element&>) {
         return std::invoke(projection, element);
     } else {
-        return None{};
+        return Absent{};
     }
 }
 

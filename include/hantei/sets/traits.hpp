@@ -78,7 +78,7 @@ HANTEI_DETAIL_INLINE decltype(auto) own_hitbox([[maybe_unused]] Object& object) 
     } else if constexpr (compiles<HitboxField, Object>) {
         return resolve_hitbox(object.hitbox);
     } else {
-        return None{};
+        return Absent{};
     }
 }
 

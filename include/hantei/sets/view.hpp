@@ -12,9 +12,9 @@ namespace hantei {
 
 namespace detail {
 
-// Each is None where the object's own Traits or members apply.
-template <class Hitbox = None, class Deleted = None, class Layer = None, class Mask = None,
-          class Motion = None, class Id = None>
+// Each is Absent where the object's own Traits or members apply.
+template <class Hitbox = Absent, class Deleted = Absent, class Layer = Absent, class Mask = Absent,
+          class Motion = Absent, class Id = Absent>
 struct Projections {
     Hitbox hitbox;
     Deleted deleted;
@@ -91,7 +91,7 @@ private:
 /// `set`, read through the projections `hitbox` and `deleted` (true means gone). Whichever is left out is
 /// read from the object's `Traits` or members. The set must outlive the view, so it cannot be a temporary
 /// container.
-template <class Set, class Hitbox = detail::None, class Deleted = detail::None>
+template <class Set, class Hitbox = detail::Absent, class Deleted = detail::Absent>
 [[nodiscard]] auto view(Set&& set, Hitbox hitbox = {}, Deleted deleted = {}) {
     detail::require_lasting<Set>();
     return View<Set, detail::Projections<Hitbox, Deleted>>(

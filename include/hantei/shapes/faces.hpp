@@ -18,13 +18,13 @@ inline constexpr float largest_quick_size = 0x1p40F;
 // Which of two faces is nearer to a point is lost to rounding as one over the sine of the angle between them.
 inline constexpr float least_corner_sine = 1.0F / 64;
 
-// Seen from the polygon's first corner. Spare slots repeat an earlier side.
+// Seen from the polygon's first corner. Spare lanes repeat an earlier side.
 template <class T, std::size_t N>
 struct Faces {
-    static constexpr std::size_t slots = N <= 4 ? 4 : 8;
+    static constexpr std::size_t lanes = N <= 4 ? 4 : 8;
 
-    T x[slots], y[slots];  // The outward unit normals.
-    T offset[slots];
+    T x[lanes], y[lanes];  // The outward unit normals.
+    T offset[lanes];
     T size;  // At least the polygon's width plus height; 0 if these lines would not be accurate for it.
 
     HANTEI_DETAIL_INLINE Vec2<T> normal(std::size_t i) const { return {x[i], y[i]}; }
@@ -36,7 +36,7 @@ Faces<T, N> faces_of(const HullCorners<T, N>& hull, const Aabb<T>& box) {
     const T size = (box.x2 - box.x1) + (box.y2 - box.y1);
     if (hull.sides < 3 || size < T{smallest_quick_size} || size > T{largest_quick_size}) return faces;
 
-    for (std::size_t i = 0; i < faces.slots; ++i) {
+    for (std::size_t i = 0; i < faces.lanes; ++i) {
         const std::size_t side = i < hull.sides ? i : 0;
         const Vec2<T> from = hull.corners[side];
         const Vec2<double> along = to_polar(difference<double>(hull.corners[side + 1], from)).direction;

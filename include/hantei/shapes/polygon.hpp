@@ -22,7 +22,7 @@ template <class T, std::size_t N>
 struct PolygonData {
     Aabb<T> bounds = invalid_box<T>();
     HullCorners<T, N> hull{};
-    std::conditional_t<keeps_faces<T, N>, Faces<T, N>, None> faces{};
+    std::conditional_t<keeps_faces<T, N>, Faces<T, N>, Absent> faces{};
 
     bool is_valid() const { return bounds.x1 <= bounds.x2; }
 
@@ -162,7 +162,7 @@ private:
     }
 
     Data data_;
-    std::conditional_t<detail::is_fixed<T>, std::array<Vec2<T>, N>, detail::None> fixed_corners_{};
+    std::conditional_t<detail::is_fixed<T>, std::array<Vec2<T>, N>, detail::Absent> fixed_corners_{};
 };
 
 template <class T, std::size_t N>

@@ -50,7 +50,7 @@ struct RankTable {
 template <class T>
 class KeyMap {
 public:
-    using Origin = std::conditional_t<has_rounded_keys<T>, Vec2<T>, None>;
+    using Origin = std::conditional_t<has_rounded_keys<T>, Vec2<T>, Absent>;
 
     KeyMap() = default;
     explicit KeyMap(const RankTable<T>& table) : table_(table), has_table_(true) {}

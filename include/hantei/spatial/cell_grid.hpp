@@ -118,30 +118,30 @@ private:
         const std::size_t room =
             for_starts.left() / sizeof(std::uint32_t) * 7 / 8 - LookupSizes::spare_starts;
         Cells cells = lay_out(sample, kind, smaller(2 * (order.size - sorted_.in_levels), room));
-        const std::uint32_t slots = cells.slots();
+        const std::uint32_t slot_count = cells.slot_count();
         std::uint32_t* const slot_of = building.take<std::uint32_t>(boxes.count + max_lanes);
         lookup_kernels(kernels.simd).place(boxes, cells, slot_of);
 
         // As in the broad phase's grid, `next` ends as the table of starts, shifted by one.
         std::uint32_t* const next =
-            for_starts.take<std::uint32_t>(slots + LookupSizes::spare_starts) + max_lanes;
-        std::memset(next, 0, (slots + LookupSizes::spare_starts - max_lanes) * sizeof *next);
+            for_starts.take<std::uint32_t>(slot_count + LookupSizes::spare_starts) + max_lanes;
+        std::memset(next, 0, (slot_count + LookupSizes::spare_starts - max_lanes) * sizeof *next);
         count_buckets({slot_of, boxes.count}, next);
         next[-1] = sorted_.in_levels;
-        kernels.counts_to_starts(next, slots + 2, sorted_.in_levels);
+        kernels.counts_to_starts(next, slot_count + 2, sorted_.in_levels);
         if (boxes.ids_are_positions && boxes.count == order.size) {
             scatter(
                 boxes.count, next, order.data, [=](std::size_t k) { return slot_of[k]; },
                 [](std::size_t k) { return static_cast<Id>(k); });
         } else {
             for (std::size_t k = 0; k < boxes.count; ++k) {
-                if (slot_of[k] <= slots)
+                if (slot_of[k] <= slot_count)
                     order[next[slot_of[k]]++] = boxes.ids_are_positions ? static_cast<Id>(k) : boxes.id[k];
             }
         }
         if (sorted_.depth == 0) finest_ = cells;
         sorted_.levels[sorted_.depth++] = {CellFinder(cells), next - 1};
-        sorted_.in_levels = next[slots - 1];
+        sorted_.in_levels = next[slot_count - 1];
         return {order.data + sorted_.in_levels, order.size - sorted_.in_levels};
     }
 

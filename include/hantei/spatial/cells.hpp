@@ -49,7 +49,7 @@ struct CellAxis {
 struct Cells {
     CellAxis x, y;
 
-    HANTEI_DETAIL_INLINE std::uint32_t slots() const { return x.cells() << y.cell_bits; }
+    HANTEI_DETAIL_INLINE std::uint32_t slot_count() const { return x.cells() << y.cell_bits; }
     HANTEI_DETAIL_INLINE std::uint32_t row_start(std::uint32_t row) const {
         return (row & (y.cells() - 1)) << x.cell_bits;
     }

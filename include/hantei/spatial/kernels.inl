@@ -20,7 +20,7 @@ inline void place_in_cells(const Boxes& set, Cells& given, std::uint32_t* slot_o
         const Keys row =
             bit_and(shift_right(steps.y1, cells.y.step_bits), splat_unsigned(cells.y.cells() - 1));
         const Keys left_over =
-            select(is_valid, splat_unsigned(cells.slots()), splat_unsigned(cells.slots() + 1));
+            select(is_valid, splat_unsigned(cells.slot_count()), splat_unsigned(cells.slot_count() + 1));
         store(slot_of + k, select(fits, add(shift_left(row, cells.x.cell_bits), column), left_over));
     }
     given.x.reach = largest_lane(reach_x);

@@ -38,7 +38,7 @@ public:
         cells_.x.reach = cells_.y.reach = 0;
         lists_.cells = CellFinder(cells_);
         std::memset(has_moved_, 0, (capacity / 64 + 1) * sizeof *has_moved_);
-        std::memset(lists_.first_node, 0, (cells_.slots() + 1) * sizeof *lists_.first_node);
+        std::memset(lists_.first_node, 0, (cells_.slot_count() + 1) * sizeof *lists_.first_node);
         add_node(no_node);
     }
 
@@ -74,7 +74,7 @@ private:
         const Key x = cells_.x.steps.cell(box.x1), reach_x = cells_.x.steps.cell(box.x2) - x;
         const Key y = cells_.y.steps.cell(box.y1), reach_y = cells_.y.steps.cell(box.y2) - y;
         if (HANTEI_DETAIL_UNLIKELY(reach_x > cells_.x.reach || reach_y > cells_.y.reach)) {
-            if (reach_x > cells_.x.most_reach || reach_y > cells_.y.most_reach) return cells_.slots();
+            if (reach_x > cells_.x.most_reach || reach_y > cells_.y.most_reach) return cells_.slot_count();
             cells_.x.reach = larger(cells_.x.reach, reach_x);
             cells_.y.reach = larger(cells_.y.reach, reach_y);
             lists_.cells = CellFinder(cells_);

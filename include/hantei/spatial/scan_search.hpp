@@ -42,7 +42,7 @@ private:
     Aabb<T> box_;
     bool is_valid_;
     Band band_;
-    std::conditional_t<HasBand, std::optional<UnitSquare<T>>, None> square_{};
+    std::conditional_t<HasBand, std::optional<UnitSquare<T>>, Absent> square_{};
 };
 
 // Calls `visit(j, bounds)` for each valid object that is not deleted, until that returns false.

@@ -26,7 +26,7 @@ struct TileKind {
     static constexpr bool is_known = std::is_same_v<Given, bool> ||
                                      (std::is_class_v<Given> && std::is_convertible_v<Given, bool>) ||
                                      std::is_integral_v<Given>;
-    using Shape = None;  // A full tile.
+    using Shape = Absent;  // A full tile.
 };
 template <class S>
 struct TileKind<std::optional<S>> {

@@ -4,7 +4,7 @@ HANTEI_DETAIL_INLINE Keys slots_of(Keys rows, Keys columns, const GridLayout& la
     const Keys row_starts =
         shift_right(multiply(rows, splat_unsigned(layout.row_step)), 32 - layout.slot_bits);
     return bit_and(add(row_starts, add(columns, splat_unsigned(layout.first_slot))),
-                   splat_unsigned(layout.slots() - 1));
+                   splat_unsigned(layout.slot_count() - 1));
 }
 
 // The row in which each of a table's entries lies. A ghost is in the one after its box's first.
@@ -29,8 +29,9 @@ inline void place(const Boxes& set, const GridLayout& grid, GridPlaces& places) 
         fits = and_at_most(and_at_most(fits, span, splat(layout.max_span)), further_rows, splat(1));
         // The sweep does not wrap round the end of the table.
         if (layout.is_self)
-            fits = and_at_most(fits, add(maximum(slot, last_slot), span), splat_unsigned(layout.slots() - 1));
-        store(out.slots + k, select(fits, slot, splat_unsigned(layout.slots())));
+            fits = and_at_most(fits, add(maximum(slot, last_slot), span),
+                               splat_unsigned(layout.slot_count() - 1));
+        store(out.first_slots + k, select(fits, slot, splat_unsigned(layout.slot_count())));
         widest = maximum(widest, select(fits, span, splat(0)));
 
         PairSpan ghosts{out.ghost_slots, out.ghost_positions, out.ghosts};
@@ -53,7 +54,7 @@ inline void fill_table(const Boxes& set, const GridLayout& grid, const GridTable
         const Keys column = cells_from_zero(boxes.x1, layout.x, layout.x.kind),
                    last_column = cells_from_zero(boxes.x2, layout.x, layout.x.kind);
         const Keys slot = slots_of(rows_of_entries(boxes.y1, load(table.ids + k), layout), column, layout);
-        store(table.slots + k, slot);
+        store(table.first_slots + k, slot);
         store(table.last_slots + k, add(slot, subtract(last_column, column)));
     }
 }
@@ -83,19 +84,21 @@ inline void sweep(const GridTable& grid_table, Budget& shared_budget, PairBuffer
         const SweepLanes even = load_for_sweep(table, k), odd = load_for_sweep(table, k + 1);
         budget.tests += tuning::tests_per_box * lanes;
         const Keys last_slot = maximum(even.last_slot, odd.last_slot);
-        Keys slots = load(table.slots + k + 2);
+        Keys target_slots = load(table.first_slots + k + 2);
         for (std::size_t next = k + 2;;) {
             const BoxLanes targets = load_arrays(table.boxes, next);
             const Keys ids = load(table.ids + next);
-            append_pairs(out, to_bits(and_at_most(overlapping(even.boxes, targets), slots, even.last_slot)),
+            append_pairs(out,
+                         to_bits(and_at_most(overlapping(even.boxes, targets), target_slots, even.last_slot)),
                          even.ids, ids);
-            append_pairs(out, to_bits(and_at_most(overlapping(odd.boxes, targets), slots, odd.last_slot)),
+            append_pairs(out,
+                         to_bits(and_at_most(overlapping(odd.boxes, targets), target_slots, odd.last_slot)),
                          odd.ids, ids);
             next += 2;
-            slots = load(table.slots + next);
+            target_slots = load(table.first_slots + next);
             // The first steps are nearly always needed, so asking would only risk a mispredicted branch.
             if (next <= k + tuning::first_sweep_steps(lanes)) continue;
-            if (to_bits(at_most(slots, last_slot)) == 0) break;
+            if (to_bits(at_most(target_slots, last_slot)) == 0) break;
             budget.tests -= std::int64_t{2} * lanes;
             if (HANTEI_DETAIL_UNLIKELY(out.count > capacity || budget.is_spent(out.count))) {
                 k = table.count;
@@ -122,7 +125,7 @@ inline void place_probes(const Boxes& set, const GridLayout& grid, Key span, Pro
         store(out.column + k, column);
         store(out.slot + k, slots_of(cells.y1, column, layout));
         store(out.columns + k,
-              minimum(add(subtract(cells.x2, column), splat(1)), splat_unsigned(layout.slots())));
+              minimum(add(subtract(cells.x2, column), splat(1)), splat_unsigned(layout.slot_count())));
         store(out.further_rows + k, further_rows);
         const unsigned tall = nonzero_bits(further_rows) & first_lanes(probes.count - k);
         store(out.tall + tall_count, compress(tall, count_from(k)));
