@@ -3,6 +3,7 @@
 
 #include "hitcheck.hpp"
 #include "index.hpp"
+#include "mover.hpp"
 #include "queries.hpp"
 #include "shapes.hpp"
 #include "swept.hpp"

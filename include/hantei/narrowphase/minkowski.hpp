@@ -19,6 +19,7 @@ namespace hantei::detail {
 template <class N>
 struct Side {
     Vec2<N> from, to, along;
+    bool is_of_first = false;  // Whether it is a side of P.
 
     HANTEI_DETAIL_INLINE bool faces_origin() const { return turns_left(along, from); }
 };
@@ -66,7 +67,7 @@ public:
             if (along.x == 0) along.y = std::copysign(N{1}, along.y);
             if (along.y == 0) along.x = std::copysign(N{1}, along.x);
         }
-        return {from, difference<N>(*p_, *q_), along};
+        return {from, difference<N>(*p_, *q_), along, from_p};
     }
 
 private:

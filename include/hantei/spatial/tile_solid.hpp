@@ -52,17 +52,16 @@ private:
     Vec2<T> size_;
 };
 
-// Calls `visit(form)` for each valid form that a shape is made of, until that returns false. Returns whether
-// it never did.
-template <class S, class Visit>
-bool for_each_form(const S& shape, const Visit& visit) {
+// Calls `visit(form)` for the valid forms that a shape is made of, or at least for those that touch the box
+// `reach()`, until that returns false. Returns whether it never did.
+template <class S, class Reach, class Visit>
+HANTEI_DETAIL_RELEASE_INLINE bool for_each_form(const S& shape, const Reach& reach, const Visit& visit) {
     if constexpr (has_form<S>) {
         return !hantei::is_valid(shape) || visit(convex_form(shape));
     } else {
         bool goes_on = true;
-        detail::for_each_part(
-            shape, [&] { return hantei::bounds(shape); },
-            [&](const auto& part) { return goes_on = detail::for_each_form(part, visit); });
+        detail::for_each_part(shape, reach,
+                              [&](const auto& part) { return goes_on = detail::for_each_form(part, reach, visit); });
         return goes_on;
     }
 }
@@ -93,7 +92,7 @@ public:
             const auto& shape = TileAccess::at(map_, tile.column, tile.row);
             const CellPlacer<R> placer(grid_, tile);
             return !shape ||
-                   detail::for_each_form(*shape, [&](const auto& form) { return visit(placer(form)); });
+                   detail::for_each_form(*shape, everywhere<T>, [&](const auto& form) { return visit(placer(form)); });
         }
     }
 

@@ -1,0 +1,104 @@
+// One move, from the collecting of its obstacles to its rounded end. None of it is a template.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+
+#include "rounding.hpp"
+#include "slider.hpp"
+
+namespace hantei::detail::mover {
+
+// In raw units.
+struct MoveRequest {
+    Aabb<double> bounds;  // Of the shape, in the world.
+    Vec2d extent;         // Its width and height.
+    Vec2d motion;
+    Slopes slopes;
+    MoveRules rules;
+    Numbers numbers;
+    bool has_slopes;  // Whether anything but boxes could meet.
+};
+
+struct MoveOutcome {
+    Vec2d motion{};
+    Contacts contacts;
+    bool is_stuck = false;
+    std::size_t invalid = 0;
+};
+
+using ReportTouch = FunctionRef<void(std::uint64_t, const Vec2d&)>;
+
+class Move {
+public:
+    // `report` may be null.
+    HANTEI_DETAIL_INLINE Move(const MoveRequest& request, Collect collect, const ReportTouch* report)
+        : request_(request), collect_(collect), report_(report), size_(taxicab_length(request.extent)) {}
+
+    HANTEI_DETAIL_NOINLINE void run(MoveOutcome& outcome) {
+        // The skin has to cover the rounding of the motion that is made. Much less may be made than is asked
+        // for, as when a game drops something to the floor by a huge one.
+        double travel = smaller(taxicab_length(request_.motion), times(size_, likely_sizes));
+        for (bool is_strict = false;;) {
+            const Tolerance usual = Tolerance::of(request_.numbers, request_.bounds, size_, travel);
+            Surroundings around(collect_, is_strict ? usual.strict() : usual);
+            outcome.invalid = around.keep(likely_region(usual, travel), room_);
+            const Caster caster(around, request_.slopes, request_.extent,
+                                request_.rules.drop_through ? OneWays::yield : OneWays::hold);
+            Slider slider(caster, request_.rules, request_.motion, outcome.contacts, report_ ? &trail_ : nullptr);
+            const bool is_free = slider.run();
+            outcome.motion = slider.end();
+
+            const double made = taxicab_length(outcome.motion);
+            if (HANTEI_DETAIL_UNLIKELY(made > travel + times(size_, likely_sizes) + usual.reach)) {
+                travel = made + made;
+            } else {
+                outcome.is_stuck = !round(caster, slider, is_free, outcome.motion);
+                // It may have slipped into a gap that is a little too narrow.
+                if (HANTEI_DETAIL_LIKELY(!outcome.is_stuck) || !is_free || is_strict) {
+                    if (report_) trail_.for_each_touch(caster, *report_);
+                    return;
+                }
+                is_strict = true;
+            }
+            outcome.contacts = {};
+            trail_.clear();
+        }
+    }
+
+private:
+    // Few moves are longer than this many times the shape's width plus its height.
+    static constexpr double likely_sizes = 16;
+
+    // Where the move will probably stay. A slope can turn it aside by about its length.
+    HANTEI_DETAIL_RELEASE_INLINE Aabb<double> likely_region(const Tolerance& tolerance, double travel) const {
+        const double length = taxicab_length(request_.motion);
+        const Vec2d motion = length > travel ? request_.motion * (travel / length) : request_.motion;
+        const Aabb<double> path = box_around(point_box(Vec2d{}), point_box(motion));
+        const Vec2d drop = request_.slopes.up() * -smaller(request_.rules.snap, size_);
+        const Aabb<double> dropped{path.x1 + drop.x, path.y1 + drop.y, path.x2 + drop.x, path.y2 + drop.y};
+        const double aside = (request_.has_slopes ? travel : 0) + (request_.rules.is_whole ? 1 : 0);
+        return grown(box_around(path, dropped), aside + tolerance.least_thickness());
+    }
+
+    // Returns whether the shape is then outside every solid.
+    HANTEI_DETAIL_RELEASE_INLINE bool round(const Caster& caster, const Slider& slider, bool is_free, Vec2d& end) const {
+        if (request_.numbers != Numbers::whole)
+            return is_free && Settler(caster, request_.bounds, request_.numbers == Numbers::floats, slider.is_rising()).settle(end);
+        const bool is_led = !request_.rules.has_moving_solids && dot(end, slider.wanted()) > 0 && slider.is_plain_slide();
+        const auto point = is_free ? GridRounder(caster, end, is_led ? slider.wanted() : Vec2d{}).find() : std::nullopt;
+        // One that is stuck stays on the side that it came from.
+        end = point.value_or(Vec2d{std::trunc(end.x), std::trunc(end.y)});
+        return point.has_value();
+    }
+
+    const MoveRequest& request_;
+    Collect collect_;
+    const ReportTouch* report_;
+    double size_;
+    Surroundings::Room room_;
+    Trail trail_;
+};
+
+}  // namespace hantei::detail::mover

@@ -1,0 +1,280 @@
+// The course of a move: out of any overlap, along the surfaces that it meets, and down onto the floor.
+//
+// The shape and the solids move together, through one frame. Wherever the shape meets something, its velocity
+// is chosen afresh from the one that was wanted: along one of the surfaces that it touches, or else in the
+// corner of two. Sliding what is left of an earlier slide, as the textbook does, is what makes corners jitter.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+
+#include "escape.hpp"
+#include "steps.hpp"
+#include "trail.hpp"
+
+namespace hantei::detail::mover {
+
+// MoveOptions, in raw units.
+struct MoveRules {
+    double snap, step_height;
+    bool drop_through;
+    bool is_whole;           // Whether the coordinates are.
+    bool has_moving_solids;  // Whether any set could have some.
+};
+
+class Slider {
+public:
+    // `trail` may be null.
+    HANTEI_DETAIL_INLINE Slider(const Caster& caster, const MoveRules& rules, const Vec2d& motion, Contacts& contacts,
+                                Trail* trail)
+        : caster_(caster),
+          slopes_(caster.slopes()),
+          tolerance_(caster.tolerance()),
+          rules_(rules),
+          hover_(rules.is_whole ? whole_hover : 0),
+          steps_(caster, rules.step_height, rules.snap, hover_),
+          contacts_(contacts),
+          trail_(trail),
+          wanted_(motion),
+          is_rising_(slopes_.height(motion) > times(taxicab_length(motion), least_rise)) {}
+
+    // Returns whether the shape has ended outside every solid.
+    HANTEI_DETAIL_RELEASE_INLINE bool run() {
+        const Surroundings& around = caster_.surroundings();
+        if (HANTEI_DETAIL_UNLIKELY(around.starts_enclosed() || around.depth_at(place_) > tolerance_.slack) &&
+            !escape(no_limit<double> / 2))
+            return give_way(0);
+        if (slopes_.has_up() && (rules_.has_moving_solids || rules_.drop_through)) start_from_floor();
+        if (!slide()) return give_way(pusher_speed_);
+        if (slopes_.has_up() && !is_rising_ && !ends_on_step_) follow_floor();
+        return true;
+    }
+
+    HANTEI_DETAIL_INLINE const Vec2d& end() const { return place_.at; }
+    HANTEI_DETAIL_INLINE const Vec2d& wanted() const { return wanted_; }
+    HANTEI_DETAIL_INLINE bool is_rising() const { return is_rising_; }
+
+    // Whether it has only slid along walls and ceilings, which never leads against the wanted motion.
+    HANTEI_DETAIL_INLINE bool is_plain_slide() const { return !contacts_.on_floor && !has_escaped_; }
+
+private:
+    // With whole coordinates, a shape rests less than a unit above a slope.
+    static constexpr double whole_hover = 1 - 0x1p-10;
+
+    // A motion across a tilted `up` seems to rise by up to this share of its length.
+    static constexpr double least_rise = 0x1p-20;
+
+    // Enough for 200 units a frame over a curve with a corner at every unit. The rest of a move is dropped.
+    static constexpr int most_legs = 512;
+
+    static constexpr std::size_t most_blockers = 6;
+
+    // Solids that close like scissors push the shape out at up to this many times their speed, or crush it.
+    static constexpr double most_squeeze = 8;
+
+    // A climb goes on for this many reaches past the end of its face, to be clear of that corner.
+    static constexpr double overshoot_reaches = 3;
+
+    struct Blocker {
+        Surface surface;
+        bool is_floor;
+    };
+
+    // A velocity that nothing blocks at once, and the surfaces that it runs along.
+    struct Course {
+        Vec2d velocity;
+        const Blocker *first, *second;
+    };
+
+    HANTEI_DETAIL_NOINLINE bool escape(double limit) {
+        const auto free = Escape(caster_, place_).find(limit);
+        has_escaped_ = free.has_value();
+        if (has_escaped_) place_.at = *free;
+        return has_escaped_;
+    }
+
+    // For a shape that cannot move: lets the solids finish their motions.
+    HANTEI_DETAIL_NOINLINE bool give_way(double most_push) {
+        place_.time = 1;
+        const Surroundings& around = caster_.surroundings();
+        if (around.depth_at(place_) <= tolerance_.slack && !around.is_enclosed(place_)) return true;
+        return most_push > 0 && escape(most_push);
+    }
+
+    HANTEI_DETAIL_NOINLINE void start_from_floor() {
+        const auto [below, floor] = caster_.with(OneWays::hold).probe(place_, -slopes_.up(), hover_);
+        if (!floor) return;
+        if (!floor.is_one_way || !rules_.drop_through) {
+            if (steps_.is_floor({below, 0}, floor.normal, wanted_)) wanted_ += floor.motion;
+            return;
+        }
+        // It has to end clearly inside, or the surface would hold it again in the next frame.
+        const double gap = floor.gap + dot(floor.normal, place_.at - below + wanted_ - floor.motion);
+        const double missing = (gap + times(tolerance_.reach, 2.0)) / slopes_.height(floor.normal);
+        if (missing > 0 && !is_rising_) wanted_ -= slopes_.up() * (rules_.is_whole ? std::ceil(missing) : missing);
+    }
+
+    // Returns false if the shape is crushed.
+    HANTEI_DETAIL_RELEASE_INLINE bool slide() {
+        const Vec2d unobstructed = place_.at + wanted_;
+        for (int legs = 0; place_.time < 1; ++legs) {
+            if (HANTEI_DETAIL_UNLIKELY(legs == most_legs)) return false;
+            Course course{};
+            if (!steer(course)) return false;
+            if (course.first && rules_.step_height > 0 && (step_over(course.first) || step_over(course.second)))
+                continue;
+            advance(course);
+        }
+        place_.time = 1;
+        // The legs' roundings must not show in a motion that is kept in full.
+        const double noise = times(taxicab_length(unobstructed), parallel_share);
+        if (std::abs(place_.at.x - unobstructed.x) <= noise) place_.at.x = unobstructed.x;
+        if (std::abs(place_.at.y - unobstructed.y) <= noise) place_.at.y = unobstructed.y;
+        return true;
+    }
+
+    HANTEI_DETAIL_RELEASE_INLINE bool steer(Course& course) {
+        blocker_count_ = 0;
+        course = {wanted_, nullptr, nullptr};
+        if (is_open(course.velocity)) return true;
+        for (std::size_t k = 0; k < blocker_count_; ++k) {
+            const Blocker& blocker = blockers_[k];
+            const Surface& surface = blocker.surface;
+            const Vec2d relative = wanted_ - surface.motion;
+            if (dot(relative, surface.normal) >= 0) continue;
+            const Vec2d along = blocker.is_floor ? along_floor(relative, surface.normal, slopes_.up())
+                                                 : along_wall(relative, surface.normal, slopes_.up());
+            course = {surface.motion + along, &blocker, nullptr};
+            if (is_open(course.velocity)) return true;
+        }
+        return steer_into_corner(course);
+    }
+
+    // The velocity that keeps the shape on two surfaces. It is zero unless one of them moves.
+    HANTEI_DETAIL_NOINLINE bool steer_into_corner(Course& course) {
+        for (std::size_t second = 1; second < blocker_count_; ++second) {
+            for (std::size_t first = second; first-- > 0;) {
+                const Surface &p = blockers_[first].surface, &q = blockers_[second].surface;
+                const Vec2d apart = q.motion - p.motion;
+                const double sine = cross(p.normal, q.normal), closing = dot(apart, q.normal);
+                if (std::abs(closing) > times(times(taxicab_length(apart), most_squeeze), std::abs(sine))) continue;
+                const Vec2d velocity = closing == 0 ? p.motion : p.motion + turned_left(p.normal) * (closing / sine);
+                course = {velocity, &blockers_[first], &blockers_[second]};
+                if (is_open(velocity)) return true;
+            }
+        }
+        for (std::size_t k = 0; k < blocker_count_; ++k)
+            pusher_speed_ = larger(pusher_speed_, taxicab_length(blockers_[k].surface.motion));
+        course = {{}, blockers_, nullptr};
+        if (is_open({})) return true;
+        for (std::size_t k = 0; k < blocker_count_; ++k) touch(blockers_[k], place_);
+        return false;
+    }
+
+    // Whether nothing blocks a velocity at once. What does is added to the blockers.
+    HANTEI_DETAIL_RELEASE_INLINE bool is_open(const Vec2d& velocity) {
+        if (velocity == Vec2d{} && !rules_.has_moving_solids) return true;
+        const Surface surface = caster_.blocker({place_, velocity, 1});
+        if (!surface) return true;
+        for (std::size_t k = 0; k < blocker_count_; ++k) {
+            const Surface& known = blockers_[k].surface;
+            if (known.normal == surface.normal && known.motion == surface.motion) return false;
+        }
+        if (blocker_count_ < most_blockers) {
+            const bool is_floor = surface.rank == Surface::floor ||
+                                  (is_rising_ ? slopes_.is_floor(surface.normal)
+                                              : steps_.is_floor(place_, surface.normal, wanted_ - surface.motion));
+            blockers_[blocker_count_++] = {surface, is_floor};
+        }
+        return false;
+    }
+
+    HANTEI_DETAIL_RELEASE_INLINE void advance(const Course& course) {
+        const double left = 1 - place_.time;
+        double duration = left;
+        if (course.first && !course.second && course.first->is_floor) {
+            // A climb ends with its face, so that a fast shape follows the floor over a crest.
+            const Surface& floor = course.first->surface;
+            const double rise = slopes_.height(course.velocity - floor.motion);
+            if (rise > 0) {
+                const double overshoot = times(tolerance_.reach, overshoot_reaches);
+                const double room = larger(floor.top - slopes_.height(place_.at), 0.0) + overshoot;
+                duration = smaller(left, room / rise);
+                overshoot_ = overshoot + smaller(floor.radius, times(rise, duration));
+            }
+        }
+        const Place from = place_;
+        const Step step{from, course.velocity * duration, duration};
+        const bool stands = step.motion == Vec2d{} && !rules_.has_moving_solids;
+        const double share = stands ? 1 : caster_.free_share(step);
+        place_.at += step.motion * share;
+        place_.time = share == 1 && duration == left ? 1 : from.time + times(duration, share);
+        if (course.first) touch(*course.first, from);
+        if (course.second) touch(*course.second, from);
+        ends_on_step_ = ends_on_step_ && dot(step.motion, slopes_.side()) == 0;
+    }
+
+    HANTEI_DETAIL_RELEASE_INLINE bool step_over(const Blocker* wall) {
+        return wall && !wall->is_floor && !is_rising_ && slopes_.has_up() && climb(wall->surface);
+    }
+
+    // The climb takes no time, and its way across is taken from what is left.
+    HANTEI_DETAIL_NOINLINE bool climb(const Surface& wall) {
+        const Vec2d side = slopes_.side();
+        const double left = 1 - place_.time, across = times(dot(wanted_ - wall.motion, side), left);
+        if (wall.is_one_way || slopes_.is_ceiling(wall.normal) || times(across, dot(wall.normal, side)) >= 0 ||
+            times(dot(wanted_, side), across) <= 0)
+            return false;
+        const auto top = steps_.climb(place_, wall.normal, smaller(std::abs(across), times(std::abs(dot(wanted_, side)), left)));
+        if (!top) return false;
+        wanted_ -= side * (dot(top->at - place_.at, side) / left);
+        place_.at = top->at;
+        touch({top->surface, true}, place_);
+        if (times(std::abs(dot(wanted_, side)), left) <= tolerance_.error && !rules_.has_moving_solids) {
+            ends_on_step_ = true;
+            place_.time = 1;
+        }
+        return true;
+    }
+
+    HANTEI_DETAIL_RELEASE_INLINE void follow_floor() {
+        const double drop = larger(larger(rules_.snap, overshoot_), 0.0) + hover_;
+        const auto [below, floor] = caster_.probe(place_, -slopes_.up(), drop);
+        if (!floor || (floor.rank != Surface::floor && !steps_.is_floor({below, 1}, floor.normal, wanted_))) return;
+        place_.at = below;
+        touch({floor, true}, place_);
+    }
+
+    // The shape has come along this surface from there.
+    HANTEI_DETAIL_RELEASE_INLINE void touch(const Blocker& blocker, const Place& from) {
+        const Vec2d& normal = blocker.surface.normal;
+        if (trail_) trail_->add(from, place_, normal);
+        if (blocker.is_floor) {
+            contacts_.on_floor = true;
+            contacts_.floor_normal = normal;
+            contacts_.floor_motion = blocker.surface.motion;
+            return;
+        }
+        (slopes_.is_ceiling(normal) ? contacts_.on_ceiling : contacts_.on_wall) = true;
+        contacts_.walls.add(normal);
+    }
+
+    const Caster& caster_;
+    const Slopes& slopes_;
+    const Tolerance& tolerance_;
+    const MoveRules& rules_;
+    double hover_;
+    Steps steps_;
+    Contacts& contacts_;
+    Trail* trail_;
+
+    Place place_{};
+    Vec2d wanted_;  // For a whole frame.
+    bool is_rising_, has_escaped_ = false, ends_on_step_ = false;
+    double overshoot_ = 0;  // How far the latest climb may have left the floor.
+    double pusher_speed_ = 0;
+    Blocker blockers_[most_blockers];
+    std::size_t blocker_count_ = 0;
+};
+
+}  // namespace hantei::detail::mover

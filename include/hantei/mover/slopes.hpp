@@ -1,0 +1,106 @@
+// Which surfaces are floors, walls and ceilings, and what each leaves of a motion that goes into it. Normals
+// point out of the surface.
+#pragma once
+
+#include <cmath>
+
+#include "../shapes/trigonometry.hpp"
+#include "tolerance.hpp"
+
+namespace hantei::detail::mover {
+
+// The motion across `up` is kept in full.
+HANTEI_DETAIL_RELEASE_INLINE Vec2d along_floor(const Vec2d& motion, const Vec2d& normal, const Vec2d& up) {
+    const Vec2d side = turned_left(up);
+    const double across = dot(motion, side), tilt = dot(normal, side);
+    return tilt == 0 ? side * across : side * across - up * (times(across, tilt) / dot(normal, up));
+}
+
+// A projection, but a steep slope lifts nothing higher than it was going. Otherwise walking would climb it.
+inline Vec2d along_wall(const Vec2d& motion, const Vec2d& normal, const Vec2d& up) {
+    const Vec2d tangent = turned_left(normal), projected = tangent * dot(motion, tangent);
+    const double rise = dot(motion, up), lift = dot(projected, up);
+    if (dot(normal, up) <= 0 || lift <= larger(rise, 0.0)) return projected;
+    return rise > 0 ? projected * (rise / lift) : tangent * times(rise, dot(up, tangent));
+}
+
+// The normals of the latest walls and ceilings of a move. On a curve, those are the ones that lie ahead.
+struct Walls {
+    Vec2d normals[3]{};  // The latest is first, and spare ones are zero.
+
+    HANTEI_DETAIL_RELEASE_INLINE void add(const Vec2d& normal) {
+        if (normal == normals[0] || normal == normals[1]) return;
+        normals[2] = normals[1];
+        normals[1] = normals[0];
+        normals[0] = normal;
+    }
+};
+
+// A velocity that runs along one of the surfaces and into none, or else zero. A floor counts as level.
+HANTEI_DETAIL_RELEASE_INLINE Vec2d clip_velocity(const Vec2d& velocity, const Vec2d& up, bool on_floor, const Walls& walls) {
+    const double least = times(taxicab_length(velocity), -parallel_share);
+    const auto sinks = [&](const Vec2d& v) { return on_floor && dot(v, up) < least; };
+    const Vec2d level = sinks(velocity) ? along_floor(velocity, up, up) : velocity;
+    if (walls.normals[0] == Vec2d{}) return level;
+
+    const auto is_free = [&](const Vec2d& v) {
+        bool is_blocked = sinks(v);
+        for (const Vec2d& normal : walls.normals) is_blocked = is_blocked || dot(v, normal) < least;
+        return !is_blocked;
+    };
+    if (is_free(level)) return level;
+    for (const Vec2d& normal : walls.normals) {
+        const Vec2d along = along_wall(velocity, normal, up);
+        if (dot(velocity, normal) < least && is_free(along)) return along;
+    }
+    return {};
+}
+
+class Slopes {
+public:
+    // Both are finite.
+    HANTEI_DETAIL_RELEASE_INLINE Slopes(const Vec2d& up, double max_slope) : max_slope_(max_slope) {
+        const double length = taxicab_length(up);
+        has_up_ = length > 0;
+        up_ = length == 0 || (length == 1 && (up.x == 0 || up.y == 0)) ? up : to_polar(up / length).direction;
+    }
+
+    HANTEI_DETAIL_INLINE bool has_up() const { return has_up_; }
+    HANTEI_DETAIL_INLINE const Vec2d& up() const { return up_; }
+    HANTEI_DETAIL_INLINE Vec2d side() const { return turned_left(up_); }
+    HANTEI_DETAIL_INLINE double height(const Vec2d& v) const { return dot(v, up_); }
+
+    HANTEI_DETAIL_RELEASE_INLINE bool is_floor(const Vec2d& normal) const {
+        const double cosine = height(normal);
+        return cosine >= 1 || (cosine > 0 && cosine >= steepest().x);
+    }
+    HANTEI_DETAIL_RELEASE_INLINE bool is_ceiling(const Vec2d& normal) const { return is_floor(-normal); }
+
+    // The normal of the steepest floor that faces the same side as a wall.
+    Vec2d steepest_toward(const Vec2d& normal) const {
+        return up_ * steepest().x + side() * std::copysign(steepest().y, dot(normal, side()));
+    }
+
+private:
+    // Rounding a level's corners tilts a slope that was drawn at the very limit by up to about this angle.
+    static constexpr double angle_slack = 0x1p-10;
+
+    // No motion across `up` could be kept on a floor that is upright.
+    static constexpr double steepest_ever = 1.55;
+
+    // Its cosine and sine. Most moves meet no slope, so they are worked out on demand.
+    HANTEI_DETAIL_RELEASE_INLINE const Vec2d& steepest() const {
+        if (steepest_.x == 0) steepest_ = cosine_and_sine(smaller(max_slope_ + angle_slack, steepest_ever));
+        return steepest_;
+    }
+    HANTEI_DETAIL_NOINLINE static Vec2d cosine_and_sine(double angle) {
+        return vec2_cast<double>(unit_vector(converted<float>(angle)));
+    }
+
+    Vec2d up_{};
+    double max_slope_;
+    bool has_up_ = false;
+    mutable Vec2d steepest_{};
+};
+
+}  // namespace hantei::detail::mover

@@ -1,0 +1,114 @@
+// Ledges that are low enough to walk up or down.
+//
+// A flat foot is lifted onto one: up, across and down again. A round or bevelled foot at a walking pace is on
+// the ledge's corner for several frames, with a normal that is too steep for a floor. The mover keeps no
+// state, so it looks both ways from there. With a floor close below and another close above, it is on a step.
+#pragma once
+
+#include <cmath>
+#include <optional>
+
+#include "caster.hpp"
+
+namespace hantei::detail::mover {
+
+class Steps {
+public:
+    // A shape that is at most `hover` above a floor stands on it.
+    HANTEI_DETAIL_INLINE Steps(const Caster& caster, double step_height, double snap, double hover)
+        : caster_(caster), slopes_(caster.slopes()), step_height_(step_height), snap_(snap), hover_(hover) {}
+
+    // Whether a surface that the shape touches counts as a floor, for a motion that is not upward.
+    HANTEI_DETAIL_RELEASE_INLINE bool is_floor(const Place& place, const Vec2d& normal, const Vec2d& motion) const {
+        return slopes_.is_floor(normal) ||
+               (slopes_.height(normal) > least_corner_cosine && is_corner_of_step(place, normal, motion));
+    }
+
+    // Where the shape lands on top of a wall, having gone at most `across` toward it.
+    HANTEI_DETAIL_NOINLINE std::optional<Caster::Stop> climb(const Place& place, const Vec2d& normal,
+                                                             double across) const {
+        if (!drop_to_floor(place, hover_)) return std::nullopt;
+        const Vec2d toward = -away_from(normal);
+        const Caster::Stop top = top_of(place, normal, step_height_);
+        if (!top.surface) return std::nullopt;
+        if (dot(top.at - place.at, toward) <= across) return top;
+
+        const Vec2d above = top.at - toward * (dot(top.at - place.at, toward) - across);
+        const double rise = slopes_.height(top.at - place.at);
+        const Vec2d below = caster_.with(OneWays::yield).probe({above, place.time}, -slopes_.up(), rise).at;
+        // A flat foot that is not quite over the ledge would fall back.
+        const bool has_landed = slopes_.height(below - place.at) > caster_.tolerance().reach;
+        const Vec2d end = has_landed ? below : above;
+        if (caster_.surroundings().depth_at({end, place.time}) > caster_.tolerance().slack) return std::nullopt;
+        return Caster::Stop{end, top.surface};
+    }
+
+private:
+    // On a corner that is steeper than this, keeping the motion across `up` would throw the shape upward.
+    static constexpr double least_corner_cosine = 1.0 / 16;
+
+    Vec2d away_from(const Vec2d& normal) const {
+        return dot(normal, slopes_.side()) < 0 ? -slopes_.side() : slopes_.side();
+    }
+
+    // Far enough past a corner to be on its face.
+    double clear_of_corner() const { return times(caster_.tolerance().reach, 3.0); }
+
+    HANTEI_DETAIL_NOINLINE bool is_corner_of_step(const Place& place, const Vec2d& normal, const Vec2d& motion) const {
+        const Vec2d away = away_from(normal);
+        const bool is_leaving = dot(motion, away) > 0;
+        const double height = is_leaving ? larger(step_height_, snap_) : step_height_;
+        if (height <= 0) return false;
+        std::optional<double> drop = drop_to_floor(place, hover_);
+        if (!drop) {
+            const double beside = dot(away, farthest(place, normal, away) - place.at) + clear_of_corner();
+            drop = drop_to_floor({caster_.probe(place, away, beside).at, place.time}, height);
+        }
+        return drop && (is_leaving || top_of(place, normal, height - *drop).surface);
+    }
+
+    std::optional<double> drop_to_floor(const Place& place, double most) const {
+        const Caster::Stop below = caster_.probe(place, -slopes_.up(), most);
+        if (!below.surface || !slopes_.is_floor(below.surface.normal)) return std::nullopt;
+        return slopes_.height(place.at - below.at);
+    }
+
+    // The point farthest along a direction of the solid obstacles that touch the shape with this normal. With
+    // none, it is the place itself.
+    Vec2d farthest(const Place& place, const Vec2d& normal, const Vec2d& direction) const {
+        const Tolerance& tolerance = caster_.tolerance();
+        Vec2d best{};
+        caster_.surroundings().for_each(point_box(place.at), [&](const Obstacle& obstacle) {
+            const Vec2d point = place.seen_from(obstacle);
+            const double gap_along_normal = dot(normal, point - obstacle.lead(normal)) - obstacle.radius;
+            if (obstacle.is_one_way || obstacle.gap(point) > tolerance.reach || gap_along_normal < -tolerance.slack)
+                return;
+            const Vec2d way = obstacle.lead(direction) + direction * obstacle.radius - point;
+            const double gain = dot(direction, way) - dot(direction, best);
+            if (gain > 0 || (gain == 0 && comes_before(way, best))) best = way;
+        });
+        return place.at + best;
+    }
+
+    // The first floor on top of a wall, if that is at most `height` up. Otherwise it has no surface.
+    Caster::Stop top_of(const Place& place, const Vec2d& normal, double height) const {
+        const Tolerance& tolerance = caster_.tolerance();
+        const Vec2d toward = -away_from(normal);
+        const Vec2d brink = farthest(place, normal, slopes_.steepest_toward(normal)) - place.at;
+        if (slopes_.height(brink) > height + tolerance.reach) return {};
+
+        const Caster solids = caster_.with(OneWays::yield);
+        const Place raised{solids.probe(place, slopes_.up(), height).at, place.time};
+        Caster::Stop top = solids.probe(raised, toward, larger(dot(toward, brink), 0.0) + clear_of_corner());
+        if (!top.surface || !slopes_.is_floor(top.surface.normal))
+            top = solids.probe({top.at, place.time}, -slopes_.up(), slopes_.height(raised.at - place.at));
+        const bool is_past_corner = dot(toward, top.at - place.at) > tolerance.reach;
+        return top.surface && slopes_.is_floor(top.surface.normal) && is_past_corner ? top : Caster::Stop{};
+    }
+
+    const Caster& caster_;
+    const Slopes& slopes_;
+    double step_height_, snap_, hover_;
+};
+
+}  // namespace hantei::detail::mover

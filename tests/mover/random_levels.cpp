@@ -1,0 +1,234 @@
+// The mover's four promises, in every frame of runs through seeded random levels. HANTEI_LEVELS says how many
+// levels of each kind; 100 make about five million frames.
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "support/random.hpp"
+#include "world.hpp"
+
+namespace mover_tests {
+namespace {
+
+using support::Random;
+
+std::uint64_t level_count() {
+    const char* const given = std::getenv("HANTEI_LEVELS");
+    return given ? std::strtoull(given, nullptr, 10) : 2;
+}
+
+// As `in_each_world`, for each seed, and in doubles and fine integers too.
+template <class Play>
+void in_each_level(Play play) {
+    for (std::uint64_t seed = 0; seed < level_count(); ++seed) {
+        const auto seeded = [&](auto world) {
+            Random random(seed * 4 + static_cast<std::uint64_t>(world.figure));
+            INFO("seed " << seed);
+            play(world, random);
+        };
+        in_each_world(seeded);
+        seeded(World<double>(figures[seed % 4], {100'000.1, 3000.7}));
+        seeded(World<int>(figures[seed % 4], {-300, 0}, 65536));
+    }
+}
+
+double speed(Random& random) {
+    const double most = random.one_in(6) ? 200 : random.one_in(3) ? 20 : 4;
+    return random.one_in(3) ? std::round(random.uniform(-most, most)) : random.uniform(-most, most);
+}
+
+constexpr double room_width = 320, room_height = 240;
+
+// A room full of everything, within a wall of no thickness.
+template <class T>
+void furnish(World<T>& world, Random& random) {
+    const std::string glyphs = "####//\\\\<>--";
+    world.rows.assign(15, std::string(20, ' '));
+    for (std::string& row : world.rows) {
+        for (std::size_t column = 0; column < row.size(); ++column) {
+            if (column > 0 && row[column - 1] != ' ' && random.one_in(3)) row[column] = row[column - 1];
+            if (random.one_in(14)) row[column] = glyphs[random.below(glyphs.size())];
+        }
+    }
+    world.add_chain({{0, 0}, {room_width, 0}, {room_width, room_height}, {room_width / 2, room_height - 30}, {0, room_height}, {0, 0}});
+    for (int k = 0; k < 8; ++k) {
+        const Pixels middle{random.uniform(0, room_width), random.uniform(0, room_height)};
+        std::vector<Pixels> corners(static_cast<std::size_t>(random.between(3, 7)));
+        for (Pixels& corner : corners) corner = middle + Pixels{random.uniform(-30, 30), random.uniform(-25, 25)};
+        switch (random.below(5)) {
+            case 0: world.add_box(middle.x, middle.y, middle.x + random.uniform(0, 40), middle.y + random.uniform(0, 6)); break;
+            case 1: world.add(hantei::Circle<T>{world.point(middle), world.length(random.uniform(1, 20))}); break;
+            case 2: world.add_polygon(corners); break;
+            case 3: world.add_outline(corners); break;
+            default: world.add_chain(corners);
+        }
+        world.solids.back().is_one_way = random.one_in(6);
+    }
+}
+
+template <class T>
+bool is_in_room(const World<T>& world) {
+    const Pixels at = world.foot();
+    return at.x > 0 && at.x < room_width && at.y > 0 && at.y < room_height + 1 - 30 * (1 - std::abs(2 * at.x / room_width - 1));
+}
+
+template <class T>
+void put_in_free_place(World<T>& world, Random& random) {
+    do world.put({random.uniform(0, room_width), random.uniform(0, room_height)});
+    while (world.is_inside() || !is_in_room(world));
+}
+
+template <class T>
+void choose_options(World<T>& world, Random& random) {
+    const hantei::Vec2<T> ups[] = {{0, -1}, {0, -1}, {0, -1}, {0, 0}, {0, 0}, {1, 0}, {3, -4}};
+    world.how.up = ups[random.below(7)];
+    world.how.snap = world.length(random.one_in(2) ? 8 : 0);
+    world.how.step_height = world.length(random.one_in(2) ? random.between(1, 8) : 0);
+    world.how.drop_through = random.one_in(10);
+}
+
+TEST_CASE("a mover never tunnels, never ends inside, and comes to rest under a steady push") {
+    in_each_level([](auto& world, Random& random) {
+        furnish(world, random);
+        for (int push = 0; push < 60; ++push) {
+            if (push % 15 == 0) put_in_free_place(world, random);
+            choose_options(world, random);
+            const auto motion = world.way({speed(random), speed(random)});
+            std::vector<decltype(world.position)> visited{world.position};
+            for (int held = 0; held < 24; ++held) {
+                const auto moved = world.move(motion);
+                HANTEI_HOLDS(!moved.is_stuck);
+                HANTEI_HOLDS(is_in_room(world));
+                HANTEI_HOLDS(!world.is_inside());
+                const bool has_come_back = world.position != visited.back() &&
+                                           std::find(visited.begin(), visited.end(), world.position) != visited.end();
+                HANTEI_HOLDS(!has_come_back);
+                const bool is_flagged = moved.on_floor || moved.on_wall || moved.on_ceiling;
+                HANTEI_HOLDS(is_flagged == !world.touches.empty());
+                visited.push_back(world.position);
+            }
+        }
+    });
+}
+
+TEST_CASE("a mover that starts inside ends outside, or says that it is stuck") {
+    in_each_level([](auto& world, Random& random) {
+        furnish(world, random);
+        int freed = 0;
+        for (int frame = 0; frame < 40; ++frame) {
+            world.put({random.uniform(0, room_width), random.uniform(0, room_height)});
+            const bool was_inside = world.is_inside();
+            const auto moved = world.move(0, 0);
+            HANTEI_HOLDS(moved.is_stuck == world.is_inside());
+            freed += was_inside && !moved.is_stuck ? 1 : 0;
+        }
+        CHECK(freed > 0);
+    });
+}
+
+TEST_CASE("moving solids push a mover, or crush it, but never pass it or hold it unnoticed") {
+    in_each_level([](auto& world, Random& random) {
+        furnish(world, random);
+        const std::size_t first_lift = world.solids.size();
+        for (int round = 0; round < 12; ++round) {
+            world.solids.resize(first_lift);
+            put_in_free_place(world, random);
+            for (int k = 0; k < 3; ++k) {
+                const Pixels from = world.foot() + Pixels{random.uniform(-60, 40), random.uniform(-60, 40)};
+                auto& lift = world.add_box(from.x, from.y, from.x + random.uniform(2, 40), from.y + random.uniform(2, 30));
+                lift.step = world.way((world.foot() - from) * random.uniform(0.02, 0.3));
+                if (world.is_inside()) world.solids.pop_back();
+            }
+            choose_options(world, random);
+            for (int held = 0; held < 30; ++held) {
+                const auto moved = world.move(random.uniform(-4, 4), random.uniform(-2, 6));
+                HANTEI_HOLDS(is_in_room(world));
+                HANTEI_HOLDS(moved.is_stuck || !world.is_inside());
+                if (moved.is_stuck) break;
+            }
+        }
+    });
+}
+
+constexpr int ground_columns = 120, ground_rows = 24;
+
+// Ground that can be walked from end to end, and its height at each column's edge.
+template <class T>
+std::vector<Pixels> lay_ground(World<T>& world, Random& random, int kind) {
+    constexpr double tile = World<T>::tile;
+    std::vector<Pixels> line{{0, 12 * tile}};
+    if (kind == 0) world.rows.assign(ground_rows, std::string(ground_columns, ' '));
+    for (int column = 0, change = 0; column < ground_columns; ++column) {
+        const int top = static_cast<int>(line.back().y / tile);
+        if (random.one_in(3)) change = random.between(-1, 1);
+        if (top + change < 4 || top + change > ground_rows - 3) change = 0;
+        const Pixels from = line.back();
+        line.push_back(from + Pixels{tile, kind == 0 ? change * tile : change * std::round(random.uniform(0, tile))});
+        if (kind == 1) world.add_polygon({from, line.back(), {from.x, 500}, {from.x + tile, 500}});
+        if (kind != 0) continue;
+        for (int row = std::min(top, top + change); row < ground_rows; ++row) {
+            const bool is_ramp = change != 0 && row == std::min(top, top + change);
+            world.rows[static_cast<std::size_t>(row)][static_cast<std::size_t>(column)] = !is_ramp ? '#' : change < 0 ? '/' : '\\';
+        }
+    }
+    if (kind == 2 || kind == 3) world.add_chain(line).is_one_way = kind == 3;
+    if (kind == 4) {
+        std::vector<Pixels> ring = line;
+        ring.insert(ring.end(), {{line.back().x, 500}, {0, 500}});
+        world.add_outline(ring);
+    }
+    return line;
+}
+
+TEST_CASE("a walk over tiles, polygons, chains and outlines keeps its pace and its footing at every seam") {
+    in_each_level([](auto& world, Random& random) {
+        for (int kind = 0; kind < 5; ++kind) {
+            INFO("ground " << kind);
+            world.rows.clear();
+            world.solids.clear();
+            const std::vector<Pixels> line = lay_ground(world, random, kind);
+            world.put({line.back().x / 2, -50});
+            world.on_floor = world.move(0, 1000).on_floor;
+            world.how.step_height = world.length(random.one_in(2) ? 4 : 0);
+            double pace = 0;
+            for (int frame = 0; frame < 200; ++frame) {
+                if (frame % 20 == 0) pace = random.one_in(5) ? 0 : speed(random);
+                if (std::abs(world.foot().x + pace - line.back().x / 2) > line.back().x / 2 - 20) pace = -pace;
+                const auto moved = world.walk(pace, std::abs(pace) + 2);
+                HANTEI_HOLDS(moved.motion.x == world.length(pace));
+                HANTEI_HOLDS(moved.on_floor && !moved.on_wall && !moved.on_ceiling && !moved.is_stuck);
+                HANTEI_HOLDS(pace != 0 || frame % 20 == 0 || moved.motion.y == 0);
+                HANTEI_HOLDS(!world.is_inside());
+            }
+        }
+    });
+}
+
+TEST_CASE("a top-down slide along a straight wall of any angle never feels the seams in it") {
+    in_each_level([](auto& world, Random& random) {
+        const Pixels along{static_cast<double>(random.between(0, 16)), static_cast<double>(random.between(1, 16))};
+        const Pixels inward{along.y, -along.x};
+        for (double k = -60; k < 60; ++k) {
+            world.add_polygon({along * k, along * (k + 1), along * k + inward});
+            world.add_polygon({along * (k + 1), along * k + inward, along * (k + 1) + inward});
+        }
+        world.how.up = {};
+        const double size = std::hypot(along.x, along.y);
+        world.put(inward * (-30 / size));
+        world.move(world.way(inward * (60 / size)));
+        for (int frame = 0; frame < 150; ++frame) {
+            const Pixels before = world.foot();
+            const double back = before.x * along.x + before.y * along.y > 0 ? -1 : 1;
+            const auto motion = world.way(along * (back * random.uniform(0, 20) / size) + inward * (random.uniform(1, 9) / size));
+            const Pixels lost = world.in_pixels(motion - world.move(motion).motion);
+            HANTEI_HOLDS(std::abs(lost.x * along.x + lost.y * along.y) / size < 1.5 * rest_of(world));
+            HANTEI_HOLDS(!world.is_inside());
+        }
+    });
+}
+
+}  // namespace
+}  // namespace mover_tests

@@ -1,0 +1,365 @@
+// A small scene for each rule of `move_and_slide`.
+#include <cmath>
+#include <cstdint>
+#include <limits>
+#include <list>
+#include <vector>
+
+#include "world.hpp"
+
+namespace mover_tests {
+namespace {
+
+// 24.8, with no more than NumberTraits asks for.
+struct Subpixels {
+    std::int32_t raw = 0;
+
+    friend Subpixels operator+(Subpixels p, Subpixels q) { return {p.raw + q.raw}; }
+    friend Subpixels operator-(Subpixels p, Subpixels q) { return {p.raw - q.raw}; }
+    friend bool operator<(Subpixels p, Subpixels q) { return p.raw < q.raw; }
+    friend bool operator<=(Subpixels p, Subpixels q) { return p.raw <= q.raw; }
+    friend bool operator==(Subpixels p, Subpixels q) { return p.raw == q.raw; }
+};
+
+}  // namespace
+}  // namespace mover_tests
+
+template <>
+struct hantei::NumberTraits<mover_tests::Subpixels> {
+    static std::int32_t raw(mover_tests::Subpixels value) { return value.raw; }
+    static mover_tests::Subpixels from_raw(std::int32_t raw) { return {raw}; }
+};
+
+namespace mover_tests {
+namespace {
+
+using FloatBox = hantei::Aabb<float>;
+using FloatVec2 = hantei::Vec2<float>;
+
+TEST_CASE("motion that nothing obstructs comes back exactly") {
+    in_each_world([](auto world) {
+        world.add_box(-100, 0, 100, 16);
+        world.put({0, -20});
+        const auto motion = world.way({3.3, -7.1});
+        const auto moved = world.move(motion);
+        HANTEI_HOLDS(moved.motion == motion);
+        HANTEI_HOLDS(!moved.on_floor && !moved.on_wall && !moved.on_ceiling && !moved.is_stuck && moved.is_valid);
+        HANTEI_HOLDS(moved.clip(motion) == motion);
+    });
+    for (const Figure figure : figures) {
+        World<float> world(figure);
+        world.rows = {"#####"};
+        world.put({10, 0});
+        HANTEI_HOLDS(world.move(40.3, 0).motion == world.way({40.3, 0}));
+        HANTEI_HOLDS(world.move(-1.7, -0.3).motion == world.way({-1.7, -0.3}));
+    }
+}
+
+TEST_CASE("the flags name the surfaces, and clip takes what goes into them") {
+    in_each_world([](auto world) {
+        world.rows = {"#####", "#   #", "#   #", "#####"};
+        world.put({40, 40});
+        const auto landed = world.move(2, 200);
+        HANTEI_HOLDS(landed.on_floor && !landed.on_wall && !landed.on_ceiling && is_near(world, {42, 48}));
+        HANTEI_HOLDS(landed.floor_normal.x == 0 && landed.floor_normal.y == -1);
+        HANTEI_HOLDS(landed.clip(Pixels{2, 9}) == (Pixels{2, 0}) && landed.clip(Pixels{2, -9}) == (Pixels{2, -9}));
+        const auto cornered = world.move(200, 1);
+        HANTEI_HOLDS(cornered.on_floor && cornered.on_wall && is_near(world, {58, 48}));
+        HANTEI_HOLDS(cornered.clip(Pixels{5, 1}) == Pixels{} && cornered.clip(Pixels{5, -4}) == (Pixels{0, -4}));
+        const auto bumped = world.move(-3, -200);
+        HANTEI_HOLDS(bumped.on_ceiling && !bumped.on_floor && !bumped.on_wall);
+        HANTEI_HOLDS(is_near(world, {55, 16 + world.height()}) && bumped.clip(Pixels{-3, -5}) == (Pixels{-3, 0}));
+
+        world.how.up = {};
+        const auto top_down = world.move(4, 200);
+        HANTEI_HOLDS(top_down.on_wall && !top_down.on_floor && !top_down.on_ceiling);
+    });
+}
+
+TEST_CASE("along a wall the rest of the motion is projected") {
+    in_each_world([](auto world) {
+        world.how.up = {};
+        world.add_chain({{-200, 100}, {200, -100}});
+        world.put({0, -30});
+        world.move(20, 40);
+        const Pixels start = world.foot();
+        const auto moved = world.move(10, 0);
+        HANTEI_HOLDS(moved.on_wall && is_near(world, start + Pixels{8, -4}));
+        const Pixels left = moved.clip(Pixels{10, 0});
+        HANTEI_HOLDS(std::abs(left.x - 8) < 0.01 && std::abs(left.y + 4) < 0.01);
+    });
+}
+
+TEST_CASE("max_slope parts floors from walls, and a wedge of walls is no floor") {
+    in_each_world([](auto world) {
+        world.add_chain({{-100, -100}, {0, 0}, {100, -100}});
+        world.put({50, -90});
+        HANTEI_HOLDS(world.move(0, 100).on_floor && std::abs(world.foot().x - 50) < 0.01);
+        world.how.max_slope = 0.7;
+        for (int frame = 0; frame < 60; ++frame) HANTEI_HOLDS(!world.walk(0).on_floor);
+        const auto wedged = world.walk(0);
+        HANTEI_HOLDS(wedged.on_wall && wedged.motion == world.way({0, 0}) && std::abs(world.foot().x) <= rest_of(world));
+        HANTEI_HOLDS(world.fall == 0);
+    });
+}
+
+TEST_CASE("snap follows a floor that drops by up to so much, but not a jump") {
+    in_each_world([](auto world) {
+        world.add_box(-100, 0, 100, 16);
+        world.how.snap = world.length(8);
+        world.put({0, -10});
+        HANTEI_HOLDS(!world.move(3, 0).on_floor && is_near(world, {3, -10}));
+        world.put({0, -2});
+        HANTEI_HOLDS(!world.move(3, -1).on_floor && is_near(world, {3, -3}));
+        world.put({0, -8});
+        HANTEI_HOLDS(world.move(3, 0).on_floor && is_near(world, {3, 0}));
+    });
+}
+
+TEST_CASE("a ledge of up to step_height is walked up at any pace, and a higher one is a wall") {
+    in_each_world([](auto empty) {
+        for (const double pace : {0.05, 1.0, 3.0, 40.0}) {
+            for (const double height : {1, 4, 7, 10}) {
+                auto world = empty;
+                if (world.length(pace) == 0) continue;
+                INFO("pace " << pace << ", height " << height);
+                world.add_box(-100, 0, 100, 16);
+                world.add_box(10, -height, 100, 0);
+                world.put({0, 0});
+                world.how.step_height = world.length(height == 10 ? 7 : height);
+                bool was_stopped = false;
+                for (double walked = 0; walked < 30; walked += pace) {
+                    const auto moved = world.walk(pace, 4);
+                    HANTEI_HOLDS(moved.on_floor && (moved.on_wall || moved.motion.x == world.length(pace)));
+                    was_stopped = was_stopped || moved.on_wall;
+                }
+                HANTEI_HOLDS(was_stopped == (height == 10) && !world.is_inside());
+                HANTEI_HOLDS(std::abs(world.foot().y + (was_stopped ? 0 : height)) <= rest_of(world));
+            }
+        }
+    });
+}
+
+TEST_CASE("step_height applies from a floor only, and not to one-way ledges or under a low ceiling") {
+    in_each_world([](auto world) {
+        world.how.step_height = world.length(5);
+        world.add_box(10, -4, 100, 100);
+        world.put({0, 0});
+        HANTEI_HOLDS(!world.move(6, 1).on_floor && world.foot().y > 0);
+
+        world.solids[0].is_one_way = true;
+        world.add_box(-100, 0, 100, 16);
+        world.put({0, 0});
+        for (int frame = 0; frame < 10; ++frame) world.walk(3);
+        HANTEI_HOLDS(is_near(world, {30, 0}));
+
+        world.solids[0].is_one_way = false;
+        world.add_box(-100, -40, 100, -world.height() - 2);
+        world.put({0, 0});
+        for (int frame = 0; frame < 10; ++frame) world.walk(3);
+        HANTEI_HOLDS(world.foot().x < 10 && !world.is_inside());
+    });
+}
+
+TEST_CASE("a one-way surface holds only a shape that starts above it") {
+    in_each_world([](auto empty) {
+        for (int kind = 0; kind < 3; ++kind) {
+            INFO("kind " << kind);
+            auto world = empty;
+            if (kind == 0) world.rows = {"-----"};
+            if (kind == 1) world.add_chain({{0, 0}, {32, 0}, {80, 0}}).is_one_way = true;
+            if (kind == 2) world.add_outline({{0, 0}, {80, 0}, {80, 4}, {0, 4}}).is_one_way = true;
+            world.put({-20, 8});
+            HANTEI_HOLDS(!world.move(50, 0).on_wall && !world.move(0, -6).on_ceiling);
+            HANTEI_HOLDS(!world.move(0, 20).on_floor && is_near(world, {30, 22}));
+            world.move(0, -30);
+            HANTEI_HOLDS(world.move(0, 200).on_floor && is_near(world, {30, 0}));
+        }
+    });
+}
+
+TEST_CASE("one frame of drop_through leaves a one-way surface, wherever and however slowly") {
+    in_each_world([](auto empty) {
+        for (const double slope : {0.0, 0.5, -1.0}) {
+            for (const double pace : {0, 2, -3}) {
+                for (double x = 12; x < 28; x += 3) {
+                    INFO("slope " << slope << ", pace " << pace << ", x " << x);
+                    auto world = empty;
+                    std::vector<Pixels> line;
+                    for (double at = -160; at <= 160; at += 16) line.push_back({at, at * slope});
+                    world.add_chain(line).is_one_way = true;
+                    world.put({x, -60});
+                    HANTEI_HOLDS(world.move(0, 200).on_floor);
+                    world.how.drop_through = true;
+                    HANTEI_HOLDS(!world.move(pace, 0).on_floor);
+                    world.how.drop_through = false;
+                    for (int frame = 0; frame < 30; ++frame) HANTEI_HOLDS(!world.move(0, world.gravity).on_floor);
+                }
+            }
+        }
+    });
+}
+
+TEST_CASE("a moving floor carries, in any direction and at any speed") {
+    in_each_world([](auto empty) {
+        for (const Pixels step : {Pixels{2, 0}, {0, -3}, {0, 7}, {-5, 40}, {30, -50}}) {
+            for (const bool is_one_way : {false, true}) {
+                INFO("step " << step.x << " " << step.y << ", one-way " << is_one_way);
+                auto world = empty;
+                auto& lift = world.add_box(-40, 0, 40, 4);
+                lift.step = world.way(step);
+                lift.is_one_way = is_one_way;
+                world.put({0, 0});
+                for (double frame = 1; frame <= 10; ++frame) {
+                    const auto moved = world.walk(1);
+                    HANTEI_HOLDS(moved.on_floor && is_near(world, (step + Pixels{1, 0}) * frame) && !world.is_inside());
+                    HANTEI_HOLDS(moved.floor_motion.x == world.length(step.x));
+                }
+            }
+        }
+    });
+}
+
+TEST_CASE("a moving solid pushes, and crushes against another") {
+    in_each_world([](auto world) {
+        world.add_box(-200, 0, 200, 16);
+        world.add_box(100, -100, 116, 0);
+        world.add_box(-22, -40, -20, 0).step = world.way({50, 0});
+        world.put({0, 0});
+        const auto pushed = world.walk(0);
+        HANTEI_HOLDS(pushed.on_wall && pushed.on_floor && !pushed.is_stuck && is_near(world, {36, 0}));
+        HANTEI_HOLDS(!world.walk(-3).is_stuck && is_near(world, {86, 0}));
+        world.solids[2].step = world.way({8, 0});
+        HANTEI_HOLDS(!world.walk(0).is_stuck && is_near(world, {94, 0}));
+        world.solids[2].step = world.way({3, 0});
+        HANTEI_HOLDS(world.walk(0).is_stuck && is_near(world, {94, 0}));
+
+        world.solids.resize(1);
+        world.add_box(60, -50, 130, -world.height() - 7).step = world.way({0, 2});
+        for (int frame = 0; frame < 3; ++frame) HANTEI_HOLDS(!world.walk(0).is_stuck);
+        for (int frame = 0; frame < 2; ++frame) HANTEI_HOLDS(world.walk(0).is_stuck && is_near(world, {94, 0}));
+    });
+}
+
+TEST_CASE("a shape that starts inside is pushed out the shortest way") {
+    in_each_world([](auto world) {
+        const auto leads = [&](Pixels from, Pixels to) {
+            world.put(from);
+            return !world.move(0, 0).is_stuck && is_near(world, to);
+        };
+        world.rows.assign(12, "############");
+        world.rows[0] = world.rows[1] = world.rows[2] = "########    ";
+        HANTEI_HOLDS(leads({160, 58}, {160, 48}));
+        HANTEI_HOLDS(leads({131, 53}, {134, 48}));
+        HANTEI_HOLDS(leads({100, 150}, {100, 192 + world.height()}));
+
+        world.rows.clear();
+        world.add_outline({{0, 0}, {500, 0}, {500, 500}, {0, 500}});
+        HANTEI_HOLDS(leads({200, 150}, {200, 0}));
+        HANTEI_HOLDS(leads({497, 150}, {506, 150}));
+    });
+}
+
+TEST_CASE("a shape that is walled in is stuck, and goes through no wall") {
+    in_each_world([](auto world) {
+        world.add_chain({{-100, 0}, {100, 0}});
+        world.add_chain({{-100, -10}, {100, -10}});
+        world.put({0, 1});
+        const auto moved = world.move(3, 1);
+        HANTEI_HOLDS(moved.is_stuck && moved.is_valid && is_near(world, {0, 1}));
+    });
+}
+
+TEST_CASE("each object that stopped or held the move is reported, with its normal") {
+    in_each_world([](auto world) {
+        world.rows = {"####", "    ", "    ", "####"};
+        world.add_box(56, 16, 64, 48);
+        world.put({32, 40});
+        world.move(0, -50);
+        HANTEI_HOLDS(world.touches.size() == 2 && world.touches[0].tile.column == 1 && world.touches[1].tile.column == 2);
+        HANTEI_HOLDS(world.touches[0].normal.y == 1);
+        world.put({8, 48});
+        world.move(100, 1);
+        HANTEI_HOLDS(world.touches.size() == 5 && world.touches[3].tile.column == 3 && world.touches[3].tile.row == 3);
+        HANTEI_HOLDS(world.touches[4].solid == 0 && world.touches[4].normal.x == -1);
+        world.put({21, 48});
+        world.move(0, 1);
+        HANTEI_HOLDS(world.touches.size() == (world.figure == Figure::box ? 2U : 1U));
+    });
+}
+
+struct Actor {
+    FloatBox hitbox;
+    unsigned layer = 1;
+    bool deleted = false;
+};
+
+TEST_CASE("filters and layers leave objects out, in a list and in an Index alike") {
+    std::list<Actor> actors{{{0, 0, 10, 10}}, {{20, 0, 30, 10}, 2}, {{40, 0, 50, 10}}, {{60, 0, 70, 10}}};
+    const Actor& hero = actors.front();
+    const auto layered = hantei::view(actors).layers(&Actor::layer, 0);
+    const auto is_other = [&](const Actor& actor) { return &actor != &hero; };
+    const auto travel = [&](auto&& solids) { return hantei::move_and_slide(hero.hitbox, {100, 0}, {}, solids).motion.x; };
+    const hantei::Index index(layered);
+    const auto breaking = hantei::on_touch(hantei::filtered(hantei::filtered(index, is_other), hantei::in_layers(1)),
+                                           [](Actor& actor, FloatVec2 /*normal*/) { actor.deleted = true; });
+    CHECK(std::abs(travel(hantei::filtered(layered, is_other)) - 10) < 0.01F);
+    CHECK(std::abs(travel(breaking) - 30) < 0.01F);
+    CHECK(std::abs(travel(breaking) - 50) < 0.01F);
+    CHECK(travel(breaking) == 100);
+}
+
+TEST_CASE("bad input moves nothing and says so, and bad objects are counted") {
+    constexpr float nan = std::numeric_limits<float>::quiet_NaN(), infinity = std::numeric_limits<float>::infinity();
+    const std::vector<FloatBox> level{{-infinity, 20, infinity, infinity}, {nan, 0, 1, 1}};
+    const FloatBox hero{0, 0, 10, 10};
+    const auto refuses = [&](const FloatBox& shape, FloatVec2 motion, const hantei::MoveOptions<float>& how) {
+        const auto moved = hantei::move_and_slide(shape, motion, how, level);
+        return !moved.is_valid && moved.is_stuck && moved.motion == FloatVec2{};
+    };
+    CHECK(refuses(hero, {nan, 1}, {}));
+    CHECK(refuses(hero, {1, infinity}, {}));
+    CHECK(refuses({0, nan, 10, 10}, {1, 1}, {}));
+    CHECK(refuses({10, 0, 0, 10}, {1, 1}, {}));
+    CHECK(refuses({0, 0, infinity, 10}, {1, 1}, {}));
+    CHECK(refuses(hero, {1, 1}, {{nan, 1}}));
+    CHECK(refuses(hero, {1, 1}, {{0, -1}, -1}));
+    CHECK(refuses(hero, {1, 1}, {{0, -1}, 0.8, nan}));
+
+    const auto dropped = hantei::move_and_slide(hero, {0, 3e38F}, {{0, -1}, 9, infinity, infinity}, level);
+    CHECK((dropped.on_floor && dropped.invalid == 1 && std::abs(dropped.motion.y - 10) < 0.01F));
+}
+
+TEST_CASE("a point, a compound and a polygon of many corners move too") {
+    World<float> world;
+    world.rows = {"    ", "####"};
+    const auto lands_after = [&](const auto& shape, float fall) {
+        const auto moved = hantei::move_and_slide(shape, {0, 100}, world.how, world.map());
+        return moved.on_floor && std::abs(moved.motion.y - fall) < 0.01F;
+    };
+    CHECK(lands_after(FloatVec2{32, 0}, 16));
+    CHECK(lands_after(hantei::Compound<FloatBox>{{20, -9, 30, -1}, {24, -1, 26, 3}}, 13));
+    std::vector<FloatVec2> corners;
+    for (int x = -10; x <= 10; ++x) corners.push_back({static_cast<float>(30 + x), static_cast<float>(-x * x) / 8});
+    CHECK(lands_after(hantei::Polygon<float, 32>::from_points(corners), 16));
+}
+
+TEST_CASE("fixed point moves as its raw integers do") {
+    using Fixed = hantei::Vec2<Subpixels>;
+    const auto fixed = [](int x, int y) { return Fixed{{x}, {y}}; };
+    const std::vector<hantei::Triangle<Subpixels>> ramp{{fixed(-9000, 4000), fixed(9000, 4000), fixed(9000, -3001)}};
+    World<int> world(Figure::circle, {}, 256);
+    world.add(hantei::Polygon<int>{{-9000, 4000}, {9000, 4000}, {9000, -3001}});
+    hantei::MoveOptions<Subpixels> how;
+    how.up = fixed(0, -1);
+    for (world.put({-20, -20}); world.foot().x < 20;) {
+        const hantei::Circle<Subpixels> ball{fixed(world.position.x, world.position.y - 6 * 256), {6 * 256}};
+        const auto moved = hantei::move_and_slide(ball, fixed(333, 900), how, ramp);
+        const auto expected = world.move(hantei::Vec2<int>{333, 900});
+        REQUIRE(moved.motion == fixed(expected.motion.x, expected.motion.y));
+        REQUIRE(moved.clip(fixed(333, 900)) == fixed(333, expected.on_floor ? 0 : 900));
+    }
+}
+
+}  // namespace
+}  // namespace mover_tests
