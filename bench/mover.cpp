@@ -1,5 +1,5 @@
-// 1,000 boxes that walk and jump over a tile map: `move_and_slide` beside the hand-written way for square tiles.
-// `speed` is its speed over that, and the time is that of a frame.
+// 1,000 boxes that walk and jump over a tile map: `move_and_slide` beside the hand-written way for square
+// tiles. `speed` is its speed over that, and the time is that of a frame.
 #include <benchmark/benchmark.h>
 
 #include <cmath>
@@ -28,7 +28,8 @@ enum Cell : std::uint8_t { air, full, rising, falling };
 // Ground that goes up or down a tile now and then, between two walls. With slopes, each such step is a ramp.
 class Level {
 public:
-    Level(int columns, bool has_slopes) : columns_(columns), cells_(static_cast<std::size_t>(columns) * rows) {
+    Level(int columns, bool has_slopes)
+        : columns_(columns), cells_(static_cast<std::size_t>(columns) * rows) {
         bench::Dice dice;
         int top = rows / 2;
         for (int column = 0; column < columns; ++column) {
@@ -36,7 +37,8 @@ public:
             if (change > 0 && has_slopes) cells_[index(column, top)] = falling;
             if (change < 0) cells_[index(column, top - 1)] = has_slopes ? rising : full;
             const bool is_wall = column == 0 || column == columns - 1;
-            for (int row = is_wall ? 0 : top + (change > 0 ? 1 : 0); row < rows; ++row) cells_[index(column, row)] = full;
+            for (int row = is_wall ? 0 : top + (change > 0 ? 1 : 0); row < rows; ++row)
+                cells_[index(column, row)] = full;
             top += change;
         }
     }
@@ -46,7 +48,8 @@ public:
 
 private:
     std::size_t index(int column, int row) const {
-        return static_cast<std::size_t>(row) * static_cast<std::size_t>(columns_) + static_cast<std::size_t>(column);
+        return static_cast<std::size_t>(row) * static_cast<std::size_t>(columns_) +
+               static_cast<std::size_t>(column);
     }
 
     int columns_;
@@ -86,13 +89,15 @@ void move_by_hand(Walker& walker, const Level& level) {
     at.x += walker.velocity.x;
     const int column = line(walker.velocity.x > 0 ? at.x + width : at.x);
     walker.on_wall = false;
-    for (int row = line(at.y + inset); row <= line(at.y + height - inset); ++row) walker.on_wall |= level.at(column, row) != air;
+    for (int row = line(at.y + inset); row <= line(at.y + height - inset); ++row)
+        walker.on_wall |= level.at(column, row) != air;
     if (walker.on_wall) at.x = static_cast<float>(column) * tile + (walker.velocity.x > 0 ? -width : tile);
 
     at.y += walker.velocity.y;
     const int row = line(walker.velocity.y > 0 ? at.y + height : at.y);
     bool is_stopped = false;
-    for (int other = line(at.x + inset); other <= line(at.x + width - inset); ++other) is_stopped |= level.at(other, row) != air;
+    for (int other = line(at.x + inset); other <= line(at.x + width - inset); ++other)
+        is_stopped |= level.at(other, row) != air;
     walker.on_floor = is_stopped && walker.velocity.y > 0;
     if (!is_stopped) return;
     at.y = static_cast<float>(row) * tile + (walker.on_floor ? -height : tile);
@@ -126,9 +131,12 @@ void race(benchmark::State& state, const Level& level, Move move) {
         return standing;
     };
     const auto own_frame = [&] { return frame(own, move); };
-    const auto rival_frame = [&] { return frame(rivals, [&](Walker& walker) { move_by_hand(walker, squares); }); };
+    const auto rival_frame = [&] {
+        return frame(rivals, [&](Walker& walker) { move_by_hand(walker, squares); });
+    };
     for (int falling_in = 0; falling_in < 100; ++falling_in) own_frame(), rival_frame();
-    bench::time_in_turns(state, [] {}, own_frame, rival_frame, false);
+    bench::time_in_turns(
+        state, [] {}, own_frame, rival_frame, false);
 }
 
 void square_tiles(benchmark::State& state) {
@@ -161,7 +169,8 @@ void capsules_on_slopes(benchmark::State& state) {
     const auto map = sloping_map(level);
     race(state, level, [&](Walker& walker) {
         const Vec2 head = walker.position + Vec2{width, width} / 2;
-        move_with_hantei(walker, hantei::Capsule<float>{head, head + Vec2{0, height - width}, width / 2}, map, 4);
+        move_with_hantei(walker, hantei::Capsule<float>{head, head + Vec2{0, height - width}, width / 2}, map,
+                         4);
     });
 }
 

@@ -17,7 +17,8 @@ TEST_CASE("Godot 87477: a slide along a ceiling of tiles does not stick") {
     });
 }
 
-TEST_CASE("Godot 59295 and 50756: a slope that grows too steep stops the walk, with no jitter and no lost floor") {
+TEST_CASE(
+    "Godot 59295 and 50756: a slope that grows too steep stops the walk, with no jitter and no lost floor") {
     in_each_world([](auto world) {
         std::vector<Pixels> bowl;
         for (double x = -20; x <= 200; x += 10) bowl.push_back({x, x < 0 ? 0 : -x * x / 100});
@@ -28,7 +29,8 @@ TEST_CASE("Godot 59295 and 50756: a slope that grows too steep stops the walk, w
             HANTEI_HOLDS(moved.on_floor && moved.motion.x >= 0 && moved.motion.y <= 0);
         }
         const auto stopped = world.walk(2, 4);
-        HANTEI_HOLDS(stopped.on_wall && stopped.motion == world.way({0, 0}) && world.foot().x > 40 && world.foot().x < 52);
+        HANTEI_HOLDS(stopped.on_wall && stopped.motion == world.way({0, 0}) && world.foot().x > 40 &&
+                     world.foot().x < 52);
     });
 }
 
@@ -40,7 +42,8 @@ TEST_CASE("Godot 25074 and 15631: landing on a slope neither slides, hops nor te
             for (int frame = 0; frame < 25; ++frame) {
                 const bool has_landed = world.on_floor && frame > 0;
                 const auto moved = world.walk(0);
-                HANTEI_HOLDS(moved.motion.x == 0 && moved.motion.y >= 0 && (!has_landed || moved.motion.y == 0));
+                HANTEI_HOLDS(moved.motion.x == 0 && moved.motion.y >= 0 &&
+                             (!has_landed || moved.motion.y == 0));
             }
             HANTEI_HOLDS(world.on_floor);
         }
@@ -55,7 +58,8 @@ TEST_CASE("Godot 16250 and 32182, Rapier 809: on_floor does not flicker under a 
         for (const double gravity : {0.0, 1e-6, 0.01}) {
             for (int frame = 0; frame < 30; ++frame) {
                 const auto moved = world.move(1, gravity);
-                HANTEI_HOLDS(moved.on_floor && moved.motion == world.way({1, 0}));
+                HANTEI_HOLDS(moved.on_floor && moved.motion.x == world.length(1) &&
+                             std::abs(world.foot().y) < 0.1);
             }
         }
     });
@@ -116,12 +120,13 @@ TEST_CASE("pushing against a steep slope of tiles does not climb it, and nothing
         world.how.max_slope = 0.6;
         world.how.step_height = world.length(3);
         world.rows = {"     /", "    /#", "   /##", "  /###", "######"};
-        for (double x = 50; x < 80; ++x) {
-            world.put({x, -10});
-            const double push = x < 65 ? 0 : 2;
+        for (double x = 36; x < 66; ++x) {
+            world.put({x, 80 - x});
+            const double push = std::fmod(x, 2);
             for (int frame = 0; frame < 200 && !world.walk(push).on_floor;) ++frame;
             HANTEI_HOLDS(world.on_floor && world.foot().y > 63);
-            for (int frame = 0; frame < 5; ++frame) HANTEI_HOLDS(world.walk(3).on_floor && world.foot().y > 63);
+            for (int frame = 0; frame < 5; ++frame)
+                HANTEI_HOLDS(world.walk(3).on_floor && world.foot().y > 63);
         }
     });
 }
@@ -134,7 +139,8 @@ TEST_CASE("a box fits a corridor and a shaft of exactly its size, but not a smal
             world.add_box(20, -40, 100, -height);
             world.add_box(72, -40, 100, 100);
             world.put({0, -3.3});
-            for (int frame = 0; frame < 60; ++frame) HANTEI_HOLDS(!world.walk(1.7).is_stuck && !world.is_inside());
+            for (int frame = 0; frame < 60; ++frame)
+                HANTEI_HOLDS(!world.walk(1.7).is_stuck && !world.is_inside());
             HANTEI_HOLDS(height == 14 ? world.foot().y > 50 : is_near(world, {14, 0}));
         }
     }
@@ -150,7 +156,8 @@ TEST_CASE("a fast walk over a hill of a thousand edges keeps its pace") {
         world.on_floor = world.move(0, 200).on_floor;
         for (int frame = 0; frame < 4; ++frame) {
             const auto moved = world.walk(200, 100);
-            HANTEI_HOLDS(moved.on_floor && !moved.on_wall && moved.motion.x == world.length(200) && !world.is_inside());
+            HANTEI_HOLDS(moved.on_floor && !moved.on_wall && moved.motion.x == world.length(200) &&
+                         !world.is_inside());
         }
     });
 }

@@ -53,14 +53,25 @@ void furnish(World<T>& world, Random& random) {
             if (random.one_in(14)) row[column] = glyphs[random.below(glyphs.size())];
         }
     }
-    world.add_chain({{0, 0}, {room_width, 0}, {room_width, room_height}, {room_width / 2, room_height - 30}, {0, room_height}, {0, 0}});
+    world.add_chain({{0, 0},
+                     {room_width, 0},
+                     {room_width, room_height},
+                     {room_width / 2, room_height - 30},
+                     {0, room_height},
+                     {0, 0}});
     for (int k = 0; k < 8; ++k) {
         const Pixels middle{random.uniform(0, room_width), random.uniform(0, room_height)};
         std::vector<Pixels> corners(static_cast<std::size_t>(random.between(3, 7)));
-        for (Pixels& corner : corners) corner = middle + Pixels{random.uniform(-30, 30), random.uniform(-25, 25)};
+        for (Pixels& corner : corners)
+            corner = middle + Pixels{random.uniform(-30, 30), random.uniform(-25, 25)};
         switch (random.below(5)) {
-            case 0: world.add_box(middle.x, middle.y, middle.x + random.uniform(0, 40), middle.y + random.uniform(0, 6)); break;
-            case 1: world.add(hantei::Circle<T>{world.point(middle), world.length(random.uniform(1, 20))}); break;
+            case 0:
+                world.add_box(middle.x, middle.y, middle.x + random.uniform(0, 40),
+                              middle.y + random.uniform(0, 6));
+                break;
+            case 1:
+                world.add(hantei::Circle<T>{world.point(middle), world.length(random.uniform(1, 20))});
+                break;
             case 2: world.add_polygon(corners); break;
             case 3: world.add_outline(corners); break;
             default: world.add_chain(corners);
@@ -72,7 +83,8 @@ void furnish(World<T>& world, Random& random) {
 template <class T>
 bool is_in_room(const World<T>& world) {
     const Pixels at = world.foot();
-    return at.x > 0 && at.x < room_width && at.y > 0 && at.y < room_height + 1 - 30 * (1 - std::abs(2 * at.x / room_width - 1));
+    return at.x > 0 && at.x < room_width && at.y > 0 &&
+           at.y < room_height + 1 - 30 * (1 - std::abs(2 * at.x / room_width - 1));
 }
 
 template <class T>
@@ -103,8 +115,9 @@ TEST_CASE("a mover never tunnels, never ends inside, and comes to rest under a s
                 HANTEI_HOLDS(!moved.is_stuck);
                 HANTEI_HOLDS(is_in_room(world));
                 HANTEI_HOLDS(!world.is_inside());
-                const bool has_come_back = world.position != visited.back() &&
-                                           std::find(visited.begin(), visited.end(), world.position) != visited.end();
+                const bool has_come_back =
+                    world.position != visited.back() &&
+                    std::find(visited.begin(), visited.end(), world.position) != visited.end();
                 HANTEI_HOLDS(!has_come_back);
                 const bool is_flagged = moved.on_floor || moved.on_wall || moved.on_ceiling;
                 HANTEI_HOLDS(is_flagged == !world.touches.empty());
@@ -138,7 +151,8 @@ TEST_CASE("moving solids push a mover, or crush it, but never pass it or hold it
             put_in_free_place(world, random);
             for (int k = 0; k < 3; ++k) {
                 const Pixels from = world.foot() + Pixels{random.uniform(-60, 40), random.uniform(-60, 40)};
-                auto& lift = world.add_box(from.x, from.y, from.x + random.uniform(2, 40), from.y + random.uniform(2, 30));
+                auto& lift = world.add_box(from.x, from.y, from.x + random.uniform(2, 40),
+                                           from.y + random.uniform(2, 30));
                 lift.step = world.way((world.foot() - from) * random.uniform(0.02, 0.3));
                 if (world.is_inside()) world.solids.pop_back();
             }
@@ -166,12 +180,15 @@ std::vector<Pixels> lay_ground(World<T>& world, Random& random, int kind) {
         if (random.one_in(3)) change = random.between(-1, 1);
         if (top + change < 4 || top + change > ground_rows - 3) change = 0;
         const Pixels from = line.back();
-        line.push_back(from + Pixels{tile, kind == 0 ? change * tile : change * std::round(random.uniform(0, tile))});
+        line.push_back(
+            from + Pixels{tile, kind == 0 ? change * tile : change * std::round(random.uniform(0, tile))});
         if (kind == 1) world.add_polygon({from, line.back(), {from.x, 500}, {from.x + tile, 500}});
         if (kind != 0) continue;
         for (int row = std::min(top, top + change); row < ground_rows; ++row) {
             const bool is_ramp = change != 0 && row == std::min(top, top + change);
-            world.rows[static_cast<std::size_t>(row)][static_cast<std::size_t>(column)] = !is_ramp ? '#' : change < 0 ? '/' : '\\';
+            world.rows[static_cast<std::size_t>(row)][static_cast<std::size_t>(column)] = !is_ramp     ? '#'
+                                                                                          : change < 0 ? '/'
+                                                                                                       : '\\';
         }
     }
     if (kind == 2 || kind == 3) world.add_chain(line).is_one_way = kind == 3;
@@ -196,7 +213,8 @@ TEST_CASE("a walk over tiles, polygons, chains and outlines keeps its pace and i
             double pace = 0;
             for (int frame = 0; frame < 200; ++frame) {
                 if (frame % 20 == 0) pace = random.one_in(5) ? 0 : speed(random);
-                if (std::abs(world.foot().x + pace - line.back().x / 2) > line.back().x / 2 - 20) pace = -pace;
+                if (std::abs(world.foot().x + pace - line.back().x / 2) > line.back().x / 2 - 20)
+                    pace = -pace;
                 const auto moved = world.walk(pace, std::abs(pace) + 2);
                 HANTEI_HOLDS(moved.motion.x == world.length(pace));
                 HANTEI_HOLDS(moved.on_floor && !moved.on_wall && !moved.on_ceiling && !moved.is_stuck);
@@ -209,7 +227,8 @@ TEST_CASE("a walk over tiles, polygons, chains and outlines keeps its pace and i
 
 TEST_CASE("a top-down slide along a straight wall of any angle never feels the seams in it") {
     in_each_level([](auto& world, Random& random) {
-        const Pixels along{static_cast<double>(random.between(0, 16)), static_cast<double>(random.between(1, 16))};
+        const Pixels along{static_cast<double>(random.between(0, 16)),
+                           static_cast<double>(random.between(1, 16))};
         const Pixels inward{along.y, -along.x};
         for (double k = -60; k < 60; ++k) {
             world.add_polygon({along * k, along * (k + 1), along * k + inward});
@@ -222,8 +241,12 @@ TEST_CASE("a top-down slide along a straight wall of any angle never feels the s
         for (int frame = 0; frame < 150; ++frame) {
             const Pixels before = world.foot();
             const double back = before.x * along.x + before.y * along.y > 0 ? -1 : 1;
-            const auto motion = world.way(along * (back * random.uniform(0, 20) / size) + inward * (random.uniform(1, 9) / size));
+            const auto motion = world.way(along * (back * random.uniform(0, 20) / size) +
+                                          inward * (random.uniform(1, 9) / size));
             const Pixels lost = world.in_pixels(motion - world.move(motion).motion);
+            INFO(along.x << " " << along.y << " lost " << lost.x << " " << lost.y << " m " << motion.x << " "
+                         << motion.y << " t " << world.touches.size() << " "
+                         << (world.touches.empty() ? 0 : world.touches.back().normal.x));
             HANTEI_HOLDS(std::abs(lost.x * along.x + lost.y * along.y) / size < 1.5 * rest_of(world));
             HANTEI_HOLDS(!world.is_inside());
         }

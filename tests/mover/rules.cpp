@@ -43,7 +43,8 @@ TEST_CASE("motion that nothing obstructs comes back exactly") {
         const auto motion = world.way({3.3, -7.1});
         const auto moved = world.move(motion);
         HANTEI_HOLDS(moved.motion == motion);
-        HANTEI_HOLDS(!moved.on_floor && !moved.on_wall && !moved.on_ceiling && !moved.is_stuck && moved.is_valid);
+        HANTEI_HOLDS(!moved.on_floor && !moved.on_wall && !moved.on_ceiling && !moved.is_stuck &&
+                     moved.is_valid);
         HANTEI_HOLDS(moved.clip(motion) == motion);
     });
     for (const Figure figure : figures) {
@@ -62,13 +63,16 @@ TEST_CASE("the flags name the surfaces, and clip takes what goes into them") {
         const auto landed = world.move(2, 200);
         HANTEI_HOLDS(landed.on_floor && !landed.on_wall && !landed.on_ceiling && is_near(world, {42, 48}));
         HANTEI_HOLDS(landed.floor_normal.x == 0 && landed.floor_normal.y == -1);
-        HANTEI_HOLDS(landed.clip(Pixels{2, 9}) == (Pixels{2, 0}) && landed.clip(Pixels{2, -9}) == (Pixels{2, -9}));
+        HANTEI_HOLDS(landed.clip(Pixels{2, 9}) == (Pixels{2, 0}) &&
+                     landed.clip(Pixels{2, -9}) == (Pixels{2, -9}));
         const auto cornered = world.move(200, 1);
         HANTEI_HOLDS(cornered.on_floor && cornered.on_wall && is_near(world, {58, 48}));
-        HANTEI_HOLDS(cornered.clip(Pixels{5, 1}) == Pixels{} && cornered.clip(Pixels{5, -4}) == (Pixels{0, -4}));
+        HANTEI_HOLDS(cornered.clip(Pixels{5, 1}) == Pixels{} &&
+                     cornered.clip(Pixels{5, -4}) == (Pixels{0, -4}));
         const auto bumped = world.move(-3, -200);
         HANTEI_HOLDS(bumped.on_ceiling && !bumped.on_floor && !bumped.on_wall);
-        HANTEI_HOLDS(is_near(world, {55, 16 + world.height()}) && bumped.clip(Pixels{-3, -5}) == (Pixels{-3, 0}));
+        HANTEI_HOLDS(is_near(world, {55, 16 + world.height()}) &&
+                     bumped.clip(Pixels{-3, -5}) == (Pixels{-3, 0}));
 
         world.how.up = {};
         const auto top_down = world.move(4, 200);
@@ -96,9 +100,10 @@ TEST_CASE("max_slope parts floors from walls, and a wedge of walls is no floor")
         world.put({50, -90});
         HANTEI_HOLDS(world.move(0, 100).on_floor && std::abs(world.foot().x - 50) < 0.01);
         world.how.max_slope = 0.7;
-        for (int frame = 0; frame < 60; ++frame) HANTEI_HOLDS(!world.walk(0).on_floor);
+        for (int frame = 0; frame < 150; ++frame) HANTEI_HOLDS(!world.walk(0).on_floor);
         const auto wedged = world.walk(0);
-        HANTEI_HOLDS(wedged.on_wall && wedged.motion == world.way({0, 0}) && std::abs(world.foot().x) <= rest_of(world));
+        HANTEI_HOLDS(wedged.on_wall && wedged.motion == world.way({0, 0}) &&
+                     std::abs(world.foot().x) <= rest_of(world));
         HANTEI_HOLDS(world.fall == 0);
     });
 }
@@ -193,7 +198,8 @@ TEST_CASE("one frame of drop_through leaves a one-way surface, wherever and howe
                     world.how.drop_through = true;
                     HANTEI_HOLDS(!world.move(pace, 0).on_floor);
                     world.how.drop_through = false;
-                    for (int frame = 0; frame < 30; ++frame) HANTEI_HOLDS(!world.move(0, world.gravity).on_floor);
+                    for (int frame = 0; frame < 30; ++frame)
+                        HANTEI_HOLDS(!world.move(0, world.gravity).on_floor);
                 }
             }
         }
@@ -212,7 +218,8 @@ TEST_CASE("a moving floor carries, in any direction and at any speed") {
                 world.put({0, 0});
                 for (double frame = 1; frame <= 10; ++frame) {
                     const auto moved = world.walk(1);
-                    HANTEI_HOLDS(moved.on_floor && is_near(world, (step + Pixels{1, 0}) * frame) && !world.is_inside());
+                    HANTEI_HOLDS(moved.on_floor && is_near(world, (step + Pixels{1, 0}) * frame) &&
+                                 !world.is_inside());
                     HANTEI_HOLDS(moved.floor_motion.x == world.length(step.x));
                 }
             }
@@ -237,7 +244,8 @@ TEST_CASE("a moving solid pushes, and crushes against another") {
         world.solids.resize(1);
         world.add_box(60, -50, 130, -world.height() - 7).step = world.way({0, 2});
         for (int frame = 0; frame < 3; ++frame) HANTEI_HOLDS(!world.walk(0).is_stuck);
-        for (int frame = 0; frame < 2; ++frame) HANTEI_HOLDS(world.walk(0).is_stuck && is_near(world, {94, 0}));
+        for (int frame = 0; frame < 2; ++frame)
+            HANTEI_HOLDS(world.walk(0).is_stuck && is_near(world, {94, 0}));
     });
 }
 
@@ -276,11 +284,13 @@ TEST_CASE("each object that stopped or held the move is reported, with its norma
         world.add_box(56, 16, 64, 48);
         world.put({32, 40});
         world.move(0, -50);
-        HANTEI_HOLDS(world.touches.size() == 2 && world.touches[0].tile.column == 1 && world.touches[1].tile.column == 2);
+        HANTEI_HOLDS(world.touches.size() == 2 && world.touches[0].tile.column == 1 &&
+                     world.touches[1].tile.column == 2);
         HANTEI_HOLDS(world.touches[0].normal.y == 1);
         world.put({8, 48});
         world.move(100, 1);
-        HANTEI_HOLDS(world.touches.size() == 5 && world.touches[3].tile.column == 3 && world.touches[3].tile.row == 3);
+        HANTEI_HOLDS(world.touches.size() == 5 && world.touches[3].tile.column == 3 &&
+                     world.touches[3].tile.row == 3);
         HANTEI_HOLDS(world.touches[4].solid == 0 && world.touches[4].normal.x == -1);
         world.put({21, 48});
         world.move(0, 1);
@@ -299,10 +309,13 @@ TEST_CASE("filters and layers leave objects out, in a list and in an Index alike
     const Actor& hero = actors.front();
     const auto layered = hantei::view(actors).layers(&Actor::layer, 0);
     const auto is_other = [&](const Actor& actor) { return &actor != &hero; };
-    const auto travel = [&](auto&& solids) { return hantei::move_and_slide(hero.hitbox, {100, 0}, {}, solids).motion.x; };
+    const auto travel = [&](auto&& solids) {
+        return hantei::move_and_slide(hero.hitbox, {100, 0}, {}, solids).motion.x;
+    };
     const hantei::Index index(layered);
-    const auto breaking = hantei::on_touch(hantei::filtered(hantei::filtered(index, is_other), hantei::in_layers(1)),
-                                           [](Actor& actor, FloatVec2 /*normal*/) { actor.deleted = true; });
+    const auto breaking =
+        hantei::on_touch(hantei::filtered(hantei::filtered(index, is_other), hantei::in_layers(1)),
+                         [](Actor& actor, FloatVec2 /*normal*/) { actor.deleted = true; });
     CHECK(std::abs(travel(hantei::filtered(layered, is_other)) - 10) < 0.01F);
     CHECK(std::abs(travel(breaking) - 30) < 0.01F);
     CHECK(std::abs(travel(breaking) - 50) < 0.01F);
@@ -310,7 +323,8 @@ TEST_CASE("filters and layers leave objects out, in a list and in an Index alike
 }
 
 TEST_CASE("bad input moves nothing and says so, and bad objects are counted") {
-    constexpr float nan = std::numeric_limits<float>::quiet_NaN(), infinity = std::numeric_limits<float>::infinity();
+    constexpr float nan = std::numeric_limits<float>::quiet_NaN(),
+                    infinity = std::numeric_limits<float>::infinity();
     const std::vector<FloatBox> level{{-infinity, 20, infinity, infinity}, {nan, 0, 1, 1}};
     const FloatBox hero{0, 0, 10, 10};
     const auto refuses = [&](const FloatBox& shape, FloatVec2 motion, const hantei::MoveOptions<float>& how) {
@@ -340,14 +354,16 @@ TEST_CASE("a point, a compound and a polygon of many corners move too") {
     CHECK(lands_after(FloatVec2{32, 0}, 16));
     CHECK(lands_after(hantei::Compound<FloatBox>{{20, -9, 30, -1}, {24, -1, 26, 3}}, 13));
     std::vector<FloatVec2> corners;
-    for (int x = -10; x <= 10; ++x) corners.push_back({static_cast<float>(30 + x), static_cast<float>(-x * x) / 8});
+    for (int x = -10; x <= 10; ++x)
+        corners.push_back({static_cast<float>(30 + x), static_cast<float>(-x * x) / 8});
     CHECK(lands_after(hantei::Polygon<float, 32>::from_points(corners), 16));
 }
 
 TEST_CASE("fixed point moves as its raw integers do") {
     using Fixed = hantei::Vec2<Subpixels>;
     const auto fixed = [](int x, int y) { return Fixed{{x}, {y}}; };
-    const std::vector<hantei::Triangle<Subpixels>> ramp{{fixed(-9000, 4000), fixed(9000, 4000), fixed(9000, -3001)}};
+    const std::vector<hantei::Triangle<Subpixels>> ramp{
+        {fixed(-9000, 4000), fixed(9000, 4000), fixed(9000, -3001)}};
     World<int> world(Figure::circle, {}, 256);
     world.add(hantei::Polygon<int>{{-9000, 4000}, {9000, 4000}, {9000, -3001}});
     hantei::MoveOptions<Subpixels> how;

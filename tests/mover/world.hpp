@@ -14,9 +14,9 @@
 #include "support/catch.hpp"
 
 // As REQUIRE, which takes longer than a frame does. It says where the character of `world` is.
-#define HANTEI_HOLDS(...)                                                        \
-    do {                                                                         \
-        if (!(__VA_ARGS__)) FAIL(#__VA_ARGS__ << " with " << name_of(world));    \
+#define HANTEI_HOLDS(...)                                                     \
+    do {                                                                      \
+        if (!(__VA_ARGS__)) FAIL(#__VA_ARGS__ << " with " << name_of(world)); \
     } while (false)
 
 namespace mover_tests {
@@ -34,7 +34,8 @@ public:
     using Box = hantei::Aabb<T>;
     using Body = std::variant<Box, hantei::Circle<T>, hantei::Capsule<T>, hantei::Polygon<T>>;
     using TileShape = std::variant<Box, hantei::Triangle<T>>;
-    using Shape = std::variant<Box, hantei::Circle<T>, hantei::Polygon<T>, hantei::Outline<T>, hantei::Chain<T>>;
+    using Shape =
+        std::variant<Box, hantei::Circle<T>, hantei::Polygon<T>, hantei::Outline<T>, hantei::Chain<T>>;
 
     struct Solid {
         Shape hitbox;
@@ -57,10 +58,14 @@ public:
         how.up = {0, -1};
     }
 
-    T length(double pixels) const { return static_cast<T>(std::is_integral_v<T> ? std::round(pixels * unit_) : pixels * unit_); }
+    T length(double pixels) const {
+        return static_cast<T>(std::is_integral_v<T> ? std::round(pixels * unit_) : pixels * unit_);
+    }
     Vec2 way(Pixels pixels) const { return {length(pixels.x), length(pixels.y)}; }
     Vec2 point(Pixels pixels) const { return way(corner_ + pixels); }
-    Pixels in_pixels(Vec2 v) const { return Pixels{static_cast<double>(v.x), static_cast<double>(v.y)} / unit_; }
+    Pixels in_pixels(Vec2 v) const {
+        return Pixels{static_cast<double>(v.x), static_cast<double>(v.y)} / unit_;
+    }
 
     // The middle of the character's sole.
     Pixels foot() const { return in_pixels(position) - corner_; }
@@ -74,7 +79,9 @@ public:
             case Figure::box: return Box{at(-6, 0).x, at(0, -14).y, at(6, 0).x, position.y};
             case Figure::circle: return hantei::Circle<T>{at(0, -6), radius};
             case Figure::capsule: return hantei::Capsule<T>{at(0, -8), at(0, -6), radius};
-            default: return hantei::Polygon<T>{at(-3, 0), at(3, 0), at(6, -7), at(3, -14), at(-3, -14), at(-6, -7)};
+            default:
+                return hantei::Polygon<T>{at(-3, 0),  at(3, 0),    at(6, -7),
+                                          at(3, -14), at(-3, -14), at(-6, -7)};
         }
     }
 
@@ -83,9 +90,15 @@ public:
         const Vec2 low = point({x1, y1}), high = point({x2, y2});
         return add(Box{low.x, low.y, high.x, high.y});
     }
-    Solid& add_polygon(const std::vector<Pixels>& corners) { return add(hantei::Polygon<T>::hull_of(points(corners))); }
-    Solid& add_outline(const std::vector<Pixels>& corners) { return add(hantei::Outline<T>::from_points(points(corners))); }
-    Solid& add_chain(const std::vector<Pixels>& corners) { return add(hantei::Chain<T>::from_points(points(corners))); }
+    Solid& add_polygon(const std::vector<Pixels>& corners) {
+        return add(hantei::Polygon<T>::hull_of(points(corners)));
+    }
+    Solid& add_outline(const std::vector<Pixels>& corners) {
+        return add(hantei::Outline<T>::from_points(points(corners)));
+    }
+    Solid& add_chain(const std::vector<Pixels>& corners) {
+        return add(hantei::Chain<T>::from_points(points(corners)));
+    }
 
     // '#' is full, '/' and '\' are ramps, '<' and '>' are their ceilings, and '-' is a one-way ledge.
     auto map() const {
@@ -102,24 +115,29 @@ public:
                 default: return std::nullopt;
             }
         };
-        return hantei::tiles(rows.empty() ? 0 : rows[0].size(), rows.size(), Vec2{side, side}, shape_at, point({0, 0}));
+        return hantei::tiles(rows.empty() ? 0 : rows[0].size(), rows.size(), Vec2{side, side}, shape_at,
+                             point({0, 0}));
     }
 
     // Moves the character, and then the solids. Only boxes may have a step.
     hantei::Moved<T> move(Vec2 motion) {
         ++frames;
         touches.clear();
-        const auto touch_tile = [&](const hantei::Tile& at, auto normal) { touches.push_back({-1, at, {normal.x, normal.y}}); };
+        const auto touch_tile = [&](const hantei::Tile& at, auto normal) {
+            touches.push_back({-1, at, {normal.x, normal.y}});
+        };
         const auto touch_solid = [&](const Solid& solid, auto normal) {
             touches.push_back({static_cast<int>(&solid - solids.data()), {}, {normal.x, normal.y}});
         };
         const hantei::Moved<T> moved = hantei::move_and_slide(
             body(), motion, how, hantei::on_touch(hantei::one_way(map(), is_ledge()), touch_tile),
-            hantei::on_touch(hantei::one_way(hantei::view(solids).motion(&Solid::step), &Solid::is_one_way), touch_solid));
+            hantei::on_touch(hantei::one_way(hantei::view(solids).motion(&Solid::step), &Solid::is_one_way),
+                             touch_solid));
         position += moved.motion;
         for (Solid& solid : solids) {
             if (Box* box = std::get_if<Box>(&solid.hitbox))
-                *box = {box->x1 + solid.step.x, box->y1 + solid.step.y, box->x2 + solid.step.x, box->y2 + solid.step.y};
+                *box = {box->x1 + solid.step.x, box->y1 + solid.step.y, box->x2 + solid.step.x,
+                        box->y2 + solid.step.y};
         }
         return moved;
     }
@@ -173,7 +191,9 @@ private:
         return {{box.x1, box.y1}, {box.x2, box.y1}, {box.x2, box.y2}, {box.x1, box.y2}};
     }
     static hantei::Polygon<T> as_convex(const hantei::Polygon<T>& polygon) { return polygon; }
-    static hantei::Capsule<T> as_convex(const hantei::Circle<T>& circle) { return {circle.center, circle.center, circle.radius}; }
+    static hantei::Capsule<T> as_convex(const hantei::Circle<T>& circle) {
+        return {circle.center, circle.center, circle.radius};
+    }
     static hantei::Capsule<T> as_convex(const hantei::Capsule<T>& capsule) { return capsule; }
 
     std::vector<Vec2> points(const std::vector<Pixels>& corners) const {
@@ -186,8 +206,8 @@ private:
     double unit_;
 };
 
-// Calls `play(world)` with an empty world of each figure: in floats near the origin, far from it and in metres,
-// and in integers.
+// Calls `play(world)` with an empty world of each figure: in floats near the origin, far from it and in
+// metres, and in integers.
 template <class Play>
 void in_each_world(Play play) {
     for (const Figure figure : figures) {
@@ -206,14 +226,16 @@ double rest_of(const World<T>& /*world*/) {
 
 template <class T>
 bool is_near(const World<T>& world, Pixels foot) {
-    return std::abs(world.foot().x - foot.x) <= rest_of(world) && std::abs(world.foot().y - foot.y) <= rest_of(world);
+    return std::abs(world.foot().x - foot.x) <= rest_of(world) &&
+           std::abs(world.foot().y - foot.y) <= rest_of(world);
 }
 
 template <class T>
 std::string name_of(const World<T>& world) {
     return std::string(std::is_integral_v<T> ? "whole" : "floating") + " figure " +
-           std::to_string(static_cast<int>(world.figure)) + " at " + std::to_string(world.point({0, 0}).x) + ", foot " +
-           std::to_string(world.foot().x) + " " + std::to_string(world.foot().y) + ", frame " + std::to_string(world.frames);
+           std::to_string(static_cast<int>(world.figure)) + " at " + std::to_string(world.point({0, 0}).x) +
+           ", foot " + std::to_string(world.foot().x) + " " + std::to_string(world.foot().y) + ", frame " +
+           std::to_string(world.frames);
 }
 
 }  // namespace mover_tests

@@ -18,10 +18,14 @@ struct Owner {
     Vec2d motion;
     bool is_moving, is_one_way;
 
-    HANTEI_DETAIL_RELEASE_INLINE Obstacle obstacle(const Aabb<double>& box, const Face* faces, std::size_t face_count,
-                                                   double radius) const {
+    HANTEI_DETAIL_RELEASE_INLINE Obstacle obstacle(const Aabb<double>& box, const Face* faces,
+                                                   std::size_t face_count, double radius) const {
         const Aabb<double> moved{box.x1 + motion.x, box.y1 + motion.y, box.x2 + motion.x, box.y2 + motion.y};
-        return {box, is_moving ? box_around(box, moved) : box, faces, face_count, radius, motion, object, is_moving, is_one_way};
+        return {box,       is_moving ? box_around(box, moved) : box,
+                faces,     face_count,
+                radius,    motion,
+                object,    is_moving,
+                is_one_way};
     }
 };
 
@@ -58,8 +62,8 @@ std::size_t write_faces(const Hull<T>& own, const Hull<T>& other, const Vec2d& s
     return count;
 }
 
-// Calls `visit(piece)` for a convex piece or, if it has too many corners, for a fan of smaller ones, until that
-// returns false.
+// Calls `visit(piece)` for a convex piece or, if it has too many corners, for a fan of smaller ones, until
+// that returns false.
 template <class T, class Visit>
 bool for_each_small_piece(const Piece<T>& piece, Visit visit) {
     if (piece.hull.sides <= most_piece_corners) return visit(piece);
@@ -90,7 +94,10 @@ public:
     using R = Raw<T>;
 
     HANTEI_DETAIL_INLINE Body(const Shape& shape, const Aabb<R>& box, const Vec2d& up)
-        : shape_(shape), box_(box), extent_{difference<double>(box.x2, box.x1), difference<double>(box.y2, box.y1)}, up_(up) {}
+        : shape_(shape),
+          box_(box),
+          extent_{difference<double>(box.x2, box.x1), difference<double>(box.y2, box.y1)},
+          up_(up) {}
 
     HANTEI_DETAIL_INLINE const Vec2d& extent() const { return extent_; }
 
@@ -104,8 +111,10 @@ public:
                 return from_double<R>(static_cast<double>(bound) + step);
             }
         };
-        return {moved(box_.x1, region.x1 - larger(motion.x, 0.0), -1), moved(box_.y1, region.y1 - larger(motion.y, 0.0), -1),
-                moved(box_.x2, region.x2 - smaller(motion.x, 0.0), 1), moved(box_.y2, region.y2 - smaller(motion.y, 0.0), 1)};
+        return {moved(box_.x1, region.x1 - larger(motion.x, 0.0), -1),
+                moved(box_.y1, region.y1 - larger(motion.y, 0.0), -1),
+                moved(box_.x2, region.x2 - smaller(motion.x, 0.0), 1),
+                moved(box_.y2, region.y2 - smaller(motion.y, 0.0), 1)};
     }
 
     // Adds the obstacles of a valid form within the window. Returns whether there is room for more.
@@ -126,7 +135,8 @@ public:
 
 private:
     template <class Form>
-    HANTEI_DETAIL_NOINLINE bool meet_convex(const Form& form, const Owner& owner, Collector& collector) const {
+    HANTEI_DETAIL_NOINLINE bool meet_convex(const Form& form, const Owner& owner,
+                                            Collector& collector) const {
         return with_piece(form, [&](const Piece<R>& piece) { return meet_piece(piece, owner, collector); });
     }
 
@@ -141,7 +151,8 @@ private:
         bool has_room = true;
         tree.for_each_edge(search_box(window), [&](const auto& edge) {
             return has_room = with_piece(edge.segment(), [&](const Piece<R>& piece) {
-                       return (owner.is_one_way && is_underside(tree, piece)) || meet_piece(piece, owner, collector);
+                       return (owner.is_one_way && is_underside(tree, piece)) ||
+                              meet_piece(piece, owner, collector);
                    });
         });
         return has_room;
@@ -152,15 +163,18 @@ private:
         return tree.encloses(edge.middle() + vec2_cast<Precise<R>>(up_) * edge.nudge());
     }
 
-    HANTEI_DETAIL_NOINLINE bool meet_piece(const Piece<R>& whole, const Owner& owner, Collector& collector) const {
+    HANTEI_DETAIL_NOINLINE bool meet_piece(const Piece<R>& whole, const Owner& owner,
+                                           Collector& collector) const {
         return for_each_small_piece(whole, [&](const Piece<R>& other) {
             if (collector.request.is_for_middle) {
                 const Vec2<R> corner{box_.x1, box_.y1};
                 const Vec2d shift = vec2_cast<double>(vec2_cast<Precise<R>>(corner) - middle());
-                return with_piece(corner, [&](const Piece<R>& own) { return add(own, other, shift, owner, collector); });
+                return with_piece(
+                    corner, [&](const Piece<R>& own) { return add(own, other, shift, owner, collector); });
             }
             return for_each_own_piece([&](const Piece<R>& part) {
-                return for_each_small_piece(part, [&](const Piece<R>& own) { return add(own, other, {}, owner, collector); });
+                return for_each_small_piece(
+                    part, [&](const Piece<R>& own) { return add(own, other, {}, owner, collector); });
             });
         });
     }
@@ -170,10 +184,14 @@ private:
         // A shape that is too thin is rounded off, or it would slip along seams.
         const double least = collector.request.least_thickness;
         auto own_radius = static_cast<double>(own.radius);
-        const double padding = own_radius < least / 2 && thickness_of(own) < least ? least / 2 - own_radius : 0;
+        const double padding =
+            own_radius < least / 2 && thickness_of(own) < least ? least / 2 - own_radius : 0;
         const Aabb<double> core = moves_onto(finite_box(own.box), finite_box(other.box));
-        const Aabb<double> box = grown(Aabb<double>{core.x1 + shift.x, core.y1 + shift.y, core.x2 + shift.x, core.y2 + shift.y}, padding);
-        Obstacle obstacle = owner.obstacle(box, collector.spare_faces(), 0, own_radius + padding + static_cast<double>(other.radius));
+        const Aabb<double> box =
+            grown(Aabb<double>{core.x1 + shift.x, core.y1 + shift.y, core.x2 + shift.x, core.y2 + shift.y},
+                  padding);
+        Obstacle obstacle = owner.obstacle(box, collector.spare_faces(), 0,
+                                           own_radius + padding + static_cast<double>(other.radius));
         if (!do_meet(obstacle.path, collector.request.region)) return true;
         obstacle.face_count = write_faces(own.hull, other.hull, shift, collector.spare_faces());
         return collector.add(obstacle);
@@ -184,8 +202,9 @@ private:
         return detail::for_each_form(shape_, everywhere<T>, [&](const auto& form) {
             if constexpr (is_solid_form<Bare<decltype(form)>>) {
                 bool goes_on = true;
-                form.for_each_edge(search_box(form.bounds()),
-                                   [&](const auto& edge) { return goes_on = with_piece(edge.segment(), visit); });
+                form.for_each_edge(search_box(form.bounds()), [&](const auto& edge) {
+                    return goes_on = with_piece(edge.segment(), visit);
+                });
                 return goes_on;
             } else {
                 return with_piece(form, visit);

@@ -1,13 +1,13 @@
 // What stops a step: the surface that blocks it at once, and else how much of it is free.
 //
-// The two are separate questions. A step goes as far as it is free, and only there is it asked what blocks it,
-// among all that it touches. Which obstacle it reached first is a matter of rounding, and says nothing.
+// The two are separate questions. A step goes as far as it is free, and only there is it asked what blocks
+// it, among all that it touches. Which obstacle it reached first is a matter of rounding, and says nothing.
 //
 // Seams are not felt, for three reasons:
 // - An obstacle blocks only a step that closes in on every face that it touches. So the corner of the next
 //   tile does not block a step along the floor.
-// - The nearest surface gives the normal, and a face beats a corner that is no nearer. So that corner does not
-//   give the normal of a step into the floor either.
+// - The nearest surface gives the normal, and a face beats a corner that is no nearer. So that corner does
+//   not give the normal of a step into the floor either.
 // - Where corners meet, as between two sloping tiles, a face that lies within a neighbour comes last.
 #pragma once
 
@@ -26,12 +26,13 @@ struct Step {
     Place from;
     Vec2d motion;
     double duration;
+    bool seeks_floor = false;  // Whether a floor counts before a wall that is nearer.
 };
 
 // What blocks a step, if anything.
 struct Surface {
     // Of those that block a step, the first in this order counts, and then the nearest.
-    enum Rank { floor, other, buried, nothing };
+    enum Rank { sought, exposed, buried, nothing };
 
     Rank rank = nothing;
     Vec2d normal{};
@@ -74,14 +75,16 @@ public:
             const Relative relative = relative_to(obstacle, step);
             const Meeting meeting = meet(obstacle, relative);
             if (meeting.kind == Meeting::face) {
-                offer(best, obstacle, step.from, obstacle.face(meeting.nearest_face), meeting.gap);
+                const Face face = obstacle.face(meeting.nearest_face);
+                offer(best, obstacle, step.from, face, meeting.gap, rank_of(face, step));
             } else if (meeting.kind == Meeting::sharp_corner) {
                 corner_gap = smaller(corner_gap, meeting.gap);
             } else if (meeting.kind == Meeting::round_corner) {
                 offer_round_corner(best, obstacle, step.from);
             }
         });
-        if (HANTEI_DETAIL_UNLIKELY(corner_gap < best.gap - times(tolerance_.error, Tolerance::own_drift))) offer_sharp_corners(best, step);
+        if (HANTEI_DETAIL_UNLIKELY(corner_gap < best.gap - times(tolerance_.error, Tolerance::own_drift)))
+            offer_sharp_corners(best, step);
         return best;
     }
 
@@ -107,7 +110,7 @@ public:
     // Goes along a unit vector, with the solids standing still, until it is blocked or has gone `length`.
     Stop probe(Place place, const Vec2d& direction, double length) const {
         for (int stops = 0; stops < most_false_stops; ++stops) {
-            const Surface surface = blocker({place, direction, 0});
+            const Surface surface = blocker({place, direction, 0, true});
             if (surface || length <= 0) return {place.at, surface};
             const double share = free_share({place, direction * length, 0});
             place.at += direction * times(length, share);
@@ -126,8 +129,8 @@ private:
     static constexpr int most_false_stops = 64;
 
     // A face is tested for being buried this many reaches from its corner, where a neighbour at an angle of
-    // 30 degrees to it is clearly in the way.
-    static constexpr double burial_reaches = 6;
+    // 5 degrees to it is clearly in the way.
+    static constexpr double burial_reaches = 16;
 
     // A step as an obstacle sees it.
     struct Relative {
@@ -151,7 +154,8 @@ private:
     }
 
     HANTEI_DETAIL_RELEASE_INLINE static Aabb<double> path_of(const Step& step, double from, double to) {
-        return box_around(point_box(step.from.at + step.motion * from), point_box(step.from.at + step.motion * to));
+        return box_around(point_box(step.from.at + step.motion * from),
+                          point_box(step.from.at + step.motion * to));
     }
 
     HANTEI_DETAIL_RELEASE_INLINE Meeting meet(const Obstacle& obstacle, const Relative& step) const {
@@ -170,8 +174,9 @@ private:
         if (passed > 0) return {Meeting::passing, 0, 0};
         if (meeting.gap > tolerance_.reach) return {Meeting::apart, 0, 0};
         if (HANTEI_DETAIL_UNLIKELY(obstacle.radius > 0)) return meet_round(obstacle, step);
-        const bool is_blocked = (touched > 0 || (!obstacle.is_one_way && nearest_change < step.least_change)) &&
-                                obstacle.is_pierced(step.point, step.motion, tolerance_.error);
+        const bool is_blocked =
+            (touched > 0 || (!obstacle.is_one_way && nearest_change < step.least_change)) &&
+            obstacle.is_pierced(step.point, step.motion, tolerance_.error);
         if (!is_blocked) return {Meeting::passing, 0, 0};
         if (touched > 1) meeting.kind = Meeting::sharp_corner;
         return meeting;
@@ -199,9 +204,8 @@ private:
         return meet(obstacle, there).kind == Meeting::passing ? 1 : share;
     }
 
-    HANTEI_DETAIL_RELEASE_INLINE void offer(Surface& best, const Obstacle& obstacle, const Place& place,
-                                            const Face& face, double gap) const {
-        offer(best, obstacle, place, face, gap, slopes_.is_floor(face.normal) ? Surface::floor : Surface::other);
+    HANTEI_DETAIL_RELEASE_INLINE Surface::Rank rank_of(const Face& face, const Step& step) const {
+        return step.seeks_floor && slopes_.is_floor(face.normal) ? Surface::sought : Surface::exposed;
     }
 
     HANTEI_DETAIL_RELEASE_INLINE void offer(Surface& best, const Obstacle& obstacle, const Place& place,
@@ -209,11 +213,13 @@ private:
         if (rank > best.rank || (obstacle.is_one_way && !holds(obstacle, place, face))) return;
         double top = larger(slopes_.height(face.from), slopes_.height(face.to)) + obstacle.radius;
         if (obstacle.is_moving) top += times(slopes_.height(obstacle.motion), place.time);
-        const Surface found{rank, face.normal, obstacle.motion, gap, top, obstacle.radius, obstacle.is_one_way};
+        const Surface found{rank, face.normal,     obstacle.motion,    gap,
+                            top,  obstacle.radius, obstacle.is_one_way};
         if (rank < best.rank || comes_before(found, best)) best = found;
     }
 
-    // Of two floors the one that stands still carries. The rest only makes the order a strict one.
+    // Of two floors the one that stands still carries. What follows the gap only makes the order a strict
+    // one.
     static bool comes_before(const Surface& p, const Surface& q) {
         const auto key = [](const Surface& s) {
             return std::tuple(taxicab_length(s.motion), s.gap, -s.top, s.normal.x, s.normal.y, s.motion.x,
@@ -222,15 +228,17 @@ private:
         return key(p) < key(q);
     }
 
-    // It is never ranked as a floor, since it may lie in the seam of a steep slope.
+    // It is never sought as a floor, since it may lie in the seam of a steep slope.
     HANTEI_DETAIL_NOINLINE void offer_round_corner(Surface& best, const Obstacle& obstacle,
                                                    const Place& place) const {
         const Feature nearest = obstacle.nearest(place.seen_from(obstacle));
         const Vec2d corner = obstacle.face(nearest.face).from;
-        offer(best, obstacle, place, {nearest.normal, corner, corner, 0, false}, nearest.gap, Surface::other);
+        offer(best, obstacle, place, {nearest.normal, corner, corner, 0, false}, nearest.gap,
+              Surface::exposed);
     }
 
     HANTEI_DETAIL_NOINLINE void offer_sharp_corners(Surface& best, const Step& step) const {
+        const double tie_break = times(tolerance_.error, Tolerance::own_drift);
         around_.for_each(point_box(step.from.at), [&](const Obstacle& obstacle) {
             const Relative relative = relative_to(obstacle, step);
             const Meeting meeting = meet(obstacle, relative);
@@ -239,16 +247,20 @@ private:
                 if (gap < -tolerance_.slack) return;
                 const Face face = obstacle.face(k);
                 const Vec2d along = turned_left(face.normal);
-                const bool is_at_start = dot(along, relative.point - face.from) < dot(along, face.to - relative.point);
-                const Vec2d inward = along * times(tolerance_.reach, is_at_start ? burial_reaches : -burial_reaches);
-                const Place on_face{step.from.at + inward - face.normal * gap, step.from.time};
-                // The corner's distance is its widest gap. Its other face ranks as if it were farther.
-                const double distance = meeting.gap + (meeting.gap - gap);
-                if (around_.depth_at(on_face) > tolerance_.reach) {
-                    offer(best, obstacle, step.from, face, distance, Surface::buried);
-                } else {
-                    offer(best, obstacle, step.from, face, distance);
-                }
+                const bool is_at_start =
+                    dot(along, relative.point - face.from) < dot(along, face.to - relative.point);
+                const double way =
+                    smaller(times(tolerance_.reach, burial_reaches), dot(along, face.to - face.from));
+                const Place on_face{step.from.at + along * (is_at_start ? way : -way) - face.normal * gap,
+                                    step.from.time};
+                const bool is_buried = around_.depth_at(on_face) > tolerance_.reach;
+                // The corner's distance is its widest gap. A floor gets that, so that the very end of a ledge
+                // holds.
+                const double distance = slopes_.is_floor(face.normal)
+                                            ? meeting.gap
+                                            : meeting.gap + (meeting.gap - gap) + tie_break;
+                offer(best, obstacle, step.from, face, distance,
+                      is_buried ? Surface::buried : rank_of(face, step));
             });
         });
     }
@@ -259,8 +271,8 @@ private:
         if (!is_top(face.normal, face.is_of_solid)) return false;
         if (face.is_of_solid) return true;
         const Vec2d apart = extent_ - Vec2d{tolerance_.reach, tolerance_.reach};
-        const Aabb<double> own{obstacle.box.x1 + apart.x, obstacle.box.y1 + apart.y, obstacle.box.x2 - apart.x,
-                               obstacle.box.y2 - apart.y};
+        const Aabb<double> own{obstacle.box.x1 + apart.x, obstacle.box.y1 + apart.y,
+                               obstacle.box.x2 - apart.x, obstacle.box.y2 - apart.y};
         bool is_passing = false;
         around_.for_each(point_box(place.at), [&](const Obstacle& other) {
             is_passing = is_passing || (other.is_one_way && do_meet(own, other.box) &&

@@ -4,8 +4,9 @@
 // the nearest point of that face or nook. The first ray follows the normal of the deepest overlap; no way is
 // shorter than that depth, so it is usually the only one.
 //
-// Any level has an outside. But a shape that is squeezed between two walls must not jump through one, or shoot
-// out of the far end. So once its middle is free, that may not enter a solid, or go more than the shape's size.
+// Any level has an outside. But a shape that is squeezed between two walls must not jump through one, or
+// shoot out of the far end. So once its middle is free, that may not enter a solid, or go more than the
+// shape's size.
 #pragma once
 
 #include <cmath>
@@ -29,7 +30,8 @@ public:
         Feature deepest{{0, -1}, 0, 0, false};
         body_.surroundings().for_each(point_box(start_.at), [&](const Obstacle& obstacle) {
             const Feature own = obstacle.nearest(start_.seen_from(obstacle));
-            const bool is_deeper = own.gap == deepest.gap ? comes_before(own.normal, deepest.normal) : own.gap < deepest.gap;
+            const bool is_deeper =
+                own.gap == deepest.gap ? comes_before(own.normal, deepest.normal) : own.gap < deepest.gap;
             if (!obstacle.is_one_way && is_deeper) deepest = own;
         });
         shortest_ = limit;
@@ -61,8 +63,10 @@ private:
         const double buried = way_out(middle_, direction, limit);
         if (buried > limit) return;
         const double size = dot(body_.extent(), Vec2d{std::abs(direction.x), std::abs(direction.y)});
-        const Vec2d farthest =
-            middle_.probe({start_.at + direction * buried, start_.time}, direction, size + tolerance_.least_thickness()).at;
+        const Vec2d farthest = middle_
+                                   .probe({start_.at + direction * buried, start_.time}, direction,
+                                          size + tolerance_.least_thickness())
+                                   .at;
         const double allowed = smaller(limit, dot(farthest - start_.at, direction));
         const double length = way_out(body_, direction, allowed);
         if (length > allowed) return;

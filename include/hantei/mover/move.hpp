@@ -46,7 +46,8 @@ public:
             outcome.invalid = around.keep(likely_region(usual, travel), room_);
             const Caster caster(around, request_.slopes, request_.extent,
                                 request_.rules.drop_through ? OneWays::yield : OneWays::hold);
-            Slider slider(caster, request_.rules, request_.motion, outcome.contacts, report_ ? &trail_ : nullptr);
+            Slider slider(caster, request_.rules, request_.motion, outcome.contacts,
+                          report_ ? &trail_ : nullptr);
             const bool is_free = slider.run();
             outcome.motion = slider.end();
 
@@ -83,11 +84,13 @@ private:
     }
 
     // Returns whether the shape is then outside every solid.
-    HANTEI_DETAIL_RELEASE_INLINE bool round(const Caster& caster, const Slider& slider, bool is_free, Vec2d& end) const {
+    HANTEI_DETAIL_RELEASE_INLINE bool round(const Caster& caster, const Slider& slider, bool is_free,
+                                            Vec2d& end) const {
         if (request_.numbers != Numbers::whole)
-            return is_free && Settler(caster, request_.bounds, request_.numbers == Numbers::floats, slider.is_rising()).settle(end);
-        const bool is_led = !request_.rules.has_moving_solids && dot(end, slider.wanted()) > 0 && slider.is_plain_slide();
-        const auto point = is_free ? GridRounder(caster, end, is_led ? slider.wanted() : Vec2d{}).find() : std::nullopt;
+            return is_free &&
+                   Settler(caster, request_.bounds, request_.numbers == Numbers::floats, slider.is_rising())
+                       .settle(end);
+        const auto point = is_free ? GridRounder(caster, end, slider.bias()).find() : std::nullopt;
         // One that is stuck stays on the side that it came from.
         end = point.value_or(Vec2d{std::trunc(end.x), std::trunc(end.y)});
         return point.has_value();

@@ -21,15 +21,16 @@ struct MoveOptions {
     /// top-down: every surface is a wall, and the other members do nothing.
     Vec2<T> up = detail::from_raw<T>(Vec2<detail::Raw<T>>{});
 
-    /// The steepest floor, in radians. What is steeper is a wall, and the mirror image of a floor is a ceiling.
+    /// The steepest floor, in radians. What is steeper is a wall, and the mirror image of a floor is a
+    /// ceiling.
     double max_slope = 0.8;
 
     /// How far the shape is pulled down onto a floor after a motion that is not upward. Set it while the
     /// character is on a floor, so that it follows slopes and stairs down.
     T snap = detail::from_raw<T>(0);
 
-    /// The highest ledge that is walked up, from a floor. A round foot may climb `r (1 - cos max_slope)` more.
-    /// One-way ledges are not climbed.
+    /// The highest ledge that is walked up, from a floor. A round foot may climb `r (1 - cos max_slope)`
+    /// more. One-way ledges are not climbed.
     T step_height = detail::from_raw<T>(0);
 
     /// One-way surfaces do not hold. One frame of it is enough to leave one.
@@ -50,18 +51,20 @@ public:
     /// The shape cannot end outside every solid: it is crushed, or walled in.
     bool is_stuck = false;
 
-    /// False for an invalid or infinite shape, a motion that is NaN, infinite or beyond 1e60, or options with a
-    /// NaN or a negative length or angle. Nothing then moves, and `is_stuck` is set too.
+    /// False for an invalid or infinite shape, a motion that is NaN, infinite or beyond 1e60, or options with
+    /// a NaN or a negative length or angle. Nothing then moves, and `is_stuck` is set too.
     bool is_valid = true;
 
-    /// The unit normal that points out of the last floor, and that floor's own motion. Both are zero without one.
+    /// The unit normal that points out of the last floor, and that floor's own motion. Both are zero without
+    /// one.
     Vec2<detail::Real<T>> floor_normal{}, floor_motion{};
 
     /// Objects that were skipped for an invalid hitbox or motion.
     std::size_t invalid = 0;
 
     /// A velocity without what goes into those surfaces. A floor takes only its downward part, so a character
-    /// stands still on a slope. It may be of any type with an `x` and a `y`; integers are rounded to the nearest.
+    /// stands still on a slope. It may be of any type with an `x` and a `y`; integers are rounded to the
+    /// nearest.
     template <class Vector = Vec2<T>>
     [[nodiscard]] HANTEI_DETAIL_RELEASE_INLINE Vector clip(Vector velocity) const {
         using Number = detail::Bare<decltype(velocity.x)>;
@@ -83,7 +86,8 @@ namespace detail::mover {
 
 struct MovedAccess {
     template <class T>
-    HANTEI_DETAIL_RELEASE_INLINE static void fill(Moved<T>& moved, const MoveOutcome& outcome, const Vec2d& up) {
+    HANTEI_DETAIL_RELEASE_INLINE static void fill(Moved<T>& moved, const MoveOutcome& outcome,
+                                                  const Vec2d& up) {
         const Contacts& contacts = outcome.contacts;
         moved.motion = {from_double<T>(outcome.motion.x), from_double<T>(outcome.motion.y)};
         moved.on_floor = contacts.on_floor;
@@ -103,8 +107,8 @@ template <class Shape, class Solids>
 constexpr bool require_solids() {
     using Set = SetOf<Solids>;
     if constexpr (require_query<true, Set, Shape>()) {
-        return require_motion<Set>() &&
-               require_marks<typename AccessorOf<Set>::Object, Vec2<Real<ShapeCoordinate<Shape>>>, Bare<Solids>>();
+        return require_motion<Set>() && require_marks<typename AccessorOf<Set>::Object,
+                                                      Vec2<Real<ShapeCoordinate<Shape>>>, Bare<Solids>>();
     } else {
         return false;
     }
@@ -118,11 +122,13 @@ HANTEI_DETAIL_RELEASE_INLINE bool are_valid(const MoveOptions<T>& how) {
 template <class Shape, class T, class... Solids>
 Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions<T>& how, Solids&... solids) {
     using R = Raw<T>;
-    static_assert(std::is_signed_v<R>, "hantei: a motion can be negative; give the character signed coordinates");
+    static_assert(std::is_signed_v<R>,
+                  "hantei: a motion can be negative; give the character signed coordinates");
     Moved<T> moved;
     const Aabb<R> box = raw_value(hantei::bounds(shape));
     const Vec2<R> low{box.x1, box.y1}, high{box.x2, box.y2};
-    if (HANTEI_DETAIL_UNLIKELY(!(is_valid_box(box) && in_range(low) && in_range(high) && in_range(motion) && are_valid(how)))) {
+    if (HANTEI_DETAIL_UNLIKELY(
+            !(is_valid_box(box) && in_range(low) && in_range(high) && in_range(motion) && are_valid(how)))) {
         moved.is_valid = false;
         moved.is_stuck = true;
         return moved;
@@ -131,15 +137,18 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
     const auto length = [](const T& value) { return static_cast<double>(limited(raw_value(value))); };
     const Slopes slopes(vec2_cast<double>(how.up), how.max_slope);
     const Body<Shape> body(shape, box, slopes.up());
-    constexpr Numbers numbers = std::is_integral_v<R> ? Numbers::whole : std::is_same_v<R, float> ? Numbers::floats : Numbers::doubles;
-    const MoveRequest request{
-        {static_cast<double>(box.x1), static_cast<double>(box.y1), static_cast<double>(box.x2), static_cast<double>(box.y2)},
-        body.extent(),
-        vec2_cast<double>(motion),
-        slopes,
-        {length(how.snap), length(how.step_height), how.drop_through, numbers == Numbers::whole, (SolidSet<Solids>::has_motion || ...)},
-        numbers,
-        !(is_box<Shape> && (SolidSet<Solids>::has_only_boxes && ...))};
+    constexpr Numbers numbers = std::is_integral_v<R>      ? Numbers::whole
+                                : std::is_same_v<R, float> ? Numbers::floats
+                                                           : Numbers::doubles;
+    const MoveRequest request{{static_cast<double>(box.x1), static_cast<double>(box.y1),
+                               static_cast<double>(box.x2), static_cast<double>(box.y2)},
+                              body.extent(),
+                              vec2_cast<double>(motion),
+                              slopes,
+                              {length(how.snap), length(how.step_height), how.drop_through,
+                               numbers == Numbers::whole, (SolidSet<Solids>::has_motion || ...)},
+                              numbers,
+                              !(is_box<Shape> && (SolidSet<Solids>::has_only_boxes && ...))};
 
     const auto collect = [&]([[maybe_unused]] Collector& collector) {
         [[maybe_unused]] const Aabb<R> window = body.window(collector);
@@ -152,7 +161,8 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
     };
     const ReportTouch report(&tell);
     MoveOutcome outcome;
-    Move(request, Collect(&collect), (has_mark<Mark::on_touch, Bare<Solids>> || ...) ? &report : nullptr).run(outcome);
+    Move(request, Collect(&collect), (has_mark<Mark::on_touch, Bare<Solids>> || ...) ? &report : nullptr)
+        .run(outcome);
     MovedAccess::fill(moved, outcome, slopes.up());
     return moved;
 }
@@ -160,13 +170,14 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
 }  // namespace detail::mover
 
 /// Moves a shape by `motion` among any number of sets, sliding along what it meets, and returns a `Moved<T>`.
-/// It changes nothing and allocates nothing. A set may be plain, a view, an `Index` or a tile map, as it is or
-/// through `one_way`, `filtered` and `on_touch`. Deleted objects are skipped, and layers count only in a filter.
+/// It changes nothing and allocates nothing. A set may be plain, a view, an `Index` or a tile map, as it is
+/// or through `one_way`, `filtered` and `on_touch`. Deleted objects are skipped, and layers count only in a
+/// filter.
 ///
 /// Motion that nothing obstructs comes back exactly. The shape may start touching a solid, and feels no seam
-/// between solids. It ends outside them all, also after the game has rounded its new position: a floating shape
-/// rests up to about 6e-7 of its largest coordinate from a surface, and a whole one less than a unit. One that
-/// starts inside is first pushed out the shortest way.
+/// between solids. It ends outside them all, also after the game has rounded its new position: a floating
+/// shape rests up to about 6e-7 of its largest coordinate from a surface, and a whole one less than a unit.
+/// One that starts inside is first pushed out the shortest way.
 ///
 /// On a floor the motion across `up` is kept in full; with whole coordinates only the part along `up` is
 /// rounded. Along a wall or a ceiling the rest of the motion is projected, but a steep slope is not climbed.

@@ -1,6 +1,7 @@
-// A convex piece of a solid as a moving shape sees it: the moves of that shape which would overlap it. That is
-// their Minkowski difference, or Lozano-Perez's configuration space obstacle. The shape is then a point, which
-// starts at the origin, and all that follows works in doubles on small numbers, whatever the game's types.
+// A convex piece of a solid as a moving shape sees it: the moves of that shape which would overlap it. That
+// is their Minkowski difference, or Lozano-Perez's configuration space obstacle. The shape is then a point,
+// which starts at the origin, and all that follows works in doubles on small numbers, whatever the game's
+// types.
 #pragma once
 
 #include <cmath>
@@ -33,9 +34,9 @@ struct Feature {
 
 // A convex polygon, grown by a radius.
 struct Obstacle {
-    Aabb<double> box;    // With the radius.
-    Aabb<double> path;   // The same over its whole motion.
-    const Face* faces;   // Null if it is just its box.
+    Aabb<double> box;   // With the radius.
+    Aabb<double> path;  // The same over its whole motion.
+    const Face* faces;  // Null if it is just its box.
     std::size_t face_count;
     double radius;
     Vec2d motion;
@@ -123,8 +124,8 @@ struct Obstacle {
         return dot(aside, lead(aside) - point) > least && dot(aside, point - lead(-aside)) > least;
     }
 
-    // When a point's whole line of travel enters it, if it is grown by `margin`; or `never`. The faces clip the
-    // line (Cyrus and Beck). A line that then enters past a face's end can only meet a round corner.
+    // When a point's whole line of travel enters it, if it is grown by `margin`; or `never`. The faces clip
+    // the line (Cyrus and Beck). A line that then enters past a face's end can only meet a round corner.
     double entry(const Vec2d& point, const Vec2d& step, double margin) const {
         double enter = lowest<double>, leave = highest<double>;
         std::size_t entered = 0;

@@ -15,16 +15,24 @@ namespace hantei::detail::mover {
 class Settler {
 public:
     // The shape starts within `bounds`.
-    HANTEI_DETAIL_INLINE Settler(const Caster& caster, const Aabb<double>& bounds, bool is_float, bool is_rising)
-        : caster_(caster), tolerance_(caster.tolerance()), bounds_(bounds), is_float_(is_float), is_rising_(is_rising) {}
+    HANTEI_DETAIL_INLINE Settler(const Caster& caster, const Aabb<double>& bounds, bool is_float,
+                                 bool is_rising)
+        : caster_(caster),
+          tolerance_(caster.tolerance()),
+          bounds_(bounds),
+          is_float_(is_float),
+          is_rising_(is_rising) {}
 
     // Returns whether the shape is then outside every solid, as far as rounding can tell.
     HANTEI_DETAIL_RELEASE_INLINE bool settle(Vec2d& at) const {
         bool is_near = false;
-        caster_.surroundings().for_each(point_box(at), [&](const Obstacle& obstacle) HANTEI_DETAIL_INLINE_LAMBDA {
-            is_near = is_near || obstacle.face_gap(Place{at, 1}.seen_from(obstacle)) <
-                                     times(tolerance_.error, Tolerance::most_drift);
-        });
+        caster_.surroundings().for_each(
+            point_box(at), [&](const Obstacle& obstacle) HANTEI_DETAIL_INLINE_LAMBDA {
+                is_near =
+                    is_near || obstacle.face_gap(Place{at, 1}.seen_from(obstacle)) <
+                                   (obstacle.is_moving ? tolerance_.skin
+                                                       : times(tolerance_.error, Tolerance::most_drift));
+            });
         return !is_near || back_away(at);
     }
 
@@ -52,8 +60,8 @@ private:
             if (held && dot(push, held->normal) < 0) {
                 const double sine = cross(held->normal, tight.normal);
                 if (std::abs(sine) < least_corner_sine) {
-                    // There is no room for both skins, so it goes to the middle.
-                    at += tight.normal * ((tolerance_.skin - tight.gap) / 2);
+                    at += tight.normal *
+                          (gap_in_corridor(tight.normal, tolerance_.skin + tight.gap) - tight.gap);
                     break;
                 }
                 push = turned_left(held->normal) * (needed / sine);
@@ -64,6 +72,13 @@ private:
         return caster_.surroundings().depth_at({at, 1}) <= tolerance_.error;
     }
 
+    // With no room for both skins, the shape goes to the middle. An exact fit may seem to be off by a
+    // rounding, which is then put down to the shape's side that is farther from the origin.
+    double gap_in_corridor(const Vec2d& normal, double room) const {
+        if (std::abs(room) > tolerance_.error) return room / 2;
+        return dot(normal, Vec2d{bounds_.x1 + bounds_.x2, bounds_.y1 + bounds_.y2}) > 0 ? 0 : room;
+    }
+
     Clearance tightest(const Vec2d& at) const {
         const Vec2d drift{drift_of(at.x, bounds_.x1, bounds_.x2), drift_of(at.y, bounds_.y1, bounds_.y2)};
         Clearance tight{{}, 0, 0};
@@ -72,14 +87,21 @@ private:
             const Vec2d point = Place{at, 1}.seen_from(obstacle);
             Clearance widest{{}, 0, lowest<double>};
             const auto keep = [&](const Vec2d& normal, double gap) {
-                const double spare = gap - dot(drift, Vec2d{std::abs(normal.x), std::abs(normal.y)});
+                // The game rounds a moving solid too.
+                const bool drifts =
+                    times(normal.x, obstacle.motion.x) != 0 || times(normal.y, obstacle.motion.y) != 0;
+                const double spare =
+                    gap -
+                    (drifts ? tolerance_.skin : dot(drift, Vec2d{std::abs(normal.x), std::abs(normal.y)}));
                 if (spare > widest.spare) widest = {normal, gap, spare};
             };
-            obstacle.for_each_gap(point, {}, [&](std::size_t k, double gap, double) { keep(obstacle.face(k).normal, gap); });
+            obstacle.for_each_gap(
+                point, {}, [&](std::size_t k, double gap, double) { keep(obstacle.face(k).normal, gap); });
             const Feature nearest = obstacle.nearest(point);
             keep(nearest.normal, nearest.gap);
             if (obstacle.is_one_way && !holds(widest, at)) return;
-            if (widest.spare == tight.spare ? comes_before(widest.normal, tight.normal) : widest.spare < tight.spare)
+            if (widest.spare == tight.spare ? comes_before(widest.normal, tight.normal)
+                                            : widest.spare < tight.spare)
                 tight = widest;
         });
         return tight;
@@ -87,8 +109,8 @@ private:
 
     // Whether this is the top of a one-way obstacle, and the shape is on it.
     bool holds(const Clearance& top, const Vec2d& at) const {
-        return !is_rising_ && top.spare < 0 && top.gap >= -tolerance_.slack && caster_.is_top(top.normal, true) &&
-               caster_.blocker({{at, 1}, -top.normal, 0});
+        return !is_rising_ && top.spare < 0 && top.gap >= -tolerance_.slack &&
+               caster_.is_top(top.normal, true) && caster_.blocker({{at, 1}, -top.normal, 0});
     }
 
     // How far the game's rounding may move the shape on one axis. A sum that is exact does not move it.
@@ -121,21 +143,30 @@ HANTEI_DETAIL_RELEASE_INLINE T from_double(double value) {
 
 // The nearest whole number. A library's `round` is a call, and beyond 2^52 every double is whole.
 HANTEI_DETAIL_RELEASE_INLINE double nearest_whole(double value) {
-    return std::abs(value) < 0x1p52 ? static_cast<double>(static_cast<std::int64_t>(value + std::copysign(0.5, value)))
-                                    : value;
+    return std::abs(value) < 0x1p52
+               ? static_cast<double>(static_cast<std::int64_t>(value + std::copysign(0.5, value)))
+               : value;
 }
 
 // Whole coordinates: picks a free point of the grid near the end of the move.
 class GridRounder {
 public:
-    // `forward` is a direction in which the move has to gain, or zero. With each frame gaining, no frames can
-    // repeat, which is what keeps rounding from making a shape jitter.
-    HANTEI_DETAIL_INLINE GridRounder(const Caster& caster, const Vec2d& end, const Vec2d& forward)
-        : caster_(caster), end_(end), forward_(forward) {}
+    // Either may be zero.
+    struct Bias {
+        // The move has to gain this way. If every frame gains none can repeat, so rounding makes no jitter.
+        Vec2d forward;
+
+        // A wall has stopped a walk this way. Rounding on would leave the shape on that wall, off the floor.
+        Vec2d blocked;
+    };
+
+    HANTEI_DETAIL_INLINE GridRounder(const Caster& caster, const Vec2d& end, const Bias& bias)
+        : caster_(caster), end_(end), bias_(bias) {}
 
     HANTEI_DETAIL_RELEASE_INLINE std::optional<Vec2d> find() const {
         const Vec2d nearest{nearest_whole(end_.x), nearest_whole(end_.y)};
-        if (taxicab_length(nearest - end_) <= caster_.tolerance().error && is_outside(nearest)) return nearest;
+        if (taxicab_length(nearest - end_) <= caster_.tolerance().error && is_outside(nearest))
+            return nearest;
         return search();
     }
 
@@ -157,7 +188,7 @@ private:
     }
 
     bool is_allowed(const Vec2d& point) const {
-        if (point != Vec2d{} && forward_ != Vec2d{} && dot(point, forward_) <= 0) return false;
+        if (point != Vec2d{} && bias_.forward != Vec2d{} && dot(point, bias_.forward) <= 0) return false;
         if (!is_outside(point)) return false;
         const auto [direction, length] = to_polar(point - end_);
         return length < negligible ||
@@ -183,8 +214,11 @@ private:
             for (const double x : {-1, 0, 1}) {
                 const Vec2d point = middle + Vec2d{x, y}, error = point - place;
                 // Of points that tie, the one that is further on wins.
-                costs[count] = dot(error, error) + times(squared(dot(side, error)), keeps_across ? across_weight : 0) -
+                costs[count] = dot(error, error) +
+                               times(squared(dot(side, error)), keeps_across ? across_weight : 0) -
                                times(dot(error, to_polar(end_).direction), negligible);
+                if (dot(error, bias_.blocked) > times(taxicab_length(bias_.blocked), negligible))
+                    costs[count] += across_weight;
                 points[count++] = point;
             }
         }
@@ -199,7 +233,8 @@ private:
     }
 
     const Caster& caster_;
-    Vec2d end_, forward_;
+    Vec2d end_;
+    Bias bias_;
 };
 
 }  // namespace hantei::detail::mover

@@ -2,13 +2,15 @@
 //
 // The shape and the solids move together, through one frame. Wherever the shape meets something, its velocity
 // is chosen afresh from the one that was wanted: along one of the surfaces that it touches, or else in the
-// corner of two. Sliding what is left of an earlier slide, as the textbook does, is what makes corners jitter.
+// corner of two. Sliding what is left of an earlier slide, as the textbook does, is what makes corners
+// jitter.
 #pragma once
 
 #include <cmath>
 #include <cstddef>
 
 #include "escape.hpp"
+#include "rounding.hpp"
 #include "steps.hpp"
 #include "trail.hpp"
 
@@ -25,8 +27,8 @@ struct MoveRules {
 class Slider {
 public:
     // `trail` may be null.
-    HANTEI_DETAIL_INLINE Slider(const Caster& caster, const MoveRules& rules, const Vec2d& motion, Contacts& contacts,
-                                Trail* trail)
+    HANTEI_DETAIL_INLINE Slider(const Caster& caster, const MoveRules& rules, const Vec2d& motion,
+                                Contacts& contacts, Trail* trail)
         : caster_(caster),
           slopes_(caster.slopes()),
           tolerance_(caster.tolerance()),
@@ -51,11 +53,16 @@ public:
     }
 
     HANTEI_DETAIL_INLINE const Vec2d& end() const { return place_.at; }
-    HANTEI_DETAIL_INLINE const Vec2d& wanted() const { return wanted_; }
     HANTEI_DETAIL_INLINE bool is_rising() const { return is_rising_; }
 
-    // Whether it has only slid along walls and ceilings, which never leads against the wanted motion.
-    HANTEI_DETAIL_INLINE bool is_plain_slide() const { return !contacts_.on_floor && !has_escaped_; }
+    // The ways that the rounding of the end has to respect.
+    HANTEI_DETAIL_RELEASE_INLINE GridRounder::Bias bias() const {
+        const bool only_slid =
+            !contacts_.on_floor && !has_escaped_ && !was_pushed_ && dot(place_.at, wanted_) > 0;
+        const bool was_stopped = contacts_.on_floor && (contacts_.on_wall || contacts_.on_ceiling);
+        return {only_slid ? wanted_ : Vec2d{},
+                was_stopped ? slopes_.side() * dot(wanted_, slopes_.side()) : Vec2d{}};
+    }
 
 private:
     // With whole coordinates, a shape rests less than a unit above a slope.
@@ -111,7 +118,8 @@ private:
         // It has to end clearly inside, or the surface would hold it again in the next frame.
         const double gap = floor.gap + dot(floor.normal, place_.at - below + wanted_ - floor.motion);
         const double missing = (gap + times(tolerance_.reach, 2.0)) / slopes_.height(floor.normal);
-        if (missing > 0 && !is_rising_) wanted_ -= slopes_.up() * (rules_.is_whole ? std::ceil(missing) : missing);
+        if (missing > 0 && !is_rising_)
+            wanted_ -= slopes_.up() * (rules_.is_whole ? std::ceil(missing) : missing);
     }
 
     // Returns false if the shape is crushed.
@@ -121,7 +129,8 @@ private:
             if (HANTEI_DETAIL_UNLIKELY(legs == most_legs)) return false;
             Course course{};
             if (!steer(course)) return false;
-            if (course.first && rules_.step_height > 0 && (step_over(course.first) || step_over(course.second)))
+            if (course.first && rules_.step_height > 0 &&
+                (step_over(course.first) || step_over(course.second)))
                 continue;
             advance(course);
         }
@@ -157,8 +166,10 @@ private:
                 const Surface &p = blockers_[first].surface, &q = blockers_[second].surface;
                 const Vec2d apart = q.motion - p.motion;
                 const double sine = cross(p.normal, q.normal), closing = dot(apart, q.normal);
-                if (std::abs(closing) > times(times(taxicab_length(apart), most_squeeze), std::abs(sine))) continue;
-                const Vec2d velocity = closing == 0 ? p.motion : p.motion + turned_left(p.normal) * (closing / sine);
+                if (std::abs(closing) > times(times(taxicab_length(apart), most_squeeze), std::abs(sine)))
+                    continue;
+                const Vec2d velocity =
+                    closing == 0 ? p.motion : p.motion + turned_left(p.normal) * (closing / sine);
                 course = {velocity, &blockers_[first], &blockers_[second]};
                 if (is_open(velocity)) return true;
             }
@@ -181,9 +192,9 @@ private:
             if (known.normal == surface.normal && known.motion == surface.motion) return false;
         }
         if (blocker_count_ < most_blockers) {
-            const bool is_floor = surface.rank == Surface::floor ||
-                                  (is_rising_ ? slopes_.is_floor(surface.normal)
-                                              : steps_.is_floor(place_, surface.normal, wanted_ - surface.motion));
+            const bool is_floor = is_rising_
+                                      ? slopes_.is_floor(surface.normal)
+                                      : steps_.is_floor(place_, surface.normal, wanted_ - surface.motion);
             blockers_[blocker_count_++] = {surface, is_floor};
         }
         return false;
@@ -211,7 +222,6 @@ private:
         place_.time = share == 1 && duration == left ? 1 : from.time + times(duration, share);
         if (course.first) touch(*course.first, from);
         if (course.second) touch(*course.second, from);
-        ends_on_step_ = ends_on_step_ && dot(step.motion, slopes_.side()) == 0;
     }
 
     HANTEI_DETAIL_RELEASE_INLINE bool step_over(const Blocker* wall) {
@@ -222,25 +232,26 @@ private:
     HANTEI_DETAIL_NOINLINE bool climb(const Surface& wall) {
         const Vec2d side = slopes_.side();
         const double left = 1 - place_.time, across = times(dot(wanted_ - wall.motion, side), left);
-        if (wall.is_one_way || slopes_.is_ceiling(wall.normal) || times(across, dot(wall.normal, side)) >= 0 ||
-            times(dot(wanted_, side), across) <= 0)
+        if (wall.is_one_way || slopes_.is_ceiling(wall.normal) ||
+            times(across, dot(wall.normal, side)) >= 0 || times(dot(wanted_, side), across) <= 0)
             return false;
-        const auto top = steps_.climb(place_, wall.normal, smaller(std::abs(across), times(std::abs(dot(wanted_, side)), left)));
+        const auto top = steps_.climb(place_, wall.normal,
+                                      smaller(std::abs(across), times(std::abs(dot(wanted_, side)), left)));
         if (!top) return false;
         wanted_ -= side * (dot(top->at - place_.at, side) / left);
         place_.at = top->at;
         touch({top->surface, true}, place_);
-        if (times(std::abs(dot(wanted_, side)), left) <= tolerance_.error && !rules_.has_moving_solids) {
-            ends_on_step_ = true;
-            place_.time = 1;
-        }
+        // It may be so little over the ledge that it would fall back.
+        ends_on_step_ = times(std::abs(dot(wanted_ - top->surface.motion, side)), left) <= tolerance_.error;
+        if (ends_on_step_) wanted_ = top->surface.motion;
         return true;
     }
 
     HANTEI_DETAIL_RELEASE_INLINE void follow_floor() {
         const double drop = larger(larger(rules_.snap, overshoot_), 0.0) + hover_;
         const auto [below, floor] = caster_.probe(place_, -slopes_.up(), drop);
-        if (!floor || (floor.rank != Surface::floor && !steps_.is_floor({below, 1}, floor.normal, wanted_))) return;
+        if (!floor || (floor.rank != Surface::sought && !steps_.is_floor({below, 1}, floor.normal, wanted_)))
+            return;
         place_.at = below;
         touch({floor, true}, place_);
     }
@@ -257,6 +268,7 @@ private:
         }
         (slopes_.is_ceiling(normal) ? contacts_.on_ceiling : contacts_.on_wall) = true;
         contacts_.walls.add(normal);
+        was_pushed_ = was_pushed_ || blocker.surface.motion != Vec2d{};
     }
 
     const Caster& caster_;
@@ -270,7 +282,7 @@ private:
 
     Place place_{};
     Vec2d wanted_;  // For a whole frame.
-    bool is_rising_, has_escaped_ = false, ends_on_step_ = false;
+    bool is_rising_, has_escaped_ = false, was_pushed_ = false, ends_on_step_ = false;
     double overshoot_ = 0;  // How far the latest climb may have left the floor.
     double pusher_speed_ = 0;
     Blocker blockers_[most_blockers];

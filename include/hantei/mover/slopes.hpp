@@ -37,7 +37,8 @@ struct Walls {
 };
 
 // A velocity that runs along one of the surfaces and into none, or else zero. A floor counts as level.
-HANTEI_DETAIL_RELEASE_INLINE Vec2d clip_velocity(const Vec2d& velocity, const Vec2d& up, bool on_floor, const Walls& walls) {
+HANTEI_DETAIL_RELEASE_INLINE Vec2d clip_velocity(const Vec2d& velocity, const Vec2d& up, bool on_floor,
+                                                 const Walls& walls) {
     const double least = times(taxicab_length(velocity), -parallel_share);
     const auto sinks = [&](const Vec2d& v) { return on_floor && dot(v, up) < least; };
     const Vec2d level = sinks(velocity) ? along_floor(velocity, up, up) : velocity;

@@ -53,7 +53,8 @@ using SetOf = std::remove_reference_t<decltype(mover::set_of(std::declval<Solids
 template <Mark Kind, class Solids>
 inline constexpr bool has_mark = false;
 template <Mark Kind, Mark Own, class Inner, class Function>
-inline constexpr bool has_mark<Kind, Marked<Own, Inner, Function>> = Kind == Own || has_mark<Kind, Bare<Inner>>;
+inline constexpr bool has_mark<Kind, Marked<Own, Inner, Function>> =
+    Kind == Own || has_mark<Kind, Bare<Inner>>;
 
 // Calls `visit(function)` for each mark of one kind, from the innermost.
 template <Mark Kind, class Solids, class Visit>
@@ -71,13 +72,15 @@ constexpr bool require_marks() {
         using Function = decltype(Solids::function);
         if constexpr (Solids::kind == Mark::on_touch) {
             constexpr bool is_callable = std::is_invocable_v<Function&, Object&, const Normal&>;
-            static_assert(is_callable, "hantei: on_touch calls f(object, normal); write [](T& object, hantei::Vec2<float> "
+            static_assert(is_callable,
+                          "hantei: on_touch calls f(object, normal); write [](T& object, hantei::Vec2<float> "
                           "normal), with double unless the coordinates are floats");
             if constexpr (!is_callable) return false;
         } else {
-            static_assert(!filters_answers<Function, Object>,
-                          "hantei: filtered and one_way need a function that takes an object and gives a bool; write "
-                          "[](const T& object) { return ...; }, or pass hantei::in_layers(mask)");
+            static_assert(
+                !filters_answers<Function, Object>,
+                "hantei: filtered and one_way need a function that takes an object and gives a bool; write "
+                "[](const T& object) { return ...; }, or pass hantei::in_layers(mask)");
             if constexpr (filters_answers<Function, Object>) return false;
         }
         return require_marks<Object, Normal, Bare<decltype(std::declval<Solids&>().inner.get())>>();
@@ -101,7 +104,8 @@ public:
 
     // Returns whether the collector has room for more.
     template <class Body>
-    HANTEI_DETAIL_RELEASE_INLINE bool collect(const Body& body, const Aabb<Raw<T>>& window, Collector& collector) const {
+    HANTEI_DETAIL_RELEASE_INLINE bool collect(const Body& body, const Aabb<Raw<T>>& window,
+                                              Collector& collector) const {
         Set& set = mover::set_of(solids_);
         if constexpr (is_tile_map<std::remove_const_t<Set>>) {
             return collect_tiles(set, body, window, collector);
@@ -110,7 +114,8 @@ public:
             search.overlap(OverlapProbe<Aabb<T>>{from_raw<T>(window), Edges::closed}, [&](Id j) {
                 auto&& element = search.accessor()[j];
                 std::size_t counted_by_index = 0;
-                return collect_object(search.accessor(), element, j, body, window, collector, counted_by_index);
+                return collect_object(search.accessor(), element, j, body, window, collector,
+                                      counted_by_index);
             });
             collector.invalid += search.invalid().count;
             return !collector.is_full();
@@ -121,7 +126,8 @@ public:
             auto at = begin_of(accessor.range());
             for (Id j = 0; j < accessor.size(); ++j, ++at) {
                 auto&& element = *at;
-                if (!collect_object(accessor, element, j, body, window, collector, collector.invalid)) return false;
+                if (!collect_object(accessor, element, j, body, window, collector, collector.invalid))
+                    return false;
             }
             return true;
         }
@@ -155,23 +161,27 @@ private:
     }
 
     template <class Element>
-    HANTEI_DETAIL_INLINE bool is_admitted([[maybe_unused]] const Accessor& accessor, [[maybe_unused]] Element& element) const {
+    HANTEI_DETAIL_INLINE bool is_admitted([[maybe_unused]] const Accessor& accessor,
+                                          [[maybe_unused]] Element& element) const {
         bool is_kept = true;
-        mover::for_each_mark<Mark::filter>(solids_, [&](auto& filter) { is_kept = is_kept && admits(filter, accessor, element); });
+        mover::for_each_mark<Mark::filter>(
+            solids_, [&](auto& filter) { is_kept = is_kept && admits(filter, accessor, element); });
         return is_kept;
     }
 
     template <class Element>
-    HANTEI_DETAIL_INLINE Owner owner_of([[maybe_unused]] const Accessor& accessor, [[maybe_unused]] Element& element, Id j,
-                                        const Vec2d& motion) const {
+    HANTEI_DETAIL_INLINE Owner owner_of([[maybe_unused]] const Accessor& accessor,
+                                        [[maybe_unused]] Element& element, Id j, const Vec2d& motion) const {
         bool is_one_way = false;
-        mover::for_each_mark<Mark::one_way>(solids_, [&](auto& which) { is_one_way = is_one_way || admits(which, accessor, element); });
+        mover::for_each_mark<Mark::one_way>(
+            solids_, [&](auto& which) { is_one_way = is_one_way || admits(which, accessor, element); });
         return {number_ << 32 | j, motion, has_motion && motion != Vec2d{}, is_one_way};
     }
 
     template <class Element, class Body>
-    HANTEI_DETAIL_RELEASE_INLINE bool collect_object(const Accessor& accessor, Element& element, Id j, const Body& body,
-                                                     Aabb<Raw<T>> window, Collector& collector, std::size_t& invalid) const {
+    HANTEI_DETAIL_RELEASE_INLINE bool collect_object(const Accessor& accessor, Element& element, Id j,
+                                                     const Body& body, Aabb<Raw<T>> window,
+                                                     Collector& collector, std::size_t& invalid) const {
         if (accessor.is_gone(element)) return true;
         const auto& hitbox = accessor.hitbox(element);
         const Aabb<Raw<T>> box = raw_value(hantei::bounds(hitbox));
@@ -202,7 +212,9 @@ private:
                 Tile tile{column, row};
                 return surface.for_each_form_of(tile, [&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
                     return !is_admitted(accessor, tile) ||
-                           body.meet(form, window, owner_of(accessor, tile, accessor.position_of(column, row), {}), collector);
+                           body.meet(form, window,
+                                     owner_of(accessor, tile, accessor.position_of(column, row), {}),
+                                     collector);
                 });
             });
     }
@@ -214,8 +226,8 @@ private:
 }  // namespace detail::mover
 
 /// For `move_and_slide`: a set whose objects hold only a shape that comes down on them from above, such as
-/// ledges that can be jumped through. With `which`, a filter, only those objects are one-way, and the others are
-/// solid. Without an `up`, one-way objects hold nothing.
+/// ledges that can be jumped through. With `which`, a filter, only those objects are one-way, and the others
+/// are solid. Without an `up`, one-way objects hold nothing.
 ///
 /// This and the next two take any set, or each other's results. They refer to a set that has a name, and keep
 /// a temporary.
@@ -231,13 +243,13 @@ template <class Set, class Filter>
     return detail::mover::marked<detail::mover::Mark::filter>(std::forward<Set>(set), std::move(filter));
 }
 
-/// For `move_and_slide`: a set that reports its objects which stopped or held the move, as
-/// `callback(object, normal)`. The normal is a unit `Vec2` that points out of the surface, in `T` if that is a
-/// floating type and otherwise in `double`.
+/// For `move_and_slide`: a set that reports its objects which stopped or held the move, as `callback(object,
+/// normal)`. The normal is a unit `Vec2` that points out of the surface, in `T` if that is a floating type
+/// and otherwise in `double`.
 ///
-/// The calls come once the move is decided: once for each object and normal, in the order in which the surfaces
-/// were met, and then by set and index. A callback may flag or dig out objects, but not erase them. Of a move
-/// along more than 32 surfaces, the first 16 and the last 16 are reported.
+/// The calls come once the move is decided: once for each object and normal, in the order in which the
+/// surfaces were met, and then by set and index. A callback may flag or dig out objects, but not erase them.
+/// Of a move along more than 32 surfaces, the first 16 and the last 16 are reported.
 template <class Set, class Callback>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto on_touch(Set&& set, Callback callback) {
     return detail::mover::marked<detail::mover::Mark::on_touch>(std::forward<Set>(set), std::move(callback));

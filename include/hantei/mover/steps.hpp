@@ -19,7 +19,8 @@ public:
         : caster_(caster), slopes_(caster.slopes()), step_height_(step_height), snap_(snap), hover_(hover) {}
 
     // Whether a surface that the shape touches counts as a floor, for a motion that is not upward.
-    HANTEI_DETAIL_RELEASE_INLINE bool is_floor(const Place& place, const Vec2d& normal, const Vec2d& motion) const {
+    HANTEI_DETAIL_RELEASE_INLINE bool is_floor(const Place& place, const Vec2d& normal,
+                                               const Vec2d& motion) const {
         return slopes_.is_floor(normal) ||
                (slopes_.height(normal) > least_corner_cosine && is_corner_of_step(place, normal, motion));
     }
@@ -39,7 +40,8 @@ public:
         // A flat foot that is not quite over the ledge would fall back.
         const bool has_landed = slopes_.height(below - place.at) > caster_.tolerance().reach;
         const Vec2d end = has_landed ? below : above;
-        if (caster_.surroundings().depth_at({end, place.time}) > caster_.tolerance().slack) return std::nullopt;
+        if (caster_.surroundings().depth_at({end, place.time}) > caster_.tolerance().slack)
+            return std::nullopt;
         return Caster::Stop{end, top.surface};
     }
 
@@ -54,7 +56,8 @@ private:
     // Far enough past a corner to be on its face.
     double clear_of_corner() const { return times(caster_.tolerance().reach, 3.0); }
 
-    HANTEI_DETAIL_NOINLINE bool is_corner_of_step(const Place& place, const Vec2d& normal, const Vec2d& motion) const {
+    HANTEI_DETAIL_NOINLINE bool is_corner_of_step(const Place& place, const Vec2d& normal,
+                                                  const Vec2d& motion) const {
         const Vec2d away = away_from(normal);
         const bool is_leaving = dot(motion, away) > 0;
         const double height = is_leaving ? larger(step_height_, snap_) : step_height_;
@@ -81,7 +84,8 @@ private:
         caster_.surroundings().for_each(point_box(place.at), [&](const Obstacle& obstacle) {
             const Vec2d point = place.seen_from(obstacle);
             const double gap_along_normal = dot(normal, point - obstacle.lead(normal)) - obstacle.radius;
-            if (obstacle.is_one_way || obstacle.gap(point) > tolerance.reach || gap_along_normal < -tolerance.slack)
+            if (obstacle.is_one_way || obstacle.gap(point) > tolerance.reach ||
+                gap_along_normal < -tolerance.slack)
                 return;
             const Vec2d way = obstacle.lead(direction) + direction * obstacle.radius - point;
             const double gain = dot(direction, way) - dot(direction, best);

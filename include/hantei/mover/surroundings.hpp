@@ -94,7 +94,8 @@ public:
 
     // Collects those in a region round the start. Returns how many invalid objects the sets have skipped.
     HANTEI_DETAIL_RELEASE_INLINE std::size_t keep(const Aabb<double>& region, Room& room) {
-        Collector collector(request_for(region, {}), {room.obstacles, sizeof room.obstacles / sizeof(Obstacle)},
+        Collector collector(request_for(region, {}),
+                            {room.obstacles, sizeof room.obstacles / sizeof(Obstacle)},
                             {room.faces, sizeof room.faces / sizeof(Face)});
         collect_(collector);
         if (!collector.is_full()) {
@@ -149,7 +150,8 @@ private:
     // The second reach covers the rounding of the region to the game's numbers.
     HANTEI_DETAIL_RELEASE_INLINE Collector::Request request_for(const Aabb<double>& region,
                                                                 const Place& probe) const {
-        return {grown(region, times(tolerance_.reach, 2.0)), probe, tolerance_.least_thickness(), is_for_middle_};
+        return {grown(region, times(tolerance_.reach, 2.0)), probe, tolerance_.least_thickness(),
+                is_for_middle_};
     }
 
     HANTEI_DETAIL_NOINLINE bool collect_again(const Aabb<double>& region, const Place& probe,

@@ -1,9 +1,9 @@
 // How near to a surface the mover rests, and how it tells touching from penetrating.
 //
 // A game adds the motion to a position and makes a hitbox of that, and both steps round. So a floating shape
-// stops a skin short of a surface, and the skin follows from its coordinates. Whatever is within the skin and a
-// rounding of a surface, on either side, touches it. That is why a bump of a rounding between two tiles is not
-// felt, and why a shape at rest is left where it is. Integers do not round, and have no skin.
+// stops a skin short of a surface, and the skin follows from its coordinates. Whatever is within the skin and
+// a rounding of a surface, on either side, touches it. That is why a bump of a rounding between two tiles is
+// not felt, and why a shape at rest is left where it is. Integers do not round, and have no skin.
 #pragma once
 
 #include "obstacle.hpp"
@@ -26,7 +26,8 @@ struct Tolerance {
     double slack;  // The deepest overlap that is still a touch.
 
     // For a shape whose width plus height is `size`, and a move of up to `travel` along both axes together.
-    HANTEI_DETAIL_RELEASE_INLINE static Tolerance of(Numbers numbers, const Aabb<double>& bounds, double size, double travel) {
+    HANTEI_DETAIL_RELEASE_INLINE static Tolerance of(Numbers numbers, const Aabb<double>& bounds, double size,
+                                                     double travel) {
         // The mover's own errors are far below this share of its numbers.
         constexpr double own_share = 0x1p-36;
         // Near the origin the skin stays this share of the shape, since a level's corners were rounded too.
@@ -36,7 +37,8 @@ struct Tolerance {
         const bool is_whole = numbers == Numbers::whole;
         double error = times(size + travel + (is_whole ? 1 : least_size), own_share);
         if (!is_whole)
-            error += times(furthest_in(bounds) + travel, numbers == Numbers::floats ? double{epsilon<float>} : epsilon<double>) +
+            error += times(furthest_in(bounds) + travel,
+                           numbers == Numbers::floats ? double{epsilon<float>} : epsilon<double>) +
                      times(size, least_share);
         const double band = times(error, skin_errors + most_drift);
         return {error, is_whole ? 0 : times(error, skin_errors), band, band};

@@ -61,7 +61,8 @@ private:
     };
 
     // The least object from `first` on that a leg touches.
-    static std::optional<std::uint64_t> next_object(const Caster& caster, const Leg& leg, std::uint64_t first) {
+    static std::optional<std::uint64_t> next_object(const Caster& caster, const Leg& leg,
+                                                    std::uint64_t first) {
         std::optional<std::uint64_t> least;
         const Aabb<double> region = box_around(point_box(leg.from.at), point_box(leg.to.at));
         caster.surroundings().for_each(region, [&](const Obstacle& obstacle) {
@@ -76,7 +77,9 @@ private:
         if (obstacle.is_one_way && !caster.is_top(leg.normal, true)) return false;
         const Vec2d along = turned_left(leg.normal), from = leg.from.seen_from(obstacle);
         const Vec2d way = leg.to.seen_from(obstacle) - from;
-        const Vec2d middle = (obstacle.lead(leg.normal + along * same_angle) + obstacle.lead(leg.normal - along * same_angle)) / 2;
+        const Vec2d middle = (obstacle.lead(leg.normal + along * same_angle) +
+                              obstacle.lead(leg.normal - along * same_angle)) /
+                             2;
         const double length = dot(along, way);
         const double share = length == 0 ? 0 : larger(0.0, smaller(dot(along, middle - from) / length, 1.0));
         const Vec2d point = from + way * share;
@@ -86,7 +89,8 @@ private:
         if (obstacle.radius > 0) return taxicab_length(nearest.normal - leg.normal) < same_angle;
         bool has_face = false;
         obstacle.for_each_gap(point, {}, [&](std::size_t k, double gap, double /*change*/) {
-            has_face = has_face || (gap >= -tolerance.slack && taxicab_length(obstacle.face(k).normal - leg.normal) < same_angle);
+            has_face = has_face || (gap >= -tolerance.slack &&
+                                    taxicab_length(obstacle.face(k).normal - leg.normal) < same_angle);
         });
         return has_face && obstacle.is_pierced(point, leg.normal, tolerance.error);
     }

@@ -60,8 +60,9 @@ HANTEI_DETAIL_RELEASE_INLINE bool for_each_form(const S& shape, const Reach& rea
         return !hantei::is_valid(shape) || visit(convex_form(shape));
     } else {
         bool goes_on = true;
-        detail::for_each_part(shape, reach,
-                              [&](const auto& part) { return goes_on = detail::for_each_form(part, reach, visit); });
+        detail::for_each_part(shape, reach, [&](const auto& part) {
+            return goes_on = detail::for_each_form(part, reach, visit);
+        });
         return goes_on;
     }
 }
@@ -91,8 +92,8 @@ public:
         } else {
             const auto& shape = TileAccess::at(map_, tile.column, tile.row);
             const CellPlacer<R> placer(grid_, tile);
-            return !shape ||
-                   detail::for_each_form(*shape, everywhere<T>, [&](const auto& form) { return visit(placer(form)); });
+            return !shape || detail::for_each_form(*shape, everywhere<T>,
+                                                   [&](const auto& form) { return visit(placer(form)); });
         }
     }
 
