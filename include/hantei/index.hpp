@@ -169,14 +169,14 @@ public:
     }
 
     /// `raycast(shape, motion [, edges] [, filter])`: see `hantei::raycast`.
-    template <class Shape = Vec2<T>, class M = T, class... Rest>
-    [[nodiscard]] auto raycast(const Shape& shape, const Vec2<M>& motion, Rest&&... rest) const {
+    template <class Shape = Vec2<T>, class Motion = Vec2<T>, class... Rest>
+    [[nodiscard]] auto raycast(const Shape& shape, const Motion& motion, Rest&&... rest) const {
         return hantei::raycast(*this, shape, motion, rest...);
     }
 
     /// `raycast_all(shape, motion, [edges,] callback [, filter])`: see `hantei::raycast_all`.
-    template <class Shape = Vec2<T>, class M = T, class... Rest>
-    Result raycast_all(const Shape& shape, const Vec2<M>& motion, Rest&&... rest) const {
+    template <class Shape = Vec2<T>, class Motion = Vec2<T>, class... Rest>
+    Result raycast_all(const Shape& shape, const Motion& motion, Rest&&... rest) const {
         return hantei::raycast_all(*this, shape, motion, rest...);
     }
 

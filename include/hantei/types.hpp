@@ -3,5 +3,6 @@
 #pragma once
 
 #include "core/aabb.hpp"
+#include "core/vector.hpp"
 #include "shapes/plain.hpp"
 #include "shapes/vec2.hpp"

@@ -3,15 +3,57 @@
 
 #include <type_traits>
 
+#include "lockstep.hpp"
 #include "number.hpp"
 #include "number_traits.hpp"
 
 namespace hantei {
 
-/// A point or a displacement.
+/// A point or a displacement. Its members give the same bits on every machine. They answer in `T` if that is
+/// a floating type, and otherwise in `double`, in raw units for a fixed-point type.
 template <class T>
 struct Vec2 {
     T x, y;
+
+    /// `x * other.x + y * other.y`. `other` may have another coordinate type, as a normal does.
+    template <class U = T>
+    [[nodiscard]] constexpr detail::Real<T> dot(const Vec2<U>& other) const {
+        return product(x, other.x) + product(y, other.y);
+    }
+
+    /// `x * other.y - y * other.x`: positive if `other` is turned from this as +y is from +x.
+    template <class U = T>
+    [[nodiscard]] constexpr detail::Real<T> cross(const Vec2<U>& other) const {
+        return product(x, other.y) - product(y, other.x);
+    }
+
+    /// The Euclidean length. It is computed in `double` at least, so no `float`'s square overflows.
+    [[nodiscard]] detail::Real<T> length() const {
+        return detail::converted<detail::Real<T>>(precise_length());
+    }
+
+    /// The vector of length 1 in this direction, or {0, 0} for one of no length.
+    [[nodiscard]] Vec2<detail::Real<T>> normalized() const {
+        using F = detail::Real<T>;
+        const detail::Precise<T> divisor = precise_length();
+        if (divisor == 0) return {0, 0};
+        return {detail::converted<F>(precise(x) / divisor), detail::converted<F>(precise(y) / divisor)};
+    }
+
+private:
+    template <class U>
+    static constexpr detail::Real<T> product(const T& a, const U& b) {
+        using F = detail::Real<T>;
+        return detail::times(static_cast<F>(detail::raw_value(a)), static_cast<F>(detail::raw_value(b)));
+    }
+
+    static detail::Precise<T> precise(const T& value) {
+        return static_cast<detail::Precise<T>>(detail::raw_value(value));
+    }
+
+    detail::Precise<T> precise_length() const {
+        return detail::square_root(detail::squared(precise(x)) + detail::squared(precise(y)));
+    }
 };
 
 template <class T>
@@ -40,6 +82,38 @@ constexpr T saturating_add(const T& a, const T& b) {
     return static_cast<T>(a + b);
 }
 
+// `a + b` and `a - b` of coordinates. Integers and fixed-point numbers saturate.
+template <class T>
+HANTEI_DETAIL_INLINE constexpr T coordinate_sum(const T& a, const T& b) {
+    return from_raw<T>(saturating_add(raw_value(a), raw_value(b)));
+}
+template <class T>
+constexpr T coordinate_difference(const T& a, const T& b) {
+    if constexpr (is_fixed<T>) {
+        return from_raw<T>(coordinate_difference(raw_value(a), raw_value(b)));
+    } else {
+        if constexpr (std::is_integral_v<T>) {
+            if (b > 0 && a < lowest<T> + b) return lowest<T>;
+            if constexpr (std::is_signed_v<T>) {
+                if (b < 0 && a > highest<T> + b) return highest<T>;
+            }
+        }
+        return static_cast<T>(a - b);
+    }
+}
+
+// Halfway between two coordinates, without overflow. Integers are rounded down.
+template <class T>
+constexpr T halfway(const T& a, const T& b) {
+    if constexpr (is_fixed<T>) {
+        return from_raw<T>(halfway(raw_value(a), raw_value(b)));
+    } else if constexpr (std::is_integral_v<T>) {
+        return static_cast<T>((a >> 1) + (b >> 1) + (a & b & 1));
+    } else {
+        return a / 2 + b / 2;
+    }
+}
+
 }  // namespace detail
 
 /// An axis-aligned box from corner (x1, y1) to corner (x2, y2). `T` is a standard integer or floating type, a
@@ -57,6 +131,24 @@ struct Aabb {
         const bool mirror_x = x_end < x;
         const bool mirror_y = y_end < y;
         return {mirror_x ? x_end : x, mirror_y ? y_end : y, mirror_x ? x : x_end, mirror_y ? y : y_end};
+    }
+
+    /// The middle of a finite box. Integers and fixed-point numbers are rounded down.
+    [[nodiscard]] constexpr Vec2<T> center() const {
+        return {detail::halfway(x1, x2), detail::halfway(y1, y2)};
+    }
+
+    /// The width and the height. Integers and fixed-point numbers saturate.
+    [[nodiscard]] constexpr Vec2<T> size() const {
+        return {detail::coordinate_difference(x2, x1), detail::coordinate_difference(y2, y1)};
+    }
+
+    /// The box with each side moved outward by `margin`. A negative one shrinks it, and past its middle makes
+    /// it invalid. An invalid box stays so. Integers and fixed-point numbers saturate.
+    [[nodiscard]] constexpr Aabb grown(T margin) const {
+        if (x2 < x1 || y2 < y1) return *this;
+        return {detail::coordinate_difference(x1, margin), detail::coordinate_difference(y1, margin),
+                detail::coordinate_sum(x2, margin), detail::coordinate_sum(y2, margin)};
     }
 };
 

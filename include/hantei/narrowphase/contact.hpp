@@ -123,7 +123,8 @@ HANTEI_DETAIL_INLINE std::optional<Contact<T>> shape_contact(const P& p, const Q
 template <class P, class Q>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto contact(const P& p, const Q& q,
                                                 [[maybe_unused]] Edges edges = Edges::closed) {
-    if constexpr (detail::require_shapes<P, Q>()) return detail::shape_contact(p, q, edges);
+    if constexpr (detail::require_shape_arguments<P, Q>())
+        return detail::shape_contact(detail::as_shape(p), detail::as_shape(q), edges);
 }
 
 /// Which part of a compound `shape` has hit: the index of the one that gives `contact(compound, shape,
@@ -133,12 +134,13 @@ template <class Part, std::size_t N, class S>
 [[nodiscard]] std::optional<std::size_t> deepest_part(const Compound<Part, N>& compound, const S& shape,
                                                       Edges edges = Edges::closed) {
     std::optional<std::size_t> index;
-    if constexpr (detail::require_shapes<Part, S>()) {
-        using Question = detail::ContactQuestion<detail::ShapeCoordinate<S>>;
-        const Question question{{}, detail::rule_for<Compound<Part, N>, S>(edges)};
+    if constexpr (detail::require_shape_arguments<Part, S>()) {
+        using Question = detail::ContactQuestion<detail::CoordinateIn<S>>;
+        const Question question{{}, detail::rule_for<Compound<Part, N>, detail::ShapeOf<S>>(edges)};
+        const auto& other = detail::as_shape(shape);
         typename Question::Answer deepest;
         for (std::size_t k = 0, size = hantei::is_valid(compound) ? compound.size() : 0; k < size; ++k) {
-            const auto found = detail::dispatch(question, compound[k], shape);
+            const auto found = detail::dispatch(question, compound[k], other);
             if (!question.is_better(found, deepest)) continue;
             deepest = found;
             index = k;

@@ -78,8 +78,9 @@ bool shape_contains(const P& outer, const Q& inner) {
 /// them.
 template <class P, class Q>
 [[nodiscard]] bool contains([[maybe_unused]] const P& outer, [[maybe_unused]] const Q& inner) {
-    if constexpr (detail::require_shapes<P, Q>()) {
-        return hantei::is_valid(inner) && detail::shape_contains(outer, inner);
+    if constexpr (detail::require_shape_arguments<P, Q>()) {
+        const auto& held = detail::as_shape(inner);
+        return hantei::is_valid(held) && detail::shape_contains(detail::as_shape(outer), held);
     } else {
         return false;
     }

@@ -64,7 +64,8 @@ HANTEI_DETAIL_INLINE Real<T> shape_distance(const P& p, const Q& q) {
 /// invalid. Its type is `T` if that is a floating type, and otherwise `double`.
 template <class P, class Q>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto distance(const P& p, const Q& q) {
-    if constexpr (detail::require_shapes<P, Q>()) return detail::shape_distance(p, q);
+    if constexpr (detail::require_shape_arguments<P, Q>())
+        return detail::shape_distance(detail::as_shape(p), detail::as_shape(q));
 }
 
 }  // namespace hantei

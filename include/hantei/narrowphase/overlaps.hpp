@@ -99,8 +99,8 @@ struct HitboxKind<S, std::enable_if_t<is_shape<S> && !is_box<S>>> {
 template <class P, class Q>
 [[nodiscard]] HANTEI_DETAIL_INLINE bool overlaps(const P& p, const Q& q,
                                                  [[maybe_unused]] Edges edges = Edges::closed) {
-    if constexpr (detail::require_shapes<P, Q>()) {
-        return detail::shapes_overlap(p, q, edges);
+    if constexpr (detail::require_shape_arguments<P, Q>()) {
+        return detail::shapes_overlap(detail::as_shape(p), detail::as_shape(q), edges);
     } else {
         return false;
     }

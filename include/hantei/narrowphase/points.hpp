@@ -228,11 +228,14 @@ struct ClosestQuestion : NearnessTest<T> {
 /// overlap or either is invalid. Where several pairs of points are equally near, you get one of them.
 template <class P, class Q>
 [[nodiscard]] auto closest_points(const P& p, const Q& q) {
-    if constexpr (detail::require_shapes<P, Q>()) {
-        using T = detail::ShapeCoordinate<P>;
+    if constexpr (detail::require_shape_arguments<P, Q>()) {
+        using T = detail::CoordinateIn<P>;
         std::optional<ClosestPoints<T>> points;
-        if (detail::shapes_overlap(p, q)) return points;
-        if (const auto found = detail::dispatch(detail::ClosestQuestion<T>{}, p, q)) points = found->points;
+        const auto& first = detail::as_shape(p);
+        const auto& second = detail::as_shape(q);
+        if (detail::shapes_overlap(first, second)) return points;
+        if (const auto found = detail::dispatch(detail::ClosestQuestion<T>{}, first, second))
+            points = found->points;
         return points;
     }
 }
@@ -242,9 +245,11 @@ template <class P, class Q>
 /// of several parts they are those of the deepest two parts.
 template <class P, class Q>
 [[nodiscard]] auto contact_points(const P& p, const Q& q, [[maybe_unused]] Edges edges = Edges::closed) {
-    if constexpr (detail::require_shapes<P, Q>())
-        return detail::dispatch(
-            detail::PointsQuestion<detail::ShapeCoordinate<P>>{{}, detail::rule_for<P, Q>(edges)}, p, q);
+    if constexpr (detail::require_shape_arguments<P, Q>()) {
+        const Edges rule = detail::rule_for<detail::ShapeOf<P>, detail::ShapeOf<Q>>(edges);
+        return detail::dispatch(detail::PointsQuestion<detail::CoordinateIn<P>>{{}, rule},
+                                detail::as_shape(p), detail::as_shape(q));
+    }
 }
 
 }  // namespace hantei

@@ -19,9 +19,9 @@ struct Impact {
     Vec2<detail::Real<T>> normal;  ///< A unit vector from the first shape toward the second.
 
     /// Where a point that starts at `from` is by then: for a ray, the point that it hits.
-    template <class M = T>
-    [[nodiscard]] Vec2<detail::Real<T>> point(const Vec2<T>& from, const Vec2<M>& motion) const {
-        return detail::vec2_cast<detail::Real<T>>(from) + detail::vec2_cast<detail::Real<T>>(motion) * time;
+    template <class Point = Vec2<T>, class Motion = Vec2<T>>
+    [[nodiscard]] Vec2<detail::Real<T>> point(const Point& from, const Motion& motion) const {
+        return detail::real_vector<T>(from) + detail::real_vector<T>(motion) * time;
     }
 };
 
@@ -187,23 +187,18 @@ HANTEI_DETAIL_INLINE Touch<Real<T>> first_touch(const P& p, const Vec2<Real<Exac
     return detail::dispatch(SweepQuestion<T>{motion, rule_for<P, Q>(edges)}, p, q);
 }
 
-// What a motion in braces holds. The stand-in for a type that is no shape lets `require_shapes` speak.
-template <class S, class = void>
-struct DefaultMotion {
-    using Type = double;
-};
+// What a motion in braces holds.
 template <class S>
-struct DefaultMotion<S, std::enable_if_t<is_shape<S>>> {
-    using Type = ShapeCoordinate<S>;
-};
+using DefaultMotion = ArgumentCoordinate<S>;
 
 }  // namespace detail
 
 /// A `std::optional<Impact<T>>`: the first touch as `p` moves by `motion` and `q` stands still. A ray is a
-/// moving `Vec2`. The motion may be of another type than the shapes, so that unsigned ones can move any way.
-/// Shapes that overlap at the start give time 0 and a normal along which they part, also with no motion. An
-/// invalid shape, or a motion that is NaN, infinite or beyond 1e60, gives none. Of parts that are met at the
-/// same time, one that is met on a face comes before one that is met corner to corner.
+/// moving `Vec2`. The motion is any vector, and may have another coordinate type than the shapes, so that
+/// unsigned ones can move any way. Shapes that overlap at the start give time 0 and a normal along which they
+/// part, also with no motion. An invalid shape, or a motion that is NaN, infinite or beyond 1e60, gives none.
+/// Of parts that are met at the same time, one that is met on a face comes before one that is met corner to
+/// corner.
 ///
 /// With `Edges::open` only a motion that goes into `q`, or across a `q` that has no area, hits it. Grazing
 /// it, or arriving just at time 1, is no hit, and from an overlap only going deeper is. Shapes that rounding
@@ -211,13 +206,14 @@ struct DefaultMotion<S, std::enable_if_t<is_shape<S>>> {
 /// leave.
 ///
 /// With `Edges::half_open` two `Aabb`s must come to share an area, with no allowance for rounding.
-template <class P, class Q, class M = typename detail::DefaultMotion<P>::Type>
-[[nodiscard]] HANTEI_DETAIL_INLINE auto sweep(const P& p, const Vec2<M>& motion, const Q& q,
+template <class P, class Q, class Motion = Vec2<detail::CoordinateIn<P>>, detail::RequireXy<Motion> = 0>
+[[nodiscard]] HANTEI_DETAIL_INLINE auto sweep(const P& p, const Motion& motion, const Q& q,
                                               Edges edges = Edges::closed) {
-    if constexpr (detail::require_shapes<P, Q>()) {
-        using T = detail::ShapeCoordinate<P>;
+    if constexpr (detail::require_shape_arguments<P, Q>()) {
+        using T = detail::CoordinateIn<P>;
         if constexpr (detail::require_number<T>()) {
-            return detail::first_touch(p, detail::vec2_cast<detail::Real<T>>(motion), q, edges)
+            return detail::first_touch(detail::as_shape(p), detail::real_vector<T>(motion),
+                                       detail::as_shape(q), edges)
                 .template impact<T>();
         } else {
             return std::optional<Impact<T>>();

@@ -19,8 +19,8 @@ struct RayHit {
     Vec2<detail::Real<T>> normal;  ///< A unit vector from the moving shape toward the object.
 
     /// Where a point that starts at `from` is by then: for a ray, the point that it hits.
-    template <class M = T>
-    [[nodiscard]] Vec2<detail::Real<T>> point(const Vec2<T>& from, const Vec2<M>& motion) const {
+    template <class Point = Vec2<T>, class Motion = Vec2<T>>
+    [[nodiscard]] Vec2<detail::Real<T>> point(const Point& from, const Motion& motion) const {
         return Impact<T>{time, normal}.point(from, motion);
     }
 };
@@ -37,9 +37,10 @@ struct Nearest {
 /// every query.
 ///
 /// `set` is any set, which is scanned, or an `Index`, which gives the same answers as long as its objects
-/// stand where they were indexed; one that has moved may be missed. `shape` is any shape or point with the
-/// set's coordinate type. Deleted and invalid objects are skipped, and an empty set or an invalid shape finds
-/// nothing. A query has no layer, so it finds objects of every layer.
+/// stand where they were indexed; one that has moved may be missed. `shape` is any shape with the set's
+/// coordinate type, a type with a `Traits` hitbox, or a point: any vector, or `{x, y}`. Deleted and invalid
+/// objects are skipped, and an empty set or an invalid shape finds nothing. A query has no layer, so it finds
+/// objects of every layer.
 ///
 /// A `filter(object)`, which must be pure, leaves out those for which it is false. That of a ray may instead
 /// be `filter(object, const Impact<T>&)`. `in_layers(mask)` is a filter too.
@@ -51,32 +52,36 @@ struct Nearest {
 /// Threads may query one set or `Index` at once. Up to 128 answers take no heap; more take an `Index`'s
 /// `Memory`, which must then be safe for those threads. A plain set of integers or enums, or without random
 /// access, also needs room for a pointer or a copy of each element.
-template <class Set, class Shape, class Callback, class Filter = detail::Absent>
+template <class Set, class Shape = detail::PointOf<Set>, class Callback, class Filter = detail::Absent>
 Result query(Set&& set, const Shape& shape, Edges edges, Callback&& callback, Filter filter = {}) {
     using Plain = std::remove_reference_t<Set>;
     if constexpr (detail::require_answered_query<false, Plain, Shape, Callback>() &&
                   detail::require_filtered_query<false, Plain, Shape, Filter>()) {
-        return detail::Query(set, detail::OverlapProbe<Shape>{shape, edges}).all_by_index(callback, filter);
+        const auto& own = detail::as_shape(shape);
+        return detail::Query(set, detail::OverlapProbe<detail::ShapeOf<Shape>>{own, edges})
+            .all_by_index(callback, filter);
     } else {
         return {};
     }
 }
-template <class Set, class Shape, class Callback, class Filter = detail::Absent,
+template <class Set, class Shape = detail::PointOf<Set>, class Callback, class Filter = detail::Absent,
           detail::RequireFunction<Callback> = 0>
 Result query(Set&& set, const Shape& shape, Callback&& callback, Filter filter = {}) {
     return hantei::query(set, shape, Edges::closed, callback, filter);
 }
 
 /// Whether any object overlaps `shape`.
-template <class Set, class Shape, class Filter = detail::Absent>
+template <class Set, class Shape = detail::PointOf<Set>, class Filter = detail::Absent>
 [[nodiscard]] bool query_any(Set&& set, const Shape& shape, Edges edges, Filter filter = {}) {
     if constexpr (detail::require_filtered_query<false, std::remove_reference_t<Set>, Shape, Filter>()) {
-        return detail::Query(set, detail::OverlapProbe<Shape>{shape, edges}).any(filter);
+        const auto& own = detail::as_shape(shape);
+        return detail::Query(set, detail::OverlapProbe<detail::ShapeOf<Shape>>{own, edges}).any(filter);
     } else {
         return false;
     }
 }
-template <class Set, class Shape, class Filter = detail::Absent, detail::RequireFunction<Filter> = 0>
+template <class Set, class Shape = detail::PointOf<Set>, class Filter = detail::Absent,
+          detail::RequireFunction<Filter> = 0>
 [[nodiscard]] bool query_any(Set&& set, const Shape& shape, Filter filter = {}) {
     return hantei::query_any(set, shape, Edges::closed, filter);
 }
@@ -86,64 +91,70 @@ template <class Set, class Shape, class Filter = detail::Absent, detail::Require
 /// normal comes from between two tiles; and then the lowest index. A point makes a ray; any other shape is
 /// cast. Objects that overlap it at the start are hit at time 0, also with no motion. A motion that is NaN,
 /// infinite or beyond 1e60 finds nothing.
-template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type,
-          class Filter = detail::Absent>
-[[nodiscard]] auto raycast(Set&& set, const Shape& shape, const Vec2<M>& motion, Edges edges,
+template <class Set, class Shape = detail::PointOf<Set>, class Motion = Vec2<detail::CoordinateIn<Shape>>,
+          class Filter = detail::Absent, detail::RequireXy<Motion> = 0>
+[[nodiscard]] auto raycast(Set&& set, const Shape& shape, const Motion& motion, Edges edges,
                            Filter filter = {}) {
     if constexpr (detail::require_filtered_query<true, std::remove_reference_t<Set>, Shape, Filter,
                                                  Impact>()) {
         using T = detail::SetCoordinate<Set>;
-        const detail::RayProbe<Shape> probe{shape, detail::vec2_cast<detail::Real<T>>(motion), edges};
+        const auto& own = detail::as_shape(shape);
+        const detail::RayProbe<detail::ShapeOf<Shape>> probe{own, detail::real_vector<T>(motion), edges};
         return detail::Query(set, probe)
             .best(filter, [](auto object, std::size_t index, const Impact<T>& impact) {
                 return RayHit<decltype(object), T>{object, index, impact.time, impact.normal};
             });
     }
 }
-template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type,
-          class Filter = detail::Absent, detail::RequireFunction<Filter> = 0>
-[[nodiscard]] auto raycast(Set&& set, const Shape& shape, const Vec2<M>& motion, Filter filter = {}) {
+template <class Set, class Shape = detail::PointOf<Set>, class Motion = Vec2<detail::CoordinateIn<Shape>>,
+          class Filter = detail::Absent, detail::RequireFunction<Filter> = 0, detail::RequireXy<Motion> = 0>
+[[nodiscard]] auto raycast(Set&& set, const Shape& shape, const Motion& motion, Filter filter = {}) {
     return hantei::raycast(set, shape, motion, Edges::closed, filter);
 }
 
 /// Calls `callback(object, const Impact<T>&)` for each object that `raycast` could hit, ascending by time and
 /// then index.
-template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type, class Callback,
-          class Filter = detail::Absent>
-Result raycast_all(Set&& set, const Shape& shape, const Vec2<M>& motion, Edges edges, Callback&& callback,
+template <class Set, class Shape = detail::PointOf<Set>, class Motion = Vec2<detail::CoordinateIn<Shape>>,
+          class Callback, class Filter = detail::Absent, detail::RequireXy<Motion> = 0>
+Result raycast_all(Set&& set, const Shape& shape, const Motion& motion, Edges edges, Callback&& callback,
                    Filter filter = {}) {
     using Plain = std::remove_reference_t<Set>;
     if constexpr (detail::require_answered_query<true, Plain, Shape, Callback, Impact>() &&
                   detail::require_filtered_query<true, Plain, Shape, Filter, Impact>()) {
-        using F = detail::Real<detail::SetCoordinate<Set>>;
-        const detail::RayProbe<Shape> probe{shape, detail::vec2_cast<F>(motion), edges};
+        using T = detail::SetCoordinate<Set>;
+        const auto& own = detail::as_shape(shape);
+        const detail::RayProbe<detail::ShapeOf<Shape>> probe{own, detail::real_vector<T>(motion), edges};
         return detail::Query(set, probe).all_by_score(callback, filter);
     } else {
         return {};
     }
 }
-template <class Set, class Shape, class M = typename detail::DefaultMotion<Shape>::Type, class Callback,
-          class Filter = detail::Absent, detail::RequireFunction<Callback> = 0>
-Result raycast_all(Set&& set, const Shape& shape, const Vec2<M>& motion, Callback&& callback,
+template <class Set, class Shape = detail::PointOf<Set>, class Motion = Vec2<detail::CoordinateIn<Shape>>,
+          class Callback, class Filter = detail::Absent, detail::RequireFunction<Callback> = 0,
+          detail::RequireXy<Motion> = 0>
+Result raycast_all(Set&& set, const Shape& shape, const Motion& motion, Callback&& callback,
                    Filter filter = {}) {
     return hantei::raycast_all(set, shape, motion, Edges::closed, callback, filter);
 }
 
 /// A `std::optional<Nearest>`: the object at the least `distance` from `shape`, if that is at most `range`,
 /// and of those that tie, the lowest index. A range that is negative or NaN finds nothing.
-template <class Set, class Shape, class Range, class Filter = detail::Absent,
+template <class Set, class Shape = detail::PointOf<Set>, class Range, class Filter = detail::Absent,
           detail::Require<detail::is_number<Range>> = 0>
 [[nodiscard]] auto nearest(Set&& set, const Shape& shape, Range range, Filter filter = {}) {
     if constexpr (detail::require_filtered_query<true, std::remove_reference_t<Set>, Shape, Filter>()) {
         using T = detail::SetCoordinate<Set>;
-        const detail::RangeProbe<Shape> probe{shape, static_cast<detail::Real<T>>(detail::raw_value(range))};
+        const auto& own = detail::as_shape(shape);
+        const detail::RangeProbe<detail::ShapeOf<Shape>> probe{
+            own, static_cast<detail::Real<T>>(detail::raw_value(range))};
         return detail::Query(set, probe)
             .best(filter, [](auto object, std::size_t index, detail::Real<T> apart) {
                 return Nearest<decltype(object), T>{object, index, apart};
             });
     }
 }
-template <class Set, class Shape, class Filter = detail::Absent, detail::RequireFunction<Filter> = 0>
+template <class Set, class Shape = detail::PointOf<Set>, class Filter = detail::Absent,
+          detail::RequireFunction<Filter> = 0>
 [[nodiscard]] auto nearest(Set&& set, const Shape& shape, Filter filter = {}) {
     return hantei::nearest(set, shape, detail::any_range<Shape>, filter);
 }
@@ -151,22 +162,23 @@ template <class Set, class Shape, class Filter = detail::Absent, detail::Require
 /// Calls `callback(object, distance)` for the `k` nearest objects within `range`, or all of them if there are
 /// fewer, ascending by distance and then index. They are chosen before the first callback, so one that is
 /// deleted by then is not replaced. A negative `k` raises `Error`.
-template <class Set, class Shape, class Count, class Range, class Callback, class Filter = detail::Absent,
-          detail::Require<detail::is_number<Range>> = 0>
+template <class Set, class Shape = detail::PointOf<Set>, class Count, class Range, class Callback,
+          class Filter = detail::Absent, detail::Require<detail::is_number<Range>> = 0>
 Result k_nearest(Set&& set, const Shape& shape, Count k, Range range, Callback&& callback,
                  Filter filter = {}) {
     using Plain = std::remove_reference_t<Set>;
     if constexpr (detail::require_answered_query<true, Plain, Shape, Callback, detail::Real>() &&
                   detail::require_filtered_query<true, Plain, Shape, Filter>()) {
-        const detail::RangeProbe<Shape> probe{
-            shape, static_cast<detail::Real<detail::SetCoordinate<Set>>>(detail::raw_value(range))};
+        const auto& own = detail::as_shape(shape);
+        const detail::RangeProbe<detail::ShapeOf<Shape>> probe{
+            own, static_cast<detail::Real<detail::SetCoordinate<Set>>>(detail::raw_value(range))};
         return detail::Query(set, probe).best_few(detail::neighbour_count(k), filter, callback);
     } else {
         return {};
     }
 }
-template <class Set, class Shape, class Count, class Callback, class Filter = detail::Absent,
-          detail::RequireFunction<Callback> = 0>
+template <class Set, class Shape = detail::PointOf<Set>, class Count, class Callback,
+          class Filter = detail::Absent, detail::RequireFunction<Callback> = 0>
 Result k_nearest(Set&& set, const Shape& shape, Count k, Callback&& callback, Filter filter = {}) {
     return hantei::k_nearest(set, shape, k, detail::any_range<Shape>, callback, filter);
 }

@@ -16,10 +16,24 @@ namespace hantei::detail {
 template <class Set>
 using SetCoordinate = typename AccessorOf<std::remove_reference_t<Set>>::Coordinate;
 
+// After the one error for a set that cannot be read, a stand-in keeps the rest quiet.
+template <class Set>
+auto point_of() {
+    if constexpr (require_set<Set>()) {
+        return Vec2<SetCoordinate<Set>>{};
+    } else {
+        return Vec2<float>{};
+    }
+}
+
+// What a shape in braces is.
+template <class Set>
+using PointOf = decltype(point_of<std::remove_reference_t<Set>>());
+
 template <bool Measures, class Set, class Shape>
 constexpr bool require_query() {
     if constexpr (require_set<Set>()) {
-        constexpr bool fits = require_shapes<Shape, typename AccessorOf<Set>::Hitbox>();
+        constexpr bool fits = require_shapes<ShapeOf<Shape>, typename AccessorOf<Set>::Hitbox>();
         if constexpr (fits && Measures) return require_measurable<Set, Set>();
         return fits;
     }
@@ -62,7 +76,7 @@ constexpr bool require_filtered_query() {
 }
 
 template <class Shape>
-inline constexpr auto any_range = highest<Real<typename DefaultMotion<Shape>::Type>>;
+inline constexpr auto any_range = highest<Real<CoordinateIn<Shape>>>;
 
 // Keeps an overload without the optional `Edges` or range from taking one for a callback or a filter.
 template <class Argument>

@@ -7,28 +7,11 @@
 
 #include "../core/config.hpp"
 #include "../core/hitbox_kind.hpp"
+#include "../core/hitbox_traits.hpp"
 #include "../core/meta.hpp"
 
-namespace hantei {
+namespace hantei::detail {
 
-/// Specialise this to tell hantei how to read a type. Each member is a pure static function of `const T&`:
-///
-/// - `hitbox`: a box, a shape, or any type that has `Traits` itself;
-/// - `deleted` (optional): true if the object is gone;
-/// - `layer` and `mask`, `motion`, `id` (optional): as on a `View`.
-///
-/// Without `hitbox` here, a `T` is its own hitbox or has a public `hitbox` and optionally `deleted`, each a
-/// data member or a function without arguments. `Enable` is for partial specialisations.
-template <class T, class Enable = void>
-struct Traits {};
-
-namespace detail {
-
-template <class T>
-const T& const_ref();
-
-template <class T>
-using TraitsHitbox = decltype(Traits<T>::hitbox(const_ref<T>()));
 template <class T>
 using TraitsDeleted = decltype(Traits<T>::deleted(const_ref<T>()));
 template <class T>
@@ -41,10 +24,6 @@ template <class T>
 using TraitsId = decltype(Traits<T>::id(const_ref<T>()));
 
 template <class Object>
-using HitboxCall = decltype(std::declval<Object&>().hitbox());
-template <class Object>
-using HitboxField = decltype((std::declval<Object&>().hitbox));
-template <class Object>
 using DeletedCall = decltype(std::declval<Object&>().deleted());
 template <class Object>
 using DeletedField = decltype(static_cast<bool>(std::declval<Object&>().deleted));
@@ -55,20 +34,6 @@ template <class Object>
 inline constexpr bool has_own_hitbox = compiles<TraitsHitbox, Bare<Object>> || is_hitbox<Bare<Object>> ||
                                        compiles<HitboxCall, Object> || compiles<HitboxField, Object>;
 
-// Follows `Traits` from a value to a box or a shape, without leaving a reference into a temporary.
-template <class Value>
-HANTEI_DETAIL_INLINE decltype(auto) resolve_hitbox(Value&& value) {
-    using Type = Bare<Value>;
-    if constexpr (!compiles<TraitsHitbox, Type>) {
-        return static_cast<std::conditional_t<std::is_lvalue_reference_v<Value>, const Type&, Type>>(value);
-    } else if constexpr (std::is_lvalue_reference_v<Value>) {
-        return resolve_hitbox(Traits<Type>::hitbox(value));
-    } else {
-        auto copy = resolve_hitbox(Traits<Type>::hitbox(value));
-        return copy;
-    }
-}
-
 template <class Object>
 HANTEI_DETAIL_INLINE decltype(auto) own_hitbox([[maybe_unused]] Object& object) {
     if constexpr (compiles<TraitsHitbox, Bare<Object>> || is_hitbox<Bare<Object>>) {
@@ -77,6 +42,8 @@ HANTEI_DETAIL_INLINE decltype(auto) own_hitbox([[maybe_unused]] Object& object) 
         return resolve_hitbox(object.hitbox());
     } else if constexpr (compiles<HitboxField, Object>) {
         return resolve_hitbox(object.hitbox);
+    } else if constexpr (is_vector<Bare<Object>>()) {
+        return as_vec2(object);
     } else {
         return Absent{};
     }
@@ -139,5 +106,4 @@ HANTEI_DETAIL_INLINE auto& object_of(Element& element) {
     }
 }
 
-}  // namespace detail
-}  // namespace hantei
+}  // namespace hantei::detail

@@ -8,14 +8,11 @@
 #include <type_traits>
 
 #include "../core/number.hpp"
+#include "../core/vector.hpp"
 #include "vec2.hpp"
 #include "wide_int.hpp"
 
 namespace hantei::detail {
-
-// The floating type of intermediate results.
-template <class T>
-using Precise = std::conditional_t<std::is_same_v<T, long double>, long double, double>;
 
 template <class F>
 inline constexpr F epsilon = std::numeric_limits<F>::epsilon();
@@ -94,6 +91,12 @@ HANTEI_DETAIL_INLINE Vec2<N> difference(const Vec2<T>& p, const Vec2<T>& q) {
 template <class To, class From>
 HANTEI_DETAIL_RELEASE_INLINE Vec2<To> vec2_cast(const Vec2<From>& v) {
     return {converted<To>(raw_value(v.x)), converted<To>(raw_value(v.y))};
+}
+
+// A vector argument, in the type of the results for coordinates of type T.
+template <class T, class V>
+HANTEI_DETAIL_INLINE Vec2<Real<T>> real_vector(const V& vector) {
+    return detail::vec2_cast<Real<T>>(detail::as_vec2(vector));
 }
 
 // `larger(value, 0)`, for which GCC would emit a branch unless it may ignore NaNs.

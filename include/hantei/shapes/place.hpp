@@ -127,13 +127,16 @@ private:
 /// `Polygon<T, 4>`, inside a variant or a compound too. Integers are rounded to the nearest and saturate. A
 /// NaN in the placement gives an invalid shape, or with integer coordinates raises `Error`.
 template <class S>
-[[nodiscard]] auto place(const S& shape, const Placement<detail::ShapeCoordinate<S>>& placement) {
-    using Placer = detail::Placer<detail::ShapeCoordinate<S>>;
-    constexpr bool known = std::is_invocable_v<Placer, const S&>;
-    static_assert(
-        known, "hantei: place() knows only hantei's shapes; place your shape's parts in ShapeTraits::parts");
-    if constexpr (known && detail::require_number<detail::ShapeCoordinate<S>>())
-        return Placer{placement}(shape);
+[[nodiscard]] auto place(const S& shape, const Placement<detail::CoordinateIn<S>>& placement) {
+    if constexpr (detail::require_shape_arguments<S>()) {
+        using Placer = detail::Placer<detail::CoordinateIn<S>>;
+        constexpr bool known = std::is_invocable_v<Placer, const detail::ShapeOf<S>&>;
+        static_assert(
+            known,
+            "hantei: place() knows only hantei's shapes; place your shape's parts in ShapeTraits::parts");
+        if constexpr (known && detail::require_number<detail::CoordinateIn<S>>())
+            return Placer{placement}(detail::as_shape(shape));
+    }
 }
 
 /// What `place` makes of a shape of type `S`.

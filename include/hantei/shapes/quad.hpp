@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "../core/config.hpp"
-#include "lockstep.hpp"
+#include "../core/lockstep.hpp"
 
 #if defined(HANTEI_DETAIL_X86)
 #include <emmintrin.h>

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "../core/edges.hpp"
+#include "../core/hitbox_traits.hpp"
 #include "../core/meta.hpp"
 #include "arithmetic.hpp"
 
@@ -33,6 +34,21 @@ using ShapeCoordinate = decltype(ShapeTraits<S>::bounds(std::declval<const S&>()
 template <class S>
 inline constexpr bool is_shape = compiles<ShapeCoordinate, S>;
 
+// An argument that stands for a shape, as that shape: itself, the hitbox that its `Traits` give, or for a
+// vector a point. It gives a reference or a value. Anything else comes back as it is, for `require_shapes` to
+// refuse.
+template <class S>
+HANTEI_DETAIL_INLINE decltype(auto) as_shape(const S& argument) {
+    if constexpr (is_shape<S>) {
+        return argument;
+    } else {
+        return detail::resolve_hitbox(argument);
+    }
+}
+
+template <class S>
+using ShapeOf = Bare<decltype(detail::as_shape(std::declval<const S&>()))>;
+
 template <class Visit>
 using IsDone = decltype(std::declval<const Visit&>().is_done());
 
@@ -46,13 +62,23 @@ HANTEI_DETAIL_INLINE bool has_seen_enough([[maybe_unused]] const Visit& visit) {
     }
 }
 
+// Such as a rectangle without `Traits`, or a 3D vector.
+template <class S>
+inline constexpr bool is_more_than_point = !is_shape<S> && has_xy<S> && !is_vector<S>();
+
 template <class P, class Q>
 constexpr bool require_shapes() {
+    constexpr bool is_unclear = is_more_than_point<P> || is_more_than_point<Q>;
     static_assert(
-        is_shape<P> && is_shape<Q>,
+        !is_unclear,
+        "hantei: this is not a shape, and is more than a point; for a rectangle include its adapter or "
+        "specialise hantei::Traits, for an object pass its hitbox, and for just its x and y pass "
+        "hantei::vec(v)");
+    static_assert(
+        is_unclear || (is_shape<P> && is_shape<Q>),
         "hantei: this is not a shape; pass a Vec2, Aabb, Circle, Segment, Capsule, Triangle, Polygon, "
         "RotatedBox, Outline, Chain, PixelMask, Compound or a std::variant of them, or specialise "
-        "hantei::ShapeTraits");
+        "hantei::Traits or hantei::ShapeTraits");
     if constexpr (is_shape<P> && is_shape<Q>) {
         constexpr bool alike = std::is_same_v<ShapeCoordinate<P>, ShapeCoordinate<Q>>;
         static_assert(alike, "hantei: the shapes differ in coordinate type; give them the same one");
@@ -60,6 +86,24 @@ constexpr bool require_shapes() {
     }
     return false;
 }
+
+// The same, of the arguments of a public function.
+template <class P, class Q = P>
+constexpr bool require_shape_arguments() {
+    return require_shapes<ShapeOf<P>, ShapeOf<Q>>();
+}
+
+// The coordinate type of such an argument. The stand-in for one that is no shape lets `require_shapes` speak.
+template <class S, class = void>
+struct ArgumentCoordinate {
+    using Type = float;
+};
+template <class S>
+struct ArgumentCoordinate<S, std::enable_if_t<is_shape<ShapeOf<S>>>> {
+    using Type = ShapeCoordinate<ShapeOf<S>>;
+};
+template <class S>
+using CoordinateIn = typename ArgumentCoordinate<S>::Type;
 
 template <class T>
 HANTEI_DETAIL_INLINE Aabb<T> invalid_box() {
@@ -124,7 +168,13 @@ HANTEI_DETAIL_INLINE Aabb<T> grown(const Aabb<T>& box, T radius) {
 /// Integers saturate.
 template <class S>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto bounds(const S& shape) {
-    if constexpr (detail::require_shapes<S, S>()) return ShapeTraits<S>::bounds(shape);
+    if constexpr (detail::is_shape<S>) {
+        return ShapeTraits<S>::bounds(shape);
+    } else if constexpr (detail::require_shape_arguments<S>()) {
+        return hantei::bounds(detail::as_shape(shape));
+    } else {
+        return Aabb<float>{};
+    }
 }
 
 /// False for a shape with a NaN, a negative radius or size, or no points or parts; and, unless it is an

@@ -10,7 +10,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "lockstep.hpp"
+#include "../core/lockstep.hpp"
 #include "quad.hpp"
 
 namespace hantei::detail {

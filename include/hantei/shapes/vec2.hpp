@@ -5,30 +5,12 @@
 #include <type_traits>
 
 #include "../core/aabb.hpp"
+#include "../core/lockstep.hpp"
 #include "../core/meta.hpp"
-#include "lockstep.hpp"
 
 namespace hantei {
 
 namespace detail {
-
-// `value + step`. For integers the step is rounded to the nearest, a half away from zero, and the sum
-// saturates.
-template <class T>
-HANTEI_DETAIL_INLINE constexpr T stepped(const T& value, Real<T> step) {
-    if constexpr (std::is_floating_point_v<T>) {
-        return value + step;
-    } else if constexpr (is_fixed<T>) {
-        return from_raw<T>(stepped(raw_value(value), step));
-    } else {
-        const auto start = static_cast<std::uint64_t>(+value);
-        if (step < 0)
-            return static_cast<T>(
-                start - smaller(rounded_size(-step), start - static_cast<std::uint64_t>(+lowest<T>)));
-        return static_cast<T>(start +
-                              smaller(rounded_size(step), static_cast<std::uint64_t>(+highest<T>) - start));
-    }
-}
 
 // The nearest T to a number of raw units.
 template <class T>

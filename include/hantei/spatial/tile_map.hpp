@@ -78,6 +78,16 @@ struct TileAccess {
     }
 };
 
+// A map's tile size or origin.
+template <class T, class V>
+Vec2<Raw<T>> raw_vector(const V& vector) {
+    const auto given = detail::as_vec2(vector);
+    static_assert(
+        !is_vector<V>() || std::is_same_v<decltype(given.x), T>,
+        "hantei: a tile map's origin and tile size differ in coordinate type; give them the same one");
+    return vec2_cast<Raw<T>>(given);
+}
+
 template <class TileAt>
 using TileShape = typename TileKind<Bare<std::invoke_result_t<const TileAt&, int, int>>>::Shape;
 
@@ -195,7 +205,7 @@ private:
 
 /// A set over the game's own tile array, which is neither copied nor indexed. It serves on either side of any
 /// check, and in every query. Its objects are `Tile`s, row by row, and tile (0, 0) starts at `origin`. Off
-/// the map there are no tiles.
+/// the map there are no tiles. `tile_size` and `origin` are any vectors of one coordinate type.
 ///
 /// `tile_at(column, row)` takes `int`s, and gives whether the tile is full, or a `std::optional` of any
 /// shape. That shape is in the tile's own coordinates, and must stay within its cell. The function is copied,
@@ -208,10 +218,10 @@ private:
 ///
 /// A negative count, more than `max_set_size` tiles, a tile size that is not above zero, or a map that leaves
 /// the range of `T` raises `Error`.
-template <class Columns, class Rows, class T, class TileAt>
-[[nodiscard]] auto tiles(
-    Columns columns, Rows rows, const Vec2<T>& tile_size, TileAt tile_at,
-    const Vec2<detail::Exactly<T>>& origin = detail::from_raw<T>(Vec2<detail::Raw<T>>{})) {
+template <class Columns, class Rows, class Size, class TileAt, class T = detail::XyOf<Size>,
+          class Origin = Vec2<T>>
+[[nodiscard]] auto tiles(Columns columns, Rows rows, const Size& tile_size, TileAt tile_at,
+                         const Origin& origin = detail::from_raw<T>(Vec2<detail::Raw<T>>{})) {
     static_assert(std::is_integral_v<Columns> && std::is_integral_v<Rows>,
                   "hantei: a tile map's columns and rows are counts; pass integers");
     constexpr bool is_callable = std::is_invocable_v<const TileAt&, int, int>;
@@ -229,7 +239,8 @@ template <class Columns, class Rows, class T, class TileAt>
             detail::fail(
                 "hantei: a tile map's size is negative, or more than hantei::max_set_size tiles; split it "
                 "into several maps");
-        const Vec2<detail::Raw<T>> size = detail::raw_value(tile_size), start = detail::raw_value(origin);
+        const Vec2<detail::Raw<T>> size = detail::raw_vector<T>(tile_size),
+                                   start = detail::raw_vector<T>(origin);
         return detail::TileAccess::make<T>(
             {{static_cast<int>(columns), size.x, start.x}, {static_cast<int>(rows), size.y, start.y}},
             std::move(tile_at));

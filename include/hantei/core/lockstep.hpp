@@ -3,14 +3,19 @@
 // IEEE 754 fixes the results of +, -, *, / and the square root. Two things still differ between builds: a
 // compiler may fuse a product with the sum that follows it, which saves a rounding, and each C library has
 // its own sine, cosine and even `round`. So every product that an answer depends on goes through `times`, and
-// those functions are written out, here and in trigonometry.hpp.
+// those functions are written out, here and in shapes/trigonometry.hpp.
 #pragma once
 
 #include <cstdint>
 #include <type_traits>
 
-#include "../core/aabb.hpp"
-#include "../core/number.hpp"
+#include "number.hpp"
+#include "number_traits.hpp"
+
+// <cmath> would take longer to compile than all the rest of <hantei/types.hpp>.
+#ifndef __GNUC__
+#include <cmath>
+#endif
 
 // Where a float or a vector of them lives. WebAssembly, the x87 unit and MSVC 2022 do not fuse by themselves.
 #if !defined(__GNUC__) || defined(__wasm__) || (defined(__i386__) && !defined(__SSE2_MATH__))
@@ -23,6 +28,10 @@
 #endif
 
 namespace hantei::detail {
+
+// The floating type of intermediate results.
+template <class T>
+using Precise = std::conditional_t<std::is_same_v<T, long double>, long double, double>;
 
 // The value itself, at no cost, but the compiler no longer knows that it is a product. GCC has no pragma that
 // would do this for an inlined function, and a flag would be the user's to set.
@@ -61,12 +70,44 @@ HANTEI_DETAIL_INLINE N squared(const N& value) {
     return times(value, value);
 }
 
+// F is a double or a long double.
+template <class F>
+HANTEI_DETAIL_INLINE F square_root(F value) {
+#ifdef __GNUC__
+    if constexpr (std::is_same_v<F, double>) {
+        return __builtin_sqrt(value);
+    } else {
+        return __builtin_sqrtl(value);
+    }
+#else
+    return std::sqrt(value);
+#endif
+}
+
 // The nearest whole number, and of two the larger. It saturates, and is 0 for a NaN or below zero.
 constexpr std::uint64_t rounded_size(double size) {
     if (!(size > 0)) return 0;
     if (size >= 0x1p64) return highest<std::uint64_t>;
     const auto whole = static_cast<std::uint64_t>(size);
     return whole + (size - static_cast<double>(whole) >= 0.5 ? 1 : 0);
+}
+
+// `value + step`. For integers the step is rounded to the nearest, a half away from zero, and the sum
+// saturates.
+template <class T>
+HANTEI_DETAIL_INLINE constexpr T stepped(const T& value, Real<T> step) {
+    if constexpr (std::is_floating_point_v<T>) {
+        return value + step;
+    } else if constexpr (is_fixed<T>) {
+        return from_raw<T>(stepped(raw_value(value), step));
+    } else {
+        const auto start = static_cast<std::uint64_t>(+value);
+        if (step < 0)
+            return static_cast<T>(
+                start - smaller(rounded_size(-step), start - static_cast<std::uint64_t>(+lowest<T>)));
+        return static_cast<T>(start +
+                              smaller(rounded_size(step), static_cast<std::uint64_t>(+highest<T>) - start));
+    }
 }
 
 }  // namespace hantei::detail
