@@ -14,6 +14,7 @@ hantei_add_benchmark(hidden_costs hidden_costs.cpp)
 hantei_add_benchmark(layouts layouts.cpp)
 hantei_add_benchmark(moving moving.cpp)
 hantei_add_benchmark(patterns patterns.cpp)
+hantei_add_benchmark(positions positions.cpp)
 hantei_add_benchmark(threads threads.cpp Threads::Threads)
 
 hantei_add_benchmark(hidden_costs_debug hidden_costs.cpp)

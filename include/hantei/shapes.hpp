@@ -17,6 +17,7 @@
 #include "shapes/polygon.hpp"
 #include "shapes/primitives.hpp"
 #include "shapes/shape_traits.hpp"
+#include "shapes/translate.hpp"
 #include "shapes/vec2.hpp"
 
 namespace hantei {

@@ -4,6 +4,7 @@
 #include "aabb.hpp"
 #include "edges.hpp"
 #include "meta.hpp"
+#include "translation.hpp"
 
 namespace hantei::detail {
 
@@ -11,6 +12,7 @@ namespace hantei::detail {
 //   using Coordinate = T;
 //   static Aabb<T> bounds(const H&);         encloses all that H can hit; invalid exactly when H is
 //   static bool overlaps(const H&, const Other&, Edges);   for any other hitbox; Aabb alone lacks it
+//   static H translated(const H&, const Vec2<U>& offset);
 //   static constexpr bool has_band;                 and if so, static Band band(const H&) for a valid one
 template <class H, class Enable = void>
 struct HitboxKind {};
@@ -20,6 +22,11 @@ struct HitboxKind<Aabb<T>> {
     using Coordinate = T;
     static constexpr bool has_band = false;
     HANTEI_DETAIL_INLINE static const Aabb<T>& bounds(const Aabb<T>& box) { return box; }
+
+    template <class U>
+    HANTEI_DETAIL_INLINE static Aabb<T> translated(const Aabb<T>& box, const Vec2<U>& offset) {
+        return Translation<T, U>(offset)(box);
+    }
 };
 
 template <class H>

@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include "../shapes/translate.hpp"
 #include "band.hpp"
 #include "dispatch.hpp"
 #include "estimates.hpp"
@@ -85,6 +86,11 @@ struct HitboxKind<S, std::enable_if_t<is_shape<S> && !is_box<S>>> {
 
     static constexpr bool has_band = detail::has_band<S>;
     static Band band(const S& shape) { return detail::band_of(shape); }
+
+    template <class U>
+    HANTEI_DETAIL_INLINE static S translated(const S& shape, const Vec2<U>& offset) {
+        return detail::translated_shape(shape, offset);
+    }
 
     template <class Other>
     HANTEI_DETAIL_INLINE static bool overlaps(const S& shape, const Other& other, Edges edges) {

@@ -49,6 +49,31 @@ HANTEI_DETAIL_INLINE decltype(auto) project([[maybe_unused]] const Projection& p
     }
 }
 
+template <class Projection, class Element>
+HANTEI_DETAIL_INLINE decltype(auto) read_hitbox([[maybe_unused]] const Projection& projection,
+                                                Element& element) {
+    if constexpr (is_given<Projection>) {
+        return resolve_hitbox(project(projection, element));
+    } else {
+        return own_hitbox(object_of(element));
+    }
+}
+
+template <class Local, class Position, class Element>
+HANTEI_DETAIL_INLINE auto read_hitbox(const Positioned<Local, Position>& projections, Element& element) {
+    const auto& local = read_hitbox(projections.local, element);
+    using Hitbox = Bare<decltype(local)>;
+    constexpr bool is_position = has_xy<Bare<decltype(project(projections.position, element))>>;
+    static_assert(
+        is_position,
+        "hantei: at() must take an object and give something with an x and a y, such as &T::position");
+    if constexpr (is_position && is_hitbox<Hitbox>) {
+        return HitboxKind<Hitbox>::translated(local, hantei::vec(project(projections.position, element)));
+    } else {
+        return local;
+    }
+}
+
 template <class Bits>
 HANTEI_DETAIL_INLINE std::uint64_t layer_bits([[maybe_unused]] Bits bits) {
     constexpr bool is_bits = std::is_integral_v<Bits> || std::is_enum_v<Bits>;
@@ -96,11 +121,7 @@ public:
     }
 
     HANTEI_DETAIL_INLINE decltype(auto) hitbox(Element& element) const {
-        if constexpr (is_given<Hitbox_>) {
-            return resolve_hitbox(project(view_->with_.hitbox, element));
-        } else {
-            return own_hitbox(object_of(element));
-        }
+        return detail::read_hitbox(view_->with_.hitbox, element);
     }
 
     HANTEI_DETAIL_INLINE Layers layers([[maybe_unused]] Element& element) const {

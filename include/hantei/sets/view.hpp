@@ -29,6 +29,13 @@ Projections<Each...> projections(Each... each) {
     return {std::move(each)...};
 }
 
+// In place of the projection `Local`, whose hitbox is relative to a position.
+template <class Local, class Position>
+struct Positioned {
+    Local local;
+    Position position;
+};
+
 template <class View>
 class Reader;
 
@@ -53,6 +60,16 @@ class View {
 public:
     View(detail::Held<Set> set, Projections projections)
         : set_(std::move(set)), with_(std::move(projections)) {}
+
+    /// The same view with each hitbox `translated` by its object's position, a projection that gives anything
+    /// with an `x` and a `y`. So an object keeps its hitbox in its own coordinates, and nothing has to be
+    /// kept in step. The hitbox is moved whenever it is read, which for a polygon means building it anew.
+    template <class Position>
+    [[nodiscard]] auto at(Position position) const {
+        const detail::Positioned<decltype(with_.hitbox), Position> hitbox{with_.hitbox, std::move(position)};
+        return changed(
+            detail::projections(hitbox, with_.deleted, with_.layer, with_.mask, with_.motion, with_.id));
+    }
 
     /// The same view with layers: two objects hit only if each one's mask has a bit of the other's layer.
     /// Each argument is a projection, or one value for the whole set; an integer or an enum of up to 64 bits.

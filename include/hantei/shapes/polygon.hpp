@@ -189,6 +189,12 @@ struct PolygonAccess {
         return polygon.data_;
     }
 
+    // `box` is what the bounds are already.
+    template <class T, std::size_t N>
+    HANTEI_DETAIL_INLINE static void set_bounds(Polygon<T, N>& polygon, const Aabb<Raw<T>>& box) {
+        polygon.data_.bounds = box;
+    }
+
     // The convex hull of the first `count` points.
     template <class T, std::size_t N>
     static Polygon<T, N> around(const std::array<Vec2<Raw<T>>, N>& points, std::size_t count) {
