@@ -3,6 +3,8 @@
 #include <cstdio>
 #include <string>
 
+#include <hantei/debug.hpp>
+
 namespace {
 
 constexpr Color night = 0x0b0d1c, white = 0xffffff, grey = 0x8a90b0, green = 0x58f088, gold = 0xffd24a,
@@ -10,8 +12,15 @@ constexpr Color night = 0x0b0d1c, white = 0xffffff, grey = 0x8a90b0, green = 0x5
 constexpr Color bullet_colors[4] = {0xe0407a, 0x9a55e8, 0x4a6cf0, 0xe8703a};
 
 void draw_objects(Canvas& canvas, const World& world, bool shows_hitboxes) {
+    const auto outline = [&](const auto& shape, Color color) {
+        hantei::draw(shape, [&](Vec2 from, Vec2 to) { canvas.line(from, to, color); });
+    };
     const auto paint = [&](const auto& shape, Color edge, Color inside) {
-        canvas.paint(shape, shows_hitboxes ? green : edge, shows_hitboxes ? night : inside);
+        if (shows_hitboxes) {
+            outline(shape, green);
+        } else {
+            canvas.paint(shape, edge, inside);
+        }
     };
     for (const Bullet& bullet : world.bullets) {
         const Color color = bullet.grazed ? gold : bullet_colors[bullet.color % 4];
@@ -28,7 +37,7 @@ void draw_objects(Canvas& canvas, const World& world, bool shows_hitboxes) {
     const Player& player = world.player;
     const Vec2 at = player.hitbox.center;
     if (shows_hitboxes) {
-        canvas.paint(player.graze_zone(), gold, night);
+        outline(player.graze_zone(), gold);
     } else if (player.shield % 8 < 4) {
         canvas.paint(hantei::Triangle<float>{at + Vec2{0, -16}, at + Vec2{-12, 11}, at + Vec2{12, 11}}, white,
                      0x2f7fe0);

@@ -3,4 +3,7 @@
 #pragma once
 
 #include "debug/draw.hpp"
+#include "debug/explain.hpp"
+#include "debug/svg.hpp"
+#include "debug/text.hpp"
 #include "hantei.hpp"

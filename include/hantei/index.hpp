@@ -270,6 +270,8 @@ public:
 
     // Null for an index of nothing.
     HANTEI_DETAIL_INLINE const IndexData<typename Indexed::T>* data() const { return index_.core_.data(); }
+    const View* view() const { return index_.view_ ? address_of(*index_.view_) : nullptr; }
+
     HANTEI_DETAIL_INLINE const Memory& memory() const { return index_.memory_; }
 
     HANTEI_DETAIL_INLINE Accessor accessor() const {

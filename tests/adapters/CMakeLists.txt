@@ -18,3 +18,8 @@ hantei_find_optional("the test of its adapter" SFML 2 COMPONENTS system)
 if(SFML_FOUND)
     hantei_add_adapter_test(sfml2 sfml-system)
 endif()
+
+hantei_find_optional("the test of its vectors" glm)
+if(glm_FOUND)
+    hantei_add_adapter_test(glm glm::glm)
+endif()

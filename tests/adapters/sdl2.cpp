@@ -1,4 +1,5 @@
 #include <hantei/adapters/sdl.hpp>
+#include <hantei/shapes.hpp>
 
 #include <SDL_rect.h>
 
@@ -19,4 +20,12 @@ TEST_CASE("an SDL rectangle serves as a member, and one of negative size is coun
     const hantei::Result result = hantei::hitcheck_self(sprites, [](auto&, auto&) {});
     CHECK(result.hits == 1);
     CHECK(result.invalid == 1);
+}
+
+TEST_CASE("SDL's rectangles are shapes, and its points are points") {
+    const SDL_Rect rect{0, 0, 10, 10};
+    CHECK(hantei::overlaps(rect, hantei::Circle<int>{{12, 5}, 2}));
+    CHECK(hantei::overlaps(SDL_Point{9, 9}, rect));
+    CHECK_FALSE(hantei::overlaps(rect, SDL_Rect{10, 0, 5, 5}, hantei::Edges::half_open));
+    CHECK_FALSE(hantei::is_valid(SDL_Rect{0, 0, -1, 1}));
 }

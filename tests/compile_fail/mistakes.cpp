@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include <hantei/debug/draw.hpp>
 #include <hantei/hantei.hpp>
 
 struct Ship {
@@ -26,6 +27,25 @@ struct Moody {
 };
 
 struct Unordered {};
+
+struct Rectangle {
+    float x, y, width, height;
+};
+
+struct Vector3 {
+    float x, y, z;
+};
+
+struct Token {
+    float x, y;
+    hantei::Aabb<float> hitbox() const;
+};
+
+struct Blob {};
+template <>
+struct hantei::ShapeTraits<Blob> {
+    static Aabb<float> bounds(const Blob&);
+};
 
 struct Fix {
     int raw;
@@ -152,5 +172,33 @@ void mistake() {
 #ifdef EXIT_TAKING_OBJECTS  // exit gets ids
     hantei::Tracker<long long>().update_self(hantei::view(ships).id(&Ship::id), ignore, ignore,
                                              [](Ship&, Ship&) {});
+#endif
+#ifdef RECTANGLE_AS_POINT  // for a rectangle include its adapter
+    (void)hantei::overlaps(Rectangle{}, circle);
+#endif
+#ifdef OBJECT_AS_POINT  // for an object pass its hitbox
+    (void)hantei::nearest(ships, Token{});
+#endif
+#ifdef RECTANGLES_AS_POINTS  // no hitbox found
+    hantei::hitcheck_self(std::vector<Rectangle>{}, ignore);
+#endif
+#ifdef DEEP_MOTION  // pass hantei::vec(v)
+    (void)hantei::raycast(ships, {0, 0}, Vector3{});
+#endif
+#ifdef NO_VECTOR  // vec() needs data members
+    (void)hantei::vec(circle);
+#endif
+#ifdef WRONG_POSITION  // at() must take an object
+    hantei::hitcheck_self(hantei::view(ships).at(&Ship::name), ignore);
+#endif
+#ifdef OWN_SHAPE_TRANSLATED  // keep a position in your shape
+    (void)hantei::translated(hantei::Compound<Blob>{}, {1, 1});
+#endif
+#ifdef MIXED_TILE_ORIGIN  // differ in coordinate type
+    (void)hantei::tiles(
+        1, 1, circle.center, [](int, int) { return true; }, hantei::Vec2<int>{});
+#endif
+#ifdef WRONG_LINE  // draw() calls its second argument
+    hantei::draw(circle, [](int, int) {});
 #endif
 }

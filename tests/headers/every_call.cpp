@@ -3,12 +3,14 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <ostream>
 #include <utility>
 #include <variant>
 #include <vector>
 
 #include <hantei/adapters/sdl.hpp>
 #include <hantei/adapters/sfml2.hpp>
+#include <hantei/debug.hpp>
 #include <hantei/hantei.hpp>
 #include <hantei/threads.hpp>
 
@@ -89,3 +91,25 @@ bool run_patterns(std::vector<Thing<hantei::Circle<T>>>& things, hantei::Vec2<T>
 }
 template bool run_patterns(std::vector<Thing<hantei::Circle<int>>>&, hantei::Vec2<int>);
 template bool run_patterns(std::vector<Thing<hantei::Circle<float>>>&, hantei::Vec2<float>);
+
+template <class T>
+struct Vector {
+    T x, y;
+};
+
+template <class T>
+void use_own_types(std::ostream& out, std::vector<Thing<hantei::Circle<T>>>& things, Vector<T> point,
+                   const hantei::Compound<Shape<T>>& body, const hantei::Outline<T>& outline) {
+    using Ball = Thing<hantei::Circle<T>>;
+    const auto placed = hantei::view(things).at(&Ball::step).motion(&Ball::step).layers(&Ball::layer, 1);
+    const auto box = hantei::translated(hantei::bounds(point), point).grown(1);
+    out << hantei::raycast(things, point, point) << hantei::translated(body, point)
+        << hantei::translated(outline, point) << box.center().dot(box.size().normalized())
+        << hantei::vec(point).cross({1, 2}) << hantei::vec(point).length()
+        << hantei::explain(placed, 0, hantei::Index{things}, 0) << hantei::to_svg(placed, outline);
+    hantei::draw(body, ignore);
+}
+template void use_own_types(std::ostream&, std::vector<Thing<hantei::Circle<int>>>&, Vector<int>,
+                            const hantei::Compound<Shape<int>>&, const hantei::Outline<int>&);
+template void use_own_types(std::ostream&, std::vector<Thing<hantei::Circle<float>>>&, Vector<float>,
+                            const hantei::Compound<Shape<float>>&, const hantei::Outline<float>&);

@@ -10,6 +10,7 @@
 #include "../core/number.hpp"
 #include "../core/result.hpp"
 #include "../sets/reader.hpp"
+#include "parameters.hpp"
 
 namespace hantei::detail {
 
@@ -22,6 +23,11 @@ constexpr bool require_callback() {
                   "sets (the other way round for a second callback), with references for pointers, const for "
                   "const sets, and the Contact or Impact last where the check has one");
     if constexpr (is_callable) {
+#ifdef HANTEI_STRICT
+        static_assert(!copies_an_object<Callback, Args...>(),
+                      "hantei: the callback takes an object by value, so it would change a copy; take it as "
+                      "T&, or as const T&");
+#endif
         using Returned = std::invoke_result_t<Callback&, Args...>;
         constexpr bool is_flow = std::is_void_v<Returned> || std::is_same_v<Bare<Returned>, Flow>;
         static_assert(is_flow,

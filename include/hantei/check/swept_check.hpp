@@ -27,6 +27,11 @@ inline constexpr bool moves = AccessorOf<Set>::has_motion && !Operand<Set>::is_i
 // True, or else one readable error.
 template <class Set>
 constexpr bool require_motion() {
+#ifdef HANTEI_STRICT
+    static_assert(moves<Set> == AccessorOf<Set>::has_motion,
+                  "hantei: an Index stands still, so its set's motion is ignored; pass the plain view, or "
+                  "index one without a motion");
+#endif
     if constexpr (moves<Set>) {
         constexpr bool is_vector = compiles<HasXy, MotionOf<AccessorOf<Set>>>;
         static_assert(is_vector,

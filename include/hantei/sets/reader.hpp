@@ -102,6 +102,12 @@ public:
     static constexpr bool has_motion = is_given<Motion> || compiles<TraitsMotion, Bare<Object>>;
     static constexpr bool has_id = is_given<Id> || compiles<TraitsId, Bare<Object>>;
 
+    // `Traits` that give a hitbox are the whole truth about a type, which is easily overlooked.
+    static constexpr bool ignores_deleted_member =
+        !is_given<Deleted> && compiles<TraitsHitbox, Bare<Object>> &&
+        !compiles<TraitsDeleted, Bare<Object>> &&
+        (compiles<DeletedCall, Object> || compiles<DeletedField, Object>);
+
     Reader() = default;
     HANTEI_DETAIL_INLINE explicit Reader(const Viewed& view) : view_(&view) {}
 
@@ -195,6 +201,11 @@ constexpr bool require_readable() {
             "hantei: no hitbox found; give the element a public `hitbox`, specialise hantei::Traits, or pass "
             "hantei::view(set, &T::box). For a map pass hantei::values(map); for shapes include "
             "<hantei/hantei.hpp>");
+#ifdef HANTEI_STRICT
+        static_assert(!Reader<View>::ignores_deleted_member,
+                      "hantei: this type's Traits have a hitbox, so its `deleted` member is ignored; give "
+                      "the Traits a deleted() too");
+#endif
         if constexpr (is_hitbox<HitboxOf<View>>) {
             using T = CoordinateOf<HitboxOf<View>>;
             constexpr bool is_number = compiles<Ordering, T> && std::is_trivially_destructible_v<T>;

@@ -119,7 +119,8 @@ public:
     using Hitbox = PlacedTile<T, TileAt>;
     using Coordinate = T;
 
-    static constexpr bool has_layers = false, has_motion = false, has_id = true;
+    static constexpr bool has_layers = false, has_motion = false, has_id = true,
+                          ignores_deleted_member = false;
     static constexpr std::size_t handle_bytes = 0;
 
     HANTEI_DETAIL_INLINE explicit TileAccessor(const Map& map)

@@ -1,0 +1,177 @@
+// Why a pair hits or does not, in words.
+#pragma once
+
+#include <cstddef>
+#include <locale>
+#include <sstream>
+#include <string>
+#include <type_traits>
+
+#include "../check/swept_check.hpp"
+#include "../narrowphase/contact.hpp"
+#include "../narrowphase/distance.hpp"
+#include "live_set.hpp"
+#include "text.hpp"
+
+namespace hantei {
+namespace detail {
+
+// One of the two objects, with how its set is read.
+template <class Set, class Accessor, class Element>
+struct Suspect {
+    static constexpr bool has_motion = Accessor::has_motion;
+
+    const char* name;
+    Set& set;
+    const Accessor& accessor;
+    Element& element;
+
+    decltype(auto) hitbox() const { return accessor.hitbox(element); }
+
+    // As a swept check sees it.
+    Vec2<Real<typename Accessor::Coordinate>> motion() const {
+        if constexpr (moves<Set>) {
+            return motion_of(accessor, element);
+        } else {
+            return {};
+        }
+    }
+
+    // Why it hits nothing at all, or else an empty text.
+    std::string obstacle() const {
+        const std::string subject = std::string("the ") + name;
+        if (is_null(element)) return subject + " object is null, which counts as deleted";
+        if constexpr (is_tile_map<std::remove_const_t<Set>>) {
+            if (accessor.is_gone(element)) return subject + " object is an empty tile";
+        } else {
+            if (accessor.is_gone(element)) return subject + " object is deleted";
+            if (!hantei::is_valid(hitbox()))
+                return subject + " hitbox is invalid: " + hantei::to_string(hitbox());
+        }
+        return {};
+    }
+
+    // What a check would silently pass over. Each sentence starts with a space.
+    std::string warnings() const {
+        std::string text;
+        if constexpr (Operand<Set>::is_indexed && has_motion)
+            text += std::string(" The ") + name + " set's motion is ignored, since an Index stands still.";
+        if constexpr (Accessor::ignores_deleted_member)
+            text += std::string(" The ") + name +
+                    " object's `deleted` member is ignored, since its Traits have a hitbox and no deleted().";
+        return text;
+    }
+};
+
+template <class Set>
+std::string staleness([[maybe_unused]] const char* name, [[maybe_unused]] Set& set) {
+    if constexpr (Operand<Set>::is_indexed) {
+        if (set.is_stale())
+            return std::string("The ") + name +
+                   " set's Index is stale and may miss this pair; call update() or rebuild(). ";
+    }
+    return {};
+}
+
+// Why the mask of one object keeps it from the other, or else an empty text.
+inline std::string layer_obstacle(const char* name, const Layers& own, const char* other_name,
+                                  const Layers& other) {
+    if ((own.mask & other.layer) != 0) return {};
+    std::ostringstream text;
+    text.imbue(std::locale::classic());
+    text << std::hex << std::showbase << "their layers do not meet: the " << name << " object's mask "
+         << own.mask << " has no bit of the " << other_name << " one's layer " << other.layer;
+    return text.str();
+}
+
+// Of two valid shapes.
+template <class P, class Q>
+std::string geometry_verdict(const P& p, const Q& q, Edges edges) {
+    const auto touch = detail::shape_contact(p, q, Edges::closed);
+    if (!touch) {
+        const auto apart = detail::shape_distance(p, q);
+        if (apart == highest<decltype(+apart)>) return "No hit: a shape is invalid or out of range.";
+        return "No hit: they are apart by " + number_text(apart) + ".";
+    }
+    const bool is_hit = detail::shapes_overlap(p, q, edges);
+    if (detail::shapes_overlap(p, q, Edges::open)) {
+        if (is_hit) return "Hit: they overlap by " + number_text(touch->depth) + ".";
+        return "No hit: a box has no area, which " + Text::of(edges) + " requires.";
+    }
+    return is_hit ? "Hit: they are only touching, which counts under " + Text::of(edges) + "."
+                  : "No hit: they are only touching, which does not count under " + Text::of(edges) + ".";
+}
+
+template <class First, class Second>
+std::string swept_verdict(const First& first, const Second& second, Edges edges) {
+    const auto motion = first.motion() - second.motion();
+    if (!in_range(motion)) return " A swept check skips them, since a motion is NaN or infinite.";
+    const auto touch = detail::first_touch(first.hitbox(), motion, second.hitbox(), edges);
+    return touch ? " In a swept check they meet at time " + number_text(touch.time) + "."
+                 : " In a swept check they do not meet.";
+}
+
+// The reasons come in the order in which a check asks for them.
+template <class First, class Second>
+std::string verdict(const First& first, const Second& second, Edges edges) {
+    std::string obstacle = first.obstacle();
+    if (obstacle.empty()) obstacle = second.obstacle();
+    if (obstacle.empty() && (first.accessor.has_layers || second.accessor.has_layers)) {
+        const Layers p = first.accessor.layers(first.element), q = second.accessor.layers(second.element);
+        obstacle = layer_obstacle(first.name, p, second.name, q);
+        if (obstacle.empty()) obstacle = layer_obstacle(second.name, q, first.name, p);
+    }
+    if (!obstacle.empty()) return "No hit: " + obstacle + ".";
+
+    std::string text = detail::geometry_verdict(first.hitbox(), second.hitbox(), edges);
+    if constexpr (First::has_motion || Second::has_motion)
+        text += detail::swept_verdict(first, second, edges);
+    return text + first.warnings() + second.warnings();
+}
+
+// What `describe(suspect)` says of the object at a position.
+template <class Set, class Describe>
+std::string describe_at(const char* name, Set& set, std::size_t position, const Describe& describe) {
+    std::string text;
+    detail::for_each_live(
+        set, position, position + 1, [&](const auto& accessor, auto& element, std::size_t /*k*/) {
+            using Element = std::remove_reference_t<decltype(element)>;
+            text = describe(Suspect<Set, Bare<decltype(accessor)>, Element>{name, set, accessor, element});
+        });
+    if (text.empty())
+        fail("hantei: explain() was given a position past a set's end; pass a position in the set");
+    return text;
+}
+
+}  // namespace detail
+
+/// Says in words whether `hitcheck(edges, a, b, ...)` would deliver `a[i]` and `b[j]` now, and why: an object
+/// is deleted, a hitbox is invalid, their layers do not meet, they are only touching, or they are apart or
+/// overlap by so much. Pass the same views, `Index` or tile map as to the check. If a set has a motion, it
+/// also says what a swept check would find.
+///
+/// It warns of an `Index` that is stale, and then judges the objects as they are now. It also warns of a
+/// motion or a `deleted` member that is ignored. The text is for people, and may change between versions. It
+/// may read both sets whole. A position past a set's end raises `Error`.
+template <class A, class B>
+[[nodiscard]] std::string explain([[maybe_unused]] A&& a, [[maybe_unused]] std::size_t i,
+                                  [[maybe_unused]] B&& b, [[maybe_unused]] std::size_t j,
+                                  [[maybe_unused]] Edges edges = Edges::closed) {
+    if constexpr (detail::require_measurable<std::remove_reference_t<A>, std::remove_reference_t<B>>()) {
+        const std::string verdict = detail::describe_at("first", a, i, [&](const auto& first) {
+            return detail::describe_at(
+                "second", b, j, [&](const auto& second) { return detail::verdict(first, second, edges); });
+        });
+        return detail::staleness("first", a) + detail::staleness("second", b) + verdict;
+    } else {
+        return {};
+    }
+}
+
+/// The same for two shapes, or two objects that need no view.
+template <class P, class Q>
+[[nodiscard]] std::string explain(P&& p, Q&& q, Edges edges = Edges::closed) {
+    return hantei::explain(hantei::one(p), 0, hantei::one(q), 0, edges);
+}
+
+}  // namespace hantei

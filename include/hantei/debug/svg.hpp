@@ -1,0 +1,183 @@
+// Sets as a picture.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <iterator>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "../check/swept_check.hpp"
+#include "draw.hpp"
+#include "live_set.hpp"
+#include "text.hpp"
+
+namespace hantei {
+namespace detail {
+
+// The stretch of one axis that a picture shows.
+class PictureAxis {
+public:
+    // A coordinate at the end of a wide type's range stands for infinity, and is left out.
+    template <class T>
+    void add(T coordinate) {
+        if constexpr (std::is_floating_point_v<T>) {
+            if (std::abs(coordinate) >= coordinate_limit<T>) return;
+        } else if constexpr (sizeof(T) >= sizeof(int)) {
+            if (coordinate == highest<T> || (std::is_signed_v<T> && coordinate == lowest<T>)) return;
+        }
+        const auto value = static_cast<double>(coordinate);
+        low_ = is_empty_ ? value : smaller(low_, value);
+        high_ = is_empty_ ? value : larger(high_, value);
+        is_empty_ = false;
+    }
+
+    double low() const { return low_; }
+    double high() const { return high_; }
+
+private:
+    double low_ = 0, high_ = 0;
+    bool is_empty_ = true;
+};
+
+// Collects lines in the world, and scales them to fit once all are known. It knows no user's type.
+class Picture {
+public:
+    // The lines that follow are one object's. Its `title` shows when the pointer rests on it.
+    void add_object(std::size_t set, std::string title, bool is_deleted) {
+        objects_.push_back({set, std::move(title), is_deleted, {}});
+    }
+
+    // T is a raw coordinate type.
+    template <class T>
+    void add_line(const Vec2<T>& from, const Vec2<T>& to) {
+        objects_.back().lines.push_back({add_point(from), add_point(to)});
+    }
+
+    std::string svg() const {
+        const Aabb<double> world{across_.low(), down_.low(), across_.high(), down_.high()};
+        const double extent = larger(world.size().x, world.size().y);
+        const double scale = extent > least_normal<double> * longer_side ? longer_side / extent : 1;
+        const Vec2<double> size = world.size() * scale + Vec2<double>{2 * margin, 2 * margin};
+        const auto place = [&](const Vec2<double>& point) {
+            const Vec2<double> at =
+                (point - Vec2<double>{world.x1, world.y1}) * scale + Vec2<double>{margin, margin};
+            // Only what is endless lies outside, and it ends out of sight.
+            return pixels(nearest_in_box(Aabb<double>{0, 0, size.x, size.y}.grown(margin), at));
+        };
+
+        std::string text = "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 " + pixels(size) +
+                           "' fill='none' stroke-linecap='round' style='background: white'>\n<title>" +
+                           Text::of(world) + "</title>\n";
+        for (const Object& object : objects_) {
+            text += std::string("<path stroke='") + colors[object.set % std::size(colors)] + "'";
+            if (object.is_deleted) text += " stroke-dasharray='2 4' opacity='0.5'";
+            if (object.lines.size() == 1 && object.lines[0].a == object.lines[0].b)
+                text += " stroke-width='5'";
+            text += " d='";
+            for (std::size_t k = 0; k < object.lines.size(); ++k) {
+                const Segment<double>& line = object.lines[k];
+                if (k == 0 || line.a != object.lines[k - 1].b) text += 'M' + place(line.a);
+                text += 'L' + place(line.b);
+            }
+            text += "'><title>" + object.title + "</title></path>\n";
+        }
+        return text + "</svg>\n";
+    }
+
+private:
+    static constexpr double longer_side = 1000, margin = 20, steps_per_pixel = 100;
+    static constexpr const char* colors[] = {"blue", "red", "green", "darkorange", "purple", "teal"};
+
+    struct Object {
+        std::size_t set;
+        std::string title;
+        bool is_deleted;
+        std::vector<Segment<double>> lines;
+    };
+
+    static std::string pixels(const Vec2<double>& point) {
+        const auto rounded = [](double value) {
+            return number_text(std::round(value * steps_per_pixel) / steps_per_pixel);
+        };
+        return rounded(point.x) + ' ' + rounded(point.y);
+    }
+
+    template <class T>
+    Vec2<double> add_point(const Vec2<T>& point) {
+        across_.add(point.x);
+        down_.add(point.y);
+        return vec2_cast<double>(point);
+    }
+
+    std::vector<Object> objects_;
+    PictureAxis across_, down_;
+};
+
+template <class S>
+void add_shape(Picture& picture, std::size_t set, const std::string& name, const S& shape, bool is_deleted) {
+    const char* state = !hantei::is_valid(shape) ? " (invalid): " : is_deleted ? " (deleted): " : ": ";
+    picture.add_object(set, name + state + Text::of_any_shape(shape), is_deleted);
+    detail::draw_raw(shape, [&](const auto& from, const auto& to) { picture.add_line(from, to); });
+}
+
+template <class T, class TileAt>
+void add_element(Picture& picture, std::size_t set, const std::string& name,
+                 const TileAccessor<T, TileAt>& accessor, Tile& tile) {
+    if (accessor.is_gone(tile)) return;
+    picture.add_object(set, name + ": " + Text::of(tile), false);
+    TileSurface<T, TileAt>(accessor.map()).for_each_form_of(tile, [&](const auto& form) {
+        const auto line = [&](const auto& from, const auto& to) { picture.add_line(from, to); };
+        Pen<Raw<T>, decltype(line)>(line).draw(form);
+        return true;
+    });
+}
+
+template <class Accessor, class Element>
+void add_element(Picture& picture, std::size_t set, const std::string& name, const Accessor& accessor,
+                 Element& element) {
+    if (is_null(element)) return;
+    const auto& hitbox = accessor.hitbox(element);
+    detail::add_shape(picture, set, name, hitbox, accessor.is_gone(element));
+    if constexpr (Accessor::has_motion) {
+        const auto box = raw_value(hantei::bounds(hitbox));
+        const auto motion = motion_of(accessor, element);
+        if (!is_valid_box(box) || !in_range(motion)) return;
+        const Vec2<double> from = vec2_cast<double>(finite_box(box).center());
+        picture.add_line(from, from + vec2_cast<double>(motion));
+    }
+}
+
+// An argument of `to_svg`.
+template <class Set>
+void add_set(Picture& picture, std::size_t number, Set& set) {
+    const std::string name = "set " + number_text(number);
+    if constexpr (is_shape<ShapeOf<Bare<Set>>>) {
+        if constexpr (require_number<CoordinateIn<Bare<Set>>>())
+            detail::add_shape(picture, number, name, detail::as_shape(set), false);
+    } else if constexpr (require_measurable<Set, Set>()) {
+        detail::for_each_live(set, 0, max_set_size, [&](const auto& accessor, auto& element, std::size_t k) {
+            detail::add_element(picture, number, name + ", object " + number_text(k), accessor, element);
+        });
+    }
+}
+
+}  // namespace detail
+
+/// The text of an SVG file that shows the outlines of all the hitboxes, scaled to fit, with y pointing down.
+/// Each argument is any set, or a single shape, and gets a colour: blue, red, green, orange, purple, teal,
+/// and again. An `Index` shows its objects as they are now.
+///
+/// Deleted objects are dashed, and a motion is a line from its object's middle. In a browser, resting the
+/// pointer on an outline names the object. An invalid one has its name in the file, and no outline.
+template <class... Sets>
+[[nodiscard]] std::string to_svg(Sets&&... sets) {
+    detail::Picture picture;
+    [[maybe_unused]] std::size_t number = 0;
+    (detail::add_set(picture, number++, sets), ...);
+    return picture.svg();
+}
+
+}  // namespace hantei
