@@ -2,6 +2,7 @@
 ///
 /// `Edges::half_open` agrees with SDL's own intersection tests, except that SDL3 counts touching for
 /// `SDL_FRect`, as `Edges::closed` does. A negative size hits nothing, as in SDL, and is counted as invalid.
+/// SDL3 refuses a rectangle with a coordinate or a size of about 2^30 or more, which hantei takes.
 #pragma once
 
 #include "../core/aabb.hpp"

@@ -1,5 +1,9 @@
-// A stand-in with the one type of raylib that the guide uses.
+// A stand-in with the types of raylib that the guide uses.
 #pragma once
+
+struct Vector2 {
+    float x, y;
+};
 
 struct Rectangle {
     float x, y, width, height;
