@@ -35,9 +35,9 @@ inline void advance(Revision& revision) { revision = Revision{static_cast<unsign
 ///
 /// It refers to its set, which must outlive it and stay put. It keeps a snapshot of hitboxes and layers,
 /// those of flagged objects too; flags are read only at delivery, so objects can be destroyed and revived.
-/// Objects that move or are appended wait for `update` or `rebuild`. Erasing one needs that before the next use,
-/// since the index may point at it. In a swept check an index
-/// stands still, whatever motion its view names. Any number of threads may read one `Index` at once.
+/// Objects that move or are appended wait for `update` or `rebuild`. Erasing one needs that before the next
+/// use, since the index may point at it. In a swept check an index stands still, whatever motion its view
+/// names. Any number of threads may read one `Index` at once.
 template <class Set>
 class Index {
     // After the one error for a set that cannot be read, a stand-in keeps the rest quiet.
