@@ -14,21 +14,15 @@
 
 namespace vectors {
 
-struct Fix {
-    std::int32_t raw;
-
-    friend bool operator<(Fix p, Fix q) { return p.raw < q.raw; }
-    friend bool operator==(Fix p, Fix q) { return p.raw == q.raw; }
-    friend Fix operator+(Fix p, Fix q) { return {p.raw + q.raw}; }
-    friend Fix operator-(Fix p, Fix q) { return {p.raw - q.raw}; }
-};
+// The helpers compute with its raw value alone.
+enum class Fix : std::int32_t {};
 
 }  // namespace vectors
 
 template <>
 struct hantei::NumberTraits<vectors::Fix> {
-    static std::int32_t raw(vectors::Fix value) { return value.raw; }
-    static vectors::Fix from_raw(std::int32_t raw) { return {raw}; }
+    static std::int32_t raw(vectors::Fix value) { return static_cast<std::int32_t>(value); }
+    static vectors::Fix from_raw(std::int32_t raw) { return vectors::Fix{raw}; }
 };
 
 namespace vectors {
@@ -45,7 +39,7 @@ static_assert(Aabb<int>{0, 0, 4, 6}.grown(1).size() == Vec2<int>{6, 8});
 TEST_CASE("a vector's products, length and direction") {
     CHECK(Vec2<int>{most, 0}.dot({2, 0}) == 2.0 * most);
     CHECK(Vec2<int>{4, 2}.dot(Vec2<double>{0.5, 0.25}) == 2.5);
-    CHECK(Vec2<Fix>{{3}, {4}}.length() == 5);
+    CHECK(Vec2<Fix>{Fix{3}, Fix{4}}.length() == 5);
     CHECK(Vec2<float>{0x3p100F, 0x4p100F}.length() == 0x5p100F);
     CHECK((Vec2<float>{0x3p-100F, -0x4p-100F}.normalized() == Vec2<float>{0.6F, -0.8F}));
     CHECK((Vec2<int>{0, -7}.normalized() == Vec2<double>{0, -1}));
@@ -76,7 +70,7 @@ TEST_CASE("a box's centre, size and growth agree with wider arithmetic") {
     }
     CHECK((Aabb<float>{0, 1, 3, 5}.center() == Vec2<float>{1.5F, 3}));
     CHECK((Aabb<unsigned>{1, 5, 6, 7}.grown(2) == Aabb<unsigned>{0, 3, 8, 9}));
-    CHECK((Aabb<Fix>{{0}, {0}, {4}, {8}}.grown({1}).center() == Vec2<Fix>{{2}, {4}}));
+    CHECK((Aabb<Fix>{Fix{0}, Fix{0}, Fix{4}, Fix{8}}.grown(Fix{1}).center() == Vec2<Fix>{Fix{2}, Fix{4}}));
     CHECK_FALSE(is_valid(Aabb<int>{1, 1, 0, 0}.grown(5)));
     CHECK_FALSE(is_valid(Aabb<float>{0, 0, 4, 4}.grown(-3)));
 }
@@ -100,8 +94,8 @@ TEST_CASE("a translated shape is the one that is built there") {
     CHECK((box.center == Vec2<float>{11, 22} && box.half_size == Vec2<float>{3, 4} && box.angle == 5));
     const Compound<Aabb<int>> pair{{0, 0, 1, 1}, {4, 4, 5, 5}};
     CHECK((translated(pair, {1, 2})[1] == Aabb<int>{5, 6, 6, 7}));
-    const Polygon<Fix> fixed{{{0}, {0}}, {{4}, {0}}, {{0}, {4}}};
-    CHECK((translated(fixed, {{1}, {2}})[1] == Vec2<Fix>{{5}, {2}}));
+    const Polygon<Fix> fixed{{Fix{0}, Fix{0}}, {Fix{4}, Fix{0}}, {Fix{0}, Fix{4}}};
+    CHECK((translated(fixed, {Fix{1}, Fix{2}})[1] == Vec2<Fix>{Fix{5}, Fix{2}}));
 }
 
 TEST_CASE("outlines and masks are translated, also to the left when unsigned") {
@@ -123,6 +117,18 @@ TEST_CASE("translating saturates, rounds, and keeps a shape invalid") {
     CHECK_FALSE(is_valid(translated(Polygon<float>{}, {1e9F, 1e9F})));
     CHECK(translated(Polygon<float>{{0, 0}, {1, 0}, {0, 1}}, {no_number, 0}).size() == 0);
     CHECK(support::raises("NaN", [] { return translated(Circle<int>{}, Vec2<float>{no_number, 0}); }));
+
+    support::Random random(8);
+    const auto any = [&] { return static_cast<int>(static_cast<std::uint32_t>(random.bits())); };
+    for (int k = 0; k < 1000; ++k) {
+        const int a = any(), b = any(), step = k % 10 == 0 ? 0 : any();
+        const int low = std::min(a, b), high = std::max(a, b);
+        const auto moved = [&](std::int64_t value) {
+            return static_cast<int>(std::clamp<std::int64_t>(value + step, least, most));
+        };
+        REQUIRE((translated(Aabb<int>{low, low, high, high}, {step, 0}) ==
+                 Aabb<int>{moved(low), low, moved(high), high}));
+    }
 
     // So far out, all the corners are rounded to one.
     CHECK(translated(Polygon<float>{{0, 0}, {1, 0}, {0, 1}}, {1e9F, 1e9F}).size() == 1);

@@ -38,7 +38,8 @@ public:
         } else if constexpr (std::is_same_v<T, std::int32_t> && std::is_same_v<U, T>) {
             const __m128i corners = bit_cast<__m128i>(box), step = offset_twice();
             __m128i sum = _mm_add_epi32(corners, step);
-            const __m128i overflows = _mm_and_si128(_mm_xor_si128(sum, corners), _mm_xor_si128(sum, step));
+            // A sum has wrapped if it went the other way than its step.
+            const __m128i overflows = _mm_xor_si128(_mm_cmpgt_epi32(corners, sum), step);
             if (HANTEI_DETAIL_UNLIKELY(_mm_movemask_ps(_mm_castsi128_ps(overflows)) != 0))
                 sum = saturated(corners, sum, overflows);
             return bit_cast<Aabb<T>>(sum);
