@@ -35,8 +35,9 @@ inline void advance(Revision& revision) { revision = Revision{static_cast<unsign
 ///
 /// It refers to its set, which must outlive it and stay put. It keeps a snapshot of hitboxes and layers,
 /// those of flagged objects too; flags are read only at delivery, so objects can be destroyed and revived.
-/// Objects that move, are appended or are erased wait for `update` or `rebuild`. In a swept check an index
-/// stands still, whatever motion its view names. Any number of threads may read one `Index` at once.
+/// Objects that move or are appended wait for `update` or `rebuild`. Erasing one needs that before the next
+/// use, since the index may point at it. In a swept check an index stands still, whatever motion its view
+/// names. Any number of threads may read one `Index` at once.
 template <class Set>
 class Index {
     // After the one error for a set that cannot be read, a stand-in keeps the rest quiet.
@@ -169,14 +170,14 @@ public:
     }
 
     /// `raycast(shape, motion [, edges] [, filter])`: see `hantei::raycast`.
-    template <class Shape = Vec2<T>, class M = T, class... Rest>
-    [[nodiscard]] auto raycast(const Shape& shape, const Vec2<M>& motion, Rest&&... rest) const {
+    template <class Shape = Vec2<T>, class Motion = Vec2<T>, class... Rest>
+    [[nodiscard]] auto raycast(const Shape& shape, const Motion& motion, Rest&&... rest) const {
         return hantei::raycast(*this, shape, motion, rest...);
     }
 
     /// `raycast_all(shape, motion, [edges,] callback [, filter])`: see `hantei::raycast_all`.
-    template <class Shape = Vec2<T>, class M = T, class... Rest>
-    Result raycast_all(const Shape& shape, const Vec2<M>& motion, Rest&&... rest) const {
+    template <class Shape = Vec2<T>, class Motion = Vec2<T>, class... Rest>
+    Result raycast_all(const Shape& shape, const Motion& motion, Rest&&... rest) const {
         return hantei::raycast_all(*this, shape, motion, rest...);
     }
 
@@ -270,6 +271,8 @@ public:
 
     // Null for an index of nothing.
     HANTEI_DETAIL_INLINE const IndexData<typename Indexed::T>* data() const { return index_.core_.data(); }
+    const View* view() const { return index_.view_ ? address_of(*index_.view_) : nullptr; }
+
     HANTEI_DETAIL_INLINE const Memory& memory() const { return index_.memory_; }
 
     HANTEI_DETAIL_INLINE Accessor accessor() const {

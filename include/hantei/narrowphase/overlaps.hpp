@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include "../shapes/translate.hpp"
 #include "band.hpp"
 #include "dispatch.hpp"
 #include "estimates.hpp"
@@ -86,6 +87,11 @@ struct HitboxKind<S, std::enable_if_t<is_shape<S> && !is_box<S>>> {
     static constexpr bool has_band = detail::has_band<S>;
     static Band band(const S& shape) { return detail::band_of(shape); }
 
+    template <class U>
+    HANTEI_DETAIL_INLINE static S translated(const S& shape, const Vec2<U>& offset) {
+        return detail::translated_shape(shape, offset);
+    }
+
     template <class Other>
     HANTEI_DETAIL_INLINE static bool overlaps(const S& shape, const Other& other, Edges edges) {
         return detail::shapes_overlap(shape, other, edges);
@@ -99,8 +105,8 @@ struct HitboxKind<S, std::enable_if_t<is_shape<S> && !is_box<S>>> {
 template <class P, class Q>
 [[nodiscard]] HANTEI_DETAIL_INLINE bool overlaps(const P& p, const Q& q,
                                                  [[maybe_unused]] Edges edges = Edges::closed) {
-    if constexpr (detail::require_shapes<P, Q>()) {
-        return detail::shapes_overlap(p, q, edges);
+    if constexpr (detail::require_shape_arguments<P, Q>()) {
+        return detail::shapes_overlap(detail::as_shape(p), detail::as_shape(q), edges);
     } else {
         return false;
     }

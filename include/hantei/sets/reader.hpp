@@ -49,6 +49,31 @@ HANTEI_DETAIL_INLINE decltype(auto) project([[maybe_unused]] const Projection& p
     }
 }
 
+template <class Projection, class Element>
+HANTEI_DETAIL_INLINE decltype(auto) read_hitbox([[maybe_unused]] const Projection& projection,
+                                                Element& element) {
+    if constexpr (is_given<Projection>) {
+        return resolve_hitbox(project(projection, element));
+    } else {
+        return own_hitbox(object_of(element));
+    }
+}
+
+template <class Local, class Position, class Element>
+HANTEI_DETAIL_INLINE auto read_hitbox(const Positioned<Local, Position>& projections, Element& element) {
+    const auto& local = read_hitbox(projections.local, element);
+    using Hitbox = Bare<decltype(local)>;
+    constexpr bool is_position = has_xy<Bare<decltype(project(projections.position, element))>>;
+    static_assert(
+        is_position,
+        "hantei: at() must take an object and give something with an x and a y, such as &T::position");
+    if constexpr (is_position && is_hitbox<Hitbox>) {
+        return HitboxKind<Hitbox>::translated(local, hantei::vec(project(projections.position, element)));
+    } else {
+        return local;
+    }
+}
+
 template <class Bits>
 HANTEI_DETAIL_INLINE std::uint64_t layer_bits([[maybe_unused]] Bits bits) {
     constexpr bool is_bits = std::is_integral_v<Bits> || std::is_enum_v<Bits>;
@@ -77,6 +102,12 @@ public:
     static constexpr bool has_motion = is_given<Motion> || compiles<TraitsMotion, Bare<Object>>;
     static constexpr bool has_id = is_given<Id> || compiles<TraitsId, Bare<Object>>;
 
+    // `Traits` that give a hitbox are the whole truth about a type, which is easily overlooked.
+    static constexpr bool ignores_deleted_member =
+        !is_given<Deleted> && compiles<TraitsHitbox, Bare<Object>> &&
+        !compiles<TraitsDeleted, Bare<Object>> &&
+        (compiles<DeletedCall, Object> || compiles<DeletedField, Object>);
+
     Reader() = default;
     HANTEI_DETAIL_INLINE explicit Reader(const Viewed& view) : view_(&view) {}
 
@@ -96,11 +127,7 @@ public:
     }
 
     HANTEI_DETAIL_INLINE decltype(auto) hitbox(Element& element) const {
-        if constexpr (is_given<Hitbox_>) {
-            return resolve_hitbox(project(view_->with_.hitbox, element));
-        } else {
-            return own_hitbox(object_of(element));
-        }
+        return detail::read_hitbox(view_->with_.hitbox, element);
     }
 
     HANTEI_DETAIL_INLINE Layers layers([[maybe_unused]] Element& element) const {
@@ -174,6 +201,11 @@ constexpr bool require_readable() {
             "hantei: no hitbox found; give the element a public `hitbox`, specialise hantei::Traits, or pass "
             "hantei::view(set, &T::box). For a map pass hantei::values(map); for shapes include "
             "<hantei/hantei.hpp>");
+#ifdef HANTEI_STRICT
+        static_assert(!Reader<View>::ignores_deleted_member,
+                      "hantei: this type's Traits have a hitbox, so its `deleted` member is ignored; give "
+                      "the Traits a deleted() too");
+#endif
         if constexpr (is_hitbox<HitboxOf<View>>) {
             using T = CoordinateOf<HitboxOf<View>>;
             constexpr bool is_number = compiles<Ordering, T> && std::is_trivially_destructible_v<T>;
