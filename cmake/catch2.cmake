@@ -1,5 +1,6 @@
-# Defines hantei_catch2: Catch2 with its main(). It is the system's, version 3 or 2.13, or else a download.
-find_package(Catch2 QUIET)
+# Defines hantei_catch2: Catch2 with its main(). It is version 3 or 2.13: the system's, the package that tests/run has
+# unpacked, or else a download.
+find_package(Catch2 QUIET PATHS "${PROJECT_SOURCE_DIR}/build/catch2")
 
 if(NOT Catch2_FOUND OR Catch2_VERSION VERSION_LESS 2.13)
     include(FetchContent)
@@ -15,7 +16,8 @@ if(Catch2_VERSION VERSION_LESS 3)
     target_compile_definitions(hantei_catch2 PUBLIC HANTEI_TESTS_CATCH2_V2)
     target_link_libraries(hantei_catch2 PUBLIC Catch2::Catch2)
     if(NOT MSVC)
-        target_compile_options(hantei_catch2 PRIVATE -O0 -g0)  # Optimising it takes longer than all the tests.
+        # Optimising or instrumenting it would take longer than all the tests.
+        target_compile_options(hantei_catch2 PRIVATE -O0 -g0 -fno-sanitize=all)
     endif()
 else()
     add_library(hantei_catch2 INTERFACE)

@@ -3,9 +3,11 @@ find_package(Threads REQUIRED)
 
 # The packaging tests and most rows of tools/matrix go without, as users do.
 add_compile_definitions(HANTEI_ENABLE_ASSERTS)
+# Forced inlining would take most of the time to compile. The examples and tools/matrix keep it.
+add_compile_definitions(HANTEI_DETAIL_NO_FORCED_INLINE)
 
 # One program holds the Catch2 tests. CTest runs it once for each source file, by Catch2's file tags.
-file(GLOB unit_sources CONFIGURE_DEPENDS check/*.cpp broadphase/*.cpp narrowphase/*.cpp patterns/*.cpp)
+file(GLOB unit_sources CONFIGURE_DEPENDS check/*.cpp broadphase/*.cpp narrowphase/*.cpp patterns/*.cpp mover/*.cpp)
 set(first_source "${CMAKE_CURRENT_SOURCE_DIR}/broadphase/layouts.cpp")
 set(other_sources ${unit_sources})
 list(REMOVE_ITEM other_sources "${first_source}")
@@ -13,11 +15,10 @@ list(REMOVE_ITEM other_sources "${first_source}")
 add_library(linked_first OBJECT "${first_source}")
 target_link_libraries(linked_first PUBLIC hantei_once hantei_catch2 Threads::Threads)
 hantei_enable_warnings(linked_first)
+# Optimising all the tests would take long. So only the broad phase and this file are optimised, and the others use
+# its copy of the snapshots and of the reference loop.
+target_compile_options(linked_first PRIVATE ${hantei_optimise_a_little})
 if(CMAKE_CXX_FLAGS_DEBUG MATCHES "-fsanitize")
-    # Sanitized code runs slowly at -O0 and builds slowly at -O1. So only the broad phase and this file are
-    # optimised, and all the others use its copy of the snapshots and of the reference loop.
-    target_compile_options(hantei_once PRIVATE -O1)
-    target_compile_options(linked_first PRIVATE -O1)
     target_compile_definitions(linked_first PUBLIC HANTEI_TESTS_SANITIZED)
 endif()
 
@@ -32,7 +33,7 @@ foreach(name IN LISTS unit_names)
 endforeach()
 
 file(GLOB golden_sources CONFIGURE_DEPENDS golden/*.cpp)
-hantei_add_program(golden ${golden_sources})
+hantei_add_program(golden ${golden_sources} LIBRARIES hantei_once)
 target_include_directories(golden PRIVATE .)
 add_test(NAME golden COMMAND golden)
 

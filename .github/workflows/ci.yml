@@ -22,12 +22,16 @@ jobs:
           - { name: "Linux on Arm, GCC", os: ubuntu-24.04-arm, options: -DCMAKE_CXX_COMPILER=g++ }
           - { name: "macOS, Apple Clang", os: macos-latest, options: "" }
           - { name: "Windows, MSVC", os: windows-latest, options: -A x64 }
+          - { name: "Windows, MSVC, conforming", os: windows-latest, options: -A x64, flags: /permissive- }
+          - { name: "Windows, Visual Studio 2022", os: windows-2022, options: -G "Visual Studio 17 2022" -A x64 }
           - { name: "Windows, MSVC, 32-bit", os: windows-latest, options: -A Win32 }
           - { name: "Windows, clang-cl", os: windows-latest, options: -T ClangCL }
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - name: Configure
         run: cmake -S . -B build -DCMAKE_BUILD_TYPE=Release -DHANTEI_BUILD_TESTS=ON ${{ matrix.options }}
+        env:
+          CXXFLAGS: ${{ matrix.flags }}
       - name: Build
         run: cmake --build build --config Release --parallel 3
       - name: Test
@@ -41,7 +45,7 @@ jobs:
     steps:
       - name: Install the tools
         run: apt-get update && apt-get install -y ca-certificates cmake g++ git make
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
       - name: Run
         run: |
           git config --global --add safe.directory "$GITHUB_WORKSPACE"

@@ -2,8 +2,14 @@
 /// or does not. `<hantei/hantei.hpp>` does not include it.
 #pragma once
 
+#include "core/config.hpp"
+
+HANTEI_DETAIL_BEGIN_HEADER
+
 #include "debug/draw.hpp"
 #include "debug/explain.hpp"
 #include "debug/svg.hpp"
 #include "debug/text.hpp"
 #include "hantei.hpp"
+
+HANTEI_DETAIL_END_HEADER

@@ -1,6 +1,10 @@
 /// Everything but threads and the adapters for engines.
 #pragma once
 
+#include "core/config.hpp"
+
+HANTEI_DETAIL_BEGIN_HEADER
+
 #include "hitcheck.hpp"
 #include "index.hpp"
 #include "mover.hpp"
@@ -10,3 +14,5 @@
 #include "tiles.hpp"
 #include "tracker.hpp"
 #include "types.hpp"
+
+HANTEI_DETAIL_END_HEADER

@@ -1,6 +1,10 @@
 /// The box check alone: `hitcheck` and its same-set forms, pairs as data, `Checker`, and every kind of set.
 #pragma once
 
+#include "core/config.hpp"
+
+HANTEI_DETAIL_BEGIN_HEADER
+
 #include "check/checker.hpp"
 #include "check/free_call.hpp"
 #include "sets/adapters.hpp"
@@ -30,3 +34,5 @@ HANTEI_DETAIL_FREE_CALL(hitcheck_count)
 HANTEI_DETAIL_FREE_CALL(hitcheck_count_self)
 
 }  // namespace hantei
+
+HANTEI_DETAIL_END_HEADER

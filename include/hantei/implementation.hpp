@@ -2,6 +2,10 @@
 /// a program, exactly one file includes this. Without that macro it changes nothing.
 #pragma once
 
+#include "core/config.hpp"
+
+HANTEI_DETAIL_BEGIN_HEADER
+
 #include "broadphase/definitions.hpp"
 #include "check/candidates.hpp"
 #include "spatial/definitions.hpp"
@@ -11,3 +15,5 @@ template class hantei::detail::Candidates<float>;
 template class hantei::detail::Candidates<double>;
 template class hantei::detail::Candidates<int>;
 #endif
+
+HANTEI_DETAIL_END_HEADER

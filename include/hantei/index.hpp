@@ -7,6 +7,10 @@
 #include <type_traits>
 #include <utility>
 
+#include "core/config.hpp"
+
+HANTEI_DETAIL_BEGIN_HEADER
+
 #include "hitcheck.hpp"
 #include "queries.hpp"
 #include "snapshot/operand.hpp"
@@ -292,3 +296,5 @@ private:
 
 }  // namespace detail
 }  // namespace hantei
+
+HANTEI_DETAIL_END_HEADER

@@ -1,6 +1,10 @@
 /// Shapes beyond boxes, the exact tests between them, and the checks that say how to part each pair.
 #pragma once
 
+#include "core/config.hpp"
+
+HANTEI_DETAIL_BEGIN_HEADER
+
 #include "check/contact_check.hpp"
 #include "hitcheck.hpp"
 #include "narrowphase/contact.hpp"
@@ -29,3 +33,5 @@ HANTEI_DETAIL_FREE_CALL(hitcheck_contacts)
 HANTEI_DETAIL_FREE_CALL(hitcheck_contacts_self)
 
 }  // namespace hantei
+
+HANTEI_DETAIL_END_HEADER

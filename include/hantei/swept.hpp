@@ -1,6 +1,10 @@
 /// `hitcheck_swept`: the check for fast movers, with the box check and every shape.
 #pragma once
 
+#include "core/config.hpp"
+
+HANTEI_DETAIL_BEGIN_HEADER
+
 #include "check/swept_check.hpp"
 #include "hitcheck.hpp"
 #include "shapes.hpp"
@@ -14,3 +18,5 @@ HANTEI_DETAIL_FREE_CALL(hitcheck_swept)
 HANTEI_DETAIL_FREE_CALL(hitcheck_swept_self)
 
 }  // namespace hantei
+
+HANTEI_DETAIL_END_HEADER

@@ -1,6 +1,12 @@
 /// Tile maps, with the checks and the queries.
 #pragma once
 
+#include "core/config.hpp"
+
+HANTEI_DETAIL_BEGIN_HEADER
+
 #include "hitcheck.hpp"
 #include "queries.hpp"
 #include "spatial/tile_search.hpp"
+
+HANTEI_DETAIL_END_HEADER

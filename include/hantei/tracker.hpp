@@ -1,5 +1,11 @@
 /// `Tracker`, for enter, stay and exit events, with the box check.
 #pragma once
 
+#include "core/config.hpp"
+
+HANTEI_DETAIL_BEGIN_HEADER
+
 #include "check/tracker.hpp"
 #include "hitcheck.hpp"
+
+HANTEI_DETAIL_END_HEADER

@@ -88,7 +88,7 @@ TEST_CASE("flags and Flow count out of order too", "[order]") {
 }
 
 TEST_CASE("each method keeps the promises of any order, whatever the callbacks do", "[order][property]") {
-    for (std::uint64_t seed = 0; seed < 160; ++seed) {
+    for (std::uint64_t seed = 0; seed < rounds(160U); ++seed) {
         const Rig& each = *rigs[seed % 4];
         const Scenario scenario = any_scenario(each.rules, seed, 2000);
         PlannerHooks hooks = forcing(all_methods[seed % std::size(all_methods)]);

@@ -17,6 +17,8 @@ Simd widest_without(std::uint32_t leaf1_ecx, std::uint32_t leaf7_ebx, std::uint3
     return hantei::detail::X86Report{~leaf1_ecx, ~leaf7_ebx, ~xcr0}.widest();
 }
 
+static_assert(static_cast<int>(Simd::neon) == 5, "a program may have stored the released values");
+
 TEST_CASE("AVX2 needs each of its instructions, and an operating system that saves its registers", "[cpu]") {
     for (const std::uint32_t bit : {popcnt, osxsave, avx}) CHECK(widest_without(bit, 0, 0) == Simd::sse2);
     for (const std::uint32_t bit : {bmi1, avx2, bmi2}) CHECK(widest_without(0, bit, 0) == Simd::sse2);
@@ -35,6 +37,7 @@ TEST_CASE("what is supported agrees with the compiler's own detection", "[cpu]")
     CHECK(hantei::supported(Simd::scalar));
     CHECK(hantei::supported(hantei::best_simd()));
     CHECK_FALSE((hantei::supported(Simd::sse2) && hantei::supported(Simd::neon)));
+    CHECK(hantei::supported(Simd::wasm) == (hantei::detail::widest_simd() == Simd::wasm));
 #if defined(HANTEI_DETAIL_AVX) && defined(__linux__)
     CHECK(hantei::supported(Simd::avx2) ==
           (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2")));

@@ -17,20 +17,18 @@ foreach(header IN LISTS headers)
     list(APPEND standard_includes ${lines})
 endforeach()
 list(REMOVE_DUPLICATES folders)
-# These have no intrinsics of their own, which take half the time to parse.
-foreach(folder IN ITEMS top check query snapshot)
+# The vector kernels would take half the time to parse.
+foreach(folder IN ITEMS top check query snapshot spatial broadphase)
     set(flags_${folder} -DHANTEI_NO_SIMD)
 endforeach()
-# These may use only what the broad phase declares, since that is all they get when it is compiled once.
-foreach(folder IN ITEMS check query snapshot)
-    list(APPEND flags_${folder} -DHANTEI_SEPARATE_COMPILATION)
-endforeach()
+# A header may use only what each api.hpp declares, since that is all it gets when the rest is compiled once.
 foreach(folder IN LISTS folders)
-    add_test(NAME headers.alone.${folder} COMMAND ${check_syntax} ${flags_${folder}} ${sources_${folder}})
+    add_test(NAME headers.alone.${folder}
+             COMMAND ${check_syntax} -DHANTEI_SEPARATE_COMPILATION ${flags_${folder}} ${sources_${folder}})
 endforeach()
 
-# every_call.cpp is free of warnings in each standard, after the macros of <windows.h>. The standard headers
-# come before those, since libstdc++ would undefine min and max.
+# every_call.cpp is free of warnings in each standard, after the macros of Windows, Unreal, Qt and Apple. The
+# standard headers come before those, since libstdc++ would undefine min and max.
 file(STRINGS every_call.cpp lines REGEX "^#include <[a-z_]+>")
 list(APPEND standard_includes ${lines})
 list(REMOVE_DUPLICATES standard_includes)
@@ -44,9 +42,21 @@ foreach(standard IN ITEMS 17 20 23)
     endif()
 endforeach()
 
-# Two files that include every header link together.
+# Two files that include every header link together. One has those macros first.
 list(TRANSFORM headers REPLACE "(.+)" "#include <hantei/\\1>\n" OUTPUT_VARIABLE includes)
 list(JOIN includes "" includes)
-file(GENERATE OUTPUT first.cpp CONTENT "${includes}int second();\nint main() { return second(); }\n")
+file(GENERATE OUTPUT first.cpp
+     CONTENT "#include \"hostile_macros.hpp\"\n${includes}int second();\nint main() { return second(); }\n")
 file(GENERATE OUTPUT second.cpp CONTENT "${includes}int second() { return 0; }\n")
 add_test(NAME headers.two_files COMMAND ${compile} first.cpp second.cpp -o two_files)
+
+# X11's headers define hundreds of plain words as macros. SDL's <SDL_syswm.h> includes them.
+hantei_find_optional("the test of its macros" X11)
+hantei_find_optional("the test of its macros" SDL2)
+if(X11_FOUND AND SDL2_FOUND)
+    file(GENERATE OUTPUT after_x11.cpp
+         CONTENT "#include <X11/Xlib.h>\n#include <X11/Xutil.h>\n#include <SDL_syswm.h>\n${includes}")
+    set(folders "${X11_X11_INCLUDE_PATH};$<TARGET_PROPERTY:SDL2::SDL2,INTERFACE_INCLUDE_DIRECTORIES>")
+    add_test(NAME headers.after_x11 COMMAND ${check_syntax} "-idirafter$<JOIN:${folders},;-idirafter>" after_x11.cpp
+             COMMAND_EXPAND_LISTS)
+endif()

@@ -27,3 +27,10 @@ if(NOT MSVC)
     set_tests_properties(modes.no_implementation PROPERTIES
                          PASS_REGULAR_EXPRESSION "[Uu]ndefined.*compiled_once")
 endif()
+
+# In a Debug build hantei_once has -O1, at which GCC must be told to clear the AVX registers.
+if(NOT MSVC AND CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    hantei_add_program(upper_halves upper_halves.cpp LIBRARIES hantei_once)
+    add_test(NAME modes.upper_halves COMMAND upper_halves)
+    set_tests_properties(modes.upper_halves PROPERTIES SKIP_RETURN_CODE 77)
+endif()

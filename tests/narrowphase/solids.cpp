@@ -17,6 +17,7 @@
 #include "support/catch.hpp"
 #include "support/error_message.hpp"
 #include "support/memory.hpp"
+#include "support/rounds.hpp"
 
 namespace solids {
 
@@ -165,7 +166,7 @@ TEST_CASE("a shape with area penetrates an outline, or lies within it, as brute 
 
 TEST_CASE("two outlines or chains agree with brute force") {
     Random random(4);
-    for (int round = 0; round < 1500; ++round) {
+    for (int round = 0; round < support::rounds(1500); ++round) {
         Rings p = Rings::draw(random, !random.one_in(3));
         const Rings q = Rings::draw(random, !random.one_in(3));
         const double shrink = random.one_in(2) ? 1 : 9, x = random.between(-15, 15);
@@ -402,7 +403,7 @@ struct Sprite {
 TEST_CASE("masks agree with a loop over their pixels") {
     Random random(6);
     int hits = 0;
-    for (int round = 0; round < 1500; ++round) {
+    for (int round = 0; round < support::rounds(1500); ++round) {
         const auto anywhere = [&] {
             const float step = random.one_in(2) ? 1 : 0.25F;
             const Point position{static_cast<float>(random.between(-70, 70)) * step,
@@ -424,8 +425,8 @@ TEST_CASE("masks agree with a loop over their pixels") {
         if (const auto near_it = nearest(q.pixels, ball))
             REQUIRE(std::abs(distance(b, ball) - near_it->distance) < 1e-4F);
     }
-    CHECK(hits > 300);
-    CHECK(hits < 2700);
+    CHECK(hits > support::rounds(300));
+    CHECK(hits < support::rounds(2700));
 }
 
 TEST_CASE("large compounds give the answers of a loop over their parts") {

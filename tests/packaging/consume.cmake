@@ -1,4 +1,4 @@
-# Builds and runs main.cpp in the empty folder SCRATCH, depending on hantei in the given WAY.
+# Builds and runs a program in the empty folder SCRATCH, depending on hantei in the given WAY.
 cmake_minimum_required(VERSION 3.19)
 
 function(run)
@@ -6,7 +6,8 @@ function(run)
 endfunction()
 
 function(configure source build)
-    run("${CMAKE_COMMAND}" -S "${source}" -B ${build} -G "${GENERATOR}" "-DCMAKE_CXX_COMPILER=${CXX}" ${ARGN})
+    run("${CMAKE_COMMAND}" -S "${source}" -B ${build} -G "${GENERATOR}" "-DCMAKE_GENERATOR_PLATFORM=${PLATFORM}"
+        "-DCMAKE_GENERATOR_TOOLSET=${TOOLSET}" "-DCMAKE_CXX_COMPILER=${CXX}" ${ARGN})
 endfunction()
 
 function(require_compiled_libraries expected)
@@ -18,8 +19,8 @@ function(require_compiled_libraries expected)
 endfunction()
 
 function(build_consumer hantei)
-    # The vector kernels take most of the time to compile, and the ways without CMake cover them.
-    set(ENV{CXXFLAGS} "$ENV{CXXFLAGS} -DHANTEI_NO_SIMD")
+    # The vector kernels and forced inlining take most of the time to compile, and the ways without CMake have them.
+    set(ENV{CXXFLAGS} "$ENV{CXXFLAGS} -DHANTEI_NO_SIMD -DHANTEI_DETAIL_NO_FORCED_INLINE")
     configure("${CMAKE_CURRENT_LIST_DIR}/${WAY}" consumer "-DHANTEI=${hantei}" -DCMAKE_BUILD_TYPE= ${ARGN})
     run("${CMAKE_COMMAND}" --build consumer)
     require_compiled_libraries(0)
@@ -29,8 +30,8 @@ function(build_consumer hantei)
     require_compiled_libraries(1)
 endfunction()
 
-function(compile_by_hand)
-    run("${CXX}" -std=c++17 ${ARGN} "${CMAKE_CURRENT_LIST_DIR}/main.cpp" -o consumer)
+function(compile_by_hand source)
+    run("${CXX}" -std=c++17 ${ARGN} "${CMAKE_CURRENT_LIST_DIR}/${source}" -o consumer)
     run("${SCRATCH}/consumer")
 endfunction()
 
@@ -64,10 +65,14 @@ elseif(WAY STREQUAL "pkg_config")
     execute_process(COMMAND "${PKG_CONFIG}" --cflags "hantei = ${VERSION}" OUTPUT_VARIABLE flags
                     COMMAND_ERROR_IS_FATAL ANY)
     separate_arguments(flags UNIX_COMMAND "${flags}")
-    compile_by_hand(${flags})
+    compile_by_hand(main.cpp ${flags} -DHANTEI_NO_SIMD)
 elseif(WAY STREQUAL "copied_headers")
     file(COPY "${ROOT}/include" DESTINATION "${SCRATCH}")
-    compile_by_hand(-I include)
+    compile_by_hand(main.cpp -I include)
+elseif(WAY STREQUAL "single_header")
+    run("${CMAKE_COMMAND}" -DOUTPUT=hantei/hantei.hpp -P "${ROOT}/packaging/single_header.cmake")
+    compile_by_hand(single_header.cpp -I . -DHANTEI_WITH_SDL -DHANTEI_WITH_SFML2 -Wall -Wextra -Werror)
+    compile_by_hand(single_header.cpp -I . -DHANTEI_SEPARATE_COMPILATION -DHANTEI_NO_SIMD)
 else()
     message(FATAL_ERROR "Unknown way: ${WAY}")
 endif()

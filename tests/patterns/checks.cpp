@@ -8,6 +8,7 @@
 #include "support/catch.hpp"
 #include "support/error_message.hpp"
 #include "support/memory.hpp"
+#include "support/rounds.hpp"
 #include "world.hpp"
 
 namespace pattern_checks {
@@ -103,7 +104,7 @@ struct Trial {
 template <Kind Checked, Sides With, class HitboxA, class HitboxB = HitboxA>
 void require_agreement() {
     std::uint64_t all_hits = 0, seed = 0;
-    for (; seed < 120; ++seed) {
+    for (; seed < support::rounds(120U); ++seed) {
         const Edges edges = static_cast<Edges>(seed % 3);
         Trial<Checked, With, HitboxA, HitboxB> ours{World<HitboxA, HitboxB>(seed), edges},
             plain{ours.world, edges};
@@ -111,8 +112,8 @@ void require_agreement() {
         if (hits != plain.by_plain_loop() || ours.world.calls != plain.world.calls) break;
         all_hits += hits;
     }
-    REQUIRE(seed == 120);
-    REQUIRE(all_hits > 500);
+    REQUIRE(seed == support::rounds(120U));
+    REQUIRE(all_hits > support::rounds(500U));
 }
 
 Thing body(int id, float x, float y, float w, float h, Point step = {}) {

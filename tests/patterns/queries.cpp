@@ -9,6 +9,7 @@
 #include "support/coordinates.hpp"
 #include "support/error_message.hpp"
 #include "support/memory.hpp"
+#include "support/rounds.hpp"
 #include "world.hpp"
 
 namespace set_queries {
@@ -84,7 +85,7 @@ void require_plain_answers(const Lattice<T>& lattice) {
             walls.push_back({{}, j, random.one_in(5)}), lattice.draw(walls[j].hitbox, random);
         const std::conditional_t<Indexed, hantei::Index<std::vector<Object>>, std::vector<Object>> set{walls};
 
-        for (int round = 0; round < 60; ++round) {
+        for (int round = 0; round < support::rounds(60); ++round) {
             Hitbox shape{};
             lattice.draw(shape, random);
             const auto stride = [&] {
@@ -143,7 +144,7 @@ void require_plain_answers(const Lattice<T>& lattice) {
     }
     CAPTURE(+lattice.origin, +lattice.step);
     REQUIRE(faults == 0);
-    REQUIRE(answers > 1000);
+    REQUIRE(answers > support::rounds(1000U));
 }
 
 using Level = hantei::Index<Things>;

@@ -14,6 +14,7 @@
 #include "kernels.hpp"
 #include "layouts.hpp"
 #include "reference_loop.hpp"
+#include "rounds.hpp"
 
 namespace support {
 
@@ -188,6 +189,7 @@ inline std::string disagreement(const Rig& rig, const Scenario& scenario) {
 
 // The first disagreement in `count` seeded scenarios. HANTEI_TESTS_EFFORT in the environment multiplies that.
 inline std::string disagreement_in_any(const Rig& rig, std::size_t count, std::size_t most_objects) {
+    count = rounds(count);
     if (const char* effort = std::getenv("HANTEI_TESTS_EFFORT")) count *= std::strtoul(effort, nullptr, 10);
     std::uint64_t seed = most_objects;
     for (const char* letter = rig.name; *letter != 0; ++letter)

@@ -5,6 +5,10 @@
 /// SDL3 refuses a rectangle with a coordinate or a size of about 2^30 or more, which hantei takes.
 #pragma once
 
+#include "../core/config.hpp"
+
+HANTEI_DETAIL_BEGIN_HEADER
+
 #include "../core/aabb.hpp"
 #include "../sets/traits.hpp"
 
@@ -33,3 +37,5 @@ template <>
 struct Traits<SDL_FRect> : detail::SdlTraits<float> {};
 
 }  // namespace hantei
+
+HANTEI_DETAIL_END_HEADER

@@ -3,6 +3,10 @@
 /// `Edges::half_open` agrees with `sf::Rect::intersects`. A negative size mirrors the box, as in SFML.
 #pragma once
 
+#include "../core/config.hpp"
+
+HANTEI_DETAIL_BEGIN_HEADER
+
 #include "../core/aabb.hpp"
 #include "../sets/traits.hpp"
 
@@ -21,3 +25,5 @@ struct Traits<sf::Rect<T>> {
 };
 
 }  // namespace hantei
+
+HANTEI_DETAIL_END_HEADER

@@ -45,7 +45,7 @@ HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, 
 HANTEI_DETAIL_INLINE const Kernels& best_kernels() {
 #ifdef HANTEI_FORCE_SIMD
     static const Kernels& best = best_simd() == Simd::scalar ? scalar_kernels() : vector_kernels(best_simd());
-#elif defined(HANTEI_DETAIL_X86) || defined(HANTEI_DETAIL_NEON)
+#elif defined(HANTEI_DETAIL_X86) || defined(HANTEI_DETAIL_NEON) || defined(HANTEI_DETAIL_WASM)
     static const Kernels& best = vector_kernels(best_simd());
 #else
     static const Kernels& best = scalar_kernels();

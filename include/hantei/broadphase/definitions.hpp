@@ -21,6 +21,8 @@ HANTEI_DETAIL_API const Kernels& vector_kernels([[maybe_unused]] Simd simd) {
     return sse2::kernel_table;
 #elif defined(HANTEI_DETAIL_NEON)
     return neon::kernel_table;
+#elif defined(HANTEI_DETAIL_WASM)
+    return wasm::kernel_table;
 #else
     return scalar::kernel_table;
 #endif

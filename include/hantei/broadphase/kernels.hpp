@@ -7,6 +7,7 @@
 #include "../simd/neon.hpp"
 #include "../simd/scalar.hpp"
 #include "../simd/sse2.hpp"
+#include "../simd/wasm.hpp"
 #include "kernel_table.hpp"
 #include "tuning.hpp"
 

@@ -1,15 +1,27 @@
 // The version, and what differs between compilers.
 #pragma once
 
+#include <cstdint>  // Also for the macros that name the C library.
+
 /// The library's version, for `#if`.
 #define HANTEI_VERSION_MAJOR 1
-#define HANTEI_VERSION_MINOR 0
+#define HANTEI_VERSION_MINOR 1
 #define HANTEI_VERSION_PATCH 0
 
-// With GCC and Clang forced inlining also holds at -O0, which is what keeps debug builds playable.
-#if defined(__GNUC__) || defined(__clang__)
+// With GCC and Clang forced inlining also holds at -O0, which is what keeps debug builds playable. The tests
+// make thousands of different calls, and go without it so as to compile in less time.
+#if defined(HANTEI_DETAIL_NO_FORCED_INLINE)
+#define HANTEI_DETAIL_INLINE inline
+#define HANTEI_DETAIL_INLINE_LAMBDA
+#elif defined(__GNUC__) || defined(__clang__)
 #define HANTEI_DETAIL_INLINE inline __attribute__((always_inline))
 #define HANTEI_DETAIL_INLINE_LAMBDA __attribute__((always_inline))
+#else
+#define HANTEI_DETAIL_INLINE __forceinline
+#define HANTEI_DETAIL_INLINE_LAMBDA
+#endif
+
+#if defined(__GNUC__) || defined(__clang__)
 #define HANTEI_DETAIL_NOINLINE __attribute__((noinline))
 #define HANTEI_DETAIL_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
 #define HANTEI_DETAIL_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
@@ -18,8 +30,6 @@
 #define HANTEI_DETAIL_UNROLL _Pragma("GCC unroll 4")
 #define HANTEI_DETAIL_UNROLL_FULLY _Pragma("GCC unroll 16")
 #else
-#define HANTEI_DETAIL_INLINE __forceinline
-#define HANTEI_DETAIL_INLINE_LAMBDA
 #define HANTEI_DETAIL_NOINLINE __declspec(noinline)
 #define HANTEI_DETAIL_LIKELY(condition) (condition)
 #define HANTEI_DETAIL_UNLIKELY(condition) (condition)
@@ -27,6 +37,19 @@
 #define HANTEI_DETAIL_PURE
 #define HANTEI_DETAIL_UNROLL
 #define HANTEI_DETAIL_UNROLL_FULLY
+#endif
+
+// Each public header stands between these. At /W4 MSVC warns of what hantei does on purpose: constant
+// conditions (4127), padding up to a cache line (4324), a local name that the game also has as a global one
+// (4459), code that an `if constexpr` or a callback leaves unreachable (4702), and inlining that it refuses
+// (4714).
+#if defined(_MSC_VER) && !defined(__clang__)
+#define HANTEI_DETAIL_BEGIN_HEADER \
+    __pragma(warning(push)) __pragma(warning(disable : 4127 4324 4459 4702 4714))
+#define HANTEI_DETAIL_END_HEADER __pragma(warning(pop))
+#else
+#define HANTEI_DETAIL_BEGIN_HEADER
+#define HANTEI_DETAIL_END_HEADER
 #endif
 
 // For the larger routines that exist for every pair of shapes. Copying those into each caller would make a
@@ -48,14 +71,22 @@
 #define HANTEI_DETAIL_MODE header_only
 #endif
 
-// Set where the compiler may assume that no NaN exists.
-#if (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || defined(_M_FP_FAST)
+/// Define `HANTEI_FAST_MATH`, alike in every file, if the compiler may assume that no NaN or no infinity
+/// exists and has no macro that says so, as with Clang's `-fno-honor-nans`. `-ffast-math` does not need it.
+#if defined(HANTEI_FAST_MATH) || (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__) || \
+    defined(_M_FP_FAST)
+#define HANTEI_DETAIL_FAST_MATH 1
+#elif defined(__clang__) && defined(__NO_MATH_ERRNO__) && (defined(__GLIBC__) || defined(_WIN32))
+// This macro is the only trace of `-ffast-math -fhonor-infinities`. On other systems it is always defined.
 #define HANTEI_DETAIL_FAST_MATH 1
 #else
 #define HANTEI_DETAIL_FAST_MATH 0
 #endif
 
-#if !defined(HANTEI_NO_SIMD) && !defined(__EMSCRIPTEN__) && !defined(_M_ARM64EC)
+// Emscripten and Arm64EC define the macros of x86, but only emulate its instructions.
+#if !defined(HANTEI_NO_SIMD) && defined(__wasm_simd128__)
+#define HANTEI_DETAIL_WASM 1
+#elif !defined(HANTEI_NO_SIMD) && !defined(__EMSCRIPTEN__) && !defined(_M_ARM64EC)
 #if defined(__SSE2__) || defined(_M_X64) || (defined(_M_IX86_FP) && _M_IX86_FP >= 2)
 #define HANTEI_DETAIL_X86 1
 #elif (defined(__aarch64__) && defined(__ARM_NEON) && !defined(__AARCH64EB__)) || defined(_M_ARM64)

@@ -6,9 +6,13 @@
 // a later include of that header then adds the rest.
 #pragma once
 
+#include "cpu.hpp"
+
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 // clang-format off
-#if defined(__clang__) && __clang_major__ >= 14 && __clang_major__ <= 22 && defined(__linux__) && !defined(__IMMINTRIN_H)
+#ifndef HANTEI_DETAIL_AVX
+// This build has no use for them.
+#elif defined(__clang__) && __clang_major__ >= 14 && __clang_major__ <= 22 && defined(__linux__) && !defined(__IMMINTRIN_H)
 #include <nmmintrin.h>
 #define __IMMINTRIN_H
 #include <avxintrin.h>

@@ -5,12 +5,16 @@
 
 #include "../core/config.hpp"
 
-// GCC for Windows cannot align the stack for AVX (GCC bug 54412), and clang-cl hides the intrinsics that its
-// command line does not enable. Both stay with SSE2.
-#if defined(HANTEI_DETAIL_X86) && !(defined(_WIN32) && defined(__GNUC__) && !defined(__clang__)) && \
-    !(defined(_MSC_VER) && defined(__clang__))
+// Three compilers stay with SSE2.
+#if defined(_WIN32) && defined(__GNUC__) && !defined(__clang__)
+// GCC for Windows cannot align the stack for AVX (GCC bug 54412).
+#elif defined(_MSC_VER) && defined(__clang__) && __clang_major__ < 19
+// An older clang-cl hides the intrinsics that its command line does not enable (LLVM issue 53520).
+#elif defined(_MSC_VER) && !defined(__clang__) && _MSC_VER == 1938
+// Visual Studio 17.8 can emit AVX-512 for AVX2 intrinsics (CRoaring pull requests 603 and 644).
+#elif defined(HANTEI_DETAIL_X86)
 #define HANTEI_DETAIL_AVX 1
-#ifdef _MSC_VER
+#if defined(_MSC_VER) && !defined(__clang__)
 #include <immintrin.h>
 #include <intrin.h>
 #endif
@@ -18,8 +22,9 @@
 
 namespace hantei {
 
-/// An instruction set for the search. All give the same calls in the same order.
-enum class Simd { best, scalar, sse2, avx2, avx512, neon };
+/// An instruction set for the search. All give the same calls in the same order. `wasm` is WebAssembly's
+/// 128-bit SIMD, which a build has if it is compiled with `-msimd128`.
+enum class Simd { best, scalar, sse2, avx2, avx512, neon, wasm };
 
 namespace detail {
 
@@ -49,7 +54,7 @@ struct CpuidLeaf {
 };
 
 inline CpuidLeaf read_cpuid(int leaf) {
-#ifdef _MSC_VER
+#if defined(_MSC_VER) && !defined(__clang__)
     int r[4];
     __cpuidex(r, leaf, 0);
     return {std::uint32_t(r[0]), std::uint32_t(r[1]), std::uint32_t(r[2]), std::uint32_t(r[3])};
@@ -62,7 +67,7 @@ inline CpuidLeaf read_cpuid(int leaf) {
 
 // Faults unless OSXSAVE is set.
 inline std::uint32_t read_xcr0() {
-#ifdef _MSC_VER
+#if defined(_MSC_VER) && !defined(__clang__)
     return static_cast<std::uint32_t>(_xgetbv(0));
 #else
     std::uint32_t low = 0;
@@ -84,6 +89,8 @@ inline Simd detect_simd() {
 inline Simd detect_simd() { return Simd::sse2; }
 #elif defined(HANTEI_DETAIL_NEON)
 inline Simd detect_simd() { return Simd::neon; }
+#elif defined(HANTEI_DETAIL_WASM)
+inline Simd detect_simd() { return Simd::wasm; }
 #else
 inline Simd detect_simd() { return Simd::scalar; }
 #endif
@@ -100,12 +107,13 @@ inline Simd widest_simd() {
 inline bool supported(Simd simd) {
     const Simd widest = detail::widest_simd();
     if (simd == Simd::best || simd == Simd::scalar || simd == widest) return true;
-    return widest != Simd::neon && simd > Simd::scalar && simd < widest;
+    // Only on x86 does one set include others.
+    return Simd::sse2 <= simd && simd < widest && widest <= Simd::avx512;
 }
 
 /// What `Simd::best` stands for: the widest that is supported. Define `HANTEI_FORCE_SIMD` as `scalar`,
-/// `sse2`, `avx2`, `avx512` or `neon`, alike in every file, to choose that one instead wherever it is
-/// supported.
+/// `sse2`, `avx2`, `avx512`, `neon` or `wasm`, alike in every file, to choose that one instead wherever it
+/// is supported.
 inline Simd best_simd() {
 #ifdef HANTEI_FORCE_SIMD
     if (supported(Simd::HANTEI_FORCE_SIMD)) return Simd::HANTEI_FORCE_SIMD;

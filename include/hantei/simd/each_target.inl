@@ -32,4 +32,10 @@ namespace hantei::detail::neon {
 }
 #endif
 
+#ifdef HANTEI_DETAIL_WASM
+namespace hantei::detail::wasm {
+#include HANTEI_DETAIL_KERNELS
+}
+#endif
+
 #undef HANTEI_DETAIL_KERNELS

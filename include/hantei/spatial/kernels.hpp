@@ -68,6 +68,9 @@ HANTEI_DETAIL_INLINE const LookupKernels& lookup_kernels([[maybe_unused]] Simd s
 #ifdef HANTEI_DETAIL_NEON
     if (simd == Simd::neon) return neon::lookup_table;
 #endif
+#ifdef HANTEI_DETAIL_WASM
+    if (simd == Simd::wasm) return wasm::lookup_table;
+#endif
     return scalar::lookup_table;
 }
 

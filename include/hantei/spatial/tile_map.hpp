@@ -89,7 +89,7 @@ Vec2<Raw<T>> raw_vector(const V& vector) {
 }
 
 template <class TileAt>
-using TileShape = typename TileKind<Bare<std::invoke_result_t<const TileAt&, int, int>>>::Shape;
+using ShapeOfTile = typename TileKind<Bare<std::invoke_result_t<const TileAt&, int, int>>>::Shape;
 
 // A tile as the tests see it. It knows its map, so that they can tell which of its faces are buried.
 template <class T, class TileAt>
@@ -102,7 +102,7 @@ template <class T, class TileAt>
 inline constexpr bool is_tile<PlacedTile<T, TileAt>> = true;
 template <class T, class TileAt>
 inline constexpr bool counts_as_box<PlacedTile<T, TileAt>> =
-    !is_given<TileShape<TileAt>> || is_box<TileShape<TileAt>>;
+    !is_given<ShapeOfTile<TileAt>> || is_box<ShapeOfTile<TileAt>>;
 
 template <class T, class TileAt>
 HANTEI_DETAIL_INLINE const PlacedTile<T, TileAt>& convex_form(const PlacedTile<T, TileAt>& tile) {
@@ -232,8 +232,8 @@ template <class Columns, class Rows, class Size, class TileAt, class T = detail:
     if constexpr (is_callable && detail::require_number<T>()) {
         static_assert(detail::TileKind<detail::Bare<std::invoke_result_t<const TileAt&, int, int>>>::is_known,
                       "hantei: tile_at must give a bool, or a std::optional of a shape");
-        if constexpr (detail::is_given<detail::TileShape<TileAt>>)
-            static_assert(detail::require_shapes<detail::TileShape<TileAt>, Vec2<T>>());
+        if constexpr (detail::is_given<detail::ShapeOfTile<TileAt>>)
+            static_assert(detail::require_shapes<detail::ShapeOfTile<TileAt>, Vec2<T>>());
         const Vec2<double> counts{static_cast<double>(columns), static_cast<double>(rows)};
         if (detail::smaller(counts.x, counts.y) < 0 ||
             detail::larger(counts.x * counts.y, detail::larger(counts.x, counts.y)) > max_set_size)

@@ -73,7 +73,7 @@ class TileSurface {
 public:
     using R = Raw<T>;
     using F = Precise<T>;
-    static constexpr bool has_full_tiles = !is_given<TileShape<TileAt>>;
+    static constexpr bool has_full_tiles = !is_given<ShapeOfTile<TileAt>>;
 
     HANTEI_DETAIL_RELEASE_INLINE explicit TileSurface(const TileMap<T, TileAt>& map)
         : map_(map), grid_(TileAccess::grid(map)) {}

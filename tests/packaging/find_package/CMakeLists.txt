@@ -3,7 +3,8 @@ project(consumer CXX)
 
 # A large project looks for a package in several folders, and more than once in each.
 add_subdirectory(library)
-find_package(hantei ${VERSION} REQUIRED PATHS "${HANTEI}" NO_DEFAULT_PATH)
-find_package(hantei ${VERSION} REQUIRED PATHS "${HANTEI}" NO_DEFAULT_PATH)
+foreach(version IN ITEMS 1 1.0 ${VERSION})
+    find_package(hantei ${version} REQUIRED PATHS "${HANTEI}" NO_DEFAULT_PATH)
+endforeach()
 
 include(../consumer.cmake)
