@@ -198,6 +198,15 @@ void mistake() {
     (void)hantei::tiles(
         1, 1, circle.center, [](int, int) { return true; }, hantei::Vec2<int>{});
 #endif
+#ifdef MIXED_CHARACTER_MOTION  // character and its motion differ
+    (void)hantei::move_and_slide(circle, hantei::Vec2<int>{}, {}, ships);
+#endif
+#ifdef WRONG_TOUCH  // on_touch calls f(object, normal)
+    (void)hantei::move_and_slide(circle, {1, 1}, {}, hantei::on_touch(ships, [](Ship&) {}));
+#endif
+#ifdef WRONG_ONE_WAY  // takes an object and gives a bool
+    (void)hantei::move_and_slide(circle, {1, 1}, {}, hantei::one_way(ships, [](Rock&) { return true; }));
+#endif
 #ifdef WRONG_LINE  // draw() calls its second argument
     hantei::draw(circle, [](int, int) {});
 #endif

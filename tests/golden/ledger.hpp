@@ -30,5 +30,6 @@ Ledger check_types();
 Ledger check_shapes();
 Ledger check_patterns();
 Ledger check_lockstep();
+Ledger check_mover();
 
 }  // namespace golden

@@ -1,10 +1,11 @@
-// Every bit of the narrow phase's answers, on inputs that rounding matters to. There is no reference for
-// those bits: the property tests show that the answers are right, and the pinned hash that they are the same
-// here.
+// Every bit of the narrow phase's and the mover's answers, on inputs that rounding matters to. There is no
+// reference for those bits: the property tests show that the answers are right, and the pinned hash that they
+// are the same here.
 #include <cstdint>
 #include <cstring>
 #include <hantei/hantei.hpp>
 #include <type_traits>
+#include <variant>
 #include <vector>
 
 #include "ledger.hpp"
@@ -74,6 +75,40 @@ public:
                             });
     }
 
+    // Each move starts where the last one ended, so one wrong bit shows in all that follow.
+    void move_character() {
+        struct Rock {
+            Triangle<T> hitbox;
+            Vec2<T> step;
+        };
+        std::vector<Rock> rocks;
+        for (int k = 0; k < 12; ++k) {
+            const Triangle<T> shape{point(), point(), point()};
+            const Vec2<T> at = point(), step = point();
+            rocks.push_back({translated(shape, at + at), k % 4 == 0 ? step / T{8} : Vec2<T>{}});
+        }
+        const Triangle<T> sharp{point() / T{4}, point() / T{4}, point() / T{4}};
+        const Capsule<T> round{sharp.a, sharp.b, number(1, 8)};
+        MoveOptions<T> how;
+        how.up = {number(-1, 1), number(-4, 0)};
+        how.snap = number(0, 6);
+        how.step_height = number(0, 6);
+        const auto solids = on_touch(
+            one_way(view(rocks).motion(&Rock::step), [&](const Rock& rock) { return &rock == &rocks[1]; }),
+            [&](const Rock& /*rock*/, const Vec2<Real>& normal) { add(normal.x); });
+        const bool is_round = random_.one_in(2);
+        Vec2<T> at{};
+        for (int frame = 0; frame < 20; ++frame) {
+            using Body = std::variant<Triangle<T>, Capsule<T>>;
+            const Body body = is_round ? Body{translated(round, at)} : Body{translated(sharp, at)};
+            const Vec2<T> motion = point() / T{2};
+            const Moved<T> moved = move_and_slide(body, motion, how, solids);
+            at += moved.motion;
+            add(at.x, at.y, moved.on_floor, moved.on_wall, moved.is_stuck, moved.clip(motion).y);
+            for (Rock& rock : rocks) rock.hitbox = translated(rock.hitbox, rock.step);
+        }
+    }
+
 private:
     using Real = decltype(Contact<T>::depth);
 
@@ -131,5 +166,16 @@ golden::Ledger golden::check_lockstep() {
     play<float>(ledger);
     play<double>(ledger);
     play<int>(ledger);
+    return ledger;
+}
+
+golden::Ledger golden::check_mover() {
+    Ledger ledger;
+    Lockstep<float> floats(ledger);
+    Lockstep<int> integers(ledger);
+    for (int level = 0; level < 100; ++level) {
+        floats.move_character();
+        integers.move_character();
+    }
     return ledger;
 }

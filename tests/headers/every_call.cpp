@@ -98,6 +98,19 @@ struct Vector {
 };
 
 template <class T>
+Vector<T> move_character(const hantei::Capsule<T>& hero, Vector<T> velocity,
+                         std::vector<Thing<hantei::Circle<T>>>& things) {
+    const auto lifts = hantei::view(things).motion(&Thing<hantei::Circle<T>>::step);
+    return hantei::move_and_slide(hero, velocity, {}, hantei::on_touch(hantei::one_way(lifts), ignore),
+                                  hantei::filtered(hantei::Index{things}, hantei::in_layers(1)))
+        .clip(velocity);
+}
+template Vector<int> move_character(const hantei::Capsule<int>&, Vector<int>,
+                                    std::vector<Thing<hantei::Circle<int>>>&);
+template Vector<float> move_character(const hantei::Capsule<float>&, Vector<float>,
+                                      std::vector<Thing<hantei::Circle<float>>>&);
+
+template <class T>
 void use_own_types(std::ostream& out, std::vector<Thing<hantei::Circle<T>>>& things, Vector<T> point,
                    const hantei::Compound<Shape<T>>& body, const hantei::Outline<T>& outline) {
     using Ball = Thing<hantei::Circle<T>>;

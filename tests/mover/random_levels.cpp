@@ -102,6 +102,13 @@ void choose_options(World<T>& world, Random& random) {
     world.how.drop_through = random.one_in(10);
 }
 
+// Two floats' spacing. A shape that is squeezed into a gap of its own size, as far as rounding can tell,
+// fits.
+template <class T>
+double squeeze_of(const World<T>& world) {
+    return std::is_same_v<T, float> ? std::abs(world.in_pixels(world.position).x) * 0x1p-22 : 0;
+}
+
 TEST_CASE("a mover never tunnels, never ends inside, and comes to rest under a steady push") {
     in_each_level([](auto& world, Random& random) {
         furnish(world, random);
@@ -114,7 +121,7 @@ TEST_CASE("a mover never tunnels, never ends inside, and comes to rest under a s
                 const auto moved = world.move(motion);
                 HANTEI_HOLDS(!moved.is_stuck);
                 HANTEI_HOLDS(is_in_room(world));
-                HANTEI_HOLDS(!world.is_inside());
+                HANTEI_HOLDS(!world.is_inside(squeeze_of(world)));
                 const bool has_come_back =
                     world.position != visited.back() &&
                     std::find(visited.begin(), visited.end(), world.position) != visited.end();
@@ -135,7 +142,7 @@ TEST_CASE("a mover that starts inside ends outside, or says that it is stuck") {
             world.put({random.uniform(0, room_width), random.uniform(0, room_height)});
             const bool was_inside = world.is_inside();
             const auto moved = world.move(0, 0);
-            HANTEI_HOLDS(moved.is_stuck == world.is_inside());
+            HANTEI_HOLDS(moved.is_stuck ? world.is_inside() : !world.is_inside(squeeze_of(world)));
             freed += was_inside && !moved.is_stuck ? 1 : 0;
         }
         CHECK(freed > 0);
@@ -160,7 +167,7 @@ TEST_CASE("moving solids push a mover, or crush it, but never pass it or hold it
             for (int held = 0; held < 30; ++held) {
                 const auto moved = world.move(random.uniform(-4, 4), random.uniform(-2, 6));
                 HANTEI_HOLDS(is_in_room(world));
-                HANTEI_HOLDS(moved.is_stuck || !world.is_inside());
+                HANTEI_HOLDS(moved.is_stuck || !world.is_inside(squeeze_of(world)));
                 if (moved.is_stuck) break;
             }
         }
@@ -244,9 +251,6 @@ TEST_CASE("a top-down slide along a straight wall of any angle never feels the s
             const auto motion = world.way(along * (back * random.uniform(0, 20) / size) +
                                           inward * (random.uniform(1, 9) / size));
             const Pixels lost = world.in_pixels(motion - world.move(motion).motion);
-            INFO(along.x << " " << along.y << " lost " << lost.x << " " << lost.y << " m " << motion.x << " "
-                         << motion.y << " t " << world.touches.size() << " "
-                         << (world.touches.empty() ? 0 : world.touches.back().normal.x));
             HANTEI_HOLDS(std::abs(lost.x * along.x + lost.y * along.y) / size < 1.5 * rest_of(world));
             HANTEI_HOLDS(!world.is_inside());
         }

@@ -72,16 +72,16 @@ public:
     void put(Pixels at) { position = point(at); }
     double height() const { return figure == Figure::circle ? 12 : 14; }
 
-    Body body() const {
+    Body body(double inset = 0) const {
         const auto at = [&](double x, double y) { return position + way({x, y}); };
-        const T radius = length(half_width);
+        const double side = half_width - inset, top = inset - 14;
         switch (figure) {
-            case Figure::box: return Box{at(-6, 0).x, at(0, -14).y, at(6, 0).x, position.y};
-            case Figure::circle: return hantei::Circle<T>{at(0, -6), radius};
-            case Figure::capsule: return hantei::Capsule<T>{at(0, -8), at(0, -6), radius};
+            case Figure::box: return Box{at(-side, 0).x, at(0, top).y, at(side, 0).x, at(0, -inset).y};
+            case Figure::circle: return hantei::Circle<T>{at(0, -6), length(side)};
+            case Figure::capsule: return hantei::Capsule<T>{at(0, -8), at(0, -6), length(side)};
             default:
-                return hantei::Polygon<T>{at(-3, 0),  at(3, 0),    at(6, -7),
-                                          at(3, -14), at(-3, -14), at(-6, -7)};
+                return hantei::Polygon<T>{at(inset - 3, -inset), at(3 - inset, -inset), at(side, -7),
+                                          at(3 - inset, top),    at(inset - 3, top),    at(-side, -7)};
         }
     }
 
@@ -153,8 +153,8 @@ public:
     }
 
     // By the narrow phase, which shares no code with the mover's obstacles.
-    bool is_inside() const {
-        const Body own = body();
+    bool is_inside(double inset = 0) const {
+        const Body own = body(inset);
         return std::visit(
             [&](const auto& shape) {
                 const auto polygon_or_round = as_convex(shape);

@@ -9,6 +9,7 @@
 #include <functional>
 #include <hantei/hantei.hpp>
 #include <hantei/threads.hpp>
+#include <list>
 #include <new>
 #include <utility>
 #include <vector>
@@ -135,6 +136,28 @@ void check_no_heap() {
            std::to_string(arena.used >> 10) + " KiB of the arena after 1000 frames");
 }
 
+// The hill has more edges near the character than the mover keeps on the stack.
+void check_mover_without_heap() {
+    std::vector<hantei::Vec2<float>> corners;
+    for (int k = 0; k < 2000; ++k)
+        corners.push_back({static_cast<float>(k) / 4, static_cast<float>(k * k) / 40000});
+    const std::list<hantei::Chain<float>> hills{hantei::Chain<float>::from_points(corners)};
+    const std::vector<hantei::Aabb<float>> walls(1000, {400, -100, 410, 200});
+    const hantei::Index index(walls);
+    hantei::Circle<float> ball{{10, -20}, 8};
+    hantei::MoveOptions<float> how;
+    how.up = {0, -1};
+    int touches = 0;
+    const std::size_t bytes = heap_taken_by([&] {
+        const auto count = [&](const auto& /*wall*/, hantei::Vec2<float> /*normal*/) { ++touches; };
+        for (int frame = 0; frame < 200; ++frame)
+            ball.center +=
+                hantei::move_and_slide(ball, {3, 5}, how, hills, hantei::on_touch(index, count)).motion;
+    });
+    report("no heap: the mover", bytes == 0 && touches > 0 && ball.center.x > 391.9F && ball.center.x <= 392,
+           std::to_string(bytes) + " bytes");
+}
+
 // Every layout, with callbacks that do not nest, and every pattern. An overflow ends the program.
 std::string fault_in_any_layout() {
     const Rig rigs[] = {rig<Things<float>>("float"), rig<LayeredThings<double>>("layered double"),
@@ -177,6 +200,7 @@ int main() {
     threaded.executor = &pool;
 
     check_no_heap();
+    check_mover_without_heap();
     check_lattice<float>("10 million floats", 3163, 1);
     check_lattice<double>("10 million doubles, on two threads", 3163, 1, threaded);
     check_large_index();

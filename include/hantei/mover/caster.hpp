@@ -41,6 +41,7 @@ struct Surface {
     double top = 0;     // The height at which its face or round corner ends, now.
     double radius = 0;  // Of its obstacle.
     bool is_one_way = false;
+    double left_end = 0, right_end = 0;  // If it moves: how far it goes on, with the normal turned that way.
 
     HANTEI_DETAIL_INLINE explicit operator bool() const { return rank != nothing; }
 };
@@ -185,12 +186,22 @@ private:
     HANTEI_DETAIL_NOINLINE Meeting meet_round(const Obstacle& obstacle, const Relative& step) const {
         const Feature nearest = obstacle.nearest(step.point);
         if (nearest.gap > tolerance_.reach) return {Meeting::apart, 0, 0};
+        // A solid's side blocks up to its very end, or the next obstacle's corner would give the normal.
+        const bool is_at_side = !nearest.is_round_corner && obstacle.faces[nearest.face].is_of_solid;
         const double least_depth = nearest.is_round_corner ? tolerance_.slack : tolerance_.error;
         const bool is_blocked = dot(nearest.normal, step.motion) < step.least_change &&
                                 (!obstacle.is_one_way || nearest.gap >= -tolerance_.slack) &&
-                                obstacle.is_pierced(step.point, step.motion, least_depth);
+                                (is_at_side || obstacle.is_pierced(step.point, step.motion, least_depth));
         if (!is_blocked) return {Meeting::passing, 0, 0};
-        return {nearest.is_round_corner ? Meeting::round_corner : Meeting::face, nearest.face, nearest.gap};
+        if (!nearest.is_round_corner) return {Meeting::face, nearest.face, nearest.gap};
+
+        // A corner can be within reach some way before the side that the step really runs into.
+        const double share =
+            obstacle.entry(step.point, step.motion, smaller(nearest.gap, 0.0) - tolerance_.error);
+        const Feature hit =
+            share < never<double> ? obstacle.nearest(step.point + step.motion * share) : nearest;
+        return hit.is_round_corner ? Meeting{Meeting::round_corner, nearest.face, nearest.gap}
+                                   : Meeting{Meeting::face, hit.face, nearest.gap};
     }
 
     HANTEI_DETAIL_RELEASE_INLINE double share_before(const Obstacle& obstacle, const Relative& step) const {
@@ -211,10 +222,14 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE void offer(Surface& best, const Obstacle& obstacle, const Place& place,
                                             const Face& face, double gap, Surface::Rank rank) const {
         if (rank > best.rank || (obstacle.is_one_way && !holds(obstacle, place, face))) return;
-        double top = larger(slopes_.height(face.from), slopes_.height(face.to)) + obstacle.radius;
-        if (obstacle.is_moving) top += times(slopes_.height(obstacle.motion), place.time);
-        const Surface found{rank, face.normal,     obstacle.motion,    gap,
-                            top,  obstacle.radius, obstacle.is_one_way};
+        const double top = larger(slopes_.height(face.from), slopes_.height(face.to)) + obstacle.radius;
+        Surface found{rank, face.normal, obstacle.motion, gap, top, obstacle.radius, obstacle.is_one_way};
+        if (obstacle.is_moving) {
+            const Vec2d point = place.seen_from(obstacle), along = turned_left(face.normal);
+            found.top += times(slopes_.height(obstacle.motion), place.time);
+            found.left_end = larger(dot(along, face.to - point), 0.0);
+            found.right_end = larger(dot(along, point - face.from), 0.0);
+        }
         if (rank < best.rank || comes_before(found, best)) best = found;
     }
 
@@ -223,7 +238,7 @@ private:
     static bool comes_before(const Surface& p, const Surface& q) {
         const auto key = [](const Surface& s) {
             return std::tuple(taxicab_length(s.motion), s.gap, -s.top, s.normal.x, s.normal.y, s.motion.x,
-                              s.motion.y, s.radius, s.is_one_way);
+                              s.motion.y, s.radius, s.is_one_way, s.left_end, s.right_end);
         };
         return key(p) < key(q);
     }
@@ -243,6 +258,7 @@ private:
             const Relative relative = relative_to(obstacle, step);
             const Meeting meeting = meet(obstacle, relative);
             if (!counts(obstacle) || meeting.kind != Meeting::sharp_corner) return;
+            const double corner = meeting.gap > 0 ? obstacle.distance(relative.point) : meeting.gap;
             obstacle.for_each_gap(relative.point, {}, [&](std::size_t k, double gap, double /*change*/) {
                 if (gap < -tolerance_.slack) return;
                 const Face face = obstacle.face(k);
@@ -254,11 +270,13 @@ private:
                 const Place on_face{step.from.at + along * (is_at_start ? way : -way) - face.normal * gap,
                                     step.from.time};
                 const bool is_buried = around_.depth_at(on_face) > tolerance_.reach;
-                // The corner's distance is its widest gap. A floor gets that, so that the very end of a ledge
-                // holds.
-                const double distance = slopes_.is_floor(face.normal)
-                                            ? meeting.gap
-                                            : meeting.gap + (meeting.gap - gap) + tie_break;
+                // A floor counts as near as the corner, so that the very end of a ledge holds. A side of the
+                // moving shape comes after the solid's own, since it may be too nearly in line with those to
+                // seem buried. Last comes a face that the shape has already passed.
+                const bool is_ahead = obstacle.is_pierced(relative.point, face.normal, tolerance_.error);
+                const double turns = !is_ahead ? 2 : face.is_of_solid ? 0 : 1;
+                const double behind = meeting.gap - gap + times(tolerance_.reach + tolerance_.slack, turns);
+                const double distance = corner + (slopes_.is_floor(face.normal) ? 0 : behind + tie_break);
                 offer(best, obstacle, step.from, face, distance,
                       is_buried ? Surface::buried : rank_of(face, step));
             });

@@ -74,8 +74,22 @@ private:
         const Vec2d place = slid_back(start_.at + direction * length);
         const double distance = to_polar(place - start_.at).length;
         if (distance > shortest_ - (best_ ? tolerance_.reach : -tolerance_.reach)) return;
+        if (is_through_still_solid(place)) return;
         shortest_ = distance;
         best_ = place;
+    }
+
+    // A moving solid that has swallowed the middle must not lead it through a wall that it has reached.
+    bool is_through_still_solid(const Vec2d& place) const {
+        bool starts_inside = false, enters = false;
+        middle_surroundings_.for_each(
+            box_around(point_box(start_.at), point_box(place)), [&](const Obstacle& obstacle) {
+                if (obstacle.is_moving || obstacle.is_one_way) return;
+                starts_inside = starts_inside || obstacle.gap(start_.at) <= tolerance_.reach;
+                const double share = obstacle.entry(start_.at, place - start_.at, 0);
+                enters = enters || (share >= 0 && share <= 1);
+            });
+        return enters && !starts_inside && !middle_surroundings_.is_enclosed(start_);
     }
 
     // How far the first free place on a ray is, or more than `limit`.

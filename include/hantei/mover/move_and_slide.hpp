@@ -108,10 +108,22 @@ constexpr bool require_solids() {
     using Set = SetOf<Solids>;
     if constexpr (require_query<true, Set, Shape>()) {
         return require_motion<Set>() && require_marks<typename AccessorOf<Set>::Object,
-                                                      Vec2<Real<ShapeCoordinate<Shape>>>, Bare<Solids>>();
+                                                      Vec2<Real<CoordinateIn<Shape>>>, Bare<Solids>>();
     } else {
         return false;
     }
+}
+
+template <class Shape, class Motion, class... Solids>
+constexpr bool require_move() {
+    if constexpr (require_shape_arguments<Shape>()) {
+        constexpr bool is_alike = std::is_same_v<XyOf<Motion>, CoordinateIn<Shape>>;
+        static_assert(
+            is_alike,
+            "hantei: the character and its motion differ in coordinate type; give them the same one");
+        if constexpr (is_alike) return (require_solids<Shape, Solids>() && ...);
+    }
+    return false;
 }
 
 template <class T>
@@ -170,9 +182,9 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
 }  // namespace detail::mover
 
 /// Moves a shape by `motion` among any number of sets, sliding along what it meets, and returns a `Moved<T>`.
-/// It changes nothing and allocates nothing. A set may be plain, a view, an `Index` or a tile map, as it is
-/// or through `one_way`, `filtered` and `on_touch`. Deleted objects are skipped, and layers count only in a
-/// filter.
+/// The motion is any vector of the shape's coordinate type, `T`. It changes nothing and allocates nothing. A
+/// set may be plain, a view, an `Index` or a tile map, as it is or through `one_way`, `filtered` and
+/// `on_touch`. Deleted objects are skipped, and layers count only in a filter.
 ///
 /// Motion that nothing obstructs comes back exactly. The shape may start touching a solid, and feels no seam
 /// between solids. It ends outside them all, also after the game has rounded its new position: a floating
@@ -182,15 +194,16 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
 /// On a floor the motion across `up` is kept in full; with whole coordinates only the part along `up` is
 /// rounded. Along a wall or a ceiling the rest of the motion is projected, but a steep slope is not climbed.
 ///
-/// An object with a `motion` stands where it is before that motion, so move the character first. A moving
-/// floor carries the shape, and a moving solid pushes it. An `Index` stands still.
-template <class Shape, class... Sets>
-[[nodiscard]] auto move_and_slide(const Shape& shape, const Vec2<detail::ShapeCoordinate<Shape>>& motion,
-                                  const MoveOptions<detail::ShapeCoordinate<Shape>>& how, Sets&&... sets) {
-    if constexpr ((detail::mover::require_solids<Shape, std::remove_reference_t<Sets>>() && ...)) {
-        return detail::mover::move_shape(shape, motion, how, sets...);
+/// An object whose view or `Traits` name a `motion` stands where it is before that motion, so move the
+/// character first. A moving floor carries the shape, and a moving solid pushes it. An `Index` stands still.
+template <class Shape, class Motion = Vec2<detail::CoordinateIn<Shape>>, class... Sets,
+          detail::RequireXy<Motion> = 0>
+[[nodiscard]] auto move_and_slide(const Shape& shape, const Motion& motion,
+                                  const MoveOptions<detail::CoordinateIn<Shape>>& how, Sets&&... sets) {
+    if constexpr (detail::mover::require_move<Shape, Motion, std::remove_reference_t<Sets>...>()) {
+        return detail::mover::move_shape(detail::as_shape(shape), detail::as_vec2(motion), how, sets...);
     } else {
-        return Moved<detail::ShapeCoordinate<Shape>>{};
+        return Moved<detail::CoordinateIn<Shape>>{};
     }
 }
 

@@ -106,6 +106,17 @@ struct Obstacle {
         return {direction, length - radius, found.face, true};
     }
 
+    // The true distance of a point outside one that has no radius.
+    double distance(const Vec2d& point) const {
+        double least = highest<double>;
+        for_each_gap(point, {}, [&](std::size_t k, double gap, double) {
+            const Face side = face(k);
+            const bool is_over = gap >= 0 && is_beside(side, point);
+            least = smaller(least, is_over ? gap : to_polar(point - side.from).length);
+        });
+        return least;
+    }
+
     // A corner that lies farthest along a direction, without the radius.
     Vec2d lead(const Vec2d& direction) const {
         if (!faces) return {direction.x < 0 ? box.x1 : box.x2, direction.y < 0 ? box.y1 : box.y2};

@@ -189,10 +189,14 @@ private:
 
     bool is_allowed(const Vec2d& point) const {
         if (point != Vec2d{} && bias_.forward != Vec2d{} && dot(point, bias_.forward) <= 0) return false;
-        if (!is_outside(point)) return false;
+        // The next frame would take such a step back.
+        const bool is_recoil =
+            dot(point, bias_.blocked) < 0 && larger(std::abs(point.x), std::abs(point.y)) <= 1;
+        if (!is_outside(point) || (is_recoil && is_outside({}))) return false;
         const auto [direction, length] = to_polar(point - end_);
-        return length < negligible ||
-               taxicab_length(caster_.probe({end_, 1}, direction, length).at - point) < negligible;
+        const double error = caster_.tolerance().error;
+        return length <= error ||
+               taxicab_length(caster_.probe({end_, 1}, direction, length).at - point) <= error;
     }
 
     HANTEI_DETAIL_NOINLINE std::optional<Vec2d> search() const {
@@ -207,16 +211,18 @@ private:
     std::optional<Vec2d> best_around(const Vec2d& place) const {
         const Vec2d middle{nearest_whole(place.x), nearest_whole(place.y)}, side = caster_.slopes().side();
         const bool keeps_across = std::abs(dot(side, middle - place)) < negligible;
+        // Of points that tie, the one that is further on wins. In a nook that would make two take turns.
+        const Vec2d tie_break =
+            to_polar(end_).direction * (bias_.blocked == Vec2d{} ? negligible : -negligible);
         Vec2d points[9];
         double costs[9];
         std::size_t count = 0;
         for (const double y : {-1, 0, 1}) {
             for (const double x : {-1, 0, 1}) {
                 const Vec2d point = middle + Vec2d{x, y}, error = point - place;
-                // Of points that tie, the one that is further on wins.
                 costs[count] = dot(error, error) +
                                times(squared(dot(side, error)), keeps_across ? across_weight : 0) -
-                               times(dot(error, to_polar(end_).direction), negligible);
+                               dot(error, tie_break);
                 if (dot(error, bias_.blocked) > times(taxicab_length(bias_.blocked), negligible))
                     costs[count] += across_weight;
                 points[count++] = point;

@@ -22,6 +22,9 @@ struct MoveRules {
     bool drop_through;
     bool is_whole;           // Whether the coordinates are.
     bool has_moving_solids;  // Whether any set could have some.
+
+    // How far above a floor a shape still stands on it. A whole one rests less than a unit above a slope.
+    HANTEI_DETAIL_INLINE double hover() const { return is_whole ? 1 - 0x1p-10 : 0; }
 };
 
 class Slider {
@@ -33,12 +36,12 @@ public:
           slopes_(caster.slopes()),
           tolerance_(caster.tolerance()),
           rules_(rules),
-          hover_(rules.is_whole ? whole_hover : 0),
+          hover_(rules.hover()),
           steps_(caster, rules.step_height, rules.snap, hover_),
           contacts_(contacts),
           trail_(trail),
           wanted_(motion),
-          is_rising_(slopes_.height(motion) > times(taxicab_length(motion), least_rise)) {}
+          is_rising_(slopes_.is_rising(motion)) {}
 
     // Returns whether the shape has ended outside every solid.
     HANTEI_DETAIL_RELEASE_INLINE bool run() {
@@ -57,20 +60,14 @@ public:
 
     // The ways that the rounding of the end has to respect.
     HANTEI_DETAIL_RELEASE_INLINE GridRounder::Bias bias() const {
-        const bool only_slid =
-            !contacts_.on_floor && !has_escaped_ && !was_pushed_ && dot(place_.at, wanted_) > 0;
+        const bool only_slid = (is_rising_ || !contacts_.on_floor) && !has_escaped_ && !was_pushed_ &&
+                               dot(place_.at, wanted_) > 0;
         const bool was_stopped = contacts_.on_floor && (contacts_.on_wall || contacts_.on_ceiling);
-        return {only_slid ? wanted_ : Vec2d{},
+        return {only_slid ? way_on() : Vec2d{},
                 was_stopped ? slopes_.side() * dot(wanted_, slopes_.side()) : Vec2d{}};
     }
 
 private:
-    // With whole coordinates, a shape rests less than a unit above a slope.
-    static constexpr double whole_hover = 1 - 0x1p-10;
-
-    // A motion across a tilted `up` seems to rise by up to this share of its length.
-    static constexpr double least_rise = 0x1p-20;
-
     // Enough for 200 units a frame over a curve with a corner at every unit. The rest of a move is dropped.
     static constexpr int most_legs = 512;
 
@@ -82,6 +79,12 @@ private:
     // A climb goes on for this many reaches past the end of its face, to be clear of that corner.
     static constexpr double overshoot_reaches = 3;
 
+    // A moving solid's round corner is followed in steps of this share of its radius.
+    static constexpr double curve_step = 1.0 / 16;
+
+    // Rounding can take a shape past a corner that is nearer than this many units, and then back again.
+    static constexpr double whole_look_ahead = 2;
+
     struct Blocker {
         Surface surface;
         bool is_floor;
@@ -92,6 +95,15 @@ private:
         Vec2d velocity;
         const Blocker *first, *second;
     };
+
+    // What counts as progress. On a slanted wall a whole shape has to step away now and then, against the
+    // wanted motion. That is safe from jitter while no corner is near.
+    HANTEI_DETAIL_NOINLINE Vec2d way_on() const {
+        const Walls& walls = contacts_.walls;
+        if (walls.normals[0] == Vec2d{} || walls.normals[1] != Vec2d{}) return wanted_;
+        const auto [way, length] = to_polar(along_wall(wanted_, walls.normals[0], slopes_.up()));
+        return length > 0 && !caster_.probe(place_, way, whole_look_ahead).surface ? way : wanted_;
+    }
 
     HANTEI_DETAIL_NOINLINE bool escape(double limit) {
         const auto free = Escape(caster_, place_).find(limit);
@@ -214,6 +226,9 @@ private:
                 overshoot_ = overshoot + smaller(floor.radius, times(rise, duration));
             }
         }
+        if (rules_.has_moving_solids)
+            duration = smaller(duration, smaller(time_on(course.first, course.velocity),
+                                                 time_on(course.second, course.velocity)));
         const Place from = place_;
         const Step step{from, course.velocity * duration, duration};
         const bool stands = step.motion == Vec2d{} && !rules_.has_moving_solids;
@@ -222,6 +237,16 @@ private:
         place_.time = share == 1 && duration == left ? 1 : from.time + times(duration, share);
         if (course.first) touch(*course.first, from);
         if (course.second) touch(*course.second, from);
+    }
+
+    // A push ends with the face that makes it. A squeeze is fast, and would otherwise throw the shape far.
+    double time_on(const Blocker* blocker, const Vec2d& velocity) const {
+        if (!blocker || blocker->surface.motion == Vec2d{}) return 1;
+        const Surface& surface = blocker->surface;
+        const double speed = dot(turned_left(surface.normal), velocity - surface.motion);
+        const double way = (speed > 0 ? surface.left_end : surface.right_end) +
+                           times(surface.radius, curve_step) + times(tolerance_.reach, overshoot_reaches);
+        return std::abs(speed) > way ? way / std::abs(speed) : 1;
     }
 
     HANTEI_DETAIL_RELEASE_INLINE bool step_over(const Blocker* wall) {
@@ -235,10 +260,14 @@ private:
         if (wall.is_one_way || slopes_.is_ceiling(wall.normal) ||
             times(across, dot(wall.normal, side)) >= 0 || times(dot(wanted_, side), across) <= 0)
             return false;
-        const auto top = steps_.climb(place_, wall.normal,
-                                      smaller(std::abs(across), times(std::abs(dot(wanted_, side)), left)));
+        // At a slower pace than this, the shape would fall off the corner in every frame.
+        const double least =
+            std::abs(across) < times(steps_.clear_of_corner(), left) ? steps_.clear_of_corner() : 0;
+        const double most = smaller(std::abs(across), times(std::abs(dot(wanted_, side)), left));
+        const auto top = steps_.climb(place_, wall.normal, larger(most, least));
         if (!top) return false;
-        wanted_ -= side * (dot(top->at - place_.at, side) / left);
+        const double gone = dot(top->at - place_.at, side);
+        wanted_ -= side * (std::copysign(smaller(std::abs(gone), most), gone) / left);
         place_.at = top->at;
         touch({top->surface, true}, place_);
         // It may be so little over the ledge that it would fall back.

@@ -16,11 +16,13 @@ HANTEI_DETAIL_RELEASE_INLINE Vec2d along_floor(const Vec2d& motion, const Vec2d&
     return tilt == 0 ? side * across : side * across - up * (times(across, tilt) / dot(normal, up));
 }
 
-// A projection, but a steep slope lifts nothing higher than it was going. Otherwise walking would climb it.
+// A projection, but a steep slope lifts nothing higher than it was going, and holds nothing that is falling.
+// Otherwise walking would climb it.
 inline Vec2d along_wall(const Vec2d& motion, const Vec2d& normal, const Vec2d& up) {
     const Vec2d tangent = turned_left(normal), projected = tangent * dot(motion, tangent);
     const double rise = dot(motion, up), lift = dot(projected, up);
-    if (dot(normal, up) <= 0 || lift <= larger(rise, 0.0)) return projected;
+    const double most = rise >= 0 ? rise : times(rise, parallel_share);
+    if (dot(normal, up) <= 0 || lift <= most) return projected;
     return rise > 0 ? projected * (rise / lift) : tangent * times(rise, dot(up, tangent));
 }
 
@@ -70,6 +72,9 @@ public:
     HANTEI_DETAIL_INLINE const Vec2d& up() const { return up_; }
     HANTEI_DETAIL_INLINE Vec2d side() const { return turned_left(up_); }
     HANTEI_DETAIL_INLINE double height(const Vec2d& v) const { return dot(v, up_); }
+    HANTEI_DETAIL_INLINE bool is_rising(const Vec2d& motion) const {
+        return height(motion) > times(taxicab_length(motion), least_rise);
+    }
 
     HANTEI_DETAIL_RELEASE_INLINE bool is_floor(const Vec2d& normal) const {
         const double cosine = height(normal);
@@ -83,6 +88,9 @@ public:
     }
 
 private:
+    // A motion across a tilted `up` seems to rise by up to this share of its length.
+    static constexpr double least_rise = 0x1p-20;
+
     // Rounding a level's corners tilts a slope that was drawn at the very limit by up to about this angle.
     static constexpr double angle_slack = 0x1p-10;
 

@@ -25,6 +25,9 @@ public:
                (slopes_.height(normal) > least_corner_cosine && is_corner_of_step(place, normal, motion));
     }
 
+    // Far enough past a corner to be on its face.
+    double clear_of_corner() const { return times(caster_.tolerance().reach, 3.0); }
+
     // Where the shape lands on top of a wall, having gone at most `across` toward it.
     HANTEI_DETAIL_NOINLINE std::optional<Caster::Stop> climb(const Place& place, const Vec2d& normal,
                                                              double across) const {
@@ -34,9 +37,22 @@ public:
         if (!top.surface) return std::nullopt;
         if (dot(top.at - place.at, toward) <= across) return top;
 
-        const Vec2d above = top.at - toward * (dot(top.at - place.at, toward) - across);
-        const double rise = slopes_.height(top.at - place.at);
-        const Vec2d below = caster_.with(OneWays::yield).probe({above, place.time}, -slopes_.up(), rise).at;
+        const auto over = [&](double way) {
+            return top.at - toward * (dot(top.at - place.at, toward) - way);
+        };
+        const auto landing = [&](const Vec2d& from) {
+            return caster_.with(OneWays::yield)
+                .probe({from, place.time}, -slopes_.up(), slopes_.height(top.at - place.at));
+        };
+        Vec2d above = over(across);
+        Caster::Stop landed = landing(above);
+        if (landed.surface && slopes_.height(landed.surface.normal) <= least_corner_cosine) {
+            // A round foot goes on to where the corner holds it. Half of this is enough.
+            above = over(across +
+                         times(std::abs(dot(caster_.extent(), toward)), squared(least_corner_cosine) / 2));
+            landed = landing(above);
+        }
+        const Vec2d below = landed.at;
         // A flat foot that is not quite over the ledge would fall back.
         const bool has_landed = slopes_.height(below - place.at) > caster_.tolerance().reach;
         const Vec2d end = has_landed ? below : above;
@@ -52,9 +68,6 @@ private:
     Vec2d away_from(const Vec2d& normal) const {
         return dot(normal, slopes_.side()) < 0 ? -slopes_.side() : slopes_.side();
     }
-
-    // Far enough past a corner to be on its face.
-    double clear_of_corner() const { return times(caster_.tolerance().reach, 3.0); }
 
     HANTEI_DETAIL_NOINLINE bool is_corner_of_step(const Place& place, const Vec2d& normal,
                                                   const Vec2d& motion) const {
@@ -80,7 +93,7 @@ private:
     // none, it is the place itself.
     Vec2d farthest(const Place& place, const Vec2d& normal, const Vec2d& direction) const {
         const Tolerance& tolerance = caster_.tolerance();
-        Vec2d best{};
+        std::optional<Vec2d> best;
         caster_.surroundings().for_each(point_box(place.at), [&](const Obstacle& obstacle) {
             const Vec2d point = place.seen_from(obstacle);
             const double gap_along_normal = dot(normal, point - obstacle.lead(normal)) - obstacle.radius;
@@ -88,10 +101,10 @@ private:
                 gap_along_normal < -tolerance.slack)
                 return;
             const Vec2d way = obstacle.lead(direction) + direction * obstacle.radius - point;
-            const double gain = dot(direction, way) - dot(direction, best);
-            if (gain > 0 || (gain == 0 && comes_before(way, best))) best = way;
+            const double gain = best ? dot(direction, way) - dot(direction, *best) : 1;
+            if (gain > 0 || (gain == 0 && comes_before(way, *best))) best = way;
         });
-        return place.at + best;
+        return place.at + best.value_or(Vec2d{});
     }
 
     // The first floor on top of a wall, if that is at most `height` up. Otherwise it has no surface.

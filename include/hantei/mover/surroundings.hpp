@@ -110,6 +110,7 @@ public:
 
     HANTEI_DETAIL_INLINE const Tolerance& tolerance() const { return tolerance_; }
     HANTEI_DETAIL_INLINE bool starts_enclosed() const { return starts_enclosed_; }
+    HANTEI_DETAIL_INLINE Span<const Obstacle> kept() const { return kept_; }
     Surroundings for_middle() const { return {collect_, tolerance_, true}; }
 
     HANTEI_DETAIL_RELEASE_INLINE bool has_kept(const Aabb<double>& region) const {

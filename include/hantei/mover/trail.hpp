@@ -72,7 +72,7 @@ private:
         return least;
     }
 
-    // It is tested at the point of the leg that is nearest to the middle of its face.
+    // It is tested where the leg starts, and at the point that is nearest to the middle of its face.
     static bool touches(const Caster& caster, const Leg& leg, const Obstacle& obstacle) {
         if (obstacle.is_one_way && !caster.is_top(leg.normal, true)) return false;
         const Vec2d along = turned_left(leg.normal), from = leg.from.seen_from(obstacle);
@@ -82,17 +82,21 @@ private:
                              2;
         const double length = dot(along, way);
         const double share = length == 0 ? 0 : larger(0.0, smaller(dot(along, middle - from) / length, 1.0));
-        const Vec2d point = from + way * share;
-        const Tolerance& tolerance = caster.tolerance();
+        return touches_at(from + way * share, leg.normal, obstacle, caster.tolerance()) ||
+               touches_at(from, leg.normal, obstacle, caster.tolerance());
+    }
+
+    static bool touches_at(const Vec2d& point, const Vec2d& normal, const Obstacle& obstacle,
+                           const Tolerance& tolerance) {
         const Feature nearest = obstacle.nearest(point);
         if (nearest.gap > tolerance.reach || nearest.gap < -tolerance.slack) return false;
-        if (obstacle.radius > 0) return taxicab_length(nearest.normal - leg.normal) < same_angle;
+        if (obstacle.radius > 0) return taxicab_length(nearest.normal - normal) < same_angle;
         bool has_face = false;
         obstacle.for_each_gap(point, {}, [&](std::size_t k, double gap, double /*change*/) {
             has_face = has_face || (gap >= -tolerance.slack &&
-                                    taxicab_length(obstacle.face(k).normal - leg.normal) < same_angle);
+                                    taxicab_length(obstacle.face(k).normal - normal) < same_angle);
         });
-        return has_face && obstacle.is_pierced(point, leg.normal, tolerance.error);
+        return has_face && obstacle.is_pierced(point, normal, tolerance.error);
     }
 
     Leg legs_[most_legs];

@@ -12,6 +12,7 @@
 
 #include "../core/lockstep.hpp"
 #include "quad.hpp"
+#include "vec2.hpp"
 
 namespace hantei::detail {
 
