@@ -11,7 +11,7 @@ set_tests_properties(examples.bullet_hell_headless PROPERTIES FAIL_REGULAR_EXPRE
 
 hantei_find_optional("the window of bullet_hell" SDL2 2.0.22)
 if(SDL2_FOUND)
-    hantei_add_program(bullet_hell canvas.cpp draw.cpp main.cpp
+    hantei_add_program(bullet_hell draw.cpp main.cpp
                        LIBRARIES bullet_hell_game $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2)
     set_target_properties(bullet_hell PROPERTIES UNITY_BUILD ON)
     add_dependencies(all_examples bullet_hell)

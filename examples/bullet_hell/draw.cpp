@@ -11,6 +11,36 @@ constexpr Color night = 0x0b0d1c, white = 0xffffff, grey = 0x8a90b0, green = 0x5
                 cyan = 0x62e0ff;
 constexpr Color bullet_colors[4] = {0xe0407a, 0x9a55e8, 0x4a6cf0, 0xe8703a};
 
+static_assert(field.x2 == Canvas::width && field.y2 == Canvas::height);
+
+// Paints the pixels that the shape overlaps, so what you see is the hitbox.
+template <class Shape>
+void paint_shape(Canvas& canvas, const Shape& shape, Color edge, Color inside) {
+    const hantei::Aabb<float> box = hantei::bounds(shape);
+    for (int y = static_cast<int>(box.y1); y <= static_cast<int>(box.y2) + 1; ++y) {
+        int left = static_cast<int>(box.x1), right = static_cast<int>(box.x2) + 1;
+        const auto covers = [&](int x, int row) {
+            return hantei::overlaps(Vec2{static_cast<float>(x), static_cast<float>(row)}, shape);
+        };
+        while (left <= right && !covers(left, y)) ++left;
+        while (left <= right && !covers(right, y)) --right;
+        for (int x = left; x <= right; ++x) {
+            const bool is_edge = x == left || x == right || !covers(x, y - 1) || !covers(x, y + 1);
+            canvas.plot(x, y, is_edge ? edge : inside);
+        }
+    }
+}
+
+// A disc 4 pixels across: a quick `paint_shape` for bullets.
+void paint_dot(Canvas& canvas, Vec2 center, Color edge, Color inside) {
+    const int x = static_cast<int>(center.x), y = static_cast<int>(center.y);
+    for (int k = 0; k < 2; ++k) {
+        canvas.plot(x + k, y - 1, edge), canvas.plot(x + k, y + 2, edge);
+        canvas.plot(x - 1, y + k, edge), canvas.plot(x + 2, y + k, edge);
+        canvas.plot(x + k, y, inside), canvas.plot(x + k, y + 1, inside);
+    }
+}
+
 void draw_objects(Canvas& canvas, const World& world, bool shows_hitboxes) {
     const auto outline = [&](const auto& shape, Color color) {
         hantei::draw(shape, [&](Vec2 from, Vec2 to) { canvas.line(from, to, color); });
@@ -19,12 +49,12 @@ void draw_objects(Canvas& canvas, const World& world, bool shows_hitboxes) {
         if (shows_hitboxes) {
             outline(shape, green);
         } else {
-            canvas.paint(shape, edge, inside);
+            paint_shape(canvas, shape, edge, inside);
         }
     };
     for (const Bullet& bullet : world.bullets) {
         const Color color = bullet.grazed ? gold : bullet_colors[bullet.color % 4];
-        canvas.dot(bullet.hitbox.center, color, shows_hitboxes ? night : color | 0x606060);
+        paint_dot(canvas, bullet.hitbox.center, color, shows_hitboxes ? night : color | 0x606060);
     }
     if (world.player.fires_laser) paint(world.player.laser(), cyan, 0xdcf8ff);
     for (const BossPart& part : world.boss) {
@@ -39,10 +69,10 @@ void draw_objects(Canvas& canvas, const World& world, bool shows_hitboxes) {
     if (shows_hitboxes) {
         outline(player.graze_zone(), gold);
     } else if (player.shield % 8 < 4) {
-        canvas.paint(hantei::Triangle<float>{at + Vec2{0, -16}, at + Vec2{-12, 11}, at + Vec2{12, 11}}, white,
-                     0x2f7fe0);
+        paint_shape(canvas, hantei::Triangle<float>{at + Vec2{0, -16}, at + Vec2{-12, 11}, at + Vec2{12, 11}},
+                    white, 0x2f7fe0);
     }
-    canvas.paint(player.hitbox, white, white);
+    paint_shape(canvas, player.hitbox, white, white);
 }
 
 // With hitboxes shown, a spark is its contact: a line along the normal that grows with the depth.
@@ -51,7 +81,7 @@ void draw_sparks(Canvas& canvas, const World& world, bool shows_hitboxes) {
         if (shows_hitboxes) {
             canvas.line(position, position + contact.normal * (10 + contact.depth), 0xff3030);
         } else {
-            canvas.dot(position - contact.normal * static_cast<float>(2 * age), gold, white);
+            paint_dot(canvas, position - contact.normal * static_cast<float>(2 * age), gold, white);
         }
     }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "canvas.hpp"
+#include "../common/canvas.hpp"
 #include "game.hpp"
 
 // What is on screen besides the world.
