@@ -14,7 +14,6 @@ add_custom_target(demo COMMAND terminal_shooter USES_TERMINAL)
 
 hantei_add_example(bouncing_balls)
 hantei_add_example(particles)
-hantei_add_example(platformer)
 
 hantei_find_optional("the example entt_registry" EnTT)
 if(EnTT_FOUND)
@@ -22,3 +21,4 @@ if(EnTT_FOUND)
 endif()
 
 add_subdirectory(bullet_hell)
+add_subdirectory(platformer)
