@@ -20,3 +20,13 @@ platformer_rejects(unknown_tile "map\n@?F\n" ":2: unknown tile '\\?'")
 platformer_rejects(short_row "map\n@.F\n##\n" ":3: this row has 2 tiles, but the first has 3")
 platformer_rejects(bad_number "lift 1 2 wide\n" ":1: expected WIDTH")
 platformer_rejects(no_goal "map\n@..\n" ": the map has no goal")
+
+hantei_find_optional("the window of platformer" SDL2 2.0.22)
+if(SDL2_FOUND)
+    hantei_add_program(platformer backdrop.cpp draw.cpp main.cpp sprites.cpp
+                       LIBRARIES platformer_game $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2)
+    set_target_properties(platformer PROPERTIES UNITY_BUILD ON)
+    add_dependencies(all_examples platformer)
+    add_test(NAME examples.platformer COMMAND platformer 3 picture.bmp)
+    set_tests_properties(examples.platformer PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=dummy)
+endif()

@@ -27,18 +27,14 @@ bool is_inside(const Capsule& body, const Shape& shape) {
 }
 
 bool is_inside_tile(const Capsule& body, const Grid& grid, std::initializer_list<Terrain> kinds) {
-    const Box box = hantei::bounds(body);
-    const auto cell_of = [](float length) { return std::max(static_cast<int>(length / tile_size), 0); };
-    for (int row = cell_of(box.y1); row <= std::min(cell_of(box.y2), grid.rows - 1); ++row) {
-        for (int column = cell_of(box.x1); column <= std::min(cell_of(box.x2), grid.columns - 1); ++column) {
-            const Terrain terrain = grid.at(column, row);
-            const std::optional<TileShape> shape = shape_of(terrain);
-            if (shape && std::find(kinds.begin(), kinds.end(), terrain) != kinds.end() &&
-                is_inside(body, hantei::translated(*shape, Grid::corner_of(column, row))))
-                return true;
-        }
-    }
-    return false;
+    bool is_found = false;
+    grid.for_each_in(hantei::bounds(body), [&](int column, int row) {
+        const Terrain terrain = grid.at(column, row);
+        const std::optional<TileShape> shape = shape_of(terrain);
+        if (shape && std::find(kinds.begin(), kinds.end(), terrain) != kinds.end())
+            is_found = is_found || is_inside(body, hantei::translated(*shape, Grid::corner_of(column, row)));
+    });
+    return is_found;
 }
 
 bool is_inside_hill(const Capsule& body, const World& world) {

@@ -2,6 +2,7 @@
 // Lengths are in pixels, times are in frames, and y points down.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -35,6 +36,16 @@ struct Grid {
     Terrain& at(int column, int row) { return cells[index_of(column, row)]; }
     Terrain at(int column, int row) const { return cells[index_of(column, row)]; }
     Vec2 size() const { return corner_of(columns, rows); }
+
+    // Calls `visit(column, row)` for at least the cells that a box covers.
+    template <class Visit>
+    void for_each_in(const Box& box, Visit visit) const {
+        const auto cell_of = [](float length) { return std::max(static_cast<int>(length / tile_size), 0); };
+        for (int row = cell_of(box.y1); row <= std::min(cell_of(box.y2), rows - 1); ++row) {
+            for (int column = cell_of(box.x1); column <= std::min(cell_of(box.x2), columns - 1); ++column)
+                visit(column, row);
+        }
+    }
 
     // The top left corner of a cell.
     static Vec2 corner_of(int column, int row) {
