@@ -15,9 +15,10 @@ void draw_world(Painter& painter, const World& world) {
     grid.for_each_in(painter.view(), [&](int column, int row) { draw_soil(painter, grid, column, row); });
     grid.for_each_in(painter.view(), [&](int column, int row) { draw_tile_top(painter, grid, column, row); });
     for (const Outline& hill : world.hills) draw_hill(painter, hill);
-    for (const Platform& platform : world.platforms) draw_platform(painter, platform);
+    for (const Platform& platform : world.platforms) draw_mount(painter, platform);
     draw_goal(painter, world.goal, world.frame);
     for (const Coin& coin : world.coins) draw_coin(painter, coin, world.frame);
+    for (const Platform& platform : world.platforms) draw_platform(painter, platform);
     for (const Enemy& enemy : world.enemies) draw_enemy(painter, enemy);
     if (!world.hero.is_dead()) draw_hero(painter, world.hero);
     for (const Particle& particle : world.particles) draw_particle(painter, particle);

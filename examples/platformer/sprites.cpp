@@ -86,16 +86,18 @@ void draw_hill(Painter& painter, const Outline& hill) {
     draw_grass(painter, hill);
 }
 
-void draw_platform(Painter& painter, const Platform& platform) {
-    const Box& box = platform.hitbox;
+// The rail of a lift, or the rod of a crusher.
+void draw_mount(Painter& painter, const Platform& platform) {
     const Vec2 home = platform.start.center();
     if (platform.kind == Platform::Kind::lift) {
         painter.fill(Capsule{home, home + platform.travel, 2}, steel_dark);
     } else {
-        painter.fill(Capsule{home, box.center(), 10}, steel_dark);
-        painter.fill(box_at({home.x, platform.start.y1}, {-10, 0, 10, home.y - platform.start.y1}),
-                     steel_dark);
+        painter.fill(Box{home.x - 10, platform.start.y1, home.x + 10, platform.hitbox.y1}, steel_dark);
     }
+}
+
+void draw_platform(Painter& painter, const Platform& platform) {
+    const Box& box = platform.hitbox;
     painter.fill(box, steel_dark);
     painter.fill(box.grown(-3), steel);
 

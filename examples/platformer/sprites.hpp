@@ -9,6 +9,7 @@ void draw_soil(Painter& painter, const Grid& grid, int column, int row);
 void draw_tile_top(Painter& painter, const Grid& grid, int column, int row);
 
 void draw_hill(Painter& painter, const Outline& hill);
+void draw_mount(Painter& painter, const Platform& platform);
 void draw_platform(Painter& painter, const Platform& platform);
 void draw_goal(Painter& painter, const Box& pole, int frame);
 void draw_coin(Painter& painter, const Coin& coin, int frame);

@@ -85,7 +85,7 @@ struct Body {
 enum class Fate { playing, won, crushed, bitten, fallen };
 
 struct Hero : Body {
-    explicit Hero(Vec2 place = {0, 0}) : Body{place, 12, 40} {}
+    explicit Hero(Vec2 place = {0, 0}) : Body{place, /*radius=*/12, /*height=*/40} {}
 
     Fate fate = Fate::playing;
     int fate_age = 0;
@@ -96,7 +96,7 @@ struct Hero : Body {
 };
 
 struct Enemy : Body {
-    explicit Enemy(Vec2 place) : Body{place, 14, 28}, home(place.x) {}
+    explicit Enemy(Vec2 place) : Body{place, /*radius=*/14, /*height=*/28}, home(place.x) {}
 
     float home;  // The middle of its patrol.
     bool deleted = false;
