@@ -122,8 +122,10 @@ TEST_CASE("a mover never tunnels, never ends inside, and comes to rest under a s
                 HANTEI_HOLDS(!moved.is_stuck);
                 HANTEI_HOLDS(is_in_room(world));
                 HANTEI_HOLDS(!world.is_inside(squeeze_of(world)));
+                // Within its skin, a shape in a corner may waver.
+                const double skin = 0.001 + 3 * squeeze_of(world);
                 const bool has_come_back =
-                    world.position != visited.back() &&
+                    world.in_pixels(moved.motion).length() > skin &&
                     std::find(visited.begin(), visited.end(), world.position) != visited.end();
                 HANTEI_HOLDS(!has_come_back);
                 const bool is_flagged = moved.on_floor || moved.on_wall || moved.on_ceiling;

@@ -40,6 +40,7 @@ struct Surface {
     double gap = no_limit<double>;
     double top = 0;     // The height at which its face or round corner ends, now.
     double radius = 0;  // Of its obstacle.
+    std::uint64_t object = 0;
     bool is_one_way = false;
     double left_end = 0, right_end = 0;  // If it moves: how far it goes on, with the normal turned that way.
 
@@ -223,7 +224,8 @@ private:
                                             const Face& face, double gap, Surface::Rank rank) const {
         if (rank > best.rank || (obstacle.is_one_way && !holds(obstacle, place, face))) return;
         const double top = larger(slopes_.height(face.from), slopes_.height(face.to)) + obstacle.radius;
-        Surface found{rank, face.normal, obstacle.motion, gap, top, obstacle.radius, obstacle.is_one_way};
+        Surface found{rank, face.normal,     obstacle.motion, gap,
+                      top,  obstacle.radius, obstacle.object, obstacle.is_one_way};
         if (obstacle.is_moving) {
             const Vec2d point = place.seen_from(obstacle), along = turned_left(face.normal);
             found.top += times(slopes_.height(obstacle.motion), place.time);
@@ -238,7 +240,7 @@ private:
     static bool comes_before(const Surface& p, const Surface& q) {
         const auto key = [](const Surface& s) {
             return std::tuple(taxicab_length(s.motion), s.gap, -s.top, s.normal.x, s.normal.y, s.motion.x,
-                              s.motion.y, s.radius, s.is_one_way, s.left_end, s.right_end);
+                              s.motion.y, s.radius, s.is_one_way, s.left_end, s.right_end, s.object);
         };
         return key(p) < key(q);
     }

@@ -50,7 +50,7 @@ public:
         outcome.contacts.on_floor = straight.is_on_floor();
         outcome.contacts.floor_normal = straight.floor_normal();
         if (report_ && straight.is_on_floor()) {
-            trail_.add({}, {straight.end(), 1}, straight.floor_normal());
+            trail_.add({}, {straight.end(), 1}, straight.floor_normal(), straight.floor_object());
             trail_.for_each_touch(caster_in(around), *report_);
         }
     }

@@ -288,7 +288,7 @@ private:
     // The shape has come along this surface from there.
     HANTEI_DETAIL_RELEASE_INLINE void touch(const Blocker& blocker, const Place& from) {
         const Vec2d& normal = blocker.surface.normal;
-        if (trail_) trail_->add(from, place_, normal);
+        if (trail_) trail_->add(from, place_, normal, blocker.surface.object);
         if (blocker.is_floor) {
             contacts_.on_floor = true;
             contacts_.floor_normal = normal;

@@ -6,6 +6,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "slider.hpp"
 
@@ -46,6 +47,7 @@ public:
     HANTEI_DETAIL_INLINE const Vec2d& end() const { return end_; }
     HANTEI_DETAIL_INLINE bool is_on_floor() const { return on_floor_; }
     HANTEI_DETAIL_INLINE const Vec2d& floor_normal() const { return normal_; }
+    HANTEI_DETAIL_INLINE std::uint64_t floor_object() const { return object_; }
 
 private:
     // Looks for a floor that the shape touches from start to end, away from its corners.
@@ -70,6 +72,7 @@ private:
                 continue;
             end_ = end;
             normal_ = face.normal;
+            object_ = obstacle.object;
             return true;
         }
         return false;
@@ -90,6 +93,7 @@ private:
     const Tolerance& tolerance_;
     const MoveRules& rules_;
     Vec2d end_{}, normal_{};
+    std::uint64_t object_ = 0;
     bool on_floor_ = false;
 };
 

@@ -21,7 +21,8 @@ class Trail {
 public:
     void clear() { count_ = 0; }
 
-    void add(const Place& from, const Place& to, const Vec2d& normal) {
+    // The `object` has given the normal. Others that the leg touches are found later.
+    void add(const Place& from, const Place& to, const Vec2d& normal, std::uint64_t object) {
         if (count_ > 0 && legs_[count_ - 1].normal == normal && legs_[count_ - 1].to.at == from.at) {
             legs_[count_ - 1].to = to;
             return;
@@ -31,7 +32,7 @@ public:
             for (std::size_t k = most_legs / 2; k + 1 < most_legs; ++k) legs_[k] = legs_[k + 1];
             --count_;
         }
-        legs_[count_++] = {from, to, normal};
+        legs_[count_++] = {from, to, normal, object};
     }
 
     // Calls `report(object, normal)` once for each object and normal, by leg and then by object.
@@ -58,12 +59,14 @@ private:
     struct Leg {
         Place from, to;
         Vec2d normal;
+        std::uint64_t object;
     };
 
     // The least object from `first` on that a leg touches.
     static std::optional<std::uint64_t> next_object(const Caster& caster, const Leg& leg,
                                                     std::uint64_t first) {
         std::optional<std::uint64_t> least;
+        if (leg.object >= first) least = leg.object;
         const Aabb<double> region = box_around(point_box(leg.from.at), point_box(leg.to.at));
         caster.surroundings().for_each(region, [&](const Obstacle& obstacle) {
             if (obstacle.object < first || (least && obstacle.object >= *least)) return;
@@ -72,7 +75,7 @@ private:
         return least;
     }
 
-    // It is tested where the leg starts, and at the point that is nearest to the middle of its face.
+    // It is tested at the point of the leg that is nearest to the middle of its face.
     static bool touches(const Caster& caster, const Leg& leg, const Obstacle& obstacle) {
         if (obstacle.is_one_way && !caster.is_top(leg.normal, true)) return false;
         const Vec2d along = turned_left(leg.normal), from = leg.from.seen_from(obstacle);
@@ -82,12 +85,8 @@ private:
                              2;
         const double length = dot(along, way);
         const double share = length == 0 ? 0 : larger(0.0, smaller(dot(along, middle - from) / length, 1.0));
-        return touches_at(from + way * share, leg.normal, obstacle, caster.tolerance()) ||
-               touches_at(from, leg.normal, obstacle, caster.tolerance());
-    }
-
-    static bool touches_at(const Vec2d& point, const Vec2d& normal, const Obstacle& obstacle,
-                           const Tolerance& tolerance) {
+        const Vec2d point = from + way * share, normal = leg.normal;
+        const Tolerance& tolerance = caster.tolerance();
         const Feature nearest = obstacle.nearest(point);
         if (nearest.gap > tolerance.reach || nearest.gap < -tolerance.slack) return false;
         if (obstacle.radius > 0) return taxicab_length(nearest.normal - normal) < same_angle;
