@@ -8,6 +8,7 @@ HANTEI_DETAIL_BEGIN_HEADER
 
 #include "broadphase/definitions.hpp"
 #include "check/candidates.hpp"
+#include "mover/definitions.hpp"
 #include "spatial/definitions.hpp"
 
 #ifdef HANTEI_SEPARATE_COMPILATION

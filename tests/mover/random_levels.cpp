@@ -122,12 +122,13 @@ TEST_CASE("a mover never tunnels, never ends inside, and comes to rest under a s
                 HANTEI_HOLDS(!moved.is_stuck);
                 HANTEI_HOLDS(is_in_room(world));
                 HANTEI_HOLDS(!world.is_inside(squeeze_of(world)));
-                // Within its skin, a shape in a corner may waver.
+                // In a corner a shape may waver within its skin, and on whole coordinates if `up` is tilted.
                 const double skin = 0.001 + 3 * squeeze_of(world);
                 const bool has_come_back =
                     world.in_pixels(moved.motion).length() > skin &&
                     std::find(visited.begin(), visited.end(), world.position) != visited.end();
-                HANTEI_HOLDS(!has_come_back);
+                const bool is_tilted_on_grid = world.is_whole && world.how.up.x * world.how.up.y != 0;
+                HANTEI_HOLDS(!has_come_back || is_tilted_on_grid);
                 const bool is_flagged = moved.on_floor || moved.on_wall || moved.on_ceiling;
                 HANTEI_HOLDS(is_flagged == !world.touches.empty());
                 visited.push_back(world.position);

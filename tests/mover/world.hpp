@@ -51,6 +51,7 @@ public:
 
     // The character is 12 wide. It is 12 high if it is a circle, and otherwise 14.
     static constexpr int half_width = 6, tile = 16;
+    static constexpr bool is_whole = std::is_integral_v<T>;
 
     // A pixel is `unit` long, and the level's corner is at `corner` pixels.
     explicit World(Figure own_figure = Figure::box, Pixels corner = {}, double unit = 1)

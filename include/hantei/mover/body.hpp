@@ -8,9 +8,21 @@
 #include <type_traits>
 
 #include "../spatial/tile_solid.hpp"
-#include "rounding.hpp"
+#include "collector.hpp"
+#include "tolerance.hpp"
 
 namespace hantei::detail::mover {
+
+// The nearest T to a number of raw units.
+template <class T>
+HANTEI_DETAIL_RELEASE_INLINE T from_double(double value) {
+    if constexpr (std::is_floating_point_v<T>) {
+        constexpr auto most = static_cast<double>(coordinate_limit<T>);
+        return converted<T>(std::is_same_v<T, float> ? larger(-most, smaller(value, most)) : value);
+    } else {
+        return nearest_to<T>(value);
+    }
+}
 
 // What all the obstacles of one object have in common.
 struct Owner {

@@ -11,10 +11,10 @@
 // - Where corners meet, as between two sloping tiles, a face that lies within a neighbour comes last.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <tuple>
 
 #include "slopes.hpp"
 #include "surroundings.hpp"
@@ -239,8 +239,17 @@ private:
     // one.
     static bool comes_before(const Surface& p, const Surface& q) {
         const auto key = [](const Surface& s) {
-            return std::tuple(taxicab_length(s.motion), s.gap, -s.top, s.normal.x, s.normal.y, s.motion.x,
-                              s.motion.y, s.radius, s.is_one_way, s.left_end, s.right_end, s.object);
+            return std::array{taxicab_length(s.motion),
+                              s.gap,
+                              -s.top,
+                              s.normal.x,
+                              s.normal.y,
+                              s.motion.x,
+                              s.motion.y,
+                              s.radius,
+                              s.left_end,
+                              s.right_end,
+                              static_cast<double>(s.object)};
         };
         return key(p) < key(q);
     }

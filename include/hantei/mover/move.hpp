@@ -1,4 +1,4 @@
-// One move, from the collecting of its obstacles to its rounded end. None of it is a template.
+// One move, from the collecting of its obstacles to its rounded end.
 #pragma once
 
 #include <cmath>
@@ -11,33 +11,13 @@
 
 namespace hantei::detail::mover {
 
-// In raw units.
-struct MoveRequest {
-    Aabb<double> bounds;  // Of the shape, in the world.
-    Vec2d extent;         // Its width and height.
-    Vec2d motion;
-    Slopes slopes;
-    MoveRules rules;
-    Numbers numbers;
-    bool has_slopes;  // Whether anything but boxes could meet.
-};
-
-struct MoveOutcome {
-    Vec2d motion{};
-    Contacts contacts;
-    bool is_stuck = false;
-    std::size_t invalid = 0;
-};
-
-using ReportTouch = FunctionRef<void(std::uint64_t, const Vec2d&)>;
-
 class Move {
 public:
     // `report` may be null.
     HANTEI_DETAIL_INLINE Move(const MoveRequest& request, Collect collect, const ReportTouch* report)
         : request_(request), collect_(collect), report_(report), size_(taxicab_length(request.extent)) {}
 
-    HANTEI_DETAIL_NOINLINE void run(MoveOutcome& outcome) {
+    HANTEI_DETAIL_INLINE void run(MoveOutcome& outcome) {
         // The skin has to cover the rounding of the motion that is made. Much less may be made than is asked
         // for, as when a game drops something to the floor by a huge one.
         const double travel = smaller(taxicab_length(request_.motion), times(size_, likely_sizes));

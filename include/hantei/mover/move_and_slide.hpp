@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "move.hpp"
+#include "api.hpp"
 #include "solids.hpp"
 
 namespace hantei {
@@ -173,8 +173,8 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
     };
     const ReportTouch report(&tell);
     MoveOutcome outcome;
-    Move(request, Collect(&collect), (has_mark<Mark::on_touch, Bare<Solids>> || ...) ? &report : nullptr)
-        .run(outcome);
+    constexpr bool reports = (has_mark<Mark::on_touch, Bare<Solids>> || ...);
+    run_move(request, Collect(&collect), reports ? &report : nullptr, outcome);
     MovedAccess::fill(moved, outcome, slopes.up());
     return moved;
 }

@@ -5,7 +5,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
-#include <type_traits>
 
 #include "caster.hpp"
 
@@ -129,17 +128,6 @@ private:
     const Aabb<double>& bounds_;
     bool is_float_, is_rising_;
 };
-
-// The nearest T to a number of raw units.
-template <class T>
-HANTEI_DETAIL_RELEASE_INLINE T from_double(double value) {
-    if constexpr (std::is_floating_point_v<T>) {
-        constexpr auto most = static_cast<double>(coordinate_limit<T>);
-        return converted<T>(std::is_same_v<T, float> ? larger(-most, smaller(value, most)) : value);
-    } else {
-        return nearest_to<T>(value);
-    }
-}
 
 // The nearest whole number. A library's `round` is a call, and beyond 2^52 every double is whole.
 HANTEI_DETAIL_RELEASE_INLINE double nearest_whole(double value) {

@@ -10,22 +10,12 @@
 #include <cstddef>
 
 #include "escape.hpp"
+#include "request.hpp"
 #include "rounding.hpp"
 #include "steps.hpp"
 #include "trail.hpp"
 
 namespace hantei::detail::mover {
-
-// MoveOptions, in raw units.
-struct MoveRules {
-    double snap, step_height;
-    bool drop_through;
-    bool is_whole;           // Whether the coordinates are.
-    bool has_moving_solids;  // Whether any set could have some.
-
-    // How far above a floor a shape still stands on it. A whole one rests less than a unit above a slope.
-    HANTEI_DETAIL_INLINE double hover() const { return is_whole ? 1 - 0x1p-10 : 0; }
-};
 
 class Slider {
 public:

@@ -8,7 +8,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "slider.hpp"
+#include "request.hpp"
+#include "rounding.hpp"
 
 namespace hantei::detail::mover {
 

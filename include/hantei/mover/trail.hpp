@@ -1,4 +1,5 @@
-// The surfaces that stopped or held a move, and the stretch that the shape went along each.
+// The surfaces that stopped or held a move, and the stretch that the shape went along each. It is kept for
+// games that ask which objects were touched.
 #pragma once
 
 #include <cstddef>
@@ -9,14 +10,6 @@
 
 namespace hantei::detail::mover {
 
-// What a game is told of them.
-struct Contacts {
-    bool on_floor = false, on_wall = false, on_ceiling = false;
-    Vec2d floor_normal{}, floor_motion{};
-    Walls walls;
-};
-
-// The same in full, for games that ask which objects were touched.
 class Trail {
 public:
     void clear() { count_ = 0; }
