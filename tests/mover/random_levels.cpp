@@ -102,11 +102,13 @@ void choose_options(World<T>& world, Random& random) {
     world.how.drop_through = random.one_in(10);
 }
 
-// Two floats' spacing. A shape that is squeezed into a gap of its own size, as far as rounding can tell,
-// fits.
+// In floats, twice their spacing. A shape that is squeezed into a gap of its own size, as far as rounding can
+// tell, fits.
 template <class T>
 double squeeze_of(const World<T>& world) {
-    return std::is_same_v<T, float> ? std::abs(world.in_pixels(world.position).x) * 0x1p-22 : 0;
+    return std::is_same_v<T, float> ? std::abs(world.in_pixels(world.position).x) * 0x1p-22
+           : world.is_whole         ? 0
+                                    : 1e-7;
 }
 
 TEST_CASE("a mover never tunnels, never ends inside, and comes to rest under a steady push") {

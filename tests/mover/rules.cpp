@@ -170,6 +170,16 @@ TEST_CASE("step_height applies from a floor only, and not to one-way ledges or u
     });
 }
 
+TEST_CASE("a steep one-way slope is not taken for the corner of a step") {
+    in_each_world([](auto world) {
+        world.how.step_height = world.length(4);
+        world.add_box(-100, 0, 100, 16);
+        world.add_chain({{10, 0}, {20, -50}}).is_one_way = true;
+        world.put({0, 0});
+        for (int frame = 0; frame < 20; ++frame) HANTEI_HOLDS(world.walk(2).on_floor && world.foot().y > -1);
+    });
+}
+
 TEST_CASE("a one-way surface holds only a shape that starts above it") {
     in_each_world([](auto empty) {
         for (int kind = 0; kind < 3; ++kind) {

@@ -82,9 +82,11 @@ template <class UserId, class Accessor>
 void require_distinct_ids(const Accessor& accessor, Scratch& scratch) {
     IdWord* const ids = scratch.take_array<IdWord>(Purpose::results, accessor.size());
     std::size_t count = 0;
-    accessor.walk(0, accessor.size(), [&](std::size_t /*k*/, auto& element) {
+    const auto element_at = accessor.elements_from(0);
+    for (std::size_t k = 0; k < accessor.size(); ++k) {
+        auto&& element = element_at(k);
         if (!accessor.is_gone(element)) ids[count++] = to_word<UserId>(accessor.id(element));
-    });
+    }
     if (has_duplicate({ids, count}, scratch)) fail_on_duplicate_id();
 }
 

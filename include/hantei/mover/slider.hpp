@@ -114,7 +114,7 @@ private:
         const auto [below, floor] = caster_.with(OneWays::hold).probe(place_, -slopes_.up(), hover_);
         if (!floor) return;
         if (!floor.is_one_way || !rules_.drop_through) {
-            if (steps_.is_floor({below, 0}, floor.normal, wanted_)) wanted_ += floor.motion;
+            if (steps_.is_floor({below, 0}, floor, wanted_)) wanted_ += floor.motion;
             return;
         }
         // It has to end clearly inside, or the surface would hold it again in the next frame.
@@ -194,9 +194,8 @@ private:
             if (known.normal == surface.normal && known.motion == surface.motion) return false;
         }
         if (blocker_count_ < most_blockers) {
-            const bool is_floor = is_rising_
-                                      ? slopes_.is_floor(surface.normal)
-                                      : steps_.is_floor(place_, surface.normal, wanted_ - surface.motion);
+            const bool is_floor = is_rising_ ? slopes_.is_floor(surface.normal)
+                                             : steps_.is_floor(place_, surface, wanted_ - surface.motion);
             blockers_[blocker_count_++] = {surface, is_floor};
         }
         return false;
@@ -269,8 +268,7 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE void follow_floor() {
         const double drop = larger(larger(rules_.snap, overshoot_), 0.0) + hover_;
         const auto [below, floor] = caster_.probe(place_, -slopes_.up(), drop);
-        if (!floor || (floor.rank != Surface::sought && !steps_.is_floor({below, 1}, floor.normal, wanted_)))
-            return;
+        if (!floor || (floor.rank != Surface::sought && !steps_.is_floor({below, 1}, floor, wanted_))) return;
         place_.at = below;
         touch({floor, true}, place_);
     }

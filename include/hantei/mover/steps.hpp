@@ -19,10 +19,11 @@ public:
         : caster_(caster), slopes_(caster.slopes()), step_height_(step_height), snap_(snap), hover_(hover) {}
 
     // Whether a surface that the shape touches counts as a floor, for a motion that is not upward.
-    HANTEI_DETAIL_RELEASE_INLINE bool is_floor(const Place& place, const Vec2d& normal,
+    HANTEI_DETAIL_RELEASE_INLINE bool is_floor(const Place& place, const Surface& surface,
                                                const Vec2d& motion) const {
-        return slopes_.is_floor(normal) ||
-               (slopes_.height(normal) > least_corner_cosine && is_corner_of_step(place, normal, motion));
+        if (slopes_.is_floor(surface.normal)) return true;
+        return !surface.is_one_way && slopes_.height(surface.normal) > least_corner_cosine &&
+               is_corner_of_step(place, surface.normal, motion);
     }
 
     // Far enough past a corner to be on its face.

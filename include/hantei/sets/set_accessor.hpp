@@ -112,21 +112,17 @@ public:
         }
     }
 
-    // Calls `visit(k - first, element)` for each k in [first, first + count). It must leave the set alone.
-    template <class Visit>
-    HANTEI_DETAIL_INLINE void walk(std::size_t first, std::size_t count, Visit visit) const {
+    // A function from k to element `first + k`, for code that leaves the set alone. It holds an iterator,
+    // which the compiler would otherwise fetch again after every store.
+    HANTEI_DETAIL_INLINE auto elements_from(std::size_t first) const {
         if constexpr (by_index) {
-            auto at = begin_of(this->range()) + static_cast<std::ptrdiff_t>(first);
-            HANTEI_DETAIL_UNROLL
-            for (std::size_t k = 0; k < count; ++k, ++at) {
-                auto&& element = *at;
-                visit(k, element);
-            }
+            return [at = begin_of(this->range()) + static_cast<std::ptrdiff_t>(first)](std::size_t k)
+                       HANTEI_DETAIL_INLINE_LAMBDA -> decltype(auto) {
+                           return *(at + static_cast<std::ptrdiff_t>(k));
+                       };
         } else {
-            for (std::size_t k = 0; k < count; ++k) {
-                auto&& element = (*this)[first + k];
-                visit(k, element);
-            }
+            return [this, first](std::size_t k)
+                       HANTEI_DETAIL_INLINE_LAMBDA -> decltype(auto) { return (*this)[first + k]; };
         }
     }
 

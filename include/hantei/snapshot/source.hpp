@@ -92,9 +92,10 @@ private:
         return Bounds::band(accessor, element);
     }
 
+    // Without `__restrict`, each store would make the compiler fetch a view's projections again.
     template <class Bounds, bool TakesDeleted, class Accessor>
-    static std::size_t read_set(const void* erased, std::size_t first, std::size_t count, Aabb<T>* boxes,
-                                Id* ids, [[maybe_unused]] Layers* layers) {
+    static std::size_t read_set(const void* erased, std::size_t first, std::size_t count,
+                                Aabb<T>* __restrict boxes, Id* ids, [[maybe_unused]] Layers* layers) {
         const Accessor accessor = *static_cast<const Accessor*>(erased);
         const auto is_gone = [&](auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
             return TakesDeleted ? is_null(element) : accessor.is_gone(element);
@@ -109,17 +110,21 @@ private:
 
         // One branch serves a few flags, as long as none of them is set.
         constexpr std::size_t step = 4;
+        const auto element_at = accessor.elements_from(first);
         std::size_t unbroken = 0;
         for (; unbroken + step <= count; unbroken += step) {
             unsigned gone = 0;
-            accessor.walk(first + unbroken, step,
-                          [&](std::size_t /*k*/, auto& element)
-                              HANTEI_DETAIL_INLINE_LAMBDA { gone |= unsigned{is_gone(element)}; });
+            HANTEI_DETAIL_UNROLL_FULLY
+            for (std::size_t k = 0; k < step; ++k) {
+                auto&& element = element_at(unbroken + k);
+                gone |= unsigned{is_gone(element)};
+            }
             if (HANTEI_DETAIL_UNLIKELY(gone != 0)) break;
-            accessor.walk(first + unbroken, step,
-                          [&](std::size_t k, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
-                              read(unbroken + k, first + unbroken + k, element);
-                          });
+            HANTEI_DETAIL_UNROLL_FULLY
+            for (std::size_t k = 0; k < step; ++k) {
+                auto&& element = element_at(unbroken + k);
+                read(unbroken + k, first + unbroken + k, element);
+            }
         }
 
         // Where some are deleted a branch on each flag would be mispredicted, so the rest are listed without
