@@ -73,7 +73,7 @@ template <class S, class Line>
 void draw_raw(const S& shape, Line line) {
     const Pen<Raw<ShapeCoordinate<S>>, Line> pen(line);
     if (!hantei::is_valid(shape)) return;
-    detail::for_each_form(shape, [&](const auto& form) {
+    detail::for_each_form(shape, everywhere<ShapeCoordinate<S>>, [&](const auto& form) {
         pen.draw(form);
         return true;
     });
