@@ -10,6 +10,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "../core/aabb.hpp"
 #include "../core/lockstep.hpp"
 #include "quad.hpp"
 
