@@ -99,10 +99,11 @@ HANTEI_DETAIL_INLINE Vec2<Real<T>> real_vector(const V& vector) {
     return detail::vec2_cast<Real<T>>(detail::as_vec2(vector));
 }
 
-// `larger(value, 0)`, for which GCC would emit a branch unless it may ignore NaNs.
+// `larger(0, value)`, for which GCC would emit a branch unless it may ignore NaNs. Both ways turn -0 into +0,
+// which lockstep needs, since Clang's exact `-fno-math-errno` is taken for fast math.
 template <class F>
 HANTEI_DETAIL_INLINE F positive_part(F value) {
-    return HANTEI_DETAIL_FAST_MATH ? larger(value, F{0}) : (value + std::abs(value)) / 2;
+    return HANTEI_DETAIL_FAST_MATH ? larger(F{0}, value) : (value + std::abs(value)) / 2;
 }
 
 // A length as the public type: never negative, and finite so that `normal * depth` is no NaN.
