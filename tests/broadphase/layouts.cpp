@@ -114,6 +114,21 @@ TEST_CASE("keys that rounding has merged are replaced in the middle of a check",
     }
 }
 
+TEST_CASE("a row that is half done when its keys are replaced repeats no pair", "[broadphase]") {
+    // In one of the two groups rounding merges all the keys, so its long rows are mostly false pairs.
+    const auto place = [](int k) {
+        const int x = (k % 2 == 0 ? 1 : -1) * (10 + 3 * (k % 80));
+        return Body{{x, 0, x + 1, 1}};
+    };
+    const int targets = GENERATE(1200, 1500, 1900);
+    Builder builder(doubles.rules, 1);
+    Scenario& scenario = builder.pair(Pairing::two_sets).scenario;
+    scenario.spacing = Spacing::two_ends;
+    for (int k = 0; k < 200; ++k) scenario.sets[0].push_back(place(k));
+    for (int k = 0; k < targets; ++k) scenario.sets[1].push_back(place(k));
+    CHECK(disagreement(doubles, scenario) == "");
+}
+
 TEST_CASE("in a pile, bullets that each kill and die meet their enemies in order", "[broadphase]") {
     Builder builder(floats.rules, 1);
     builder.pair(Pairing::two_sets).lay_out(Layout::pile, 3000, 3000);

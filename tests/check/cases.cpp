@@ -135,6 +135,14 @@ TEST_CASE("a bullet kills once", "[cases]") {
     CHECK(enemies[0].wounds == 1);
 }
 
+TEST_CASE("each of several bullets kills once", "[cases]") {
+    Sprites bullets{{4, 4, 2, 2}, {24, 4, 2, 2}};
+    Sprites enemies{{0, 0, 10, 10}, {3, 3, 10, 10}, {20, 0, 10, 10}, {23, 3, 10, 10}};
+    const Callback spend = [](Sprite& bullet, Sprite& enemy) { bullet.deleted = true, ++enemy.wounds; };
+    CHECK(hantei::hitcheck(bullets, enemies, spend).hits == 2);
+    CHECK((enemies[0].wounds == 1 && enemies[2].wounds == 1));
+}
+
 TEST_CASE("a rock splits, though its vector is full", "[cases]") {
     Sprites bullets{{0, 0, 30, 2}};
     Sprites rocks{{0, 0, 10, 10}, {20, 0, 10, 10}};

@@ -1,6 +1,7 @@
 // Index and layers.
 #include <cstdint>
 #include <functional>
+#include <hantei/spatial/lookup.hpp>
 #include <list>
 #include <new>
 #include <utility>
@@ -113,12 +114,19 @@ Rects pillars() {
     return all;
 }
 
+// Builds the loose grid now. An Index does so by itself only after many searches.
+template <class Level>
+void optimise(const Level& level) {
+    hantei::detail::Operand<Level>(level).data()->lookup->optimise();
+}
+
 TEST_CASE("a heap of any size in one spot of a level is found whole", "[index]") {
     const std::size_t heap = GENERATE(0U, 31U, 200U, 230U, 245U, 256U, 400U);
     const Rect probe{321, 321, 323, 323};
     Rects walls = pillars();
     walls.insert(walls.end(), heap, probe);
     const hantei::Index level{walls};
+    if (GENERATE(false, true)) optimise(level);
     CHECK(hantei::hitcheck(hantei::one(probe), level, [](const Rect&, const Rect&) {}).hits == heap + 1);
     CHECK(level.query(probe, [](const Rect&) {}).hits == heap + 1);
 }
@@ -126,8 +134,31 @@ TEST_CASE("a heap of any size in one spot of a level is found whole", "[index]")
 TEST_CASE("a wall that was missed by a hair is not hit after a callback's push", "[index]") {
     const Rects walls = pillars();
     const hantei::Index level{walls};
+    if (GENERATE(false, true)) optimise(level);
     Rects actors{{322, 321, 335.999F, 323}};
     CHECK(hantei::hitcheck(actors, level, [](Rect& actor, const Rect&) { actor.x2 += 1; }).hits == 1);
+}
+
+TEST_CASE("a beam of any length hits the wall that it just reaches", "[index]") {
+    // The walls start at every whole offset within a cell.
+    Rects walls;
+    for (int y = 0; y < 40; ++y) {
+        for (int x = 0; x < 40; ++x) walls.push_back(Rect::from_xywh(float(17 * x), float(17 * y), 4, 4));
+    }
+    const hantei::Index level{std::as_const(walls)};
+    optimise(level);
+    for (std::size_t k = 0; k < walls.size(); k += 41) {
+        const Rect& target = walls[k];
+        Rects beams;
+        for (int length = 0; length < 80; length += 4) {
+            beams.push_back({target.x1 - float(length), target.y1, target.x1, target.y1});
+            beams.push_back({target.x1, target.y1 - float(length), target.x1, target.y1});
+        }
+        std::size_t reached = 0;
+        hantei::hitcheck(beams, level, [&](const Rect&, const Rect& wall) { reached += &wall == &target; });
+        CAPTURE(k);
+        CHECK(reached == beams.size());
+    }
 }
 
 TEST_CASE("an Index holds at most 128 bytes an object, whatever their sizes", "[index][memory]") {
