@@ -148,9 +148,8 @@ struct TileGrid {
 
         // Each axis grows by a line at both ends when that is the nearer step.
         for (Vec2<int> grown_by{0, 0};;) {
-            const bool has_columns = columns.first > 0 ||
-                                     columns.last<x.count() - 1, has_rows = rows.first> 0 ||
-                                     rows.last < y.count() - 1;
+            const bool has_columns = columns.last - columns.first < x.count() - 1;
+            const bool has_rows = rows.last - rows.first < y.count() - 1;
             const Vec2<double> next{times<double>(grown_by.x, static_cast<double>(x.size())),
                                     times<double>(grown_by.y, static_cast<double>(y.size()))};
             const bool adds_columns = has_columns && (!has_rows || next.x <= next.y);
