@@ -14,7 +14,7 @@ set(below_spatial core simd shapes narrowphase sets broadphase snapshot)
 set(below_check core simd shapes narrowphase sets broadphase snapshot)
 set(below_query ${below_check} spatial check)
 set(below_mover ${below_query} query)
-set(below_debug ${below_query} query)
+set(below_debug ${below_mover} mover)
 
 # The only other includes, by header. The first is compiled only with asserts under AddressSanitizer. The second
 # names a file of kernels, and the line that defines it is checked as if it included that file.

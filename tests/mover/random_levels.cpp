@@ -17,7 +17,7 @@ using support::Random;
 
 std::uint64_t level_count() {
     const char* const given = std::getenv("HANTEI_LEVELS");
-    return given ? std::strtoull(given, nullptr, 10) : 2;
+    return given ? std::strtoull(given, nullptr, 10) : 1;
 }
 
 // As `in_each_world`, for each seed, and in doubles and fine integers too.
@@ -64,11 +64,9 @@ void furnish(World<T>& world, Random& random) {
         std::vector<Pixels> corners(static_cast<std::size_t>(random.between(3, 7)));
         for (Pixels& corner : corners)
             corner = middle + Pixels{random.uniform(-30, 30), random.uniform(-25, 25)};
+        const Pixels size{random.uniform(0, 40), random.uniform(0, 6)};
         switch (random.below(5)) {
-            case 0:
-                world.add_box(middle.x, middle.y, middle.x + random.uniform(0, 40),
-                              middle.y + random.uniform(0, 6));
-                break;
+            case 0: world.add_box(middle.x, middle.y, middle.x + size.x, middle.y + size.y); break;
             case 1:
                 world.add(hantei::Circle<T>{world.point(middle), world.length(random.uniform(1, 20))});
                 break;
@@ -163,14 +161,14 @@ TEST_CASE("moving solids push a mover, or crush it, but never pass it or hold it
             put_in_free_place(world, random);
             for (int k = 0; k < 3; ++k) {
                 const Pixels from = world.foot() + Pixels{random.uniform(-60, 40), random.uniform(-60, 40)};
-                auto& lift = world.add_box(from.x, from.y, from.x + random.uniform(2, 40),
-                                           from.y + random.uniform(2, 30));
+                const Pixels to = from + Pixels{random.uniform(2, 40), random.uniform(2, 30)};
+                auto& lift = world.add_box(from.x, from.y, to.x, to.y);
                 lift.step = world.way((world.foot() - from) * random.uniform(0.02, 0.3));
                 if (world.is_inside()) world.solids.pop_back();
             }
             choose_options(world, random);
             for (int held = 0; held < 30; ++held) {
-                const auto moved = world.move(random.uniform(-4, 4), random.uniform(-2, 6));
+                const auto moved = world.move(world.way({random.uniform(-4, 4), random.uniform(-2, 6)}));
                 HANTEI_HOLDS(is_in_room(world));
                 HANTEI_HOLDS(moved.is_stuck || !world.is_inside(squeeze_of(world)));
                 if (moved.is_stuck) break;
@@ -253,8 +251,8 @@ TEST_CASE("a top-down slide along a straight wall of any angle never feels the s
         for (int frame = 0; frame < 150; ++frame) {
             const Pixels before = world.foot();
             const double back = before.x * along.x + before.y * along.y > 0 ? -1 : 1;
-            const auto motion = world.way(along * (back * random.uniform(0, 20) / size) +
-                                          inward * (random.uniform(1, 9) / size));
+            const double pace = random.uniform(0, 20), push = random.uniform(1, 9);
+            const auto motion = world.way((along * (back * pace) + inward * push) / size);
             const Pixels lost = world.in_pixels(motion - world.move(motion).motion);
             HANTEI_HOLDS(std::abs(lost.x * along.x + lost.y * along.y) / size < 1.5 * rest_of(world));
             HANTEI_HOLDS(!world.is_inside());

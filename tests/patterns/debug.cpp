@@ -86,6 +86,11 @@ TEST_CASE("every result has a text") {
     CHECK(to_string(RayHit<int, float>{0, 3, 0.5F, {1, 0}}) == "RayHit{index 3, time 0.5, normal {1, 0}}");
     CHECK(to_string(Nearest<int, float>{0, 3, 2}) == "Nearest{index 3, distance 2}");
     CHECK(to_string(Result{2, 1, {{1, 7}}}) == "Result{hits 2, invalid 1, first_invalid {set 1, index 7}}");
+    Moved<int> moved;
+    moved.motion = {3, 0};
+    moved.floor_normal = {0, -1};
+    moved.on_floor = moved.on_wall = true;
+    CHECK(to_string(moved) == "Moved{motion {3, 0}, on_floor {0, -1}, on_wall}");
     CHECK(to_string(Tile{1, 2}) == "Tile{column 1, row 2}");
 }
 

@@ -13,6 +13,7 @@
 #include <utility>
 #include <variant>
 
+#include "../mover/move_and_slide.hpp"
 #include "../query/queries.hpp"
 #include "../shapes/outline.hpp"
 #include "../shapes/pixel_mask.hpp"
@@ -134,6 +135,16 @@ struct Text {
     static std::string of(const Nearest<Handle, T>& found) {
         return braced("Nearest", "index " + number_text(found.index),
                       "distance " + number_text(found.distance));
+    }
+    template <class T>
+    static std::string of(const Moved<T>& moved) {
+        std::string text = "motion " + xy(moved.motion);
+        if (moved.on_floor) text += ", on_floor " + xy(moved.floor_normal);
+        if (moved.on_wall) text += ", on_wall";
+        if (moved.on_ceiling) text += ", on_ceiling";
+        if (moved.is_stuck) text += moved.is_valid ? ", is_stuck" : ", not valid";
+        if (moved.invalid > 0) text += ", invalid " + number_text(moved.invalid);
+        return braced("Moved", text);
     }
     static std::string of(const Tile& tile) {
         return braced("Tile", "column " + number_text(tile.column), "row " + number_text(tile.row));
