@@ -155,12 +155,8 @@ public:
         return static_cast<int>(position_of(tile.column, tile.row));
     }
 
-    template <class Visit>
-    void walk(std::size_t first, std::size_t count, Visit visit) const {
-        for (std::size_t k = 0; k < count; ++k) {
-            Tile tile = (*this)[first + k];
-            visit(k, tile);
-        }
+    auto elements_from(std::size_t first) const {
+        return [this, first](std::size_t k) { return (*this)[first + k]; };
     }
 
     static void prefetch(std::size_t /*k*/) {}
