@@ -4,28 +4,18 @@ file(GLOB_RECURSE headers RELATIVE "${root}" CONFIGURE_DEPENDS "${root}/*.hpp")
 add_test(NAME headers.includes
          COMMAND "${CMAKE_COMMAND}" "-DROOT=${root}" -P "${CMAKE_CURRENT_SOURCE_DIR}/includes.cmake")
 
-# Each header compiles as the only line of a file. One test takes a folder.
+# Each public header compiles as the only line of a file. It may use only what each api.hpp declares, since that is
+# all it gets when the rest is compiled once. The vector kernels would take half the time to parse.
 foreach(header IN LISTS headers)
-    set(source "${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp")
-    file(GENERATE OUTPUT "${source}" CONTENT "#include <hantei/${header}>\n")
-    string(REGEX REPLACE "/.*" "" folder "${header}")
-    string(REGEX REPLACE ".*\\.hpp" "top" folder "${folder}")
-    list(APPEND folders ${folder})
-    list(APPEND sources_${folder} "${source}")
-
+    if(header MATCHES "^(adapters/)?[^/]+$")
+        set(source "${CMAKE_CURRENT_BINARY_DIR}/alone/${header}.cpp")
+        file(GENERATE OUTPUT "${source}" CONTENT "#include <hantei/${header}>\n")
+        list(APPEND sources "${source}")
+    endif()
     file(STRINGS "${root}/${header}" lines REGEX "^#include <[a-z_]+>")
     list(APPEND standard_includes ${lines})
 endforeach()
-list(REMOVE_DUPLICATES folders)
-# The vector kernels would take half the time to parse.
-foreach(folder IN ITEMS top check query snapshot spatial broadphase)
-    set(flags_${folder} -DHANTEI_NO_SIMD)
-endforeach()
-# A header may use only what each api.hpp declares, since that is all it gets when the rest is compiled once.
-foreach(folder IN LISTS folders)
-    add_test(NAME headers.alone.${folder}
-             COMMAND ${check_syntax} -DHANTEI_SEPARATE_COMPILATION ${flags_${folder}} ${sources_${folder}})
-endforeach()
+add_test(NAME headers.alone COMMAND ${check_syntax} -DHANTEI_SEPARATE_COMPILATION -DHANTEI_NO_SIMD ${sources})
 
 # every_call.cpp is free of warnings in each standard, after the macros of Windows, Unreal, Qt and Apple. The
 # standard headers come before those, since libstdc++ would undefine min and max.

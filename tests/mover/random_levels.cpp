@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "support/random.hpp"
+#include "support/rounds.hpp"
 #include "world.hpp"
 
 namespace mover_tests {
@@ -112,7 +113,7 @@ double squeeze_of(const World<T>& world) {
 TEST_CASE("a mover never tunnels, never ends inside, and comes to rest under a steady push") {
     in_each_level([](auto& world, Random& random) {
         furnish(world, random);
-        for (int push = 0; push < 60; ++push) {
+        for (int push = 0; push < support::rounds(60); ++push) {
             if (push % 15 == 0) put_in_free_place(world, random);
             choose_options(world, random);
             const auto motion = world.way({speed(random), speed(random)});
@@ -156,7 +157,7 @@ TEST_CASE("moving solids push a mover, or crush it, but never pass it or hold it
     in_each_level([](auto& world, Random& random) {
         furnish(world, random);
         const std::size_t first_lift = world.solids.size();
-        for (int round = 0; round < 12; ++round) {
+        for (int round = 0; round < support::rounds(12); ++round) {
             world.solids.resize(first_lift);
             put_in_free_place(world, random);
             for (int k = 0; k < 3; ++k) {
@@ -221,7 +222,7 @@ TEST_CASE("a walk over tiles, polygons, chains and outlines keeps its pace and i
             world.on_floor = world.move(0, 1000).on_floor;
             world.how.step_height = world.length(random.one_in(2) ? 4 : 0);
             double pace = 0;
-            for (int frame = 0; frame < 200; ++frame) {
+            for (int frame = 0; frame < support::rounds(200); ++frame) {
                 if (frame % 20 == 0) pace = random.one_in(5) ? 0 : speed(random);
                 if (std::abs(world.foot().x + pace - line.back().x / 2) > line.back().x / 2 - 20)
                     pace = -pace;
@@ -248,7 +249,7 @@ TEST_CASE("a top-down slide along a straight wall of any angle never feels the s
         const double size = std::hypot(along.x, along.y);
         world.put(inward * (-30 / size));
         world.move(world.way(inward * (60 / size)));
-        for (int frame = 0; frame < 150; ++frame) {
+        for (int frame = 0; frame < support::rounds(150); ++frame) {
             const Pixels before = world.foot();
             const double back = before.x * along.x + before.y * along.y > 0 ? -1 : 1;
             const double pace = random.uniform(0, 20), push = random.uniform(1, 9);

@@ -300,7 +300,7 @@ void require_placed_as_its_points(bool turns) {
         return Vec2<T>{static_cast<T>(random.between(-reach, reach)),
                        static_cast<T>(random.between(-reach, reach))};
     };
-    for (int round = 0; round < 300; ++round) {
+    for (int round = 0; round < support::rounds(300); ++round) {
         std::vector<Vec2<T>> points(1 + random.below(30));
         for (Vec2<T>& at : points) at = point(20);
         auto outline = Outline<T>::from_points(points);
@@ -432,7 +432,7 @@ TEST_CASE("masks agree with a loop over their pixels") {
 TEST_CASE("large compounds give the answers of a loop over their parts") {
     Random random(7);
     using Many = Compound<Circle<int>, 300>;
-    for (int round = 0; round < 60; ++round) {
+    for (int round = 0; round < support::rounds(60); ++round) {
         const auto draw = [&](int offset) {
             auto many = std::make_unique<Many>();
             for (std::size_t k = random.below(300); k < 300; ++k)

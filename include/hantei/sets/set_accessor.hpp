@@ -118,8 +118,8 @@ public:
         if constexpr (by_index) {
             return [at = begin_of(this->range()) + static_cast<std::ptrdiff_t>(first)](std::size_t k)
                        HANTEI_DETAIL_INLINE_LAMBDA -> decltype(auto) {
-                           auto start = at;  // A game's own iterator may have no const `+`.
-                           return *(start + static_cast<std::ptrdiff_t>(k));
+                           // A game's own iterator may have no const `+`, so it is copied.
+                           return *(Bare<decltype(at)>(at) + static_cast<std::ptrdiff_t>(k));
                        };
         } else {
             return [this, first](std::size_t k)
