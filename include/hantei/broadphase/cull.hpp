@@ -44,12 +44,14 @@ public:
         return true;
     }
 
-    // Moves the boxes that are kept to the front of `room`, where `raw` may lie, and returns them.
+    // Returns the boxes that are kept. It may move them to the front of `room`, where `raw` may lie.
     HANTEI_DETAIL_INLINE static RawBoxes apply(const Kernels& kernels, const Cull& cull, const RawBoxes& raw,
                                                Encoding encoding, KeyBox* room, Id* ids) {
         HANTEI_DETAIL_ASSERT(raw.count <= RawBoxes::most);
         std::uint32_t kept[RawBoxes::most + max_lanes];
         const std::size_t count = kernels.cull(raw, encoding, cull, kept);
+        // Dropping only a few would save less than the gaps in the ids cost the grid.
+        if (count > tuning::most_kept_of_batch) return raw;
         for (std::size_t k = 0; k < count; ++k) {
             std::memmove(room + k, static_cast<const KeyBox*>(raw.box) + kept[k], sizeof(KeyBox));
             ids[k] = raw.id ? raw.id[kept[k]] : raw.first_id + kept[k];

@@ -63,6 +63,11 @@ inline constexpr double entry_cost = 3.5;
 inline constexpr double run_cost = 1.2;
 inline constexpr double step_cost = 2.5;
 
+// A table of this many entries leaves the second cache, so it is prefetched this far ahead while it is
+// written. [uniform_100k, islands_100k]
+inline constexpr std::size_t least_prefetched_entries = 50'000;
+inline constexpr std::size_t entries_ahead = 64;
+
 // The grid's search
 
 // The sweep goes this far without asking whether it must. [uniform_10k]
@@ -117,8 +122,8 @@ inline constexpr std::size_t many_per_mapped_box = 16;
 inline constexpr std::size_t most_map_cells = 32'768;
 inline constexpr std::int32_t most_map_reach = 8;
 
-// After a batch of which it keeps more than this share, culling pauses for so many. [beams_200x20k]
-inline constexpr double most_kept_share = 0.75;
+// After a batch of which it keeps more than this many, culling pauses for so many. [beams_200x20k]
+inline constexpr std::size_t most_kept_of_batch = 192;
 inline constexpr std::size_t cull_pause_batches = 16;
 
 // Objects that take this much memory are prefetched while others are culled. [spiral_10kx4, blasts_16x100k]

@@ -68,7 +68,6 @@ private:
 
     HANTEI_DETAIL_NOINLINE void read_batches(const Reading& reading, const Snapshot* few,
                                              const Arena& arena) {
-        constexpr auto most_kept = static_cast<std::size_t>(tuning::most_kept_share * RawBoxes::most);
         Cull cull;
         std::size_t culls_from = size;
         for (std::size_t first = 0, count = first_batch; first < size;
@@ -78,7 +77,7 @@ private:
             read_batch(reading, first, smaller(count, size - first), culls ? &cull : nullptr);
             // Culling does not pay while it keeps most. It is tried again later, since a set may be in the
             // order of its positions.
-            if (culls && store.count - before > most_kept)
+            if (culls && store.count - before > tuning::most_kept_of_batch)
                 culls_from = first + tuning::cull_pause_batches * count;
             if (few && store.count > 0) {
                 if (plan_cull(reading.kernels, few->store, store, size, reading.encoding, arena, cull))

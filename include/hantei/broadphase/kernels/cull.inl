@@ -60,7 +60,9 @@ inline std::size_t cull(const RawBoxes& raw, Encoding encoding, const Cull& give
     for (std::size_t k = 0; k < count; k += lanes) {
         prefetch_share(upcoming, k);
         BoxLanes keys = load_boxes(boxes + k);
-        const Mask is_valid = decode(keys, encoding.kind);
+        keys = {keys_of(keys.x1, encoding.kind), keys_of(keys.y1, encoding.kind),
+                keys_of(keys.x2, encoding.kind), keys_of(keys.y2, encoding.kind)};
+        const Mask is_valid = are_valid(keys, encoding.kind);
         if (encoding.high_offset > 0) add_high_offset(keys, encoding.high_offset);
         if (map.cells) {
             store(out + k, map_cells(keys, is_valid, map));

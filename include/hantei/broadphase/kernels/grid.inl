@@ -43,11 +43,26 @@ inline void place(const Boxes& set, const GridLayout& grid, GridPlaces& places) 
     places = out;
 }
 
+// Stores that miss the cache complete one by one, whereas prefetches overlap.
+HANTEI_DETAIL_INLINE void prefetch_entries(const GridTable& table, std::size_t first, bool has_slots) {
+    HANTEI_DETAIL_PREFETCH(table.boxes.x1 + first);
+    HANTEI_DETAIL_PREFETCH(table.boxes.y1 + first);
+    HANTEI_DETAIL_PREFETCH(table.boxes.x2 + first);
+    HANTEI_DETAIL_PREFETCH(table.boxes.y2 + first);
+    if (!has_slots) return;
+    HANTEI_DETAIL_PREFETCH(table.first_slots + first);
+    HANTEI_DETAIL_PREFETCH(table.last_slots + first);
+}
+
 inline void fill_table(const Boxes& set, const GridLayout& grid, const GridTable& grid_table) {
     const KeyBox* const from = set.box;
     const GridLayout layout = grid;
     const GridTable table = grid_table;
+    const std::size_t prefetch_end =
+        table.count < tuning::least_prefetched_entries ? 0 : table.count - tuning::entries_ahead;
     for (std::size_t k = 0; k < table.count; k += lanes) {
+        if (k < prefetch_end && k % (cache_line / sizeof(Key)) == 0)
+            prefetch_entries(table, k + tuning::entries_ahead, layout.is_self);
         const BoxLanes boxes = gather_boxes(from, table.ids + k, index_bits);
         store_arrays(table.boxes, k, boxes);
         if (!layout.is_self) continue;
