@@ -236,6 +236,31 @@ TEST_CASE("a walk over tiles, polygons, chains and outlines keeps its pace and i
     });
 }
 
+TEST_CASE("with step_height, a walk keeps its pace over sloping pieces that miss each other by a little") {
+    in_each_level([](auto& world, Random& random) {
+        constexpr int pieces = 40, width = 20;
+        for (int k = 0, y = 0; k < pieces; ++k) {
+            const double left = k * width, right = left + width, start = y + random.between(-2, 2);
+            y = static_cast<int>(start) + (random.one_in(3) ? 0 : random.between(-width, width));
+            world.add_polygon({{left, start}, {right, static_cast<double>(y)}, {left, 1000}, {right, 1000}});
+        }
+        world.put({pieces * width / 2.0, -1000});
+        world.on_floor = world.move(0, 2000).on_floor;
+        world.how.step_height = world.length(4);
+        double pace = 0;
+        for (int frame = 0; frame < support::rounds(400); ++frame) {
+            if (frame % 40 == 0) pace = random.uniform(1, 8) * (random.one_in(2) ? 1 : -1);
+            if (std::abs(world.foot().x + pace - pieces * width / 2.0) > (pieces / 2.0 - 1) * width)
+                pace = -pace;
+            const auto moved = world.walk(pace, 16);
+            HANTEI_HOLDS(moved.on_floor && !moved.on_wall && !world.is_inside());
+            // A shape that drops off a corner may keep its skin from that.
+            HANTEI_HOLDS(std::abs(world.in_pixels(moved.motion - world.way({pace, 0})).x) <=
+                         2 * rest_of(World<float>()));
+        }
+    });
+}
+
 TEST_CASE("a top-down slide along a straight wall of any angle never feels the seams in it") {
     in_each_level([](auto& world, Random& random) {
         const Pixels along{static_cast<double>(random.between(0, 16)),

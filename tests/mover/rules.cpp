@@ -170,6 +170,32 @@ TEST_CASE("step_height applies from a floor only, and not to one-way ledges or u
     });
 }
 
+TEST_CASE("a step is measured from the floor before it, also where that drops or rises") {
+    in_each_world([](auto empty) {
+        for (const bool is_uphill : {false, true}) {
+            for (const double height : {3, 12}) {
+                auto world = empty;
+                INFO("uphill " << is_uphill << ", height " << height);
+                if (is_uphill) {
+                    world.add_polygon({{-80, 100}, {20, 0}, {20, 100}});
+                } else {
+                    // One frame takes the shape off this edge and on to the step.
+                    world.add_box(-100, -2, 6, 100);
+                    world.add_box(6, 0, 20, 100);
+                }
+                world.add_box(20, -height, 200, 100);
+                world.put({0, -50});
+                world.on_floor = world.move(0, 200).on_floor;
+                world.how.step_height = world.length(4);
+                bool was_stopped = false;
+                for (int frame = 0; frame < 20; ++frame)
+                    was_stopped = world.walk(is_uphill ? 2 : 5, 8).on_wall || was_stopped;
+                HANTEI_HOLDS(was_stopped == (height == 12) && was_stopped == (world.foot().x < 20));
+            }
+        }
+    });
+}
+
 TEST_CASE("a steep one-way slope is not taken for the corner of a step") {
     in_each_world([](auto world) {
         world.how.step_height = world.length(4);

@@ -29,12 +29,15 @@ public:
     // Far enough past a corner to be on its face.
     double clear_of_corner() const { return times(caster_.tolerance().reach, 3.0); }
 
-    // Where the shape lands on top of a wall, having gone at most `across` toward it.
+    // Where the shape lands on top of a wall, having gone at most `across` toward it. Snapping comes last in
+    // a move, so a shape that has just walked off a crest or a ledge is still on the floor that it will snap
+    // to.
     HANTEI_DETAIL_NOINLINE std::optional<Caster::Stop> climb(const Place& place, const Vec2d& normal,
                                                              double across) const {
-        if (!drop_to_floor(place, hover_)) return std::nullopt;
+        const auto floor = floor_below(place, larger(snap_, 0.0) + hover_);
+        if (!floor) return std::nullopt;
         const Vec2d toward = -away_from(normal);
-        const Caster::Stop top = top_of(place, normal, step_height_);
+        const Caster::Stop top = top_of(place, normal, *floor);
         if (!top.surface) return std::nullopt;
         if (dot(top.at - place.at, toward) <= across) return top;
 
@@ -76,31 +79,49 @@ private:
         const bool is_leaving = dot(motion, away) > 0;
         const double height = is_leaving ? larger(step_height_, snap_) : step_height_;
         if (height <= 0) return false;
-        std::optional<double> drop = drop_to_floor(place, hover_);
-        if (!drop) {
+        const Vec2d inset = -away * foot_inset(place, normal);
+        auto floor = floor_below(place, hover_);
+        if (!floor) {
             const double beside = dot(away, farthest(place, normal, away) - place.at) + clear_of_corner();
-            drop = drop_to_floor({caster_.probe(place, away, beside).at, place.time}, height);
+            floor = floor_below({caster_.probe(place, away, beside).at, place.time},
+                                height + rise_over(inset, slopes_.steepest_toward(normal)));
         }
-        return drop && (is_leaving || top_of(place, normal, height - *drop).surface);
+        if (!floor) return false;
+        if (!is_leaving) return static_cast<bool>(top_of(place, normal, *floor).surface);
+        return slopes_.height(place.at - floor->at) <=
+               height + rise_over(inset, floor->surface.normal) + hover_;
     }
 
-    std::optional<double> drop_to_floor(const Place& place, double most) const {
+    std::optional<Caster::Stop> floor_below(const Place& place, double most) const {
         const Caster::Stop below = caster_.probe(place, -slopes_.up(), most);
         if (!below.surface || !slopes_.is_floor(below.surface.normal)) return std::nullopt;
-        return slopes_.height(place.at - below.at);
+        return below;
     }
 
-    // The point farthest along a direction of the solid obstacles that touch the shape with this normal. With
-    // none, it is the place itself.
-    Vec2d farthest(const Place& place, const Vec2d& normal, const Vec2d& direction) const {
+    // How much a floor rises over a way across `up`. It is 0 for one that drops.
+    double rise_over(const Vec2d& way, const Vec2d& floor_normal) const {
+        return larger(slopes_.height(along_floor(way, floor_normal, slopes_.up())), 0.0);
+    }
+
+    // Calls `visit(obstacle, point)` for the solid obstacles that touch the shape with this normal, each with
+    // the place as it sees that.
+    template <class Visit>
+    void for_each_touched(const Place& place, const Vec2d& normal, Visit visit) const {
         const Tolerance& tolerance = caster_.tolerance();
-        std::optional<Vec2d> best;
         caster_.surroundings().for_each(point_box(place.at), [&](const Obstacle& obstacle) {
             const Vec2d point = place.seen_from(obstacle);
             const double gap_along_normal = dot(normal, point - obstacle.lead(normal)) - obstacle.radius;
-            if (obstacle.is_one_way || obstacle.gap(point) > tolerance.reach ||
-                gap_along_normal < -tolerance.slack)
-                return;
+            if (!obstacle.is_one_way && obstacle.gap(point) <= tolerance.reach &&
+                gap_along_normal >= -tolerance.slack)
+                visit(obstacle, point);
+        });
+    }
+
+    // The point farthest along a direction of what touches the shape with this normal. With nothing there, it
+    // is the place itself.
+    Vec2d farthest(const Place& place, const Vec2d& normal, const Vec2d& direction) const {
+        std::optional<Vec2d> best;
+        for_each_touched(place, normal, [&](const Obstacle& obstacle, const Vec2d& point) {
             const Vec2d way = obstacle.lead(direction) + direction * obstacle.radius - point;
             const double gain = best ? dot(direction, way) - dot(direction, *best) : 1;
             if (gain > 0 || (gain == 0 && comes_before(way, *best))) best = way;
@@ -108,11 +129,36 @@ private:
         return place.at + best.value_or(Vec2d{});
     }
 
-    // The first floor on top of a wall, if that is at most `height` up. Otherwise it has no surface.
-    Caster::Stop top_of(const Place& place, const Vec2d& normal, double height) const {
+    // How far the part of the foot that can stand lies behind the shape's front, which faces this wall. It is
+    // 0 for a box.
+    double foot_inset(const Place& place, const Vec2d& normal) const {
+        const Vec2d away = away_from(normal);
+        const double steepest_sine = dot(slopes_.steepest_toward(normal), away);
+        double most = 0;
+        for_each_touched(place, normal, [&](const Obstacle& obstacle, const Vec2d& /*point*/) {
+            double inset = times(obstacle.radius, 1 - steepest_sine);
+            for (std::size_t k = 0; k < obstacle.face_count; ++k) {
+                const Face face = obstacle.face(k);
+                if (!face.is_of_solid && slopes_.height(face.normal) > 0 &&
+                    dot(face.normal, away) > steepest_sine)
+                    inset += std::abs(dot(face.to - face.from, away));
+            }
+            most = larger(most, inset);
+        });
+        return most;
+    }
+
+    // The first floor on top of a wall, if that is at most a step above `floor`. Otherwise it has no surface.
+    // An inset foot meets the wall before it has come to the top of a slope, and the rest of that slope is no
+    // part of the step.
+    Caster::Stop top_of(const Place& place, const Vec2d& normal, const Caster::Stop& floor) const {
         const Tolerance& tolerance = caster_.tolerance();
         const Vec2d toward = -away_from(normal);
         const Vec2d brink = farthest(place, normal, slopes_.steepest_toward(normal)) - place.at;
+        const double rest_of_slope =
+            smaller(dot(toward, place.at + brink - floor.at), foot_inset(place, normal));
+        const double height = step_height_ + rise_over(toward * rest_of_slope, floor.surface.normal) -
+                              slopes_.height(place.at - floor.at);
         if (slopes_.height(brink) > height + tolerance.reach) return {};
 
         const Caster solids = caster_.with(OneWays::yield);
