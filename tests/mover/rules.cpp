@@ -196,6 +196,53 @@ TEST_CASE("a step is measured from the floor before it, also where that drops or
     });
 }
 
+TEST_CASE("a ledge of several steep sides is one step, and a steep side below a wall is none") {
+    in_each_world([](auto empty) {
+        for (const double pace : {1, 3}) {
+            for (const double height : {6, 40}) {
+                auto world = empty;
+                INFO("pace " << pace << ", height " << height);
+                world.add_outline({{-100, 0},
+                                   {10, 0},
+                                   {11, -2},
+                                   {11, -4},
+                                   {12, -6},
+                                   {12, -height},
+                                   {100, -height},
+                                   {100, 20},
+                                   {-100, 20}});
+                world.put({0, 0});
+                world.how.step_height = world.length(6);
+                for (int frame = 0; frame < 25; ++frame) {
+                    const auto moved = world.walk(pace, 4);
+                    HANTEI_HOLDS(moved.on_floor && (height == 6 ? !moved.on_wall : world.foot().y > -1));
+                }
+                HANTEI_HOLDS(height != 6 || is_near(world, {25 * pace, -6}));
+            }
+        }
+    });
+}
+
+TEST_CASE(
+    "no push holds a shape on a steep slope, and at its foot the shape is on the floor in every frame") {
+    in_each_world([](auto empty) {
+        for (const double run : {50, 75}) {
+            for (const double pace : {0.65, 1.0, 2.0, 6.0}) {
+                auto world = empty;
+                INFO("run " << run << ", pace " << pace);
+                world.add_outline({{-100, -37}, {0, 0}, {run, -100}, {run, 20}, {-100, 20}});
+                world.put({run / 2 - 10, -70});
+                for (int frame = 0; frame < 120; ++frame) world.walk(pace);
+                for (int frame = 0; frame < 4; ++frame) {
+                    const auto moved = world.walk(pace);
+                    HANTEI_HOLDS(moved.on_floor && moved.on_wall &&
+                                 world.in_pixels(moved.motion).length() < 0.1);
+                }
+            }
+        }
+    });
+}
+
 TEST_CASE("a steep one-way slope is not taken for the corner of a step") {
     in_each_world([](auto world) {
         world.how.step_height = world.length(4);

@@ -29,8 +29,8 @@ struct MoveOptions {
     /// character is on a floor, so that it follows slopes and stairs down.
     T snap = detail::from_raw<T>(0);
 
-    /// The highest ledge that is walked up, from a floor. A round foot may climb `r (1 - cos max_slope)`
-    /// more. One-way ledges are not climbed.
+    /// The highest ledge that is walked up, from a floor that the shape is on or would snap to. A round foot
+    /// may climb `r (1 - cos max_slope)` more. One-way ledges are not climbed.
     T step_height = detail::from_raw<T>(0);
 
     /// One-way surfaces do not hold. One frame of it is enough to leave one.

@@ -42,6 +42,8 @@ public:
         if (slopes_.has_up() && (rules_.has_moving_solids || rules_.drop_through)) start_from_floor();
         if (!slide()) return give_way(pusher_speed_);
         if (slopes_.has_up() && !is_rising_ && !ends_on_step_) follow_floor();
+        if (rules_.is_whole && contacts_.on_wall && !contacts_.on_floor && !was_pushed_ && !has_escaped_)
+            slip();
         return true;
     }
 
@@ -50,6 +52,7 @@ public:
 
     // The ways that the rounding of the end has to respect.
     HANTEI_DETAIL_RELEASE_INLINE GridRounder::Bias bias() const {
+        if (has_slipped_) return {-slopes_.up(), {}};
         const bool only_slid = (is_rising_ || !contacts_.on_floor) && !has_escaped_ && !was_pushed_ &&
                                dot(place_.at, wanted_) > 0;
         const bool was_stopped = contacts_.on_floor && (contacts_.on_wall || contacts_.on_ceiling);
@@ -273,6 +276,29 @@ private:
         touch({floor, true}, place_);
     }
 
+    // Rounding would undo a short slide down a steep slope, so a whole shape could hang on to that by pushing
+    // against it. Nor can one get right into the corner at the slope's foot, where it would be on the floor
+    // in only some frames. So it falls at least a unit, and on to a floor that is near.
+    HANTEI_DETAIL_NOINLINE void slip() {
+        if (slopes_.height(wanted_) > -1) return;
+        const Caster::Stop slope = caster_.probe(place_, -slopes_.up(), hover_);
+        if (!slope.surface) return;
+        const auto downhill = to_polar(along_wall(-slopes_.up(), slope.surface.normal, slopes_.up()));
+        if (downhill.length == 0) return;
+        const auto slide_until = [&](double fallen) {
+            const double left = larger(fallen + slopes_.height(slope.at), 0.0);
+            return caster_.probe({slope.at, 1}, downhill.direction, left / downhill.length);
+        };
+        const auto [foot, floor] = slide_until(whole_look_ahead);
+        has_slipped_ = !floor || !slopes_.is_floor(floor.normal);
+        if (!has_slipped_) {
+            place_.at = foot;
+            touch({floor, true}, place_);
+        } else if (slopes_.height(place_.at) > -1) {
+            place_.at = slide_until(1).at;
+        }
+    }
+
     // The shape has come along this surface from there.
     HANTEI_DETAIL_RELEASE_INLINE void touch(const Blocker& blocker, const Place& from) {
         const Vec2d& normal = blocker.surface.normal;
@@ -299,7 +325,7 @@ private:
 
     Place place_{};
     Vec2d wanted_;  // For a whole frame.
-    bool is_rising_, has_escaped_ = false, was_pushed_ = false, ends_on_step_ = false;
+    bool is_rising_, has_escaped_ = false, was_pushed_ = false, ends_on_step_ = false, has_slipped_ = false;
     double overshoot_ = 0;  // How far the latest climb may have left the floor.
     double pusher_speed_ = 0;
     Blocker blockers_[most_blockers];

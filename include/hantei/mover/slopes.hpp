@@ -16,14 +16,16 @@ HANTEI_DETAIL_RELEASE_INLINE Vec2d along_floor(const Vec2d& motion, const Vec2d&
     return tilt == 0 ? side * across : side * across - up * (times(across, tilt) / dot(normal, up));
 }
 
-// A projection, but a steep slope lifts nothing higher than it was going, and holds nothing that is falling.
-// Otherwise walking would climb it.
+// A projection, but a steep slope lifts nothing higher than it was going. Nor does it hold what is falling: a
+// push against it that would take more than half of the slide away is dropped. Otherwise walking would climb
+// the slope, or hang on to it.
 inline Vec2d along_wall(const Vec2d& motion, const Vec2d& normal, const Vec2d& up) {
     const Vec2d tangent = turned_left(normal), projected = tangent * dot(motion, tangent);
     const double rise = dot(motion, up), lift = dot(projected, up);
-    const double most = rise >= 0 ? rise : times(rise, parallel_share);
-    if (dot(normal, up) <= 0 || lift <= most) return projected;
-    return rise > 0 ? projected * (rise / lift) : tangent * times(rise, dot(up, tangent));
+    if (dot(normal, up) <= 0) return projected;
+    if (rise > 0) return lift <= rise ? projected : projected * (rise / lift);
+    const Vec2d slide = tangent * times(rise, dot(up, tangent));
+    return lift <= dot(slide, up) / 2 ? projected : slide;
 }
 
 // The normals of the latest walls and ceilings of a move. On a curve, those are the ones that lie ahead.

@@ -34,10 +34,10 @@ public:
     // to.
     HANTEI_DETAIL_NOINLINE std::optional<Caster::Stop> climb(const Place& place, const Vec2d& normal,
                                                              double across) const {
-        const auto floor = floor_below(place, larger(snap_, 0.0) + hover_);
-        if (!floor) return std::nullopt;
+        const auto base = base_of(place, normal, larger(snap_, 0.0) + hover_, step_height_);
+        if (!base) return std::nullopt;
         const Vec2d toward = -away_from(normal);
-        const Caster::Stop top = top_of(place, normal, *floor);
+        const Caster::Stop top = top_of(place, normal, *base);
         if (!top.surface) return std::nullopt;
         if (dot(top.at - place.at, toward) <= across) return top;
 
@@ -69,6 +69,16 @@ private:
     // On a corner that is steeper than this, keeping the motion across `up` would throw the shape upward.
     static constexpr double least_corner_cosine = 1.0 / 16;
 
+    // A ledge that was drawn by hand may have several steep sides.
+    static constexpr int most_sides = 4;
+
+    // The floor that a step is measured from. An inset foot meets the step before it has come to the top of a
+    // slope, and the rest of that slope is no part of the step.
+    struct Base {
+        Caster::Stop floor;
+        double inset;
+    };
+
     Vec2d away_from(const Vec2d& normal) const {
         return dot(normal, slopes_.side()) < 0 ? -slopes_.side() : slopes_.side();
     }
@@ -79,23 +89,47 @@ private:
         const bool is_leaving = dot(motion, away) > 0;
         const double height = is_leaving ? larger(step_height_, snap_) : step_height_;
         if (height <= 0) return false;
-        const Vec2d inset = -away * foot_inset(place, normal);
-        auto floor = floor_below(place, hover_);
-        if (!floor) {
-            const double beside = dot(away, farthest(place, normal, away) - place.at) + clear_of_corner();
-            floor = floor_below({caster_.probe(place, away, beside).at, place.time},
-                                height + rise_over(inset, slopes_.steepest_toward(normal)));
-        }
-        if (!floor) return false;
-        if (!is_leaving) return static_cast<bool>(top_of(place, normal, *floor).surface);
-        return slopes_.height(place.at - floor->at) <=
-               height + rise_over(inset, floor->surface.normal) + hover_;
+        const auto base = base_of(place, normal, hover_, height);
+        if (!base) return false;
+        if (!is_leaving) return static_cast<bool>(top_of(place, normal, *base).surface);
+        return slopes_.height(place.at - base->floor.at) <=
+               height + rise_over(-away * base->inset, base->floor.surface.normal) + hover_;
     }
 
-    std::optional<Caster::Stop> floor_below(const Place& place, double most) const {
-        const Caster::Stop below = caster_.probe(place, -slopes_.up(), most);
-        if (!below.surface || !slopes_.is_floor(below.surface.normal)) return std::nullopt;
-        return below;
+    // The floor before a wall: at most `drop` below the shape or, if the shape is part of the way up already,
+    // at most `height` below that.
+    std::optional<Base> base_of(const Place& place, const Vec2d& normal, double drop, double height) const {
+        const Caster::Stop below = caster_.probe(place, -slopes_.up(), drop);
+        if (!below.surface) return std::nullopt;
+        const double inset = foot_inset(place, normal);
+        if (slopes_.is_floor(below.surface.normal)) return Base{below, inset};
+
+        // The floor is now found some way back from where the climb began. A climb that was allowed there
+        // must not be refused here, or the shape would go up and down in turns.
+        const double wide_inset = inset + step_height_ + clear_of_corner();
+        const Vec2d away = away_from(normal);
+        const double most = height + rise_over(-away * wide_inset, slopes_.steepest_toward(normal));
+        const Vec2d side = dot(below.surface.normal, away) > 0 ? below.surface.normal : normal;
+        const auto floor = floor_beside(place, side, inset + height / 2, most);
+        return floor ? std::optional(Base{*floor, wide_inset}) : std::nullopt;
+    }
+
+    // The floor at the foot of the steep sides that the shape is on, if that is at most `most` down. A side
+    // may go on below that floor, so this looks no further away than `stride` at a time.
+    std::optional<Caster::Stop> floor_beside(Place place, Vec2d normal, double stride, double most) const {
+        const Vec2d away = away_from(normal);
+        for (int side = 0; side < most_sides; ++side) {
+            const double beside =
+                smaller(dot(away, farthest(place, normal, away) - place.at), stride) + clear_of_corner();
+            const Caster::Stop below =
+                caster_.probe({caster_.probe(place, away, beside).at, place.time}, -slopes_.up(), most);
+            if (below.surface && slopes_.is_floor(below.surface.normal)) return below;
+            if (!below.surface || dot(below.surface.normal, away) <= 0) break;
+            most -= slopes_.height(place.at - below.at);
+            place.at = below.at;
+            normal = below.surface.normal;
+        }
+        return std::nullopt;
     }
 
     // How much a floor rises over a way across `up`. It is 0 for one that drops.
@@ -148,26 +182,32 @@ private:
         return most;
     }
 
-    // The first floor on top of a wall, if that is at most a step above `floor`. Otherwise it has no surface.
-    // An inset foot meets the wall before it has come to the top of a slope, and the rest of that slope is no
-    // part of the step.
-    Caster::Stop top_of(const Place& place, const Vec2d& normal, const Caster::Stop& floor) const {
-        const Tolerance& tolerance = caster_.tolerance();
+    // The first floor on top of a wall, if that is at most a step above its base. Otherwise it has no
+    // surface.
+    Caster::Stop top_of(const Place& place, const Vec2d& normal, const Base& base) const {
+        const auto& [floor, inset] = base;
+        const double reach = caster_.tolerance().reach;
+        const Caster solids = caster_.with(OneWays::yield);
         const Vec2d toward = -away_from(normal);
-        const Vec2d brink = farthest(place, normal, slopes_.steepest_toward(normal)) - place.at;
-        const double rest_of_slope =
-            smaller(dot(toward, place.at + brink - floor.at), foot_inset(place, normal));
+        Vec2d brink = farthest(place, normal, slopes_.steepest_toward(normal));
+        const double rest_of_slope = smaller(dot(toward, brink - floor.at), inset);
         const double height = step_height_ + rise_over(toward * rest_of_slope, floor.surface.normal) -
                               slopes_.height(place.at - floor.at);
-        if (slopes_.height(brink) > height + tolerance.reach) return {};
+        for (int side = 0; side < most_sides && slopes_.height(brink - place.at) <= height + reach; ++side) {
+            const Place raised{solids.probe(place, slopes_.up(), height).at, place.time};
+            const double to_brink = larger(dot(toward, brink - place.at), 0.0);
+            Caster::Stop top = solids.probe(raised, toward, to_brink + clear_of_corner());
+            const double gone = dot(toward, top.at - place.at);
+            if (top.surface && slopes_.is_floor(top.surface.normal))
+                return gone > reach ? top : Caster::Stop{};
+            if (gone <= to_brink + reach) break;
 
-        const Caster solids = caster_.with(OneWays::yield);
-        const Place raised{solids.probe(place, slopes_.up(), height).at, place.time};
-        Caster::Stop top = solids.probe(raised, toward, larger(dot(toward, brink), 0.0) + clear_of_corner());
-        if (!top.surface || !slopes_.is_floor(top.surface.normal))
             top = solids.probe({top.at, place.time}, -slopes_.up(), slopes_.height(raised.at - place.at));
-        const bool is_past_corner = dot(toward, top.at - place.at) > tolerance.reach;
-        return top.surface && slopes_.is_floor(top.surface.normal) && is_past_corner ? top : Caster::Stop{};
+            if (top.surface && slopes_.is_floor(top.surface.normal)) return top;
+            if (!top.surface || dot(top.surface.normal, toward) >= 0) break;
+            brink = farthest({top.at, place.time}, top.surface.normal, slopes_.steepest_toward(normal));
+        }
+        return {};
     }
 
     const Caster& caster_;
