@@ -5,6 +5,7 @@
 #include <list>
 #include <vector>
 
+#include "support/random.hpp"
 #include "world.hpp"
 
 namespace mover_tests {
@@ -312,6 +313,43 @@ TEST_CASE("a moving floor carries, in any direction and at any speed") {
             }
         }
     });
+}
+
+// A sloping lift that swings to and fro. The game rounds its place and its corners apart from its rider's.
+template <class T>
+void ride_a_swing(support::Random& random, double tilt) {
+    using Vec2 = hantei::Vec2<T>;
+    struct Lift {
+        hantei::Triangle<T> hitbox;
+        Vec2 at, step;
+    };
+    const World<T> world;
+    const Pixels home{random.uniform(-4000, 4000), random.uniform(-2000, 2000)};
+    std::vector<Lift> lifts{{{{}, world.way({120, tilt}), world.way({60, 50})}, world.way(home), {}}};
+    const auto solids = hantei::one_way(hantei::view(lifts).at(&Lift::at).motion(&Lift::step));
+    hantei::MoveOptions<T> how = world.how;
+    hantei::Circle<T> rider{world.way(home + Pixels{60, -40}), 6};
+    rider.center += hantei::move_and_slide(rider, world.way({0, 80}), how, solids).motion;
+    how.snap = 8;
+    for (int frame = 1; frame <= 120; ++frame) {
+        Lift& lift = lifts[0];
+        lift.step =
+            world.way(home + Pixels{250 * std::sin(frame * 0.2), 90 * std::sin(frame * 0.3)}) - lift.at;
+        const T pace = world.length(frame / 10 % 2 == 0 ? 2.3 : -2.3);
+        const auto moved = hantei::move_and_slide(rider, Vec2{pace, 1}, how, solids);
+        if (!moved.on_floor || std::abs(moved.motion.x - lift.step.x - pace) > 0.01)
+            FAIL("left behind at tilt " << tilt << ", frame " << frame);
+        rider.center += moved.motion;
+        lift.at += lift.step;
+    }
+}
+
+TEST_CASE("rounding never leaves a rider behind") {
+    support::Random random(1);
+    for (int tilt = -30; tilt <= 30; ++tilt) {
+        ride_a_swing<float>(random, tilt);
+        ride_a_swing<int>(random, tilt);
+    }
 }
 
 TEST_CASE("a moving solid pushes, and crushes against another") {

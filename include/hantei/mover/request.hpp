@@ -16,8 +16,12 @@ struct MoveRules {
     bool is_whole;           // Whether the coordinates are.
     bool has_moving_solids;  // Whether any set could have some.
 
-    // How far above a floor a shape still stands on it. A whole one rests less than a unit above a slope.
-    HANTEI_DETAIL_INLINE double hover() const { return is_whole ? 1 - 0x1p-10 : 0; }
+    // How far above a floor a shape still stands on it. A whole one rests less than a unit above a slope, and
+    // a round one can come very near to that.
+    HANTEI_DETAIL_INLINE double hover(const Tolerance& tolerance) const {
+        constexpr double most_shortfall = 0x1p-10;
+        return is_whole ? 1 - smaller(tolerance.reach + tolerance.reach, most_shortfall) : 0;
+    }
 };
 
 // What a game is told of the surfaces that stopped or held a move.

@@ -26,7 +26,7 @@ public:
           slopes_(caster.slopes()),
           tolerance_(caster.tolerance()),
           rules_(rules),
-          hover_(rules.hover()),
+          hover_(rules.hover(tolerance_)),
           steps_(caster, rules.step_height, rules.snap, hover_),
           contacts_(contacts),
           trail_(trail),
@@ -72,6 +72,9 @@ private:
     // A climb goes on for this many reaches past the end of its face, to be clear of that corner.
     static constexpr double overshoot_reaches = 3;
 
+    // A shape that is this many reaches above a moving floor still rides on it.
+    static constexpr double rider_reaches = 2;
+
     // A moving solid's round corner is followed in steps of this share of its radius.
     static constexpr double curve_step = 1.0 / 16;
 
@@ -114,7 +117,9 @@ private:
     }
 
     HANTEI_DETAIL_NOINLINE void start_from_floor() {
-        const auto [below, floor] = caster_.with(OneWays::hold).probe(place_, -slopes_.up(), hover_);
+        // The game rounds a lift's move as well as its rider's, which can part them by more than a touch.
+        const double gap_to_lift = larger(hover_, times(tolerance_.reach, rider_reaches));
+        const auto [below, floor] = caster_.with(OneWays::hold).probe(place_, -slopes_.up(), gap_to_lift);
         if (!floor) return;
         if (!floor.is_one_way || !rules_.drop_through) {
             if (steps_.is_floor({below, 0}, floor, wanted_)) wanted_ += floor.motion;

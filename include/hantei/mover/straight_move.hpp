@@ -26,7 +26,7 @@ public:
         Vec2d snapped = motion;
         if (slopes_.has_up() && !slopes_.is_rising(motion)) {
             on_floor_ = find_floor(motion);
-            snapped = on_floor_ ? end_ : motion - slopes_.up() * (rules_.snap + rules_.hover());
+            snapped = on_floor_ ? end_ : motion - slopes_.up() * (rules_.snap + rules_.hover(tolerance_));
         }
         if (!around_.has_kept(
                 box_around(box_around(point_box(Vec2d{}), point_box(end_)), point_box(snapped))))
