@@ -126,8 +126,8 @@ inline constexpr std::int32_t most_map_reach = 8;
 inline constexpr std::size_t most_kept_of_batch = 192;
 inline constexpr std::size_t cull_pause_batches = 16;
 
-// Objects that take this much memory are prefetched while others are culled. [spiral_10kx4, blasts_16x100k]
-inline constexpr std::size_t least_prefetched_bytes = std::size_t{1} << 20;
+// Objects that take this much memory are prefetched while others are culled. [danmaku_20kx1, spiral_10kx4]
+inline constexpr std::size_t least_prefetched_bytes = std::size_t{1} << 16;
 
 // Long diagonals
 

@@ -138,11 +138,10 @@ public:
         }
     }
 
-    // The elements' memory, if they are small and lie in one array. It is only ever prefetched.
-    HANTEI_DETAIL_INLINE Span<const std::byte> storage() const {
+    // The first element's memory, if the elements are small and lie in one array. It is only ever prefetched.
+    HANTEI_DETAIL_INLINE Span<const std::byte> first_bytes() const {
         if constexpr (is_contiguous<Range> && sizeof(ElementOf<Range>) <= cache_line) {
-            return {reinterpret_cast<const std::byte*>(this->range().data()),
-                    size_ * sizeof(ElementOf<Range>)};
+            return {reinterpret_cast<const std::byte*>(this->range().data()), sizeof(ElementOf<Range>)};
         } else {
             return {};
         }

@@ -58,8 +58,8 @@ struct Source {
     std::size_t handle_bytes = 0;
     const void* set = nullptr;
     Read read = nullptr;
-    const IndexData<T>* index = nullptr;  // If it is an Index, which has its snapshot already.
-    Span<const std::byte> storage = {};   // See `SetAccessor::storage`.
+    const IndexData<T>* index = nullptr;     // If it is an Index, which has its snapshot already.
+    Span<const std::byte> first_bytes = {};  // See `SetAccessor::first_bytes`.
     decltype(BandSource::read) read_band = nullptr;
 
     // `Bounds` gives an object's box. An Index `TakesDeleted` objects too, since they may be revived.
@@ -71,7 +71,7 @@ struct Source {
                       &accessor,
                       &read_set<Bounds, TakesDeleted, Accessor>,
                       nullptr,
-                      accessor.storage()};
+                      accessor.first_bytes()};
         if constexpr (Bounds::template has_band<Accessor> && !TakesDeleted)
             source.read_band = &band_at<Bounds, Accessor>;
         return source;
@@ -79,9 +79,9 @@ struct Source {
 
     // The memory of the batch that starts with this object, or nothing.
     HANTEI_DETAIL_INLINE Span<const std::byte> storage_from(std::size_t first) const {
-        if (storage.size < tuning::least_prefetched_bytes) return {};
-        const std::size_t each = storage.size / size;
-        return {storage.data + first * each, smaller(RawBoxes::most, size - first) * each};
+        const std::size_t each = first_bytes.size;
+        if (size * each < tuning::least_prefetched_bytes) return {};
+        return {first_bytes.data + first * each, smaller(RawBoxes::most, size - first) * each};
     }
 
 private:

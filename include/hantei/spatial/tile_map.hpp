@@ -160,7 +160,7 @@ public:
     }
 
     static void prefetch(std::size_t /*k*/) {}
-    static Span<const std::byte> storage() { return {}; }
+    static Span<const std::byte> first_bytes() { return {}; }
     static void require_unchanged() {}
     static void require_intact() {}
 
