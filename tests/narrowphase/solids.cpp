@@ -272,6 +272,50 @@ TEST_CASE("nothing slips along a seam or through a joint") {
     CHECK_FALSE(sweep(Point{-9, 0}, {18, 0}, peak, Edges::open));
 }
 
+// A cave, and points that land on its walls, or right in its corners, and bounce.
+template <class T>
+void bounce_in_a_cave(Random& random) {
+    using V = Vec2<T>;
+    const V middle{static_cast<T>(random.between(-2000, 2000)), 500};
+    std::vector<V> walls;
+    for (int k = 0; k < 12; ++k) {
+        const V way = place(V{static_cast<T>(random.between(60, 200)), 0}, {{}, static_cast<T>(0.52 * k)});
+        walls.push_back(middle + V{std::round(way.x), std::round(way.y)});
+    }
+    const std::vector<V> rock{middle + V{-900, -900}, middle + V{900, -900}, middle + V{0, 2000}};
+    const auto cave = Outline<T>::from_rings(std::vector<std::vector<V>>{walls, rock});
+    const auto air = Outline<T>::from_points(walls);
+    const auto any_way = [&] {
+        return V{static_cast<T>(random.uniform(-9, 9)), static_cast<T>(random.uniform(-9, 9))};
+    };
+    for (int shot = 0; shot < 60; ++shot) {
+        const V from = middle + any_way();
+        const V motion =
+            shot % 2 == 0 ? any_way().normalized() * 300 : (walls[random.below(12)] - from) * T{1.25};
+        const auto hit = sweep(from, motion, cave, Edges::open);
+        if (!hit) continue;
+        const V landed = hit->point(from, motion);
+        V onward = any_way();
+        // Some slide along the wall, or go into it at a shallow angle.
+        if (shot % 3 == 0)
+            onward = V{-hit->normal.y, hit->normal.x} * (20 * onward.x) +
+                     hit->normal * (shot % 4 < 2 ? T{0} : T{0.125});
+        CAPTURE(landed.x, landed.y, onward.x, onward.y);
+        REQUIRE((sweep(landed, onward, cave, Edges::open) || distance(landed + onward, air) < 0.5));
+        if (shot % 2 != 0) continue;
+        REQUIRE_FALSE(sweep(landed, motion.normalized() * -1, cave, Edges::open));
+        if (const auto push = contact(landed, cave)) REQUIRE(push->normal.dot(motion) > 0);
+    }
+}
+
+TEST_CASE("a point that has landed on an outline can leave it, but not go in") {
+    Random random(7);
+    for (int cave = 0; cave < support::rounds(60); ++cave) {
+        bounce_in_a_cave<float>(random);
+        bounce_in_a_cave<double>(random);
+    }
+}
+
 TEST_CASE("curved outlines are pushed off each other, a floor and a segment by the least push") {
     const auto ball = Outline<float>::ellipse({0, 0}, {10, 10});
     const auto is_near = [](const auto& push, Point normal, float depth) {

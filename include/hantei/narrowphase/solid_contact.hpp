@@ -108,7 +108,10 @@ std::optional<Push<T>> push_from_inside(const Piece<T>& shape, const EdgeTree<T>
                           side = turned_left(to_polar(along).direction);
             const bool is_beside = dot(along, middle - vec2_cast<F>(edge.a)) > 0 &&
                                    dot(along, middle - vec2_cast<F>(edge.b)) < 0;
-            const Vec2<F> out = !is_beside ? to_polar(way).direction : dot(side, way) < 0 ? -side : side;
+            Vec2<F> out = !is_beside ? to_polar(way).direction : dot(side, way) < 0 ? -side : side;
+            // So near to the edge, rounding may have turned the way round.
+            if (least <= squared(piece.nudge()) && piece.hull.sides > 0)
+                out = free_side_of(surface, piece, middle).value_or(out);
             best = {{-out, -shape.reach(-out, point) - shape.radius}, edge.segment(), edge.segment()};
             return true;
         });

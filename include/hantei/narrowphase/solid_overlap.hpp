@@ -7,6 +7,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <optional>
 
 #include "exposure.hpp"
 #include "overlaps.hpp"
@@ -126,18 +127,27 @@ bool trees_overlap(const EdgeTree<T>& p, const EdgeTree<T>& q, Edges edges) {
            has_ring_inside(p, q, edges) || has_ring_inside(q, p, edges);
 }
 
+// The normal of an edge that leads to free space, next to its point that is nearest to `place`. The edge has
+// a length.
+template <class Surface, class T, class F>
+std::optional<Vec2<F>> free_side_of(const Surface& surface, const Piece<T>& edge, const Vec2<F>& place) {
+    const auto [direction, length] = to_polar(edge.corner(1) - edge.corner(0));
+    const F inset = smaller(length / 2, nudges_past_corner * edge.nudge());
+    const Vec2<F> point =
+        edge.corner(0) +
+        direction * larger(inset, smaller(dot(direction, place - edge.corner(0)), length - inset));
+    for (const Vec2<F>& side : {turned_left(direction), -turned_left(direction)}) {
+        if (!surface.is_solid_at(point + side * edge.nudge())) return side;
+    }
+    return std::nullopt;
+}
+
 // Whether there is free space next to the point of an edge that is nearest to `place`.
 template <class Surface, class T>
 bool is_edge_exposed(const Surface& surface, const Segment<T>& edge, const Vec2<Precise<T>>& place) {
     return with_piece(edge, [&](const Piece<T>& piece) {
-        if (piece.hull.sides == 0) return solid_samples(surface, piece.corner(0), piece.nudge()) < 4;
-        const auto [direction, length] = to_polar(piece.corner(1) - piece.corner(0));
-        const auto inset = smaller(length / 2, nudges_past_corner * piece.nudge());
-        const auto point =
-            piece.corner(0) +
-            direction * larger(inset, smaller(dot(direction, place - piece.corner(0)), length - inset));
-        const auto aside = turned_left(direction) * piece.nudge();
-        return !surface.is_solid_at(point + aside) || !surface.is_solid_at(point - aside);
+        return piece.hull.sides == 0 ? solid_samples(surface, piece.corner(0), piece.nudge()) < 4
+                                     : free_side_of(surface, piece, place).has_value();
     });
 }
 

@@ -47,6 +47,68 @@ bool goes_in_after(const SweepQuestion<T>& test, const Touch<Real<T>>& touch, co
            solid_samples(surface, tip + step * F{nudges_past_corner}, nudge) == 4;
 }
 
+// A point that has landed on a filled solid lies to either side of its edge, by rounding. So it can go in
+// without crossing one: at once, or behind the next wall of a nook. This is its hit on an edge that it only
+// comes that near to.
+template <class T, class Surface, class R>
+Touch<Real<T>> near_touch(const SweepQuestion<T>& test, const Piece<R>& point, const Piece<R>& edge,
+                          const Surface& surface) {
+    using F = Precise<T>;
+    const Polar<F> path = to_polar(vec2_cast<F>(test.motion));
+    if (edge.hull.sides == 0 || path.length == 0) return {};
+    const Vec2<F> from = point.corner(0), along = edge.corner(1) - edge.corner(0);
+    const F nudge = edge.nudge();
+    const auto touch_at = [&](const Vec2<F>& place, F way) -> Touch<Real<T>> {
+        // A slide that counts as parallel can sink a little on its way.
+        const Vec2<F> passing = from + path.direction * way;
+        const F gap = to_polar(passing - place).length;
+        if (gap > nudge &&
+            (gap > nudge + times(way, Rounding<R>::least_angle) || !surface.is_solid_at(passing)))
+            return {};
+        const auto side = free_side_of(surface, edge, place);
+        if (!side || !closes_in<T>(-*side, test.motion)) return {};
+        const auto touch = Touch<Real<T>>::at(Entry<F>{way / path.length, -*side});
+        // At a shallow angle, samples could not tell that it goes in. It does if the edge goes on that way.
+        const Vec2<F> ahead = place + path.direction * (nudges_past_corner * nudge);
+        const bool is_alongside =
+            dot(along, ahead - edge.corner(0)) > 0 && dot(along, ahead - edge.corner(1)) < 0;
+        const bool only_arrives =
+            way > 0 && path.length - way <= nudge + times<F>(path.length, epsilon<Real<T>>);
+        return (is_alongside && !only_arrives) || goes_in_after(test, touch, point, edge, surface)
+                   ? touch
+                   : Touch<Real<T>>{};
+    };
+
+    Touch<Real<T>> first = touch_at(edge.nearest_on_side(0, from), 0);
+    for (const Vec2<F>& end : {edge.corner(0), edge.corner(1)}) {
+        const auto touch =
+            touch_at(end, smaller(positive_part(dot(path.direction, end - from)), path.length));
+        if (touch.time < first.time) first = touch;
+    }
+    return first;
+}
+
+// A point or a segment that the open rule lets past an edge may still go in at one of its ends. This is that
+// hit, from the `touch` by the closed rule.
+template <class T, class R, class Surface>
+Touch<Real<T>> slipping_touch(const SweepQuestion<T>& test, const Touch<Real<T>>& touch, const Piece<R>& flat,
+                              const EdgeTree<R>& tree, std::size_t edge, const Piece<R>& piece,
+                              const Surface& surface) {
+    using F = Precise<T>;
+    if (tree.is_filled()) {
+        if (!goes_in_after(test, touch, flat, piece, surface)) return {};
+    } else {
+        const auto [heading, length] = to_polar(vec2_cast<F>(test.motion));
+        const bool is_under_way = times<F>(smaller<F>(touch.time, 1 - touch.time), length) >
+                                  Rounding<R>(flat.box, vec2_cast<F>(test.motion), piece.box).most();
+        if (!is_under_way ||
+            !chain_crosses_at(tree, edge, flat.corner(flat.lead(heading)), heading, piece.nudge()))
+            return {};
+    }
+    const Touch<Real<T>> exposed = exposed_touch(test, touch, flat, piece, surface, false);
+    return closes_in<T>(vec2_cast<F>(exposed.normal), test.motion) ? exposed : Touch<Real<T>>{};
+}
+
 // The first touch of a valid convex form with the edges of a valid tree.
 template <class T, class S, class R, class Surface, class IsAllowed>
 Touch<Real<T>> sweep_edges(const SweepQuestion<T>& test, const S& shape, const EdgeTree<R>& tree,
@@ -59,20 +121,15 @@ Touch<Real<T>> sweep_edges(const SweepQuestion<T>& test, const S& shape, const E
             const bool may_slip = !touch && test.edges == Edges::open && own.is_flat();
             if (may_slip)
                 touch = dispatch_forms(SweepQuestion<T>{test.motion, Edges::closed}, shape, edge.segment());
-            if (!test.is_better(touch, best)) return true;
+            const bool may_come_near = may_slip && tree.is_filled() && own.hull.sides == 0;
+            if (!may_come_near && !test.is_better(touch, best)) return true;
             with_piece(edge.segment(), [&](const Piece<R>& piece) {
-                const auto slips_in = [&] {
-                    if (tree.is_filled()) return goes_in_after(test, touch, own, piece, surface);
-                    const auto [heading, length] = to_polar(vec2_cast<F>(test.motion));
-                    const bool is_under_way =
-                        times<F>(smaller<F>(touch.time, 1 - touch.time), length) >
-                        Rounding<R>(own.box, vec2_cast<F>(test.motion), piece.box).most();
-                    return is_under_way && chain_crosses_at(tree, edge.index, own.corner(own.lead(heading)),
-                                                            heading, piece.nudge());
-                };
-                if (may_slip && !slips_in()) return;
-                touch = exposed_touch(test, touch, own, piece, surface, test.edges == Edges::closed);
-                if (may_slip && !closes_in<T>(vec2_cast<F>(touch.normal), test.motion)) return;
+                if (touch) {
+                    touch = may_slip ? slipping_touch(test, touch, own, tree, edge.index, piece, surface)
+                                     : exposed_touch(test, touch, own, piece, surface,
+                                                     test.edges == Edges::closed);
+                }
+                if (!touch && may_come_near) touch = near_touch(test, own, piece, surface);
                 if (test.is_better(touch, best) && is_allowed(own, piece, touch)) best = touch;
             });
             limit = test.limit(best);
