@@ -59,12 +59,11 @@ Touch<Real<T>> near_touch(const SweepQuestion<T>& test, const Piece<R>& point, c
     const Vec2<F> from = point.corner(0), along = edge.corner(1) - edge.corner(0);
     const F nudge = edge.nudge();
     const auto touch_at = [&](const Vec2<F>& place, F way) -> Touch<Real<T>> {
-        // A slide that counts as parallel can sink a little on its way.
+        // A slide can sink a little: by the rounding of each step, and by an angle that counts as parallel.
         const Vec2<F> passing = from + path.direction * way;
         const F gap = to_polar(passing - place).length;
-        if (gap > nudge &&
-            (gap > nudge + times(way, Rounding<R>::least_angle) || !surface.is_solid_at(passing)))
-            return {};
+        const F most_sunk = nudges_past_corner * nudge + times(way, Rounding<R>::least_angle);
+        if (gap > nudge && (gap > most_sunk || !surface.is_solid_at(passing))) return {};
         const auto side = free_side_of(surface, edge, place);
         if (!side || !closes_in<T>(-*side, test.motion)) return {};
         const auto touch = Touch<Real<T>>::at(Entry<F>{way / path.length, -*side});
