@@ -77,20 +77,20 @@ std::size_t write_faces(const Hull<T>& own, const Hull<T>& other, const Vec2d& s
 // Calls `visit(piece)` for a convex piece or, if it has too many corners, for a fan of smaller ones, until
 // that returns false.
 template <class T, class Visit>
-bool for_each_small_piece(const Piece<T>& piece, Visit visit) {
+bool for_each_small_piece(const Convex<T>& piece, Visit visit) {
     if (piece.hull.sides <= most_piece_corners) return visit(piece);
     for (std::size_t first = 1; first + 1 < piece.hull.sides; first += most_piece_corners - 2) {
         std::array<Vec2<T>, most_piece_corners> points{piece.hull.corners[0]};
         const std::size_t count = smaller(most_piece_corners, piece.hull.sides - first + 1);
         for (std::size_t k = 1; k < count; ++k) points[k] = piece.hull.corners[first + k - 1];
-        if (!visit(Piece<T>{convex_hull(points, count).view(), 0, box_around(points, count)})) return false;
+        if (!visit(Convex<T>{convex_hull(points, count).view(), 0, box_around(points, count)})) return false;
     }
     return true;
 }
 
 // At most its least width, without its radius: twice its area, over twice its size.
 template <class T>
-double thickness_of(const Piece<T>& piece) {
+double thickness_of(const Convex<T>& piece) {
     double twice_area = 0;
     for (std::size_t k = 2; k < piece.hull.sides; ++k)
         twice_area += cross(difference<double>(piece.hull.corners[k - 1], piece.hull.corners[0]),
@@ -149,7 +149,7 @@ private:
     template <class Form>
     HANTEI_DETAIL_NOINLINE bool meet_convex(const Form& form, const Owner& owner,
                                             Collector& collector) const {
-        return with_piece(form, [&](const Piece<R>& piece) { return meet_piece(piece, owner, collector); });
+        return with_convex(form, [&](const Convex<R>& piece) { return meet_piece(piece, owner, collector); });
     }
 
     HANTEI_DETAIL_NOINLINE bool meet_edges(const EdgeTree<R>& tree, const Aabb<R>& window, const Owner& owner,
@@ -162,7 +162,7 @@ private:
         }
         bool has_room = true;
         tree.for_each_edge(search_box(window), [&](const auto& edge) {
-            return has_room = with_piece(edge.segment(), [&](const Piece<R>& piece) {
+            return has_room = with_convex(edge.segment(), [&](const Convex<R>& piece) {
                        return (owner.is_one_way && is_underside(tree, piece)) ||
                               meet_piece(piece, owner, collector);
                    });
@@ -171,27 +171,28 @@ private:
     }
 
     // The bottom of a one-way outline must not hold a shape that is passing through it.
-    bool is_underside(const EdgeTree<R>& tree, const Piece<R>& edge) const {
-        return tree.encloses(edge.middle() + vec2_cast<Precise<R>>(up_) * edge.nudge());
+    bool is_underside(const EdgeTree<R>& tree, const Convex<R>& edge) const {
+        return tree.encloses(edge.middle() +
+                             vec2_cast<Precise<R>>(up_) * crack_width<R>(search_box(edge.box)));
     }
 
-    HANTEI_DETAIL_NOINLINE bool meet_piece(const Piece<R>& whole, const Owner& owner,
+    HANTEI_DETAIL_NOINLINE bool meet_piece(const Convex<R>& whole, const Owner& owner,
                                            Collector& collector) const {
-        return for_each_small_piece(whole, [&](const Piece<R>& other) {
+        return for_each_small_piece(whole, [&](const Convex<R>& other) {
             if (collector.request.is_for_middle) {
                 const Vec2<R> corner{box_.x1, box_.y1};
                 const Vec2d shift = vec2_cast<double>(vec2_cast<Precise<R>>(corner) - middle());
-                return with_piece(
-                    corner, [&](const Piece<R>& own) { return add(own, other, shift, owner, collector); });
+                return with_convex(
+                    corner, [&](const Convex<R>& own) { return add(own, other, shift, owner, collector); });
             }
-            return for_each_own_piece([&](const Piece<R>& part) {
+            return for_each_own_piece([&](const Convex<R>& part) {
                 return for_each_small_piece(
-                    part, [&](const Piece<R>& own) { return add(own, other, {}, owner, collector); });
+                    part, [&](const Convex<R>& own) { return add(own, other, {}, owner, collector); });
             });
         });
     }
 
-    static bool add(const Piece<R>& own, const Piece<R>& other, const Vec2d& shift, const Owner& owner,
+    static bool add(const Convex<R>& own, const Convex<R>& other, const Vec2d& shift, const Owner& owner,
                     Collector& collector) {
         // A shape that is too thin is rounded off, or it would slip along seams.
         const double least = collector.request.least_thickness;
@@ -215,11 +216,11 @@ private:
             if constexpr (is_solid_form<Bare<decltype(form)>>) {
                 bool goes_on = true;
                 form.for_each_edge(search_box(form.bounds()), [&](const auto& edge) {
-                    return goes_on = with_piece(edge.segment(), visit);
+                    return goes_on = with_convex(edge.segment(), visit);
                 });
                 return goes_on;
             } else {
-                return with_piece(form, visit);
+                return with_convex(form, visit);
             }
         });
     }
@@ -227,7 +228,7 @@ private:
     // A point of the shape, in the world: the middle of its first piece.
     Vec2<Precise<R>> middle() const {
         Vec2<Precise<R>> point{};
-        for_each_own_piece([&](const Piece<R>& piece) {
+        for_each_own_piece([&](const Convex<R>& piece) {
             point = piece.middle();
             return false;
         });

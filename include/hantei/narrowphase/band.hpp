@@ -3,7 +3,6 @@
 
 #include <cmath>
 #include <cstddef>
-#include <limits>
 #include <type_traits>
 #include <variant>
 
@@ -23,8 +22,7 @@ public:
         F error = 2;
         if constexpr (std::is_floating_point_v<T>) {
             if (!in_range(corner_) || !in_range(Vec2<T>{box.x2, box.y2})) return;
-            const F furthest = larger(larger(-box.x1, box.x2), larger(-box.y1, box.y2));
-            error = 16 * std::numeric_limits<T>::epsilon() * furthest;
+            error = search_margin<T> * furthest_in(box);
         } else {
             // Bounds that have saturated do not end where the shape does.
             const Aabb<Raw<T>> raw = raw_value(box);

@@ -20,9 +20,6 @@ struct Contact {
 
 namespace detail {
 
-// A precise separation errs by far less than this share of the pair's size, unless its products underflow.
-inline constexpr double precise_error_per_size = 0x1p-40, least_precise_size = 1e-60;
-
 // The separation of any two convex forms, in the precision of the result. Its width is positive exactly if
 // they do not overlap, and then means nothing.
 template <class P, class Q, class T = ShapeCoordinate<P>>
@@ -32,8 +29,7 @@ HANTEI_DETAIL_NOINLINE Separation<Real<T>> penetration_of(const P& p, const Q& q
     if (!bounds_overlap(p_box, q_box)) return apart;
     const auto [normal, width] = separation_of(p, q);
     const auto size = size_of(box_around(p_box, q_box)) + joint_radius<Precise<T>>(p, q);
-    const bool is_certain =
-        std::abs(width) > larger<Precise<T>>(size * precise_error_per_size, least_precise_size);
+    const bool is_certain = std::abs(width) > larger<Precise<T>>(size * general_error, least_general_size);
     if (is_certain ? width > 0 : !convex_forms_overlap(p, q, edges)) return apart;
     return {vec2_cast<Real<T>>(normal), -to_length<T>(-width)};
 }

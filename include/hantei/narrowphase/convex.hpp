@@ -7,6 +7,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "../core/assert.hpp"
 #include "../core/hitbox_kind.hpp"
 #include "../shapes/edge_tree.hpp"
 #include "../shapes/hull.hpp"
@@ -35,6 +36,39 @@ inline constexpr bool is_convex_shape =
     is_boxlike<S> || is_one_of<S, Circle, Segment, Capsule, Triangle, RotatedBox>;
 template <class T, std::size_t N>
 inline constexpr bool is_convex_shape<Polygon<T, N>> = true;
+
+// Any valid convex shape, without its type: all that is within a radius of a hull. It refers to the corners.
+template <class T>
+struct Convex {
+    using F = Precise<T>;
+
+    Hull<T> hull;
+    T radius;
+    Aabb<T> box;
+
+    std::size_t corner_count() const { return larger<std::size_t>(hull.sides, 1); }
+    Vec2<F> corner(std::size_t k) const { return vec2_cast<F>(hull.corners[k]); }
+
+    // Whether it is a point or a segment.
+    bool is_flat() const { return radius == 0 && hull.sides < 3; }
+
+    // A point that is inside of it, if it has an inside.
+    Vec2<F> middle() const {
+        Vec2<F> sum{};
+        for (std::size_t k = 0; k < corner_count(); ++k)
+            sum += difference<F>(hull.corners[k], hull.corners[0]);
+        return corner(0) + sum / static_cast<F>(corner_count());
+    }
+
+    // The corner of the hull that lies farthest along a direction.
+    Vec2<F> support(const Vec2<F>& direction) const {
+        std::size_t best = 0;
+        for (std::size_t k = 1; k < hull.sides; ++k) {
+            if (dot(direction, difference<F>(hull.corners[k], hull.corners[best])) > 0) best = k;
+        }
+        return corner(best);
+    }
+};
 
 // What the tests are given in place of a convex shape. All the functions below take these forms.
 template <class S>
@@ -148,10 +182,15 @@ HANTEI_DETAIL_RELEASE_INLINE const HullCorners<T, N>& hull_corners(const Polygon
     return polygon.hull;
 }
 
+template <class T>
+HANTEI_DETAIL_INLINE const Hull<T>& hull_corners(const Convex<T>& convex) {
+    return convex.hull;
+}
+
 // Finite, if the shape is valid.
 template <class S>
 HANTEI_DETAIL_RELEASE_INLINE ShapeCoordinate<S> radius_of([[maybe_unused]] const S& shape) {
-    if constexpr (is_round<S>) {
+    if constexpr (is_round<S> || is_one_of<S, Convex>) {
         return limited(shape.radius);
     } else {
         return {};
@@ -164,4 +203,17 @@ HANTEI_DETAIL_RELEASE_INLINE N joint_radius(const P& p, const Q& q) {
     return static_cast<N>(radius_of(p)) + static_cast<N>(radius_of(q));
 }
 
+// Calls `use(convex)` with a valid convex form.
+template <class S, class Use>
+HANTEI_DETAIL_RELEASE_INLINE auto with_convex(const S& form, Use use) {
+    HANTEI_DETAIL_ASSERT(hantei::is_valid(form));
+    const auto& corners = hull_corners(form);
+    return use(Convex<ShapeCoordinate<S>>{corners.view(), radius_of(form), form_bounds(form)});
+}
+
 }  // namespace hantei::detail
+
+template <class T>
+struct hantei::ShapeTraits<hantei::detail::Convex<T>> {
+    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const detail::Convex<T>& convex) { return convex.box; }
+};

@@ -60,56 +60,18 @@ struct BoxDifference {
     }
 };
 
-// How far rounding may have put a moving shape from where it was meant to be.
-//
-// Adding a step to a position errs by half an epsilon of the coordinate, on each axis by itself. A step that
-// was a motion times the time of an impact errs by an epsilon of that motion, for which this one and the size
-// of the smaller shape have to stand in. The factors allow for several such steps.
-template <class T, class F = Precise<T>>
-class Rounding {
-public:
-    // Doubles and integers get more than their own epsilon, since the sweep itself is worked out in doubles.
-    static constexpr F relative = larger<F>(epsilon<Real<T>>, 0x1p-44);
-
-    // A motion that was projected onto a face still makes an angle with it, of up to this sine.
-    static constexpr F least_angle = 2048 * relative;
-
-    Rounding(const Aabb<T>& moving, const Vec2<F>& motion, const Aabb<T>& other) {
-        const F least_size = smaller(size_of(moving), size_of(other));
-        const F common =
-            times(taxicab_length(motion) + (least_size < F{coordinate_limit<float>} ? least_size : 0),
-                  32 * relative);
-        if constexpr (std::is_floating_point_v<T>) {
-            const auto furthest = [](T low, T high) -> F {
-                return larger(in_range(low) ? std::abs(low) : 0, in_range(high) ? std::abs(high) : 0);
-            };
-            reach_ =
-                Vec2<F>{furthest(moving.x1, moving.x2), furthest(moving.y1, moving.y2)} * (4 * F{epsilon<T>});
-        }
-        reach_ += Vec2<F>{common, common};
-    }
-
-    F along(const Vec2<F>& normal) const {
-        return dot(Vec2<F>{std::abs(normal.x), std::abs(normal.y)}, reach_);
-    }
-    F most() const { return reach_.x + reach_.y; }
-
-private:
-    Vec2<F> reach_{};
-};
-
 // Whether two shapes meet corner to corner at `time`, where a second face could as well have given the
 // normal. Between tiles that face may be the true one, and this one buried.
-template <class Difference, class T, class F>
+template <class Difference, class F>
 bool meets_at_corner(const Difference& shapes, const Vec2<F>& motion, const Entry<F>& at,
-                     const Rounding<T>& rounding) {
-    constexpr F least_corner = 0x1p-10;
+                     const Tolerance<F>& tolerance) {
     bool is_corner = false;
     if (shapes.radius > 0) return false;
     shapes.for_each_face([&](const Separation<F>& face) {
         const F closing = dot(face.normal, motion);
-        is_corner |= std::abs(face.width - times(closing, at.time)) <= rounding.along(face.normal) &&
-                     std::abs(cross(face.normal, at.normal)) > least_corner && (closing >= 0 || at.time == 0);
+        is_corner |= std::abs(face.width - times(closing, at.time)) <= tolerance.along(face.normal) &&
+                     std::abs(cross(face.normal, at.normal)) > distinct_face_sine &&
+                     (closing >= 0 || at.time == 0);
     });
     return is_corner;
 }

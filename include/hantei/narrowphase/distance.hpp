@@ -24,7 +24,7 @@ struct NearnessTest {
     HANTEI_DETAIL_RELEASE_INLINE static F lower_bound(const Aabb<F>& p, const Aabb<F>& q) {
         const Vec2<F> way = way_between(p, q);
         const F length = std::sqrt(dot(way, way)), place = smaller(furthest_in(p), furthest_in(q));
-        return length - times<F>(length + place, 8 * epsilon<Real<T>>);
+        return length - times<F>(length + place, bounds_margin<T>);
     }
 };
 

@@ -4,9 +4,7 @@
 // least push is along the face that they overlap least (the separating axis theorem). Every slot is tested,
 // used or not, which costs less than one mispredicted branch.
 //
-// A height above a face is a sum of three products of a unit vector and a difference, so it errs by a few
-// epsilons of the shapes' size. An estimate counts only if its sign survives `error_per_size`, which is far
-// more than that. The rest is left to the general routines.
+// An estimate counts only if it is clear by `shortcut_error`. The rest is left to the general routines.
 #pragma once
 
 #include <cmath>
@@ -17,9 +15,6 @@
 #include "small_polygon.hpp"
 
 namespace hantei::detail {
-
-template <class F>
-inline constexpr F error_per_size = 512 * epsilon<F>;
 
 // A separation whose sign is certain only if it is wider or deeper than `error_bound`. For shapes that are
 // apart, its width is only a lower bound. By default it is not certain.
@@ -91,19 +86,14 @@ HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const P& p, const Q& q) {
     const Separation<T> cores{normals[of_p.width < of_q.width], larger(of_p.width, of_q.width)};
     const T size = p_faces.size + q_faces.size;
     if constexpr (is_round<P> || is_round<Q>) {
-        const T radius = joint_radius<T>(p, q), error_bound = (size + radius) * error_per_size<T>;
+        const T radius = joint_radius<T>(p, q), error_bound = (size + radius) * shortcut_error<T>;
         const bool is_measured = cores.width < -error_bound || cores.width > radius;
         return is_measured && radius < T{largest_quick_size} ? Estimate<T>{cores.less(radius), error_bound}
                                                              : Estimate<T>{};
     } else {
-        return {cores, size * error_per_size<T>};
+        return {cores, size * shortcut_error<T>};
     }
 }
-
-// Closer to a corner than this share of the size, rounding may have taken a point beside a face for one
-// beyond it, and the way from the corner would be no true normal.
-template <class T>
-inline constexpr T least_corner_distance = 8 * epsilon<T> / (least_corner_sine * least_corner_sine);
 
 // The point of a polygon nearest to a disc lies on the face that its centre is farthest outside of.
 template <class P, class Q, class T = ShapeCoordinate<P>>
@@ -113,7 +103,7 @@ HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate_by_faces(const P& p, const Q& 
     const auto& ring = ring_of(p);
     const auto& faces = faces_of(p, ring);
     const auto [i, height] = widest_face<1>(faces, ring.corners[0], &center);
-    const T size = faces.size + radius, error_bound = size * error_per_size<T>;
+    const T size = faces.size + radius, error_bound = size * shortcut_error<T>;
     if (HANTEI_DETAIL_UNLIKELY(faces.size == 0 || !(size < T{2 * largest_quick_size}) || i >= ring.sides))
         return {};
     const Vec2<T> normal = faces.normal(i);
@@ -154,7 +144,7 @@ HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const OrientedBox<T>& p, const
     const Vec2<T> offset = center - p.center, local{dot(p.axis, offset), cross(p.axis, offset)};
     const Vec2<T> past{std::abs(local.x) - p.half.x, std::abs(local.y) - p.half.y};
     const Vec2<T> outside{positive_part(past.x), positive_part(past.y)};
-    const T error_bound = times(size, error_per_size<T>) + times(furthest, 2 * epsilon<T>),
+    const T error_bound = times(size, shortcut_error<T>) + times(furthest, 2 * epsilon<T>),
             square = dot(outside, outside);
     if (square > squared(radius + error_bound)) return Estimate<T>::apart();
     if (furthest > size * most_sizes_from_origin) return estimate_by_corners(p, q);
@@ -189,7 +179,7 @@ HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const Triangle<T>& p, const Q&
     const L nearness = zero - (way_x * way_x + way_y * way_y);
 
     const T size = (along_x.size() + along_y.size()).largest() + radius,
-            error_bound = size * error_per_size<T>;
+            error_bound = size * shortcut_error<T>;
     const T nearest = nearness.largest();
     if (HANTEI_DETAIL_UNLIKELY((L::splat(smallest_quick_size).below(square) &
                                 (zero - L::splat(largest_quick_size)).below(nearness)) != 0xf ||
@@ -237,7 +227,7 @@ HANTEI_DETAIL_RELEASE_INLINE Estimate<F> estimate(const P& p, const Q& q) {
     const F distance_square = dot(way, way);
     if (HANTEI_DETAIL_UNLIKELY(distance_square < F{smallest_quick_size})) return {};
     const F distance = std::sqrt(distance_square);
-    return {{way / distance, distance - radius}, size * error_per_size<F>};
+    return {{way / distance, distance - radius}, size * shortcut_error<F>};
 }
 
 // The square of the distance between two discs' centres, less that of their radii.

@@ -18,23 +18,23 @@
 namespace hantei::detail {
 
 // `Difference` is one of those in difference.hpp.
-template <class Difference, class T, class F = Precise<T>>
+template <class Difference, class F>
 class OpenSweep {
 public:
     // The motion is not zero.
-    OpenSweep(const Difference& shapes, const Vec2<F>& motion, const Rounding<T>& rounding)
-        : shapes_(shapes), motion_(motion), heading_(to_polar(motion)), rounding_(rounding) {}
+    OpenSweep(const Difference& shapes, const Vec2<F>& motion, const Tolerance<F>& tolerance)
+        : shapes_(shapes), motion_(motion), heading_(to_polar(motion)), tolerance_(tolerance) {}
 
     // Shapes that touch with a gap between them hit at time 0 only if `may_close_gap`, and else once it is
     // closed.
     Entry<F> first_hit(bool may_close_gap) const {
         const Separation<F> start = shapes_.separation();
-        const F slack = rounding_.along(start.normal);
+        const F slack = tolerance_.along(start.normal);
         const Entry<F> at_once{0, start.normal};
         if (start.width < -slack) return goes_deeper(start) ? at_once : Entry<F>{};
 
         if (start.width <= slack) {
-            const F length = 2 * rounding_.most() / Rounding<T>::least_angle;
+            const F length = 2 * tolerance_.most() / tolerance_.parallel_sine;
             const Vec2<F> path = heading_.length < length ? heading_.direction * length : motion_;
             if (dot(start.normal, motion_) <= 0 || !penetrates(path, slack)) return {};
             if (start.width <= 0 || may_close_gap) return at_once;
@@ -44,14 +44,14 @@ public:
 
         const Entry<F> entry = shapes_.entry(motion_, shapes_.radius);
         const bool is_reached = entry.time <= 1 && dot(start.normal, motion_) > 0;
-        return is_reached && penetrates(motion_, rounding_.along(entry.normal))
+        return is_reached && penetrates(motion_, tolerance_.along(entry.normal))
                    ? Entry<F>{positive_part(entry.time), entry.normal}
                    : Entry<F>{};
     }
 
 private:
     bool closes_in(const Vec2<F>& normal) const {
-        return dot(normal, heading_.direction) > Rounding<T>::least_angle;
+        return dot(normal, heading_.direction) > tolerance_.parallel_sine;
     }
 
     bool goes_deeper(const Separation<F>& start) const {
@@ -59,10 +59,10 @@ private:
         bool is_deeper = closes_in(start.normal), has_faces = false;
         shapes_.for_each_face([&](const Separation<F>& face) {
             has_faces = true;
-            if (face.width >= core - rounding_.along(face.normal)) is_deeper &= closes_in(face.normal);
+            if (face.width >= core - tolerance_.along(face.normal)) is_deeper &= closes_in(face.normal);
         });
         // Two discs with one centre are as deep as they can be.
-        return is_deeper && (has_faces || core > rounding_.most());
+        return is_deeper && (has_faces || core > tolerance_.most());
     }
 
     // The path leads toward the other shape. `slack` is the rounding where it gets there.
@@ -71,7 +71,7 @@ private:
         bool is_parted = false;
         const auto try_axis = [&](const Separation<F>& axis) {
             const F least_gap = axis.width - positive_part(dot(axis.normal, path)) - shapes_.radius;
-            is_parted |= least_gap >= -rounding_.along(axis.normal);
+            is_parted |= least_gap >= -tolerance_.along(axis.normal);
         };
         shapes_.for_each_face(try_axis);
         for (const Vec2<F>& across : {turned_left(heading_.direction), -turned_left(heading_.direction)})
@@ -82,7 +82,7 @@ private:
     const Difference& shapes_;
     Vec2<F> motion_;
     Polar<F> heading_;
-    const Rounding<T>& rounding_;
+    const Tolerance<F>& tolerance_;
 };
 
 }  // namespace hantei::detail

@@ -96,7 +96,8 @@ public:
     F rounding() const {
         const F extent = std::abs(deep_.across - shallow_.across) + std::abs(deep_.depth());
         const F place = std::is_floating_point_v<T> ? taxicab_length(vec2_cast<F>(origin_)) : 0;
-        return (smaller<F>(extent, coordinate_limit<float>) + place) * (4 * epsilon<Real<T>>);
+        return (smaller<F>(extent, coordinate_limit<float>) + place) *
+               (coordinate_roundings * epsilon<Real<T>>);
     }
 
     Vec2<Real<T>> point(F across, F height) const {

@@ -12,7 +12,7 @@ namespace hantei::detail {
 
 template <class T, class F>
 bool closes_in(const Vec2<F>& normal, const Vec2<Real<T>>& motion) {
-    return dot(normal, to_polar(vec2_cast<F>(motion)).direction) > Rounding<Raw<T>>::least_angle &&
+    return dot(normal, to_polar(vec2_cast<F>(motion)).direction) > projection_roundings * game_rounding<T> &&
            motion != Vec2<Real<T>>{};
 }
 
@@ -62,7 +62,7 @@ Touch<Real<T>> near_touch(const SweepQuestion<T>& test, const Piece<R>& point, c
         // A slide can sink a little: by the rounding of each step, and by an angle that counts as parallel.
         const Vec2<F> passing = from + path.direction * way;
         const F gap = to_polar(passing - place).length;
-        const F most_sunk = nudges_past_corner * nudge + times(way, Rounding<R>::least_angle);
+        const F most_sunk = nudges_past_corner * nudge + times(way, projection_roundings * game_rounding<T>);
         if (gap > nudge && (gap > most_sunk || !surface.is_solid_at(passing))) return {};
         const auto side = free_side_of(surface, edge, place);
         if (!side || !closes_in<T>(-*side, test.motion)) return {};
@@ -99,7 +99,7 @@ Touch<Real<T>> slipping_touch(const SweepQuestion<T>& test, const Touch<Real<T>>
     } else {
         const auto [heading, length] = to_polar(vec2_cast<F>(test.motion));
         const bool is_under_way = times<F>(smaller<F>(touch.time, 1 - touch.time), length) >
-                                  Rounding<R>(flat.box, vec2_cast<F>(test.motion), piece.box).most();
+                                  sweep_tolerance(flat.box, vec2_cast<F>(test.motion), piece.box).most();
         if (!is_under_way ||
             !chain_crosses_at(tree, edge, flat.corner(flat.lead(heading)), heading, piece.nudge()))
             return {};
@@ -164,7 +164,7 @@ Touch<Real<T>> sweep_tree(const SweepQuestion<T>& test, const S& shape, const Ed
         const bool is_flat =
             tree.is_filled() && with_piece(shape, [](const Piece<R>& piece) { return piece.is_flat(); });
         const F slack =
-            is_flat ? 0 : Rounding<R>(box, vec2_cast<F>(test.motion), tree.bounds()).along(start.normal);
+            is_flat ? 0 : sweep_tolerance(box, vec2_cast<F>(test.motion), tree.bounds()).along(start.normal);
         if (start.width < -slack && closes_in<T>(start.normal, test.motion)) return at_once;
     }
 

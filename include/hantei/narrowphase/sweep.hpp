@@ -51,12 +51,12 @@ template <class Difference, class T, class F>
 HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_open(const Difference& shapes, const Aabb<T>& p_box,
                                                  const Vec2<F>& motion, const Aabb<T>& q_box) {
     if (dot(motion, motion) < least_normal<F>) return {};
-    const Rounding<T> rounding(p_box, motion, q_box);
+    const Tolerance<F> tolerance = sweep_tolerance(p_box, motion, q_box);
     // A search that has found a hit at time 0 looks no further than this.
-    const bool may_close_gap = is_on_path(p_box, vec2_cast<Real<T>>(motion) * time_slack, q_box);
-    const Entry<F> entry = OpenSweep(shapes, motion, rounding).first_hit(may_close_gap);
+    const bool may_close_gap = is_on_path(p_box, vec2_cast<Real<T>>(motion) * time_margin, q_box);
+    const Entry<F> entry = OpenSweep(shapes, motion, tolerance).first_hit(may_close_gap);
     if (!entry.found()) return {};
-    return Touch<Real<T>>::at(entry, meets_at_corner(shapes, motion, entry, rounding));
+    return Touch<Real<T>>::at(entry, meets_at_corner(shapes, motion, entry, tolerance));
 }
 
 // Finite boxes, by the closed or the half-open rule.
@@ -97,7 +97,7 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_closed(const HullDifference<T>& shap
         }
     }
     return Touch<Real<T>>::at(entry,
-                              meets_at_corner(shapes, motion, entry, Rounding<T>(p_box, motion, q_box)));
+                              meets_at_corner(shapes, motion, entry, sweep_tolerance(p_box, motion, q_box)));
 }
 
 // The motion is in range.
@@ -128,13 +128,12 @@ struct SweepQuestion {
     HANTEI_DETAIL_RELEASE_INLINE F lower_bound(const Aabb<F>& p, const Aabb<F>& q) const {
         const Vec2<F> step = vec2_cast<F>(motion);
         const F place = smaller(furthest_in(p), furthest_in(q));
-        const F margin =
-            times<F>(place, 16 * epsilon<Real<T>>) + times<F>(taxicab_length(step), 2 * time_slack);
+        const F margin = times<F>(place, search_margin<T>) + times<F>(taxicab_length(step), 2 * time_margin);
         const auto slabs = Slabs<F>::of(grown(p, margin), step, q, Edges::closed);
         const F enter = larger<F>(slabs.enter(), 0);
         return enter <= slabs.leave() ? enter : never<F>;
     }
-    static F limit(const Answer& best) { return smaller<F>(best.time, 1) + time_slack; }
+    static F limit(const Answer& best) { return smaller<F>(best.time, 1) + time_margin; }
 
     // The same, as the second shape sees it.
     SweepQuestion mirrored() const { return {-motion, edges}; }
@@ -186,10 +185,6 @@ HANTEI_DETAIL_INLINE Touch<Real<T>> first_touch(const P& p, const Vec2<Real<Exac
     if (HANTEI_DETAIL_UNLIKELY(!in_range(motion))) return {};
     return detail::dispatch(SweepQuestion<T>{motion, rule_for<P, Q>(edges)}, p, q);
 }
-
-// What a motion in braces holds.
-template <class S>
-using DefaultMotion = ArgumentCoordinate<S>;
 
 }  // namespace detail
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <type_traits>
 
+#include "../shapes/precision.hpp"
 #include "../shapes/quad.hpp"
-#include "../shapes/shape_traits.hpp"
 
 namespace hantei::detail {
 
@@ -13,7 +13,7 @@ namespace hantei::detail {
 template <class T>
 HANTEI_DETAIL_RELEASE_INLINE Aabb<T> swept_box(const Aabb<T>& box, const Vec2<Real<T>>& motion) {
     using F = Real<T>;
-    constexpr F error = 8 * epsilon<F>;
+    constexpr F error = bounds_margin<T>;
     if constexpr (is_ieee<T>) {
         using Q = Quad<T>;
         const Q outward = Q::of(-1, -1, 1, 1), most = Q::splat(highest<T>);
@@ -45,9 +45,6 @@ HANTEI_DETAIL_RELEASE_INLINE Aabb<T> swept_bounds(const S& shape, const Vec2<Rea
     if (HANTEI_DETAIL_LIKELY(is_valid_box(box) && in_range(motion))) return swept_box(box, motion);
     return invalid_box<T>();
 }
-
-// A search for hits up to some time looks this much further, so that no rounding loses one.
-inline constexpr float time_slack = 0x1p-18F;
 
 // Whether a valid box touches another on its way. A sweep that rounding decides asks this too, so that it
 // never disagrees with the bounds.

@@ -62,7 +62,7 @@ struct RayProbe {
     HANTEI_DETAIL_INLINE static bool yields(const Touch<F>& touch) { return touch.is_at_corner; }
     HANTEI_DETAIL_INLINE static F limit() { return 1; }
 
-    Vec2<F> motion_by(F time) const { return motion * smaller<F>(time + F{time_slack}, 1); }
+    Vec2<F> motion_by(F time) const { return motion * smaller<F>(time + F{time_margin}, 1); }
     Aabb<T> window(F time) const { return swept_box(box, motion_by(time)); }
     Band band(F time) const { return band_of_motion(box, motion_by(time), window(time)); }
 

@@ -19,7 +19,7 @@
 #include "../core/shared.hpp"
 #include "hull.hpp"
 #include "plain.hpp"
-#include "shape_traits.hpp"
+#include "precision.hpp"
 #include "transform.hpp"
 
 namespace hantei::detail {
@@ -36,7 +36,7 @@ HANTEI_DETAIL_RELEASE_INLINE Aabb<F> search_box(const Aabb<T>& box) {
     const Aabb<F> near_it{static_cast<F>(limited(box.x1)), static_cast<F>(limited(box.y1)),
                           static_cast<F>(limited(box.x2)), static_cast<F>(limited(box.y2))};
     if constexpr (std::is_integral_v<T> && sizeof(T) > 4) {
-        return grown(near_it, times(furthest_in(near_it), 0x1p-50));
+        return grown(near_it, times(furthest_in(near_it), bounds_margin<T>));
     } else {
         return near_it;
     }
@@ -312,7 +312,7 @@ private:
         if (!is_valid()) return;
         const F furthest =
             furthest_in(search_box(bounds_)) + taxicab_length(vec2_cast<F>(transform_.position));
-        margin_ = times<F>(furthest, 16 * epsilon<Real<T>>);
+        margin_ = times<F>(furthest, search_margin<T>);
         if (transform_.x_axis.y == 0) return;
 
         // A turned box is too large, so each side is found by a search for the corners beyond it.

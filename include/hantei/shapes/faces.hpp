@@ -3,20 +3,13 @@
 
 #include <cstddef>
 
-#include "arithmetic.hpp"
 #include "hull.hpp"
+#include "precision.hpp"
 
 namespace hantei::detail {
 
 template <class T, std::size_t N>
 inline constexpr bool keeps_faces = is_ieee<T>&& N <= 8;
-
-// Between these sizes, squares of lengths neither overflow nor vanish in a float.
-inline constexpr float smallest_quick_size = 0x1p-30F;
-inline constexpr float largest_quick_size = 0x1p40F;
-
-// Which of two faces is nearer to a point is lost to rounding as one over the sine of the angle between them.
-inline constexpr float least_corner_sine = 1.0F / 64;
 
 // Seen from the polygon's first corner. Spare lanes repeat an earlier side.
 template <class T, std::size_t N>

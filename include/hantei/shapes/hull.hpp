@@ -18,6 +18,8 @@ struct Hull {
     const Vec2<T>* corners;
     std::size_t turn;
     std::size_t sides;
+
+    HANTEI_DETAIL_INLINE const Hull& view() const { return *this; }
 };
 
 // The sign of the turn from the direction a-to-b to the direction c-to-d, positive to the left. Exact for

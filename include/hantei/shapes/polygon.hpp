@@ -40,7 +40,7 @@ struct PolygonData {
 // Whether no side has points on both sides of it, give or take the rounding of the points.
 template <class T>
 bool is_convex(const Vec2<T>* points, std::size_t count, const Aabb<T>& box) {
-    const T slack = rounding_within(box);
+    const T slack = corner_rounding(box);
     for (std::size_t from = count - 1, to = 0; to < count; from = to++) {
         bool left = false;
         bool right = false;
@@ -114,7 +114,7 @@ public:
         if (count == 0 || !is_in_range) return {};
 
         std::array<Vec2<R>, N> corners{};
-        for (const R slack : {R{0}, detail::rounding_within(box)}) {
+        for (const R slack : {R{0}, detail::corner_rounding(box)}) {
             count = detail::QuickHull<R, N, decltype(points)>(points, first, last, slack).find(corners);
             if (count > 0) return of(Data::around(corners, count));
         }

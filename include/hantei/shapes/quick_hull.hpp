@@ -12,19 +12,9 @@
 #include <type_traits>
 
 #include "hull.hpp"
-#include "shape_traits.hpp"
+#include "precision.hpp"
 
 namespace hantei::detail {
-
-// How far rounding may have moved a point within this box.
-template <class T>
-T rounding_within([[maybe_unused]] const Aabb<T>& box) {
-    if constexpr (std::is_floating_point_v<T>) {
-        return 2 * epsilon<T> * furthest_in(box);
-    } else {
-        return 0;
-    }
-}
 
 // Like `orientation`, but 0 where moving each point by `slack` could put the three in line.
 template <class T>

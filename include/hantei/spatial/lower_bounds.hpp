@@ -106,7 +106,7 @@ struct TimeBound {
 
     template <class F>
     HANTEI_DETAIL_INLINE static float limit_for(F time) {
-        return static_cast<float>(time) + time_slack;
+        return static_cast<float>(time) + time_margin;
     }
 };
 

@@ -41,7 +41,7 @@ public:
         scale_ = 1 / static_cast<double>(size);
         const double furthest = length + (std::is_integral_v<T> ? 0 : std::abs(static_cast<double>(origin)));
         margin_ = times(times(furthest, scale_) + 1,
-                        16 * larger<double>(static_cast<double>(epsilon<Real<T>>), epsilon<double>));
+                        larger(static_cast<double>(search_margin<T>), search_margin<double>));
     }
 
     HANTEI_DETAIL_INLINE int count() const { return count_; }
@@ -121,7 +121,7 @@ struct TileGrid {
                                 times(static_cast<double>(motion.y), y.scale())};
         const Aabb<double> start = places_of(finite(box));
         // This covers the rounding of a sweep, and what an open one counts as touching.
-        const Aabb<double> from = grown(start, times(taxicab_length(step), 2.0 * time_slack));
+        const Aabb<double> from = grown(start, times(taxicab_length(step), 2.0 * time_margin));
         if (std::abs(step.x) >= std::abs(step.y)) return walk(x, y, from, step, limit, is_there, visit);
         walk(
             y, x, {from.y1, from.x1, from.y2, from.x2}, {step.y, step.x}, limit,
@@ -154,7 +154,7 @@ struct TileGrid {
                                     times<double>(grown_by.y, static_cast<double>(y.size()))};
             const bool adds_columns = has_columns && (!has_rows || next.x <= next.y);
             const double least = std::sqrt(dot(outside, outside) + squared(adds_columns ? next.x : next.y));
-            if (!(has_columns || has_rows) || times(least, 1.0 - time_slack) > limit) return;
+            if (!(has_columns || has_rows) || times(least, 1.0 - time_margin) > limit) return;
             Lines& lines = adds_columns ? columns : rows;
             const Lines old = lines;
             lines = {larger(old.first - 1, 0), smaller(old.last + 1, (adds_columns ? x : y).count() - 1)};

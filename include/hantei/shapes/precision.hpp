@@ -1,0 +1,139 @@
+// Every tolerance of the geometry, and where it comes from.
+//
+// No tolerance is a fixed length. Each is a share of the coordinates or sizes that it applies to, so no
+// answer depends on the game's unit. They answer three questions:
+//
+// - How far may the game's rounding have moved a shape? Shapes that are that near to each other touch.
+// - How far may hantei's own arithmetic be off? A shortcut decides only what is clearer than that.
+// - How far must a search look, so that it loses nothing which a test would accept?
+#pragma once
+
+#include <cmath>
+#include <type_traits>
+
+#include "shape_traits.hpp"
+
+namespace hantei::detail {
+
+// The game's rounding
+
+// The routines work in doubles, and a few dozen operations err by less than this share of their numbers.
+inline constexpr double own_rounding = 0x1p-44;
+
+// The spacing of the game's results, as a share of their size. Doubles and integers get hantei's own
+// rounding, which is the coarser.
+template <class T>
+inline constexpr Precise<T> game_rounding = larger<Precise<T>>(epsilon<Real<T>>, own_rounding);
+
+// A sum errs by half an epsilon. A corner has gone through a few: a position plus a step, plus an offset.
+inline constexpr int coordinate_roundings = 4;
+
+// A step is a motion times a time of impact, or is projected onto a normal, and several such steps add up.
+inline constexpr int motion_roundings = 32;
+
+// A motion that was projected onto a face still makes an angle with it. The angle is largest where little is
+// left of a steep motion, and this covers all but the last 1/500 of one.
+inline constexpr int projection_roundings = 2048;
+
+// A normal that leans from a face's by less than this sine is that face's. It is 128 times the rounding of a
+// float normal, and less than a thousandth of a degree.
+inline constexpr double same_normal_sine = 0x1p-16;
+
+// Faces that are nearer to parallel than this sine make no corner.
+inline constexpr double distinct_face_sine = 0x1p-10;
+
+// How far rounding may have moved a corner that was given within this box. Integers are given exactly.
+template <class T>
+T corner_rounding([[maybe_unused]] const Aabb<T>& box) {
+    if constexpr (std::is_floating_point_v<T>) {
+        return coordinate_roundings / 2 * epsilon<T> * furthest_in(box);
+    } else {
+        return 0;
+    }
+}
+
+// The widest gap between two parts of a solid, within this box, that rounding may have opened. It counts as
+// closed. The last term keeps the width above zero at the origin.
+template <class T, class F>
+HANTEI_DETAIL_RELEASE_INLINE F crack_width(const Aabb<F>& box) {
+    return times<F>(furthest_in(box), coordinate_roundings * game_rounding<T>) + F{0x1p-400};
+}
+
+// What counts as touching, and as sliding.
+template <class F>
+struct Tolerance {
+    Vec2<F>
+        on_axis;  // Each axis is rounded by itself, so a floor far to the right is as exact as a near one.
+    F parallel_sine;  // A motion that closes in on a face at a smaller angle runs along it.
+
+    // Shapes touch if the gap or the overlap along this unit vector is no more.
+    HANTEI_DETAIL_INLINE F along(const Vec2<F>& normal) const {
+        return dot(Vec2<F>{std::abs(normal.x), std::abs(normal.y)}, on_axis);
+    }
+    HANTEI_DETAIL_INLINE F most() const { return on_axis.x + on_axis.y; }
+};
+
+// The size of a valid box's largest finite coordinate on each axis, and 0 for integers, which do not round.
+template <class T, class F = Precise<T>>
+Vec2<F> rounded_magnitudes([[maybe_unused]] const Aabb<T>& box) {
+    if constexpr (std::is_floating_point_v<T>) {
+        const auto furthest = [](T low, T high) -> F {
+            return larger(in_range(low) ? std::abs(low) : 0, in_range(high) ? std::abs(high) : 0);
+        };
+        return {furthest(box.x1, box.x2), furthest(box.y1, box.y2)};
+    } else {
+        return {};
+    }
+}
+
+// For a shape that earlier sweeps have brought to where it is. Their motions are not known, so this one and
+// the size of the smaller shape stand in for them.
+template <class T, class F = Precise<T>>
+Tolerance<F> sweep_tolerance(const Aabb<T>& moving, const Vec2<F>& motion, const Aabb<T>& other) {
+    const F size = smaller(size_of(moving), size_of(other));
+    const F of_steps = times(taxicab_length(motion) + (size < F{coordinate_limit<float>} ? size : 0),
+                             motion_roundings * game_rounding<T>);
+    return {rounded_magnitudes(moving) * (coordinate_roundings * F{epsilon<Real<T>>}) +
+                Vec2<F>{of_steps, of_steps},
+            projection_roundings * game_rounding<T>};
+}
+
+// hantei's own arithmetic
+
+// A height above a face is a sum of three products of a unit vector and a difference, so in the precision of
+// the result it errs by a few epsilons of the pair's size. A shortcut must be clear by far more.
+template <class F>
+inline constexpr F shortcut_error = 512 * epsilon<F>;
+
+// The same for the general routines, which work in doubles. It holds until their products underflow.
+inline constexpr double general_error = 16 * own_rounding, least_general_size = 1e-60;
+
+// Between these sizes, squares of lengths neither overflow nor vanish in a float.
+inline constexpr float smallest_quick_size = 0x1p-30F, largest_quick_size = 0x1p40F;
+
+// Which of two faces is nearer to a point is lost to rounding as one over the sine of the angle between them.
+// The shortcuts leave out polygons with a flatter corner than this.
+inline constexpr float least_corner_sine = 1.0F / 64;
+
+// Closer to a corner than this share of the size, rounding may have taken a point beside a face for one
+// beyond it, and the way from the corner would be no true normal.
+template <class T>
+inline constexpr T least_corner_distance = 8 * epsilon<T> / (least_corner_sine * least_corner_sine);
+
+// Searches
+
+// Bounds that were moved or measured are widened by this share of their coordinates. It covers their own
+// rounding, and the coordinates' part of what counts as touching.
+template <class T>
+inline constexpr Real<T> bounds_margin = 2 * coordinate_roundings* epsilon<Real<T>>;
+
+// A search compares two such bounds, or turns them into cells.
+template <class T>
+inline constexpr Real<T> search_margin = 2 * bounds_margin<T>;
+
+// A search for hits up to some time looks this much further. It covers the motion's part of what counts as
+// touching, and the rounding of a time.
+inline constexpr float time_margin = 0x1p-18F;
+static_assert(time_margin == motion_roundings * epsilon<float>);
+
+}  // namespace hantei::detail
