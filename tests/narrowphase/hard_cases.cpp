@@ -183,7 +183,7 @@ TEST_CASE("under the open rule steps that are smaller than the rounding do not c
 TEST_CASE("the open rule holds in variants and compounds, and for ledges without height") {
     using Either = std::variant<Box, Circle<float>>;
     const Box walker{4, 2, 16, 16}, ground{0, 16, 160, 32};
-    CHECK(sweep(walker, {5, 0}, Either{ground}, Edges::half_open));
+    CHECK(sweep(walker, {5, 0}, Either{ground}));
     CHECK_FALSE(sweep(walker, {5, 0}, Either{ground}, Edges::open));
     CHECK_FALSE(overlaps(walker, Compound<Either>{ground}, Edges::open));
     CHECK(sweep(Box{0, 0, 10, 10}, {0, 50}, Box{-50, 20, 50, 20}, Edges::open)->time == 0.2F);

@@ -211,6 +211,10 @@ std::string open_sweep_fault(int count, const Grid<T>& grid, F step) {
             return reference::depth(reference::moved(p.blob, x * time, y * time), q.blob);
         };
         const double at_start = depth_at(0);
+        // A point keeps a skin from a line, which thin_walls.cpp tests.
+        const bool is_flat = reference::depth(p.blob, p.blob) + reference::depth(q.blob, q.blob) < 1e-9;
+        if (is_flat && std::max(at_start, depth_at(1)) > -1e-9) return nullptr;
+        if (is_flat && std::is_integral_v<T> && std::max(at_start, depth_at(1)) > -1) return nullptr;
         const bool expected = at_start > 1e-9
                                   ? depth_at(1e-6) > at_start + 1e-10
                                   : reference::depth(reference::smeared(p.blob, x, y), q.blob) > 1e-9;
@@ -218,7 +222,8 @@ std::string open_sweep_fault(int count, const Grid<T>& grid, F step) {
         if (!impact) return nullptr;
         if (impact->normal.x * x + impact->normal.y * y <= 0) return "a normal against the motion";
         if (at_start > -1e-9) return impact->time == 0 ? nullptr : "not at once";
-        return std::abs(depth_at(impact->time)) < 1e-4 ? nullptr : "time";
+        return std::abs(depth_at(impact->time)) < (is_flat && std::is_integral_v<T> ? 0.71 : 1e-4) ? nullptr
+                                                                                                   : "time";
     };
     return first_fault(count, fault, true);
 }

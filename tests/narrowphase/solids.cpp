@@ -253,9 +253,12 @@ TEST_CASE("nothing slips along a seam or through a joint") {
         CAPTURE(floor.index());
         for (const Point step : {Point{0, 8}, {8, 8}, {-24, 8}}) {
             const auto hit = sweep(step * -0.5F, step, floor, Edges::open);
-            REQUIRE((hit && hit->time == 0.5F && hit->normal == Point{0, 1}));
+            // A point stops a skin short of a chain, also where its motion would end on that.
+            const bool is_chain = std::holds_alternative<Chain<float>>(floor);
+            REQUIRE((hit && hit->time <= 0.5F && hit->time >= (is_chain ? 0.49999F : 0.5F) &&
+                     hit->normal == Point{0, 1}));
             REQUIRE(overlaps(Segment<float>{-step, step}, floor, Edges::open));
-            REQUIRE_FALSE(sweep(-step, step, floor, Edges::open));
+            REQUIRE(sweep(-step, step, floor, Edges::open).has_value() == is_chain);
             REQUIRE_FALSE(sweep(Point{0, 0}, -step, floor, Edges::open));
         }
         CHECK_FALSE(sweep(Point{-20, 0}, {40, 0}, floor, Edges::open));

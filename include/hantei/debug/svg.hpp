@@ -128,7 +128,7 @@ void add_element(Picture& picture, std::size_t set, const std::string& name,
                  const TileAccessor<T, TileAt>& accessor, Tile& tile) {
     if (accessor.is_gone(tile)) return;
     picture.add_object(set, name + ": " + Text::of(tile), false);
-    TileSurface<T, TileAt>(accessor.map()).for_each_form_of(tile, [&](const auto& form) {
+    accessor.hitbox(tile).for_each_form([&](const auto& form) {
         const auto line = [&](const auto& from, const auto& to) { picture.add_line(from, to); };
         Pen<Raw<T>, decltype(line)>(line).draw(form);
         return true;

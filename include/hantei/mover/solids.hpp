@@ -203,14 +203,13 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE bool collect_tiles(Set& map, const Body& body, const Aabb<Raw<T>>& window,
                                                     Collector& collector) const {
         const Accessor accessor(map);
-        const TileSurface surface(map);
         const TileGrid<Raw<T>>& grid = TileAccess::grid(map);
         return grid.for_each_in(
             grid.places_of(window), [] { return Band{}; },
             [&](int column, int row) HANTEI_DETAIL_INLINE_LAMBDA {
-                if (surface.has_full_tiles && !TileAccess::at(map, column, row)) return true;
+                if (Accessor::Hitbox::is_full && !TileAccess::at(map, column, row)) return true;
                 Tile tile{column, row};
-                return surface.for_each_form_of(tile, [&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
+                return accessor.hitbox(tile).for_each_form([&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
                     return !is_admitted(accessor, tile) ||
                            body.meet(form, window,
                                      owner_of(accessor, tile, accessor.position_of(column, row), {}),

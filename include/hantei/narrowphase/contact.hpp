@@ -68,7 +68,7 @@ private:
 
     template <class P, class Q>
     HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(kind::Boxes /*kind*/, const P& p, const Q& q) const {
-        if (!bounds_overlap(p, q, edges)) return apart;
+        if (!boxlikes_overlap(p, q, edges)) return apart;
         const auto [normal, width] = axis_separation(finite_box(p), finite_box(q));
         return {vec2_cast<F>(normal), -to_length<T>(-width)};
     }
@@ -108,7 +108,7 @@ private:
 
 template <class P, class Q, class T = ShapeCoordinate<P>>
 HANTEI_DETAIL_INLINE std::optional<Contact<T>> shape_contact(const P& p, const Q& q, Edges edges) {
-    return detail::dispatch(ContactQuestion<T>{{}, rule_for<P, Q>(edges)}, p, q);
+    return detail::dispatch(ContactQuestion<T>{{}, edges}, p, q);
 }
 
 }  // namespace detail
@@ -132,11 +132,11 @@ template <class Part, std::size_t N, class S>
     std::optional<std::size_t> index;
     if constexpr (detail::require_shape_arguments<Part, S>()) {
         using Question = detail::ContactQuestion<detail::CoordinateIn<S>>;
-        const Question question{{}, detail::rule_for<Compound<Part, N>, detail::ShapeOf<S>>(edges)};
+        const Question question{{}, edges};
         const auto& other = detail::as_shape(shape);
         typename Question::Answer deepest;
         for (std::size_t k = 0, size = hantei::is_valid(compound) ? compound.size() : 0; k < size; ++k) {
-            const auto found = detail::dispatch(question, compound[k], other);
+            const auto found = detail::dispatch_parts(question, compound[k], other, compound, other);
             if (!question.is_better(found, deepest)) continue;
             deepest = found;
             index = k;

@@ -9,7 +9,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "overlaps.hpp"
+#include "solids.hpp"
 
 namespace hantei {
 namespace detail {
@@ -28,59 +28,119 @@ bool hull_holds_disc(const Hull<T>& hull, const N& hull_radius, const Vec2<T>& c
     return is_inside;
 }
 
-// The second shape is valid, and has no parts.
-struct ContainsQuestion : OverlapQuestion {
-    static constexpr bool is_symmetric = false;
+// For two valid convex forms.
+template <class P, class Q>
+bool convex_contains(const P& outer, const Q& inner) {
+    const auto out = form_bounds(outer), in = form_bounds(inner);
+    if constexpr (is_boxlike<P> && is_boxlike<Q>) {
+        return !less(in.x1, out.x1) && !less(in.y1, out.y1) && !less(out.x2, in.x2) && !less(out.y2, in.y2);
+    } else if constexpr (require_number<ShapeCoordinate<P>>()) {
+        const auto& hull = hull_corners(outer);
+        const auto& held = hull_corners(inner);
+        return with_exact_type(outer, inner, box_around(out, in), [&](auto zero) {
+            using N = decltype(zero);
+            for (std::size_t k = 0; k < larger<std::size_t>(held.sides, 1); ++k) {
+                if (!hull_holds_disc(hull.view(), static_cast<N>(radius_of(outer)), held.corners[k],
+                                     static_cast<N>(radius_of(inner))))
+                    return false;
+            }
+            return true;
+        });
+    } else {
+        return false;
+    }
+}
 
-    template <class Kind, class P, class Q>
-    bool operator()(Kind /*kind*/, const P& outer, const Q& inner) const {
-        const auto out = form_bounds(outer), in = form_bounds(inner);
-        if (!is_valid_convex(out)) return false;
-        if constexpr (is_boxlike<P> && is_boxlike<Q>) {
-            return !less(in.x1, out.x1) && !less(in.y1, out.y1) && !less(out.x2, in.x2) &&
-                   !less(out.y2, in.y2);
-        } else {
-            const auto& hull = hull_corners(outer);
-            const auto& held = hull_corners(inner);
-            return with_exact_type(outer, inner, box_around(out, in), [&](auto zero) {
-                using N = decltype(zero);
-                for (std::size_t k = 0; k < larger<std::size_t>(held.sides, 1); ++k) {
-                    if (!hull_holds_disc(hull.view(), static_cast<N>(radius_of(outer)), held.corners[k],
-                                         static_cast<N>(radius_of(inner))))
-                        return false;
-                }
-                return true;
+// Calls `use(boundary)` with the whole of a solid, whose round parts have become polygons.
+template <class S, class Use, class T = Raw<ShapeCoordinate<S>>>
+bool with_straight_boundary(const S& solid, Use use) {
+    if constexpr (is_solid_form<S>) {
+        return use(Boundary<T>({nullptr, &solid}));
+    } else {
+        return with_union(solid, [&](const Union<T>& whole) {
+            using Visit = typename Union<T>::Visit;
+            const auto for_each_part = [&](const Aabb<Precise<T>>& region, Visit visit) {
+                const auto straighten = [&](const Part<T>& part) { return with_straight_sides(part, visit); };
+                return whole.for_each_part(region, Visit(&straighten));
+            };
+            const Union<T> straight{decltype(whole.for_each_part)(&for_each_part), whole.cell};
+            return use(Boundary<T>({}, &straight));
+        });
+    }
+}
+
+// This much is exact for integers.
+template <class T, class S>
+bool crosses_plain_edge(const EdgeTree<T>& tree, const S& shape) {
+    return !tree.for_each_edge(search_box(form_bounds(shape)), [&](const auto& edge) {
+        return !dispatch_forms(OverlapQuestion{{}, Edges::open}, edge.segment(), shape) ||
+               !Boundary<T>::is_plain(tree, edge.index);
+    });
+}
+
+// `outer` is a valid form or a shape with parts, and `inner` a valid form.
+template <class P, class Q>
+bool holds_form(const P& outer, const Q& inner) {
+    using T = ShapeCoordinate<P>;
+    using F = Precise<T>;
+    constexpr bool is_tree = is_solid_form<P>, has_parts = !is_form<P>;
+    if constexpr (has_parts) {
+        const auto reach = [&] { return from_raw<T>(form_bounds(inner)); };
+        if (!detail::for_each_form(outer, reach, [&](const auto& part) { return !holds_form(part, inner); }))
+            return true;
+    }
+    if constexpr (has_parts && !(is_union<P> && is_number<T>)) {
+        return false;
+    } else if constexpr (is_solid_form<Q>) {
+        const Aabb<F> region = search_box(inner.bounds());
+        if (!inner.for_each_edge(region, [&](const auto& edge) { return holds_form(outer, edge.segment()); }))
+            return false;
+        // The edges may all be inside, and yet lie round a hole.
+        if constexpr (is_tree || has_parts) {
+            return with_straight_boundary(outer, [&](const auto& solid) {
+                return solid.for_each_edge(region, [&](const Edge<F>& edge) {
+                    const Vec2<F> in_front = edge.normal * crack_width<Raw<T>>(bounds_of(edge.line));
+                    return !inner.encloses((edge.line.a + edge.line.b) / 2 + in_front);
+                });
             });
         }
+        return true;
+    } else if constexpr (is_tree || has_parts) {
+        if constexpr (is_tree) {
+            if (!forms_overlap(inner, outer, Edges::closed) || crosses_plain_edge(outer, inner)) return false;
+        }
+        return with_precise_convex(inner, [&](const Convex<F>& shape) {
+            if (shape.is_flat() && shape.hull.sides == 0) return is_tree;
+            return with_straight_boundary(outer,
+                                          [&](const auto& solid) { return solid_contains(solid, shape); });
+        });
+    } else {
+        return convex_contains(outer, inner);
     }
-};
+}
 
-// `inner` is valid.
 template <class P, class Q>
 bool shape_contains(const P& outer, const Q& inner) {
-    if constexpr (has_form<Q>) {
-        return detail::dispatch(ContainsQuestion{}, outer, inner);
-    } else {
-        bool holds_all = true;
-        detail::for_each_part(
-            inner, [&] { return hantei::bounds(inner); },
-            [&](const auto& part) {
-                return holds_all = !hantei::is_valid(part) || detail::shape_contains(outer, part);
-            });
-        return holds_all;
-    }
+    if (!hantei::is_valid(outer) || !hantei::is_valid(inner)) return false;
+    const auto reach = [&] { return hantei::bounds(inner); };
+    return detail::for_each_form(inner, reach, [&](const auto& form) {
+        if constexpr (has_form<P>) {
+            return detail::holds_form(convex_form(outer), form);
+        } else {
+            return detail::holds_form(outer, form);
+        }
+    });
 }
 
 }  // namespace detail
 
-/// Whether every point of `inner` is a point of `outer`, so they may touch; false if either is invalid. Exact
-/// for integer coordinates. If `outer` has several parts, each convex part of `inner` must lie within one of
-/// them.
+/// Whether every point of `inner` is a point of `outer`, so they may touch; false if either is invalid. A
+/// shape may lie across the seams between the parts of `outer`. Exact for integer coordinates where one
+/// convex part holds it.
 template <class P, class Q>
 [[nodiscard]] bool contains([[maybe_unused]] const P& outer, [[maybe_unused]] const Q& inner) {
     if constexpr (detail::require_shape_arguments<P, Q>()) {
-        const auto& held = detail::as_shape(inner);
-        return hantei::is_valid(held) && detail::shape_contains(detail::as_shape(outer), held);
+        return detail::shape_contains(detail::as_shape(outer), detail::as_shape(inner));
     } else {
         return false;
     }

@@ -211,6 +211,30 @@ HANTEI_DETAIL_RELEASE_INLINE auto with_convex(const S& form, Use use) {
     return use(Convex<ShapeCoordinate<S>>{corners.view(), radius_of(form), form_bounds(form)});
 }
 
+template <class Item, std::size_t Count, class Use>
+HANTEI_DETAIL_NOINLINE auto with_room(const Use& use) {
+    Item items[Count];
+    return use(items);
+}
+
+// As `with_convex`, in precise coordinates, in which boundaries are.
+template <class S, class Use, class F = Precise<ShapeCoordinate<S>>>
+auto with_precise_convex(const S& form, Use use) {
+    return with_convex(form, [&](const auto& convex) {
+        const auto convert = [&](Vec2<F>* corners) {
+            for (std::size_t k = 0; k <= convex.hull.sides; ++k) corners[k] = convex.corner(k);
+            return use(Convex<F>{{corners, convex.hull.turn, convex.hull.sides},
+                                 static_cast<F>(convex.radius),
+                                 search_box(convex.box)});
+        };
+        // Few shapes need the stack that the largest polygon takes.
+        constexpr std::size_t most_usual_corners = 16;
+        return convex.hull.sides <= most_usual_corners
+                   ? with_room<Vec2<F>, most_usual_corners + 1>(convert)
+                   : with_room<Vec2<F>, most_polygon_corners + 1>(convert);
+    });
+}
+
 }  // namespace hantei::detail
 
 template <class T>

@@ -1,27 +1,24 @@
-// The one dispatch for pairs of shapes. It takes both apart into convex ones, gives each such pair to the
-// test's routine for its kind, and keeps the best answer.
+// The dispatch for pairs of shapes. It takes both apart into forms, gives each pair of those to the test's
+// routine for its kind, and keeps the best answer.
 //
 // A test has these members:
 //   Answer, nothing()            what it says of a pair, and of no pair at all
 //   operator()(kind, p, q)       the answer for two convex forms. The routine for `kind::Hulls` serves every
 //                                kind that has none of its own.
 //   is_better(a, b), is_final(a) how answers rank, and whether one cannot be beaten
-//   reach_of(other, role)        a box which the parts of one shape must touch to matter
+//   reach_of(box, role)          a box which the parts of one shape must touch to matter to the other's box
 //   lower_bound(p_box, q_box)    a score that nothing within two boxes can beat, or `never`
 //   limit(a)                     the highest score that could still match an answer
 //   is_symmetric, reversed(a)    whether the shapes may change places, and the answer if they do
 //
-// Outlines, chains, masks and tiles are not taken apart, since each is one solid. solids.hpp and
-// spatial/tile_solid.hpp answer for them.
+// A tree, or a part of a compound or of a tile map, belongs to a solid. solids.hpp answers for those.
 #pragma once
 
 #include <cstddef>
 #include <type_traits>
-#include <variant>
 
-#include "../shapes/compound.hpp"
 #include "compound_pairs.hpp"
-#include "convex.hpp"
+#include "forms.hpp"
 
 namespace hantei::detail {
 
@@ -33,19 +30,6 @@ struct Discs : Hulls {};
 struct BoxAndDisc : Hulls {};
 struct Estimated : Hulls {};  // Those that estimates.hpp knows.
 }  // namespace kind
-
-template <class S>
-inline constexpr bool is_solid_form = std::is_base_of_v<EdgeTree<Raw<ShapeCoordinate<S>>>, S>;
-template <class S>
-inline constexpr bool is_tile = false;
-
-// Whether the dispatch takes it as it is.
-template <class S>
-inline constexpr bool has_form = is_convex_shape<S> || is_solid_shape<S> || is_tile<S>;
-
-// Whether the half-open rule can apply to it.
-template <class S>
-inline constexpr bool counts_as_box = is_box<S>;
 
 // Whether a form is a floating polygon of up to eight corners, with or without a radius.
 template <class S>
@@ -70,121 +54,107 @@ constexpr auto kind_of() {
     }
 }
 
-// What `ShapeTraits::parts` is given. It returns nothing, since a `parts` may end with `return visit(part)`.
-template <class Visit>
-class PartVisitor {
-public:
-    PartVisitor(Visit& visit, bool& is_done) : visit_(&visit), is_done_(&is_done) {}
-
-    template <class Part>
-    HANTEI_DETAIL_INLINE void operator()(const Part& part) const {
-        if (!*is_done_) *is_done_ = !(*visit_)(part);
-    }
-
-    bool is_done() const { return *is_done_; }
-
-private:
-    Visit* visit_;
-    bool* is_done_;
-};
-
-// Calls `visit` with each direct part of a shape that is not convex, or at least with those that touch the
-// box `reach()`, until it returns false.
-template <class S, class Reach, class Visit>
-void for_each_part(const S& shape, Reach reach, Visit visit) {
-    using T = ShapeCoordinate<S>;
-    const Aabb<T> box = hantei::bounds(shape), region = reach();
-    if (!boxes_overlap(box, region, Edges::closed)) return;
-    const Vec2<T> low = nearest_in_box(box, Vec2<T>{region.x1, region.y1});
-    const Vec2<T> high = nearest_in_box(box, Vec2<T>{region.x2, region.y2});
-    bool is_done = false;
-    ShapeTraits<S>::parts(shape, Aabb<T>{low.x, low.y, high.x, high.y}, PartVisitor<Visit>(visit, is_done));
-}
-
-template <class... Shapes, class Reach, class Visit>
-HANTEI_DETAIL_INLINE void for_each_part(const std::variant<Shapes...>& variant, Reach /*reach*/,
-                                        Visit visit) {
-    if (!variant.valueless_by_exception()) std::visit([&](const auto& held) { visit(held); }, variant);
-}
-
-template <class T>
-Aabb<T> everywhere() {
-    using R = Raw<T>;
-    return from_raw<T>(Aabb<R>{lowest<R>, lowest<R>, highest<R>, highest<R>});
-}
-
-// Which of a test's two shapes.
-enum class Role { first, second };
-
-template <class Test, class P, class Q>
-HANTEI_DETAIL_INLINE typename Test::Answer dispatch(const Test& test, const P& p, const Q& q);
-
-template <class Test, class P, class Q>
-typename Test::Answer dispatch_parts(const Test& test, const P& p, const Q& q) {
-    if constexpr (are_large_compounds<P, Q>) {
-        const auto test_parts = [&](const auto& p_part, const auto& q_part) {
-            return detail::dispatch(test, p_part, q_part);
-        };
-        if (p.size() * q.size() > most_pairs_unsorted) return CompoundPairs(test, p, q, test_parts).best();
-    }
-    typename Test::Answer best = test.nothing();
-    const auto keep = [&](const typename Test::Answer& found) {
-        if (test.is_better(found, best)) best = found;
-        return !test.is_final(best);
-    };
-    if constexpr (!has_form<P>) {
-        detail::for_each_part(
-            p, [&] { return test.reach_of(q, Role::second); },
-            [&](const auto& part) { return keep(detail::dispatch(test, part, q)); });
-    } else {
-        detail::for_each_part(
-            q, [&] { return test.reach_of(p, Role::first); },
-            [&](const auto& part) { return keep(detail::dispatch(test, p, part)); });
-    }
-    return best;
-}
-
+// For two convex forms.
 template <class Test, class P, class Q>
 HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer dispatch_forms(const Test& test, const P& p, const Q& q) {
-    if constexpr (is_tile<P> || is_tile<Q>) {
-        return answer_with_tile(test, p, q);
-    } else if constexpr (is_solid_form<P> || is_solid_form<Q>) {
-        return answer_with_solid(test, p, q);
-    } else if constexpr (Test::is_symmetric && is_disc<P> && !is_disc<Q> &&
-                         !(is_boxlike<P> && is_boxlike<Q>)) {
+    if constexpr (Test::is_symmetric && is_disc<P> && !is_disc<Q> && !(is_boxlike<P> && is_boxlike<Q>)) {
         return test.reversed(test(kind_of<Q, P>(), q, p));
     } else {
         return test(kind_of<P, Q>(), p, q);
     }
 }
 
-template <class Test, class P, class Q>
-HANTEI_DETAIL_INLINE typename Test::Answer dispatch(const Test& test, const P& p, const Q& q) {
-    if constexpr (!has_form<P> || !has_form<Q>) {
-        return detail::dispatch_parts(test, p, q);
-    } else if constexpr (is_boxlike<P> && is_boxlike<Q> && std::is_same_v<typename Test::Answer, bool>) {
-        // Comparing is all that this takes, so any ordered type will do.
-        return detail::dispatch_forms(test, convex_form(p), convex_form(q));
-    } else if constexpr (require_number<ShapeCoordinate<P>>()) {
-        return detail::dispatch_forms(test, convex_form(p), convex_form(q));
+// A form, and the compound, tile or user's shape that it is a part of. `Whole` is `Absent` if there is none.
+template <class Form, class Whole>
+struct Member {
+    static constexpr bool is_lone_convex = !is_solid_form<Form> && std::is_same_v<Whole, Absent>;
+
+    const Form& form;
+    const Whole& whole;
+};
+
+template <class Form, class S>
+HANTEI_DETAIL_INLINE auto member_of(const S& shape, const Form& form) {
+    if constexpr (is_union<S> && is_number<ShapeCoordinate<S>>) {
+        return Member<Form, S>{form, shape};
     } else {
-        return test.nothing();
+        return Member<Form, Absent>{form, no_whole};
     }
 }
 
-// The rule that counts for shapes of these types.
-template <class P, class Q>
-HANTEI_DETAIL_INLINE Edges rule_for(Edges edges) {
-    return edges == Edges::half_open && !(counts_as_box<P> && counts_as_box<Q>) ? Edges::closed : edges;
+template <class Test, class P, class Q>
+HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer dispatch_members(const Test& test, const P& p,
+                                                                    const Q& q) {
+    if constexpr (P::is_lone_convex && Q::is_lone_convex) {
+        return detail::dispatch_forms(test, p.form, q.form);
+    } else {
+        return solid_answer(test, p, q);
+    }
+}
+
+// Which of a test's two shapes.
+enum class Role { first, second };
+
+// The best answer of the forms of `p` and `q`, which are the whole shapes or parts of them.
+template <class Test, class P, class Q, class WholeP, class WholeQ>
+HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer dispatch_parts(const Test& test, const P& p, const Q& q,
+                                                                  const WholeP& whole_p,
+                                                                  const WholeQ& whole_q) {
+    using T = ShapeCoordinate<P>;
+    typename Test::Answer best = test.nothing();
+    const auto reach_of_q = [&] {
+        return from_raw<T>(test.reach_of(raw_value(hantei::bounds(q)), Role::second));
+    };
+    detail::for_each_form(p, reach_of_q, [&](const auto& p_form) HANTEI_DETAIL_INLINE_LAMBDA {
+        const auto reach_of_p = [&] { return from_raw<T>(test.reach_of(form_bounds(p_form), Role::first)); };
+        return detail::for_each_form(q, reach_of_p, [&](const auto& q_form) HANTEI_DETAIL_INLINE_LAMBDA {
+            const typename Test::Answer found =
+                detail::dispatch_members(test, member_of(whole_p, p_form), member_of(whole_q, q_form));
+            if (test.is_better(found, best)) best = found;
+            return !test.is_final(best);
+        });
+    });
+    return best;
+}
+
+template <class Test, class P, class Q>
+typename Test::Answer dispatch_shapes_with_parts(const Test& test, const P& p, const Q& q) {
+    if constexpr (are_large_compounds<P, Q>) {
+        const auto test_parts = [&](const auto& p_part, const auto& q_part) {
+            return detail::dispatch_parts(test, p_part, q_part, p, q);
+        };
+        if (p.size() * q.size() > most_pairs_unsorted) return CompoundPairs(test, p, q, test_parts).best();
+    }
+    return detail::dispatch_parts(test, p, q, p, q);
+}
+
+template <class Test, class P, class Q>
+HANTEI_DETAIL_INLINE typename Test::Answer dispatch(const Test& test, const P& p, const Q& q) {
+    // Comparing is all that the overlap of boxes takes, so any ordered type will do.
+    constexpr bool only_compares =
+        is_boxlike<P> && is_boxlike<Q> && std::is_same_v<typename Test::Answer, bool>;
+    if constexpr ((has_form<P> || is_tile<P>)&&(has_form<Q> || is_tile<Q>)&&(is_tile<P> || is_tile<Q>)) {
+        return detail::dispatch_parts(test, p, q, p, q);
+    } else if constexpr (!has_form<P> || !has_form<Q>) {
+        return detail::dispatch_shapes_with_parts(test, p, q);
+    } else if constexpr (only_compares) {
+        return detail::dispatch_forms(test, convex_form(p), convex_form(q));
+    } else if constexpr (!require_number<ShapeCoordinate<P>>()) {
+        return test.nothing();
+    } else if constexpr (is_convex_shape<P> && is_convex_shape<Q>) {
+        return detail::dispatch_forms(test, convex_form(p), convex_form(q));
+    } else {
+        return solid_answer(test, member_of(p, convex_form(p)), member_of(q, convex_form(q)));
+    }
 }
 
 // What the tests of shapes that stand still have in common.
 struct StaticTest {
     static constexpr bool is_symmetric = true;
 
-    template <class S>
-    HANTEI_DETAIL_INLINE static auto reach_of(const S& other, Role /*role*/) {
-        return hantei::bounds(other);
+    template <class T>
+    HANTEI_DETAIL_INLINE static Aabb<T> reach_of(const Aabb<T>& other, Role /*role*/) {
+        return other;
     }
 
     template <class F>

@@ -15,9 +15,8 @@ struct NearnessTest {
     using F = Precise<T>;
     static constexpr bool is_symmetric = true;
 
-    template <class S>
-    static Aabb<T> reach_of(const S& /*other*/, Role /*role*/) {
-        return everywhere<T>();
+    static Aabb<Raw<T>> reach_of(const Aabb<Raw<T>>& /*other*/, Role /*role*/) {
+        return everywhere<Raw<T>>();
     }
 
     // The bounds of a round shape are rounded, and so is a distance.

@@ -12,6 +12,24 @@
 namespace hantei {
 namespace detail {
 
+// Whether a point is in a valid box without its two far sides, in any type that `<` orders.
+template <class T>
+HANTEI_DETAIL_RELEASE_INLINE bool is_in_half_open_box(const Vec2<T>& point, const Aabb<T>& box) {
+    return bounds_overlap(point, box) && less(point.x, box.x2) && less(point.y, box.y2);
+}
+
+// Whether two boxes or points overlap. The half-open rule leaves two points closed.
+template <class P, class Q>
+HANTEI_DETAIL_RELEASE_INLINE bool boxlikes_overlap(const P& p, const Q& q, Edges edges) {
+    if constexpr (is_box<P> != is_box<Q>) {
+        if (edges == Edges::half_open) {
+            if constexpr (is_box<Q>) return is_in_half_open_box(p, q);
+            if constexpr (is_box<P>) return is_in_half_open_box(q, p);
+        }
+    }
+    return bounds_overlap(p, q, !is_box<P> && edges == Edges::half_open ? Edges::closed : edges);
+}
+
 // Each shortcut leaves all that is too close to call to the general routine, so only that and the test of two
 // boxes need to know the rule.
 struct OverlapQuestion : StaticTest {
@@ -31,7 +49,7 @@ struct OverlapQuestion : StaticTest {
 
     template <class P, class Q>
     HANTEI_DETAIL_RELEASE_INLINE bool operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
-        return bounds_overlap(p, q, edges);
+        return boxlikes_overlap(p, q, edges);
     }
 
     // The general routine gets copies, so that the caller's shapes can stay in registers.
@@ -61,7 +79,7 @@ struct OverlapQuestion : StaticTest {
 
 template <class P, class Q>
 HANTEI_DETAIL_INLINE bool shapes_overlap(const P& p, const Q& q, Edges edges = Edges::closed) {
-    return detail::dispatch(OverlapQuestion{{}, rule_for<P, Q>(edges)}, p, q);
+    return detail::dispatch(OverlapQuestion{{}, edges}, p, q);
 }
 
 // Makes every shape a hitbox.

@@ -60,8 +60,8 @@ private:
 namespace detail {
 
 // Two faces that look at each other. Places are measured across the normal and along it, from a point near
-// both.
-template <class T>
+// both. The forms have coordinates of type C, and the game's are of type T.
+template <class T, class C = T>
 class FacingFaces {
 public:
     using F = Precise<T>;
@@ -121,14 +121,14 @@ private:
         }
     };
 
-    static Vec2<T> near_both(const Aabb<T>& p, const Aabb<T>& q) {
-        const Aabb<T> lesser = finite_box(size_of(p) < size_of(q) ? p : q),
+    static Vec2<C> near_both(const Aabb<C>& p, const Aabb<C>& q) {
+        const Aabb<C> lesser = finite_box(size_of(p) < size_of(q) ? p : q),
                       greater = size_of(p) < size_of(q) ? q : p;
-        return nearest_in_box(lesser, nearest_in_box(greater, nearest_in_box(lesser, Vec2<T>{})));
+        return nearest_in_box(lesser, nearest_in_box(greater, nearest_in_box(lesser, Vec2<C>{})));
     }
 
     // The face at the corner that lies farthest along `sign` times the normal.
-    Face leading_face(const Hull<T>& hull, F sign) const {
+    Face leading_face(const Hull<C>& hull, F sign) const {
         const auto local = [&](const Vec2<F>& v) { return Vec2<F>{cross(normal_, v), dot(normal_, v)}; };
         const auto corner = [&](std::size_t k) { return local(difference<F>(hull.corners[k], origin_)); };
         std::size_t lead = 0;
@@ -151,7 +151,7 @@ private:
     }
 
     Vec2<F> normal_;
-    Vec2<T> origin_;
+    Vec2<C> origin_;
     End deep_, shallow_;
 };
 
@@ -178,7 +178,8 @@ struct PointsQuestion : StaticTest {
         using F = Precise<T>;
         Answer answer;
         if (!contact) return answer;
-        const FacingFaces<Raw<T>> faces(p, q, to_polar(vec2_cast<F>(contact->normal)).direction);
+        const FacingFaces<Raw<T>, ShapeCoordinate<P>> faces(
+            p, q, to_polar(vec2_cast<F>(contact->normal)).direction);
         const auto add = [&](const auto& end, Real<T> depth) {
             answer.points_[answer.size_++] = {faces.point(end.across, times<F>(end.on_p + end.on_q, 0.5)),
                                               depth};
@@ -247,8 +248,7 @@ template <class P, class Q>
 template <class P, class Q>
 [[nodiscard]] auto contact_points(const P& p, const Q& q, [[maybe_unused]] Edges edges = Edges::closed) {
     if constexpr (detail::require_shape_arguments<P, Q>()) {
-        const Edges rule = detail::rule_for<detail::ShapeOf<P>, detail::ShapeOf<Q>>(edges);
-        return detail::dispatch(detail::PointsQuestion<detail::CoordinateIn<P>>{{}, rule},
+        return detail::dispatch(detail::PointsQuestion<detail::CoordinateIn<P>>{{}, edges},
                                 detail::as_shape(p), detail::as_shape(q));
     }
 }

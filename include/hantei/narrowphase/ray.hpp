@@ -21,14 +21,14 @@ struct Flanks {
 };
 
 template <std::size_t First, class T, class AnyRing>
-HANTEI_DETAIL_RELEASE_INLINE Flanks flanks_of(const AnyRing& ring, const Vec2<T>& from,
-                                              const Vec2<T>& motion) {
+HANTEI_DETAIL_RELEASE_INLINE Flanks flanks_of(const AnyRing& ring, const Vec2<T>& from, const Vec2<T>& motion,
+                                              T least_doubt) {
     using Q = Quad<T>;
     // This is more than a float's rounding, and keeps a double's line from being too near a side to time.
     constexpr T margin = 0x1p-20;
     const CornerLanes<T> corners = CornerLanes<T>::template of<First>(ring.corners).from(from);
     const Q up = Q::splat(motion.x) * corners.y, over = Q::splat(motion.y) * corners.x;
-    const Q doubt = (up.size() + over.size()) * Q::splat(margin) + Q::splat(least_normal<T>);
+    const Q doubt = (up.size() + over.size()) * Q::splat(margin) + Q::splat(least_doubt);
     return {doubt.below(up - over) << First, doubt.below(over - up) << First};
 }
 
@@ -39,9 +39,13 @@ HANTEI_DETAIL_RELEASE_INLINE Verdict ray_at_polygon(const Vec2<T>& from, const V
     if (HANTEI_DETAIL_UNLIKELY(!is_plain(polygon))) return Verdict::unsure;
     const auto& ring = ring_of(polygon);
     constexpr unsigned lanes = most_corners<Bare<decltype(ring)>> <= 4 ? 4 : 8, all = (1U << lanes) - 1;
-    Flanks flanks = flanks_of<0>(ring, from, motion);
+    // The general routine looks at what lies within the game's rounding, and within a point's skin.
+    const T overshoot = times(taxicab_length(from) + taxicab_length(motion), search_margin<T>);
+    const T least_doubt =
+        least_normal<T> + (is_segment_like<S> ? times(overshoot, taxicab_length(motion)) : 0);
+    Flanks flanks = flanks_of<0>(ring, from, motion, least_doubt);
     if constexpr (lanes > 4) {
-        const Flanks more = flanks_of<4>(ring, from, motion);
+        const Flanks more = flanks_of<4>(ring, from, motion, least_doubt);
         flanks = {flanks.left | more.left, flanks.right | more.right};
     }
     if (flanks.left == all || flanks.right == all) return Verdict::miss;
@@ -58,11 +62,12 @@ HANTEI_DETAIL_RELEASE_INLINE Verdict ray_at_polygon(const Vec2<T>& from, const V
         const Vec2<double> along = difference<double>(ring.corners[side + 1], ring.corners[side]);
         const Vec2<double> start = difference<double>(ring.corners[side], from);
         const double error =
-            times(taxicab_length(along) * (taxicab_length(start) + taxicab_length(step)), 0x1p-40);
+            times(taxicab_length(along) * (taxicab_length(start) + taxicab_length(step)), general_error);
         return Crossing{along, cross(along, start), cross(along, step), error};
     };
     const Crossing in = crossing(flanks.left, flanks.right);
-    if (in.ahead > in.approach + in.error) return Verdict::miss;
+    if (in.ahead > in.approach + in.error + times<double>(overshoot, taxicab_length(in.along)))
+        return Verdict::miss;
     if (in.ahead > in.error && in.ahead < in.approach - in.error && in.error > least_normal<double>) {
         entry = {in.ahead / in.approach, turned_left(to_polar(in.along).direction)};
         return Verdict::hit;

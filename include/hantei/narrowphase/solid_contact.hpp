@@ -1,309 +1,342 @@
-// How to push a shape out of an outline, a chain or a mask.
+// How to push a shape out of a solid.
 //
-// Each edge that the shape overlaps offers its least push along a normal that is exposed. Where the solid is
+// Each edge that a convex shape overlaps offers its least push along an exposed axis. Where the solid is
 // convex or flat, the least of those pushes clears all the edges, and is the answer. In a nook no push does,
-// and the deepest is the answer, as for a compound. One rule covers both: each edge takes the least push on
-// offer that clears it, and the deepest of those wins.
+// and the deepest is the answer. One rule covers both: each edge takes the least push on offer that clears
+// it, and the deepest of those wins. A tile or a compound's part takes its push in the same way.
 //
-// A segment or another solid can cut off a bulge whose own edges cross nothing. So they also try the least
-// push that parts all that overlaps, and take it if it is shorter.
+// A shape that is offered nothing is inside. It leaves by the edge that is nearest to its middle.
 //
-// A shape that is offered nothing is inside. It leaves by the exposed edge that is nearest to its middle.
+// Two solids can cut off bulges of each other whose edges cross nothing, and so can a segment. The pushes of
+// the edges that do cross then say little, and depenetration.hpp searches for the least that parts them.
 #pragma once
 
 #include <array>
 #include <cstddef>
 #include <optional>
-#include <type_traits>
+#include <utility>
 
-#include "difference.hpp"
+#include "depenetration.hpp"
 #include "solid_overlap.hpp"
+#include "solid_sweep.hpp"
 
 namespace hantei::detail {
 
-// Its normal leads from the shape to the solid.
-template <class T>
+// How to part two shapes, and the line of each that does it. A convex shape stands for itself instead.
+template <class F>
 struct Push {
-    Separation<Precise<T>> separation;
-    Segment<T> edge;
-    Segment<T> own_edge;  // If the shape is a solid too.
+    Separation<F> separation;
+    std::optional<Capsule<F>> on_first, on_second;
+
+    Push reversed() const { return {{-separation.normal, separation.width}, on_second, on_first}; }
 };
 
-template <class T>
-class Pushes {
+// The pushes that the edges of a solid offer to one convex shape.
+template <class F>
+class Offers {
 public:
-    using F = Precise<T>;
-
-    // Offers the least push that parts a piece from an edge along a normal with `is_allowed(normal)`, if
-    // there is one.
-    template <class IsAllowed>
-    void offer(const Piece<T>& shape, const Piece<T>& edge, Push<T> push, IsAllowed is_allowed) {
-        const HullDifference<T> shapes{shape.hull, edge.hull, shape.radius};
-        push.separation = shapes.separation();
-        if (!is_allowed(push.separation.normal)) {
-            push.separation.width = lowest<F>;
-            shapes.for_each_face([&](const Separation<F>& face) {
-                if (face.width - shape.radius > push.separation.width && is_allowed(face.normal))
-                    push.separation = face.less(shape.radius);
-            });
-            if (push.separation.width == lowest<F>) return;
-        }
-        slack_ = larger(slack_, edge.nudge());
-        insert(push);
+    template <class T>
+    Offers(const Convex<F>& shape, const Boundary<T>& solid) : shape_(shape) {
+        solid.for_each_edge(grown(shape.box, crack_width<F>(shape.box)), [&](const Edge<F>& edge) {
+            const EdgePair<F> pair(shape, nullptr, {}, edge);
+            const auto gaps = pair.gaps();
+            const F width = crack_width<T>(bounds_of(edge.line));
+            if (gaps.widest > width || !gaps.is_exposed()) return true;
+            tolerance_ = larger(tolerance_, width);
+            insert({gaps.exposed, edge.line});
+            return true;
+        });
     }
 
-    // `gap(push, normal)` is that between the two pieces which offered a push.
-    template <class Gap>
-    std::optional<Push<T>> choose(Gap gap) const {
+    // The least push that clears a convex part of the solid.
+    std::optional<Push<F>> for_part(const Convex<F>& part) const {
+        const std::size_t least = least_that_clears(part, 0);
+        return least < count_ ? std::optional(push_of(offers_[least])) : std::nullopt;
+    }
+
+    std::optional<Push<F>> for_all() const {
         if (count_ == 0) return std::nullopt;
         std::size_t chosen = count_ - 1;
         for (std::size_t deep = 0; deep < chosen; ++deep) {
-            const auto clears = [&](const Separation<F>& by) {
-                return gap(pushes_[deep], by.normal) >= by.width - slack_;
-            };
-            std::size_t least = count_ - 1;
-            while (least > deep && !clears(pushes_[least].separation)) --least;
-            chosen = smaller(chosen, least);
+            const std::size_t least = with_convex(
+                offers_[deep].line, [&](const Convex<F>& edge) { return least_that_clears(edge, deep + 1); });
+            chosen = smaller(chosen, least < count_ ? least : deep);
         }
-        return pushes_[chosen];
+        return push_of(offers_[chosen]);
     }
 
 private:
     static constexpr std::size_t capacity = 32;
 
-    // They are kept deepest first. Of too many, only the deepest and the least can be the answer.
-    void insert(const Push<T>& push) {
+    struct Offer {
+        Separation<F> separation;
+        Capsule<F> line;
+    };
+
+    // They are kept deepest first. Of too many, the middle ones are the least likely to be the answer.
+    void insert(const Offer& offer) {
+        HANTEI_DETAIL_ASSERT(count_ < capacity);
         std::size_t place = count_++;
-        for (; place > 0 && push.separation.width < pushes_[place - 1].separation.width; --place)
-            pushes_[place] = pushes_[place - 1];
-        pushes_[place] = push;
+        for (; place > 0 && offer.separation.width < offers_[place - 1].separation.width; --place)
+            offers_[place] = offers_[place - 1];
+        offers_[place] = offer;
         if (count_ < capacity) return;
-        for (std::size_t k = capacity / 2; k + 1 < capacity; ++k) pushes_[k] = pushes_[k + 1];
+        for (std::size_t k = capacity / 2; k + 1 < capacity; ++k) offers_[k] = offers_[k + 1];
         --count_;
     }
 
-    std::array<Push<T>, capacity> pushes_;
+    // Its place among the offers from `first` on, or their count if there is none.
+    std::size_t least_that_clears(const Convex<F>& other, std::size_t first) const {
+        for (std::size_t k = count_; k-- > first;) {
+            const auto& [normal, width] = offers_[k].separation;
+            const F gap = dot(normal, other.support(-normal) - shape_.support(normal));
+            if (gap - shape_.radius - other.radius >= width - tolerance_) return k;
+        }
+        return count_;
+    }
+
+    // The solid's face is made of all the edges that lie in line with the offer's. In a nook the deepest
+    // corner of the shape may have passed their end, and the face then goes on to below that corner.
+    Push<F> push_of(const Offer& offer) const {
+        const Vec2<F> normal = offer.separation.normal, along = turned_left(normal);
+        const Vec2<F> origin = dot(normal, offer.line.b - offer.line.a) < 0 ? offer.line.b : offer.line.a;
+        F first = 0, last = 0;
+        for (const Offer& other : Span<const Offer>{offers_.data(), count_}) {
+            for (const Vec2<F>& end : {other.line.a, other.line.b}) {
+                if (std::abs(dot(normal, end - origin)) > tolerance_ ||
+                    other.line.radius != offer.line.radius)
+                    continue;
+                first = smaller(first, dot(along, end - origin));
+                last = larger(last, dot(along, end - origin));
+            }
+        }
+        const Vec2<F> lean = along * F{distinct_face_sine};
+        first = smaller(first, dot(along, shape_.support(normal + lean) - origin));
+        last = larger(last, dot(along, shape_.support(normal - lean) - origin));
+        return {offer.separation, std::nullopt,
+                Capsule<F>{origin + along * first, origin + along * last, offer.line.radius}};
+    }
+
+    const Convex<F>& shape_;
+    std::array<Offer, capacity> offers_;
     std::size_t count_ = 0;
-    F slack_ = 0;
+    F tolerance_ = 0;
 };
 
-// The way out for a shape whose middle is inside. There is none if no edge of the tree is exposed.
-template <class T, class Surface>
-std::optional<Push<T>> push_from_inside(const Piece<T>& shape, const EdgeTree<T>& tree,
-                                        const Surface& surface) {
-    using F = Precise<T>;
+// The push that takes all of a shape past a point of the solid's boundary.
+template <class F>
+Push<F> push_past(const Convex<F>& shape, const Vec2<F>& point, const Vec2<F>& out) {
+    const Vec2<F> tip = shape.support(-out);
+    const F depth = dot(out, point - tip);
+    return {{-out, -depth - shape.radius}, std::nullopt, Capsule<F>{tip + out * depth, tip + out * depth, 0}};
+}
+
+// Out by the edge that is nearest to the shape's middle, of those in a region.
+template <class T, class F>
+std::optional<Push<F>> push_from_inside(const Convex<F>& shape, const Boundary<T>& solid,
+                                        const Aabb<F>& region) {
     const Vec2<F> middle = shape.middle();
     const auto square_distance = [&](const Aabb<F>& box) {
         const Vec2<F> way = nearest_in_box(box, middle) - middle;
         return dot(way, way);
     };
-    std::optional<Push<T>> best;
+    std::optional<Push<F>> best;
     F least = no_limit<F>;
-    tree.search(square_distance, least, [&](const auto& edge) {
-        return with_piece(edge.segment(), [&](const Piece<T>& piece) {
-            const Vec2<F> point = piece.nearest_on_side(0, middle), way = point - middle;
-            if (dot(way, way) >= least || !is_edge_exposed(surface, edge.segment(), middle)) return true;
-            least = dot(way, way);
-            const Vec2<F> along = difference<F>(edge.b, edge.a),
-                          side = turned_left(to_polar(along).direction);
-            const bool is_beside = dot(along, middle - vec2_cast<F>(edge.a)) > 0 &&
-                                   dot(along, middle - vec2_cast<F>(edge.b)) < 0;
-            Vec2<F> out = !is_beside ? to_polar(way).direction : dot(side, way) < 0 ? -side : side;
-            // So near to the edge, rounding may have turned the way round.
-            if (least <= squared(piece.nudge()) && piece.hull.sides > 0)
-                out = free_side_of(surface, piece, middle).value_or(out);
-            best = {{-out, -shape.reach(-out, point) - shape.radius}, edge.segment(), edge.segment()};
-            return true;
-        });
+    solid.search(region, square_distance, least, [&](const Edge<F>& edge) {
+        const Vec2<F> way = way_to_line(middle, edge.line);
+        if (dot(way, way) >= least || edge.is_two_sided) return true;
+        least = dot(way, way);
+        const bool is_at_end = std::abs(dot(way, edge.direction())) > crack_width<F>(point_box(middle));
+        best = push_past(shape, middle + way, is_at_end ? to_polar(way).direction : edge.normal);
+        return true;
     });
     return best;
 }
 
-// Offers the pushes between a convex form and the edges that it overlaps.
-template <class S, class T, class Surface, class IsAllowed>
-void offer_pushes(Pushes<T>& pushes, const S& shape, const Segment<T>& own_edge, const EdgeTree<T>& tree,
-                  const Surface& surface, IsAllowed is_allowed) {
-    with_piece(shape, [&](const Piece<T>& piece) {
-        const Exposure exposure(surface, piece);
-        tree.for_each_edge(search_box(piece.box), [&](const auto& edge) {
-            if (!dispatch_forms(OverlapQuestion{{}, Edges::closed}, edge.segment(), shape)) return true;
-            with_piece(edge.segment(), [&](const Piece<T>& other) {
-                pushes.offer(piece, other, {{}, edge.segment(), own_edge}, [&](const auto& normal) {
-                    return exposure.allows(other, normal) && is_allowed(piece, other, normal);
-                });
-            });
-            return true;
-        });
-    });
+// For a shape that is deep among tiles: straight to the nearest place that is free, a cell at a time.
+template <class T, class F>
+Push<F> push_from_among_tiles(const Convex<F>& shape, const Union<T>& map) {
+    HANTEI_DETAIL_ASSERT(map.cell.x > 0 && map.cell.y > 0);
+    const Vec2<F> outs[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}}, middle = shape.middle();
+    Vec2<F> exits[] = {middle, middle, middle, middle};
+    std::optional<Push<F>> best;
+    for (F steps = 0; !best; ++steps) {
+        for (std::size_t k = 0; k < 4; ++k) {
+            const Vec2<F> out = outs[k],
+                          at = middle + Vec2<F>{out.x * map.cell.x, out.y * map.cell.y} * steps;
+            const auto pass = [&](const Part<T>& part) {
+                exits[k] = nearest_in_box(part.box(), at + out * taxicab_length(map.cell));
+                return false;
+            };
+            if (!map.for_each_part(point_box(at), typename Union<T>::Visit(&pass))) continue;
+            const Push<F> push = push_past(shape, exits[k], out);
+            if (!best || push.separation.width > best->separation.width) best = push;
+        }
+    }
+    return *best;
 }
 
+// The moves of a shape that is in no union, as depenetration.hpp asks about them.
 template <class T>
-void keep_shorter(std::optional<Push<T>>& best, const std::optional<Push<T>>& other) {
-    if (other && (!best || other->separation.width > best->separation.width)) best = other;
-}
-
-// The push along a normal that leaves the whole tree behind.
-template <class T>
-Push<T> push_past(const Piece<T>& shape, const EdgeTree<T>& tree, const Vec2<Precise<T>>& normal) {
-    using F = Precise<T>;
-    const Vec2<F> tip = shape.corner(shape.lead(normal));
-    const auto gap_to = [&](const Aabb<F>& box) {
-        return dot(normal, Vec2<F>{normal.x < 0 ? box.x2 : box.x1, normal.y < 0 ? box.y2 : box.y1} - tip);
-    };
-    Push<T> push{{normal, no_limit<F>}, {}, {}};
-    tree.search(gap_to, push.separation.width, [&](const auto& edge) {
-        const F gap =
-            smaller(dot(normal, vec2_cast<F>(edge.a) - tip), dot(normal, vec2_cast<F>(edge.b) - tip));
-        if (gap < push.separation.width) push = {{normal, gap}, edge.segment(), {}};
-        return true;
-    });
-    return push;
-}
-
-// The edges of one tree that overlap another. Of too many, it keeps every second one, then every fourth, and
-// so on.
-template <class T>
-class OverlappedEdges {
+class MovesAgainstSolid {
 public:
     using F = Precise<T>;
 
-    OverlappedEdges(const EdgeTree<T>& tree, const EdgeTree<T>& other) {
-        std::size_t seen = 0;
-        // What has passed a chain is inside of nothing, so all that is near counts.
-        const Aabb<F> region =
-            grown(search_box(other.bounds()), other.is_filled() ? 0 : size_of(other.bounds()));
-        const bool needs_overlap = other.is_filled() || !tree.is_filled();
-        tree.for_each_edge(region, [&](const auto& edge) {
-            if ((needs_overlap && !convex_overlaps_tree(edge.segment(), other, Edges::closed)) ||
-                seen++ % stride_ != 0)
-                return true;
-            edges_[count_++] = edge.segment();
-            if (count_ < edges_.size()) return true;
-            count_ /= 2;
-            stride_ *= 2;
-            for (std::size_t k = 1; k < count_; ++k) edges_[k] = edges_[2 * k];
-            return true;
+    MovesAgainstSolid(const Boundary<T>& shape, const Boundary<T>& solid)
+        : shape_(shape),
+          solid_(solid),
+          box_(shape.box()),
+          size_(smaller(size_of(box_), size_of(solid.box()))) {}
+
+    F error() const { return crack_width<F>(grown(box_, size_)); }
+
+    F blocked_length(const Vec2<F>& place, const Vec2<F>& direction, F limit) const {
+        F blocked = 0;
+        for_each_pair(shape_, place, solid_, moved_by(box_, place), error(), [&](const EdgePair<F>& pair) {
+            if (!penetrates(pair, solid_)) return true;
+            const HullDifference<F> shapes = pair.shapes();
+            const F through = -shapes.entry(-direction, shapes.radius).time;
+            blocked = larger(blocked, larger(through, times(size_, least_step) + error()));
+            return blocked <= limit;
         });
+        return blocked == 0 && is_either_enclosed(shape_, place, solid_)
+                   ? times(size_, enclosed_step) + error()
+                   : blocked;
     }
 
-    Span<const Segment<T>> edges() const { return {edges_.data(), count_}; }
-    bool is_whole() const { return stride_ == 1; }
-
-    // The edge that reaches farthest along a direction. There is one.
-    const Segment<T>& lead(const Vec2<F>& direction) const {
-        const Segment<T>* best = edges_.data();
-        F farthest = lowest<F>;
-        for (const Segment<T>& edge : edges()) {
-            const F reach = larger(dot(direction, difference<F>(edge.a, edges_[0].a)),
-                                   dot(direction, difference<F>(edge.b, edges_[0].a)));
-            if (reach <= farthest) continue;
-            farthest = reach;
-            best = &edge;
-        }
-        return *best;
+    Entry<F> cast(const Vec2<F>& place, const Vec2<F>& motion) const {
+        return cast_for_lines(place, motion).entry;
     }
+
+    BoundaryHit<F> cast_for_lines(const Vec2<F>& place, const Vec2<F>& motion) const {
+        return BoundarySweep<T>(motion, {{error(), error()}, F{general_error}}, {}, 0)
+            .first_hit(shape_, place, solid_);
+    }
+
+    static bool accepts(const Vec2<F>& /*place*/) { return true; }
 
 private:
-    std::array<Segment<T>, 128> edges_;
-    std::size_t count_ = 0, stride_ = 1;
+    // These are shares of the smaller shape's size. A step past the way out is taken back by the slide.
+    static constexpr F least_step = 0x1p-10, enclosed_step = 0.125;
+
+    const Boundary<T>& shape_;
+    const Boundary<T>& solid_;
+    Aabb<F> box_;
+    F size_;
 };
 
-// The least exposed push, square to one of them, that parts all the edges by which two trees overlap.
-template <class T, class Surface>
-std::optional<Push<T>> push_overlap_apart(const EdgeTree<T>& shape, const EdgeTree<T>& tree,
-                                          const Surface& surface) {
-    using F = Precise<T>;
-    const OverlappedEdges<T> own(shape, tree), its(tree, shape);
-    const EdgeSurface<T> own_surface = surface_of(shape);
-    std::optional<Push<T>> best;
-    if (own.edges().size == 0 || its.edges().size == 0) return best;
-    const auto allows = [](const auto& solid, const EdgeTree<T>& other, const Piece<T>& piece,
-                           const Vec2<F>& normal) {
-        return with_piece(
-            other, [&](const Piece<T>& whole) { return Exposure(solid, whole).allows(piece, normal); });
-    };
-    const auto try_normal = [&](const Vec2<F>& normal) {
-        const Segment<T>&own_edge = own.lead(normal), &edge = its.lead(-normal);
-        with_piece(own_edge, [&](const Piece<T>& p) {
-            with_piece(edge, [&](const Piece<T>& q) {
-                const F width = p.gap_to(q, normal);
-                if (best && width <= best->separation.width) return;
-                // Where edges were left out, the true corner may be among them.
-                if ((!its.is_whole() || allows(surface, shape, q, normal)) &&
-                    (!own.is_whole() || allows(own_surface, tree, p, -normal)))
-                    best = {{normal, width}, edge, own_edge};
-            });
-        });
-    };
-    for (const OverlappedEdges<T>* list : {&its, &own}) {
-        for (const Segment<T>& edge : list->edges()) {
-            const Vec2<F> normal = turned_left(to_polar(difference<F>(edge.b, edge.a)).direction);
-            try_normal(normal);
-            try_normal(-normal);
-        }
+// The least push, of up to `limit`, that parts a shape from a whole solid. It has no depth if they only
+// touch.
+template <class T, class F>
+std::optional<Push<F>> parting_push(const Boundary<T>& shape, const Boundary<T>& solid, F limit) {
+    const MovesAgainstSolid<T> moves(shape, solid);
+    Depenetration search(moves, limit, moves.error());
+    search.try_all_round({0, -1});
+    if (!search.best()) return std::nullopt;
+    const auto [way, depth] = to_polar(*search.best());
+    const BoundaryHit<F> hit = moves.cast_for_lines(*search.best(), -*search.best());
+    if (!hit.entry.found()) return Push<F>{{-way, -depth}, std::nullopt, std::nullopt};
+    // A face has its normal more exactly than the push's own length gives it.
+    const bool is_at_face = std::abs(cross(way, hit.entry.normal)) <= F{general_error};
+    return Push<F>{{is_at_face ? hit.entry.normal : -way, -depth}, hit.on_first, hit.on_second};
+}
+
+// How far from a shape the way out of a solid is sought edge by edge. A tile map may go on for long.
+template <class T, class F = Precise<T>>
+F search_range(const Boundary<T>& solid) {
+    const F cell = solid.in_union() ? taxicab_length(solid.in_union()->cell) : 0;
+    return cell > 0 ? cell : no_limit<F> / 4;
+}
+
+// For a convex shape that overlaps a solid, or a part of one.
+template <class T, class F>
+Push<F> push_convex(const Convex<F>& shape, const Boundary<T>& solid) {
+    const Boundary<T> whole = solid.whole();
+    const Offers<F> offers(shape, whole);
+    std::optional<Push<F>> push = solid.convex() ? offers.for_part(*solid.convex()) : std::nullopt;
+    if (!push) push = offers.for_all();
+    if (push && shape.hull.sides == 2 && -push->separation.width > 2 * shape.radius) {
+        const auto parting = parting_push(Boundary<T>({&shape}), whole, -push->separation.width);
+        if (parting && parting->separation.width > push->separation.width + crack_width<T>(shape.box))
+            return *parting;
     }
-    return best;
+    const F range = search_range(whole);
+    if (!push) push = push_from_inside(shape, whole, finite_box(grown(shape.box, range)));
+    if (!push && range < no_limit<F> / 4) push = push_from_among_tiles(shape, *whole.in_union());
+    // Only a solid that rounding has shrunk to nothing has no edge.
+    return push.value_or(push_past(shape, shape.middle(), {-1, 0}));
 }
 
-template <class T>
-Precise<T> gap_to_edge(const Piece<T>& piece, const Segment<T>& edge, const Vec2<Precise<T>>& normal) {
-    return with_piece(edge, [&](const Piece<T>& other) { return piece.gap_to(other, normal); });
-}
-
-template <class T, class Surface>
-std::optional<Push<T>> push_tree_out_of(const EdgeTree<T>& shape, const EdgeTree<T>& tree,
-                                        const Surface& surface) {
-    using F = Precise<T>;
-    const EdgeSurface<T> own_surface = surface_of(shape);
-    Pushes<T> pushes;
-    const auto is_exposed = [&](const Piece<T>& own, const Piece<T>& other, const Vec2<F>& normal) {
-        return Exposure(own_surface, other).allows(own, -normal);
-    };
-    search_edges(StaticTest{}, shape, tree, 0, [&](const auto& own) {
-        offer_pushes(pushes, own.segment(), own.segment(), tree, surface, is_exposed);
+// The exposed axis, of all the pairs in a region that touch within `margin`, along which they overlap least.
+// One that a motion closes in on comes first, unless it is deeper than that margin.
+template <class T, class F>
+std::optional<Push<F>> push_at_touch(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T>& q,
+                                     const Aabb<F>& region, F margin, const Vec2<F>& motion = {}) {
+    std::optional<Push<F>> best;
+    std::pair<bool, F> best_rank{false, lowest<F>};
+    for_each_pair(p, offset, q, region, margin, [&](const EdgePair<F>& pair) {
+        const auto gaps = pair.gaps();
+        const auto [normal, width] = gaps.exposed;
+        const std::pair rank(
+            width >= -margin && dot(normal, motion) > times(taxicab_length(motion), F{same_normal_sine}),
+            width);
+        if (gaps.widest > margin || !gaps.is_exposed() || rank <= best_rank) return true;
+        best_rank = rank;
+        best = {gaps.exposed, pair.first_edge() ? std::optional(pair.first_edge()->line) : std::nullopt,
+                pair.edge().line};
         return true;
     });
-    std::optional<Push<T>> best = pushes.choose([](const Push<T>& push, const Vec2<F>& normal) {
-        return with_piece(push.own_edge,
-                          [&](const Piece<T>& own) { return gap_to_edge(own, push.edge, normal); });
-    });
-    keep_shorter(best, push_overlap_apart(shape, tree, surface));
-    if (best) return best;
-    if (has_ring_inside(shape, tree))
-        return with_piece(shape,
-                          [&](const Piece<T>& piece) { return push_from_inside(piece, tree, surface); });
-    best =
-        with_piece(tree, [&](const Piece<T>& piece) { return push_from_inside(piece, shape, own_surface); });
-    if (best) best->separation.normal = -best->separation.normal;
     return best;
 }
 
-// For a valid form that overlaps a valid tree. There is none if all that it could leave by is buried.
-template <class S, class T, class Surface>
-std::optional<Push<T>> push_out_of(const S& shape, const EdgeTree<T>& tree, const Surface& surface) {
-    using F = Precise<T>;
-    if constexpr (is_solid_form<S>) {
-        return push_tree_out_of<T>(shape, tree, surface);
-    } else {
-        Pushes<T> pushes;
-        offer_pushes(pushes, shape, {}, tree, surface, [](const auto&... /*any*/) { return true; });
-        return with_piece(shape, [&](const Piece<T>& piece) {
-            std::optional<Push<T>> best = pushes.choose([&](const Push<T>& push, const Vec2<F>& normal) {
-                return gap_to_edge(piece, push.edge, normal);
-            });
-            if (!best) return push_from_inside(piece, tree, surface);
-            // Other tiles may lie beyond one that is a tree.
-            if (std::is_same_v<Surface, EdgeSurface<T>> && piece.hull.sides == 2) {
-                const Vec2<F> normal = turned_left(to_polar(piece.corner(1) - piece.corner(0)).direction);
-                for (const Vec2<F>& way : {normal, -normal}) {
-                    Push<T> past = push_past(piece, tree, way);
-                    past.separation.width -= piece.radius;
-                    keep_shorter<T>(best, past);
-                }
-            }
-            return best;
-        });
+// For a tree that overlaps a solid.
+template <class T, class F = Precise<T>>
+Push<F> push_tree(const Boundary<T>& tree, const Boundary<T>& solid) {
+    const Boundary<T> shape = tree.alone(), whole = solid.whole();
+    const Aabb<F> box = shape.box();
+    std::optional<Push<F>> push = parting_push(shape, whole, search_range(whole) + size_of(box));
+    if (push && push->on_second) return *push;
+    if (push) return push_at_touch(shape, Vec2<F>{}, whole, box, crack_width<T>(box)).value_or(*push);
+    return with_convex(
+        box, [&](const Convex<F>& bounds) { return push_from_among_tiles(bounds, *whole.in_union()); });
+}
+
+// Whether a convex part has an outward normal on its boundary, in a region.
+template <class T, class F>
+bool has_normal(const Boundary<T>& solid, const Vec2<F>& out, const Aabb<F>& region) {
+    return solid.is_lone_convex() ||
+           !solid.for_each_edge(grown(region, crack_width<T>(region)),
+                                [&](const Edge<F>& edge) { return !edge.has_normal(out); });
+}
+
+// For two shapes or parts that overlap. `own` is the push between them if both are convex.
+template <class T, class F = Precise<T>>
+HANTEI_DETAIL_NOINLINE Push<F> push_between(const Boundary<T>& p, const Boundary<T>& q,
+                                            const std::optional<Separation<F>>& own) {
+    HANTEI_DETAIL_ASSERT(own.has_value() == (p.convex() && q.convex()));
+    // Whether the first of two has its face or corner where the second leaves it.
+    const auto is_exposed = [](const Boundary<T>& first, const Boundary<T>& second, const Separation<F>& by) {
+        const Aabb<F> path = box_around(second.box(), moved_by(second.box(), by.normal * -by.width));
+        return has_normal(first, by.normal, shared_box(path, first.box()));
+    };
+    if (own) {
+        const bool is_right_for_p = is_exposed(p, q, *own),
+                   is_right_for_q = is_exposed(q, p, {-own->normal, own->width});
+        if (is_right_for_p && is_right_for_q) return {*own, std::nullopt, std::nullopt};
+        if (is_right_for_p) return push_convex(*p.convex(), q);
+        const Push<F> out_of_p = push_convex(*q.convex(), p).reversed();
+        if (is_right_for_q) return out_of_p;
+        const Push<F> out_of_q = push_convex(*p.convex(), q);
+        return out_of_q.separation.width < out_of_p.separation.width ? out_of_q : out_of_p;
     }
+    if (q.convex()) return push_between(q, p, own).reversed();
+    if (p.convex()) {
+        const Push<F> push = push_convex(*p.convex(), q);
+        return is_exposed(p, q, push.separation) ? push : push_tree(q, p).reversed();
+    }
+    // The search follows the edges of the shape that moves, so that is the smaller one.
+    const bool moves_q = p.in_union() ? !q.in_union() : !q.in_union() && size_of(q.box()) < size_of(p.box());
+    return moves_q ? push_tree(q, p).reversed() : push_tree(p, q);
 }
 
 }  // namespace hantei::detail

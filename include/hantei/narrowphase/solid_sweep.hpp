@@ -1,190 +1,180 @@
-// A sweep against an outline, a chain or a mask.
+// An open sweep against a boundary: only a motion that goes in through an exposed face or corner hits it.
 //
-// A shape that starts outside first touches the solid where it first touches an edge. Only a shape that is
-// sunk in, or one that meets a seam head-on, can get a buried normal from that edge. It gets the nearest
-// exposed face's instead, and by the open rule hits only if it closes in on that face.
+// A pair is a miss if some axis parts it over the whole motion. By the rule of edge_pair.hpp, an axis along
+// which the pair only touches does so only if it is exposed. So a shape slides over the joints of a floor,
+// and a ray cannot slip through one. Otherwise the pair meets when the last of its gaps has closed (as Cyrus
+// and Beck clip a line), and its normal is the exposed axis that is then the widest.
+//
+// A shape may start sunk into the solid by some depth. It then hits the faces that it closes in on and has
+// not passed by more than that depth, since any other face lies behind the surface that it is sunk in.
 #pragma once
 
-#include "solid_contact.hpp"
-#include "sweep.hpp"
+#include <cmath>
+#include <optional>
+
+#include "edge_pair.hpp"
+#include "flat_sweep.hpp"
 
 namespace hantei::detail {
 
-template <class T, class F>
-bool closes_in(const Vec2<F>& normal, const Vec2<Real<T>>& motion) {
-    return dot(normal, to_polar(vec2_cast<F>(motion)).direction) > projection_roundings * game_rounding<T> &&
-           motion != Vec2<Real<T>>{};
-}
+template <class F>
+struct BoundaryHit {
+    Entry<F> entry;
+    bool is_at_corner = false;
+    std::optional<Capsule<F>> on_first, on_second;  // The lines that meet. A convex shape has none.
+};
 
-// A touch of one piece of a surface, made true of the whole surface. It stays as it is, but yields to others,
-// if it `is_kept_buried` and has no exposed face near it.
-template <class T, class Surface, class R>
-Touch<Real<T>> exposed_touch(const SweepQuestion<T>& test, const Touch<Real<T>>& touch, const Piece<R>& shape,
-                             const Piece<R>& piece, const Surface& surface, bool is_kept_buried) {
+template <class T>
+class BoundarySweep {
+public:
     using F = Precise<T>;
-    const Exposure exposure(surface, shape, vec2_cast<F>(test.motion) * F{touch.time});
-    if (exposure.allows(piece, vec2_cast<F>(touch.normal))) return touch;
-    const std::optional<Separation<F>> face = exposure.nearest_face(piece);
-    if (!face) return is_kept_buried ? Touch<Real<T>>{touch.time, touch.normal, true} : Touch<Real<T>>{};
-    if (test.edges != Edges::closed && !closes_in<T>(face->normal, test.motion)) return {};
-    return {touch.time, vec2_cast<Real<T>>(face->normal), true};
-}
 
-// A point or a segment can pass exactly between two pieces and so only graze each. This is whether it is
-// within the surface just after a touch by the closed rule.
-template <class T, class Surface, class R>
-bool goes_in_after(const SweepQuestion<T>& test, const Touch<Real<T>>& touch, const Piece<R>& flat,
-                   const Piece<R>& piece, const Surface& surface) {
-    using F = Precise<T>;
-    const Vec2<F> motion = vec2_cast<F>(test.motion);
-    const auto [heading, length] = to_polar(motion);
-    const F nudge = piece.nudge() + times<F>(length, epsilon<Real<T>>);
-    if (length == 0 || (touch.time > 0 && times<F>(1 - touch.time, length) <= nudge)) return false;
-    const Vec2<F> tip = flat.corner(flat.lead(heading)) + motion * F{touch.time};
-    // The second sample is for a shallow angle.
-    const Vec2<F> step = heading * (nudges_past_corner * nudge);
-    return solid_samples(surface, tip + step, nudge) == 4 ||
-           solid_samples(surface, tip + step * F{nudges_past_corner}, nudge) == 4;
-}
-
-// A point that has landed on a filled solid lies to either side of its edge, by rounding. So it can go in
-// without crossing one: at once, or behind the next wall of a nook. This is its hit on an edge that it only
-// comes that near to.
-template <class T, class Surface, class R>
-Touch<Real<T>> near_touch(const SweepQuestion<T>& test, const Piece<R>& point, const Piece<R>& edge,
-                          const Surface& surface) {
-    using F = Precise<T>;
-    const Polar<F> path = to_polar(vec2_cast<F>(test.motion));
-    if (edge.hull.sides == 0 || path.length == 0) return {};
-    const Vec2<F> from = point.corner(0), along = edge.corner(1) - edge.corner(0);
-    const F nudge = edge.nudge();
-    const auto touch_at = [&](const Vec2<F>& place, F way) -> Touch<Real<T>> {
-        // A slide can sink a little: by the rounding of each step, and by an angle that counts as parallel.
-        const Vec2<F> passing = from + path.direction * way;
-        const F gap = to_polar(passing - place).length;
-        const F most_sunk = nudges_past_corner * nudge + times(way, projection_roundings * game_rounding<T>);
-        if (gap > nudge && (gap > most_sunk || !surface.is_solid_at(passing))) return {};
-        const auto side = free_side_of(surface, edge, place);
-        if (!side || !closes_in<T>(-*side, test.motion)) return {};
-        const auto touch = Touch<Real<T>>::at(Entry<F>{way / path.length, -*side});
-        // At a shallow angle, samples could not tell that it goes in. It does if the edge goes on that way.
-        const Vec2<F> ahead = place + path.direction * (nudges_past_corner * nudge);
-        const bool is_alongside =
-            dot(along, ahead - edge.corner(0)) > 0 && dot(along, ahead - edge.corner(1)) < 0;
-        const bool only_arrives =
-            way > 0 && path.length - way <= nudge + times<F>(path.length, epsilon<Real<T>>);
-        return (is_alongside && !only_arrives) || goes_in_after(test, touch, point, edge, surface)
-                   ? touch
-                   : Touch<Real<T>>{};
-    };
-
-    Touch<Real<T>> first = touch_at(edge.nearest_on_side(0, from), 0);
-    for (const Vec2<F>& end : {edge.corner(0), edge.corner(1)}) {
-        const auto touch =
-            touch_at(end, smaller(positive_part(dot(path.direction, end - from)), path.length));
-        if (touch.time < first.time) first = touch;
-    }
-    return first;
-}
-
-// A point or a segment that the open rule lets past an edge may still go in at one of its ends. This is that
-// hit, from the `touch` by the closed rule.
-template <class T, class R, class Surface>
-Touch<Real<T>> slipping_touch(const SweepQuestion<T>& test, const Touch<Real<T>>& touch, const Piece<R>& flat,
-                              const EdgeTree<R>& tree, std::size_t edge, const Piece<R>& piece,
-                              const Surface& surface) {
-    using F = Precise<T>;
-    if (tree.is_filled()) {
-        if (!goes_in_after(test, touch, flat, piece, surface)) return {};
-    } else {
-        const auto [heading, length] = to_polar(vec2_cast<F>(test.motion));
-        const bool is_under_way = times<F>(smaller<F>(touch.time, 1 - touch.time), length) >
-                                  sweep_tolerance(flat.box, vec2_cast<F>(test.motion), piece.box).most();
-        if (!is_under_way ||
-            !chain_crosses_at(tree, edge, flat.corner(flat.lead(heading)), heading, piece.nudge()))
-            return {};
-    }
-    const Touch<Real<T>> exposed = exposed_touch(test, touch, flat, piece, surface, false);
-    return closes_in<T>(vec2_cast<F>(exposed.normal), test.motion) ? exposed : Touch<Real<T>>{};
-}
-
-// The first touch of a valid convex form with the edges of a valid tree.
-template <class T, class S, class R, class Surface, class IsAllowed>
-Touch<Real<T>> sweep_edges(const SweepQuestion<T>& test, const S& shape, const EdgeTree<R>& tree,
-                           const Surface& surface, Touch<Real<T>> best, IsAllowed is_allowed) {
-    using F = Precise<T>;
-    return with_piece(shape, [&](const Piece<R>& own) {
-        F limit = test.limit(best);
-        search_edges(test, tree, shape, limit, [&](const auto& edge) {
-            Touch<Real<T>> touch = dispatch_forms(test, shape, edge.segment());
-            const bool may_slip = !touch && test.edges == Edges::open && own.is_flat();
-            if (may_slip)
-                touch = dispatch_forms(SweepQuestion<T>{test.motion, Edges::closed}, shape, edge.segment());
-            const bool may_come_near = may_slip && tree.is_filled() && own.hull.sides == 0;
-            if (!may_come_near && !test.is_better(touch, best)) return true;
-            with_piece(edge.segment(), [&](const Piece<R>& piece) {
-                if (touch) {
-                    touch = may_slip ? slipping_touch(test, touch, own, tree, edge.index, piece, surface)
-                                     : exposed_touch(test, touch, own, piece, surface,
-                                                     test.edges == Edges::closed);
-                }
-                if (!touch && may_come_near) touch = near_touch(test, own, piece, surface);
-                if (test.is_better(touch, best) && is_allowed(own, piece, touch)) best = touch;
-            });
-            limit = test.limit(best);
-            return !test.is_final(best);
-        });
-        return best;
-    });
-}
-
-template <class S, class T>
-bool overlaps_tree(const S& shape, const EdgeTree<T>& tree, Edges edges) {
-    if (!bounds_overlap(shape, tree)) return false;
-    if constexpr (is_solid_form<S>) {
-        return trees_overlap<T>(shape, tree, edges);
-    } else {
-        return convex_overlaps_tree(shape, tree, edges);
-    }
-}
-
-// A valid form against a valid tree.
-template <class T, class S, class R, class Surface>
-Touch<Real<T>> sweep_tree(const SweepQuestion<T>& test, const S& shape, const EdgeTree<R>& tree,
-                          const Surface& surface) {
-    using F = Precise<T>;
-    const Aabb<R> box = hantei::bounds(shape);
-    if (!is_on_path(box, test.motion, tree.bounds())) return {};
-    if (overlaps_tree(shape, tree, Edges::closed)) {
-        const std::optional<Push<R>> push = push_out_of(shape, tree, surface);
-        const Separation<F> start = push ? push->separation : Separation<F>{{1, 0}, 0};
-        const auto at_once = Touch<Real<T>>::at(Entry<F>{0, start.normal}, !push);
-        if (test.edges != Edges::open) return at_once;
-        // The edges alone cannot tell of a point that rounding has left just inside.
-        const bool is_flat =
-            tree.is_filled() && with_piece(shape, [](const Piece<R>& piece) { return piece.is_flat(); });
-        const F slack =
-            is_flat ? 0 : sweep_tolerance(box, vec2_cast<F>(test.motion), tree.bounds()).along(start.normal);
-        if (start.width < -slack && closes_in<T>(start.normal, test.motion)) return at_once;
+    BoundarySweep(const Vec2<F>& motion, const Tolerance<F>& tolerance, const Skin<F>& skin, F start_depth)
+        : motion_(motion),
+          heading_(to_polar(motion)),
+          tolerance_(tolerance),
+          skin_(skin),
+          depth_(start_depth) {
+        HANTEI_DETAIL_ASSERT(start_depth >= 0);
     }
 
-    Touch<Real<T>> best;
-    if constexpr (is_solid_form<S>) {
-        const EdgeSurface<R> own_surface = surface_of(shape);
-        const auto is_exposed = [&](const Piece<R>& own, const Piece<R>& other, const Touch<Real<T>>& touch) {
-            const Exposure exposure(own_surface, other, vec2_cast<F>(test.motion) * F{-touch.time});
-            return test.edges != Edges::open || exposure.allows(own, -vec2_cast<F>(touch.normal));
+    // The widest gap at which a pair can be a hit.
+    F margin() const { return tolerance_.most() + depth_ + skin_.along({1, 1}); }
+
+    bool closes_in(const Vec2<F>& normal) const {
+        return dot(normal, motion_) > times(heading_.length, tolerance_.parallel_sine);
+    }
+
+    // `p` starts at `offset`. Of hits at one time, a face comes before a corner.
+    HANTEI_DETAIL_NOINLINE BoundaryHit<F> first_hit(const Boundary<T>& p, const Vec2<F>& offset,
+                                                    const Boundary<T>& q) const {
+        HANTEI_DETAIL_ASSERT(!q.is_lone_convex());
+        BoundaryHit<F> best;
+        if (heading_.length == 0) return best;
+        F limit = 1;
+        const auto time_to = [&](const Aabb<F>& moving, const Aabb<F>& box) {
+            const auto slabs = Slabs<F>::of(grown(moving, margin()), motion_, box, Edges::closed);
+            const F enter = larger<F>(slabs.enter(), 0);
+            return enter <= slabs.leave() ? enter : never<F>;
         };
-        F limit = test.limit(best);
-        search_edges<true>(test, shape, tree, limit, [&](const auto& own) {
-            best = sweep_edges(test, own.segment(), tree, surface, best, is_exposed);
-            limit = test.limit(best);
-            return !test.is_final(best);
-        });
+        const auto path_of = [&](const Aabb<F>& box, const Vec2<F>& motion) {
+            return grown(box_around(box, moved_by(box, motion)), margin());
+        };
+        const Aabb<F> start = moved_by(p.box(), offset);
+        const auto time_from_start = [&](const Aabb<F>& box) { return time_to(start, box); };
+        q.search(
+            shared_box(path_of(start, motion_), q.box()), time_from_start, limit, [&](const Edge<F>& edge) {
+                const Aabb<F> target = moved_by(bounds_of(edge.line), -offset);
+                const auto time_to_edge = [&](const Aabb<F>& box) { return time_to(box, target); };
+                const auto keep_first = [&](const Convex<F>& convex, const Edge<F>* own) {
+                    const EdgePair<F> pair(convex, own, offset, edge);
+                    const Entry<F> entry = cast(pair, q);
+                    if (entry.time > best.entry.time || !entry.found()) return true;
+                    const bool is_at_corner = meets_at_corner(pair.shapes(), motion_, entry, tolerance_);
+                    if (entry.time == best.entry.time && is_at_corner >= best.is_at_corner) return true;
+                    best = {entry, is_at_corner, own ? std::optional(own->line) : std::nullopt, edge.line};
+                    limit = entry.time;
+                    return limit > 0 || is_at_corner;
+                };
+                return search_pieces(p, path_of(target, -motion_), time_to_edge, limit, keep_first);
+            });
         return best;
-    } else {
-        return sweep_edges(test, shape, tree, surface, best, [](const auto&... /*any*/) { return true; });
     }
-}
+
+private:
+    Entry<F> cast(const EdgePair<F>& pair, const Boundary<T>& q) const {
+        const Vec2<F> normal = -pair.edge().normal;
+        const Convex<F>& first = pair.first();
+        const bool is_flat = first.is_flat() && pair.line().radius == 0 && normal != Vec2<F>{} &&
+                             std::abs(dot(normal, first.corner(first.hull.turn) - first.corner(0))) <=
+                                 tolerance_.along(normal);
+        if (is_flat && pair.is_two_sided()) return cast_two_sided(pair, q);
+        const Entry<F> hit = cast_by_axes(pair, is_flat);
+        if (!is_flat || pair.first_edge()) return hit;
+
+        const auto line = FlatGap<F>::of(pair.shapes(), normal);
+        const F depth = -line.front.width / tolerance_.along(normal);
+        const bool has_sunk = depth > (hit.found() ? 1 : resting_tolerances) && depth <= sunk_tolerances;
+        return has_sunk && line.is_beside({}, 0) ? lifted(hit, normal, motion_, skin_) : hit;
+    }
+
+    // A joint is passed only by a path that truly misses it, or the point could end on the other side. In a
+    // nook it has to keep its skin from both lines, though it crosses only one.
+    Entry<F> cast_two_sided(const EdgePair<F>& pair, const Boundary<T>& q) const {
+        const Edge<F>& edge = pair.edge();
+        return sweep_flat(pair.shapes(), edge.normal, motion_, skin_, [&](const Separation<F>& axis) {
+            const bool is_at_b = dot(axis.normal, edge.direction()) < 0;
+            const bool is_free_end = (is_at_b ? -edge.at_b.ways[0] : edge.at_a.ways[0]) == edge.direction();
+            const F graze = is_free_end ? skin_.graze_along(axis.normal) : skin_.own_error;
+            if (axis.width < -graze) return false;
+            if (!pair.is_exposed(axis.normal)) return axis.width > 2 * skin_.along(axis.normal);
+            return axis.width > graze ||
+                   passes_by(q, is_at_b ? edge.line.b : edge.line.a, axis.normal, no_limit<F>);
+        });
+    }
+
+    // A sunk point passes beneath the joint of two edges, so for a flat pair each goes on by the depth.
+    Entry<F> cast_by_axes(const EdgePair<F>& pair, bool is_flat) const {
+        const HullDifference<F> shapes = pair.shapes();
+        const Vec2<F> across = turned_left(heading_.direction);
+        // A round corner has an axis for each place on it, and this is the one that the path comes to.
+        const Entry<F> on_curve = shapes.radius > 0 ? shapes.entry(motion_, shapes.radius) : Entry<F>{};
+        const auto for_each_axis = [&](auto visit) {
+            pair.for_each_axis(visit);
+            visit(pair.along(across));
+            visit(pair.along(-across));
+            if (on_curve.found() && on_curve.time > 0) visit(pair.along(on_curve.normal));
+        };
+
+        // Nor may a point cut a corner that touches another, as those of a diagonal line of pixels do.
+        const Vec2<F> front = -pair.edge().normal;
+        if (is_flat && pair.along(front).width > tolerance_.along(front)) {
+            const Separation<F> left = pair.along(across), right = pair.along(-across);
+            const Separation<F>& cut = left.width > right.width ? left : right;
+            const F gap = pair.along(front).width, closing = dot(front, motion_);
+            if (pair.edge().end_toward(-cut.normal).is_pinched && cut.width < -pair.error() &&
+                gap - closing < -tolerance_.along(front))
+                return {gap / closing, front};
+        }
+
+        F time = 0;
+        bool is_parted = false;
+        for_each_axis([&](const Separation<F>& axis) {
+            const F touch = tolerance_.along(axis.normal), closing = dot(axis.normal, motion_);
+            const F least_gap = axis.width - positive_part(closing);
+            if (is_parted || (least_gap < -touch && axis.width <= touch)) return;
+            if (pair.is_exposed(axis.normal)) {
+                // Steps that are each shorter than the tolerance must not creep through a face.
+                is_parted = least_gap >= -touch && !(axis.width <= touch && closes_in(axis.normal));
+                if (!is_parted && axis.width > touch) time = larger(time, axis.width / closing);
+            } else {
+                const F overhang = touch + (is_flat ? depth_ : 0);
+                is_parted = least_gap > overhang;
+                if (!is_parted && axis.width > overhang)
+                    time = larger(time, (axis.width - overhang) / closing);
+            }
+        });
+        if (is_parted) return {};
+        HANTEI_DETAIL_ASSERT(time <= 1 + F{time_margin});
+
+        Separation<F> widest{{}, lowest<F>};
+        for_each_axis([&](const Separation<F>& axis) {
+            const F width = axis.width - times(dot(axis.normal, motion_), time);
+            if (width - pair.error() > widest.width && pair.is_exposed(axis.normal))
+                widest = {axis.normal, width};
+        });
+        const F touch = tolerance_.along(widest.normal);
+        const bool is_hit = widest.width >= -touch
+                                ? dot(widest.normal, motion_) > 0
+                                : widest.width >= -touch - depth_ && closes_in(widest.normal);
+        return is_hit ? Entry<F>{smaller<F>(time, 1), widest.normal} : Entry<F>{};
+    }
+
+    Vec2<F> motion_;
+    Polar<F> heading_;
+    Tolerance<F> tolerance_;
+    Skin<F> skin_;
+    F depth_;
+};
 
 }  // namespace hantei::detail

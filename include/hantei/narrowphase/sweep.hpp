@@ -5,6 +5,7 @@
 #include <optional>
 #include <type_traits>
 
+#include "flat_sweep.hpp"
 #include "open_sweep.hpp"
 #include "overlaps.hpp"
 #include "ray.hpp"
@@ -54,21 +55,46 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_open(const Difference& shapes, const
     const Tolerance<F> tolerance = sweep_tolerance(p_box, motion, q_box);
     // A search that has found a hit at time 0 looks no further than this.
     const bool may_close_gap = is_on_path(p_box, vec2_cast<Real<T>>(motion) * time_margin, q_box);
+    const Vec2<F> flat_normal = normal_if_flat(shapes, tolerance);
+    if (HANTEI_DETAIL_UNLIKELY(flat_normal != Vec2<F>{})) {
+        const Skin<F> skin = skin_of(p_box, motion, q_box);
+        const auto grazes = [&](const Separation<F>& axis) {
+            return axis.width >= -skin.graze_along(axis.normal);
+        };
+        const Entry<F> stop = sweep_flat(shapes, flat_normal, motion, skin, grazes);
+        return stop.found() ? Touch<Real<T>>::at(stop) : Touch<Real<T>>{};
+    }
     const Entry<F> entry = OpenSweep(shapes, motion, tolerance).first_hit(may_close_gap);
     if (!entry.found()) return {};
     return Touch<Real<T>>::at(entry, meets_at_corner(shapes, motion, entry, tolerance));
 }
 
-// Finite boxes, by the closed or the half-open rule.
-template <class T, class F>
+// Whether a point is on one of a box's two far sides at some time, which `beyond` and `speed` give for each
+// axis as they do for a Slab.
+template <class F>
+bool is_on_far_side(const Vec2<F>& beyond, const Vec2<F>& speed, F time, bool is_only_time) {
+    const auto is_on = [&](F way, F step) {
+        return step == 0 ? way == 0 : is_only_time && way / step == time;
+    };
+    return is_on(beyond.x, speed.x) || is_on(beyond.y, speed.y);
+}
+
+// Finite boxes, by the closed or the half-open rule. `P` and `Q` say which of them is a point.
+template <class P, class Q, class T, class F>
 HANTEI_DETAIL_RELEASE_INLINE Touch<Real<T>> sweep_boxes(const Aabb<T>& p, const Vec2<F>& motion,
                                                         const Aabb<T>& q, Edges edges) {
     using Found = Touch<Real<T>>;
     const auto has_area = [](const Aabb<T>& box) { return box.x1 < box.x2 && box.y1 < box.y2; };
-    if (edges == Edges::half_open && !(has_area(p) && has_area(q))) return {};
-    const auto slabs = Slabs<F>::of(p, motion, q, edges);
+    const bool is_half_open = edges == Edges::half_open && (is_box<P> || is_box<Q>);
+    if (is_half_open && ((is_box<P> && !has_area(p)) || (is_box<Q> && !has_area(q)))) return {};
+    const Edges rule = is_box<P> && is_box<Q> ? edges : Edges::closed;
+    const auto slabs = Slabs<F>::of(p, motion, q, rule);
     const F from = larger(slabs.enter(), F{0}), until = smaller(slabs.leave(), F{1});
-    if (edges == Edges::closed ? until < from : until <= from) return {};
+    if (rule == Edges::closed ? until < from : until <= from) return {};
+    if constexpr (is_box<P> != is_box<Q>) {
+        const Vec2<F> beyond = difference<F>(Vec2<T>{q.x2, q.y2}, Vec2<T>{p.x2, p.y2});
+        if (is_half_open && is_on_far_side(beyond, motion, from, until == from)) return {};
+    }
 
     const bool start_at_corner = (p.x2 == q.x1 || p.x1 == q.x2) && (p.y2 == q.y1 || p.y1 == q.y2);
     if (slabs.enter() < 0) return Found::at(Entry<F>{0, axis_separation(p, q).normal}, start_at_corner);
@@ -76,6 +102,17 @@ HANTEI_DETAIL_RELEASE_INLINE Touch<Real<T>> sweep_boxes(const Aabb<T>& p, const 
     const F other_axis = smaller(slabs.x.enter, slabs.y.enter);
     return {found.time, found.normal,
             other_axis >= 0 ? static_cast<Real<T>>(other_axis) == found.time : start_at_corner};
+}
+
+// Whether the game's rounding of a motion's end could take it right through a thin shape that lies just
+// beyond. The next sweep would then start on the other side, so this one has to hit.
+template <class T, class F>
+bool is_rounded_through(const HullDifference<T>& shapes, const Entry<F>& entry, const Aabb<T>& p_box,
+                        const Vec2<F>& motion) {
+    const F overshoot = overshoot_along(entry.normal, p_box, motion);
+    const F gap = times(entry.time - 1, dot(entry.normal, motion));
+    if (overshoot == 0 || gap > overshoot) return false;
+    return 2 * shapes.radius - shapes.gap(entry.normal) - shapes.gap(-entry.normal) <= overshoot;
 }
 
 template <class T, class F>
@@ -88,7 +125,10 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_closed(const HullDifference<T>& shap
     } else {
         if (dot(motion, motion) < least_normal<F>) return {};
         entry = shapes.entry(motion, shapes.radius);
-        if (entry.time > 1) return {};
+        if (entry.time > 1) {
+            if (!entry.found() || !is_rounded_through(shapes, entry, p_box, motion)) return {};
+            entry.time = 1;
+        }
         if (entry.time <= 0) {
             // Either Q is behind P, or they are a rounding error apart and closing, which must not tunnel.
             const Separation<F> start = shapes.separation();
@@ -119,8 +159,7 @@ struct SweepQuestion {
         return found.time == 0 && !found.is_at_corner;
     }
 
-    template <class S>
-    Aabb<T> reach_of(const S& other, Role role) const {
+    Aabb<Raw<T>> reach_of(const Aabb<Raw<T>>& other, Role role) const {
         return detail::swept_bounds(other, role == Role::first ? motion : -motion);
     }
 
@@ -135,15 +174,13 @@ struct SweepQuestion {
     }
     static F limit(const Answer& best) { return smaller<F>(best.time, 1) + time_margin; }
 
-    // The same, as the second shape sees it.
-    SweepQuestion mirrored() const { return {-motion, edges}; }
     static Answer reversed(const Answer& found) { return {found.time, -found.normal, found.is_at_corner}; }
 
     template <class P, class Q>
     HANTEI_DETAIL_RELEASE_INLINE Answer operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
         if (!is_valid_convex(p) || !is_valid_convex(q)) return {};
         const auto p_box = finite_box(p), q_box = finite_box(q);
-        if (edges != Edges::open) return sweep_boxes(p_box, vec2_cast<F>(motion), q_box, edges);
+        if (edges != Edges::open) return sweep_boxes<P, Q>(p_box, vec2_cast<F>(motion), q_box, edges);
         if (!is_on_path(p_box, motion, q_box)) return {};
         return sweep_open(BoxDifference<Raw<T>>{p_box, q_box}, form_bounds(p), vec2_cast<F>(motion),
                           form_bounds(q));
@@ -183,7 +220,7 @@ template <class P, class Q, class T = ShapeCoordinate<P>>
 HANTEI_DETAIL_INLINE Touch<Real<T>> first_touch(const P& p, const Vec2<Real<Exactly<T>>>& motion, const Q& q,
                                                 Edges edges) {
     if (HANTEI_DETAIL_UNLIKELY(!in_range(motion))) return {};
-    return detail::dispatch(SweepQuestion<T>{motion, rule_for<P, Q>(edges)}, p, q);
+    return detail::dispatch(SweepQuestion<T>{motion, edges}, p, q);
 }
 
 }  // namespace detail

@@ -46,6 +46,16 @@ HANTEI_DETAIL_RELEASE_INLINE Aabb<T> swept_bounds(const S& shape, const Vec2<Rea
     return invalid_box<T>();
 }
 
+// The bounds of a moving shape, as a search has to take them. Under the open rule a whole point stops up to a
+// unit short of a line. The skin of a floating one is within the margin of `swept_box`.
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> with_skin(const Aabb<T>& box, [[maybe_unused]] Edges edges) {
+    if constexpr (is_whole<T>) {
+        if (edges == Edges::open) return box.grown(from_raw<T>(1));
+    }
+    return box;
+}
+
 // Whether a valid box touches another on its way. A sweep that rounding decides asks this too, so that it
 // never disagrees with the bounds.
 template <class T>

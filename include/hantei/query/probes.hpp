@@ -48,7 +48,7 @@ struct RayProbe {
     Shape shape;
     Vec2<F> motion;
     Edges edges;
-    Aabb<T> box = hantei::bounds(shape);
+    Aabb<T> box = with_skin(hantei::bounds(shape), edges);
 
     HANTEI_DETAIL_INLINE bool is_valid() const { return is_valid_box(box) && in_range(motion); }
 

@@ -69,6 +69,17 @@ HANTEI_DETAIL_INLINE T limited(const T& value) {
     return value;
 }
 
+// The nearest raw coordinate that is in range.
+template <class T, class F>
+HANTEI_DETAIL_RELEASE_INLINE T nearest_coordinate(F value) {
+    if constexpr (std::is_floating_point_v<T>) {
+        constexpr auto most = static_cast<F>(coordinate_limit<T>);
+        return converted<T>(larger(-most, smaller(value, most)));
+    } else {
+        return nearest_to<T>(value);
+    }
+}
+
 // `a - b` as an N, rounded once at most. An int64_t must be able to hold the result.
 template <class N, class T>
 HANTEI_DETAIL_INLINE N difference(const T& a, const T& b) {

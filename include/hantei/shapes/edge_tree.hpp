@@ -5,14 +5,16 @@
 // the right of a point crosses the ray from it an odd number of times exactly if its two ends are on
 // different sides of that ray. So only the nodes whose boxes hold the point are opened.
 //
-// The tree is shared and never changes. Placing it stores a transform, which is applied to what a search
+// The edges are shared and never change. Placing a tree stores a transform, which is applied to what a search
 // reaches.
 #pragma once
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <new>
 #include <type_traits>
 
 #include "../core/result.hpp"
@@ -79,16 +81,17 @@ public:
         if (points + rings > max_set_size)
             fail("hantei: a shape has more than hantei::max_set_size corners; split it");
 
-        const auto most_corners = static_cast<std::size_t>(points + rings),
+        const auto most_corners = static_cast<std::size_t>(points + spare_corners * rings),
                    most_rings = static_cast<std::size_t>(rings);
         const std::size_t most_nodes = 2 * (most_corners / leaf_edges + most_rings);
         shared_ = Shared(memory, bytes_for<Vec2<T>>(most_corners) + bytes_for<Node>(most_rings) +
-                                     bytes_for<Node>(most_nodes));
+                                     bytes_for<Node>(most_nodes) + bytes_for<std::byte>(most_corners));
         Arena arena = shared_.arena();
         const Span<Vec2<T>> corners{arena.take<Vec2<T>>(most_corners), most_corners};
         const Span<Node> all_rings = store_rings(trace, corners, {arena.take<Node>(most_rings), most_rings});
         if (all_rings.size == 0) return;
         Node* const nodes = arena.take<Node>(most_nodes);
+        memo_ = ::new (arena.take<std::byte>(most_corners)) std::atomic<std::uint8_t>[most_corners]();
         std::uint32_t count = 0;
         corners_ = corners.data;
         add_rings(all_rings, nodes, count);
@@ -102,18 +105,22 @@ public:
     bool is_filled() const { return is_filled_; }
     const Transform<T>& transform() const { return transform_; }
 
+    bool is_mirrored() const { return cross(transform_.x_axis, transform_.y_axis) < 0; }
+
+    // The corners before and after an edge can be read too. At an open end they are the edge's other end.
     HANTEI_DETAIL_RELEASE_INLINE Vec2<T> corner(std::size_t k) const {
         return is_placed_ ? transform_(corners_[k]) : corners_[k];
     }
 
-    // Of a tree that is valid and not filled.
-    std::size_t last_corner() const { return nodes_[0].last; }
+    // A byte for each edge, at first 0, in which boundary.hpp keeps what it has found out.
+    std::atomic<std::uint8_t>& memo(std::size_t edge) const { return memo_[edge]; }
 
     // Calls `visit(edge)`, until that returns false, for the edges whose boxes have `score(box) <= limit`,
     // roughly from the lowest score up. No box may score more than one within it. `visit` may lower the
-    // limit. The tree is valid.
+    // limit. Returns whether no visit has returned false.
     template <class Score, class Visit>
-    void search(Score score, const F& limit, Visit visit) const {
+    bool search(Score score, const F& limit, Visit visit) const {
+        HANTEI_DETAIL_ASSERT(is_valid());
         struct Waiting {
             std::uint32_t node;
             F score;
@@ -128,20 +135,22 @@ public:
             if (node.second == 0) {
                 for (std::uint32_t k = node.first; k < node.last; ++k) {
                     const Edge edge{{corner(k), corner(k + 1)}, k};
-                    if (score(edge.box()) <= limit && !visit(edge)) return;
+                    if (score(edge.box()) <= limit && !visit(edge)) return false;
                 }
                 continue;
             }
             const Waiting first{next.node + 1, score(box_of(nodes_[next.node + 1]))},
                 second{node.second, score(box_of(nodes_[node.second]))};
+            HANTEI_DETAIL_ASSERT(count + 2 <= most_depth);
             stack[count++] = second.score < first.score ? first : second;
             stack[count++] = second.score < first.score ? second : first;
         }
+        return true;
     }
 
     template <class Visit>
-    void for_each_edge(const Aabb<F>& region, Visit visit) const {
-        search([&](const Aabb<F>& box) { return do_meet(box, region) ? 0 : never<F>; }, 0, visit);
+    bool for_each_edge(const Aabb<F>& region, Visit visit) const {
+        return search([&](const Aabb<F>& box) { return do_meet(box, region) ? 0 : never<F>; }, 0, visit);
     }
 
     // The lowest score of any edge's box, or 0 if that is lower.
@@ -188,14 +197,23 @@ public:
         if (!can_share(by)) return copied(by);
         EdgeTree tree = *this;
         tree.is_placed_ = true;
-        tree.transform_ = is_placed_ ? Transform<T>{by(corner(0)), corners_[0], by.turned(transform_.x_axis),
+        tree.transform_ = is_placed_ ? Transform<T>{by(corner(1)), corners_[1], by.turned(transform_.x_axis),
                                                     by.turned(transform_.y_axis)}
                                      : by;
         tree.find_bounds();
         return tree;
     }
 
+    EdgeTree unplaced() const {
+        EdgeTree tree = *this;
+        tree.is_placed_ = false;
+        tree.transform_ = {};
+        tree.bounds_ = nodes_[0].box;
+        return tree;
+    }
+
 private:
+    static constexpr Bytes spare_corners = 3;  // For each ring: one to close it, and one beyond each end.
     static constexpr std::uint32_t leaf_edges = 4;
     static constexpr std::size_t most_depth = 64;  // Rings and their edges are both halved.
 
@@ -211,10 +229,10 @@ private:
     // children yet.
     template <class Trace>
     Span<Node> store_rings(Trace& trace, Span<Vec2<T>> corners, Span<Node> rings) const {
-        std::uint32_t first = 0, count = 0;
+        std::uint32_t first = 1, count = 1;
         std::size_t ring_count = 0;
         const auto add = [&](const Vec2<T>& point) {
-            if (count == corners.size || !in_range(point))
+            if (count >= corners.size || !in_range(point))
                 fail(
                     "hantei: a shape's points changed while they were read; pass a range that can be read "
                     "twice");
@@ -228,8 +246,12 @@ private:
                 if (count == first || ring_count == rings.size) return;
                 if (count == first + 1 || (is_filled_ && corners[first] != corners[count - 1]))
                     add(corners[first]);
-                rings[ring_count++] = {box_of_run(corners.data, first, count - 1), first, count - 1, 0};
-                first = count;
+                const std::uint32_t last = count - 1;
+                const bool is_loop = corners[first] == corners[last];
+                corners[first - 1] = corners[is_loop ? last - 1 : first + 1];
+                add(corners[is_loop ? first + 1 : last - 1]);
+                rings[ring_count++] = {box_of_run(corners.data, first, last), first, last, 0};
+                first = ++count;
             });
         return {rings.data, ring_count};
     }
@@ -316,7 +338,7 @@ private:
         if (transform_.x_axis.y == 0) return;
 
         // A turned box is too large, so each side is found by a search for the corners beyond it.
-        bounds_ = point_box(corner(0));
+        bounds_ = point_box(corner(1));
         const auto overhang = [&](const Aabb<F>& box) {
             const Aabb<F> known = search_box(bounds_);
             return smaller(smaller(box.x1 - known.x1, box.y1 - known.y1),
@@ -341,6 +363,7 @@ private:
     Shared shared_;
     const Vec2<T>* corners_ = nullptr;
     const Node* nodes_ = nullptr;
+    std::atomic<std::uint8_t>* memo_ = nullptr;
     Span<const Node> rings_;
     Aabb<T> bounds_ = invalid_box<T>();
     Transform<T> transform_;

@@ -17,6 +17,8 @@ namespace detail {
 
 struct PolygonAccess;
 
+inline constexpr std::size_t most_polygon_corners = 1024;
+
 // A Polygon as the tests see it.
 template <class T, std::size_t N>
 struct PolygonData {
@@ -61,7 +63,8 @@ bool is_convex(const Vec2<T>* points, std::size_t count, const Aabb<T>& box) {
 /// a NaN among them, it is invalid.
 template <class T, std::size_t N = 8>
 class Polygon {
-    static_assert(N >= 1 && N <= 1024, "hantei: a Polygon holds 1 to 1024 points; choose N in that range");
+    static_assert(N >= 1 && N <= detail::most_polygon_corners,
+                  "hantei: a Polygon holds 1 to 1024 points; choose N in that range");
 
     // After the one error for a type that is no number, a stand-in keeps the rest quiet.
     static constexpr bool is_number = detail::require_number<T>();

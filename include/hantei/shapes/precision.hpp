@@ -98,6 +98,74 @@ Tolerance<F> sweep_tolerance(const Aabb<T>& moving, const Vec2<F>& motion, const
             projection_roundings * game_rounding<T>};
 }
 
+// How far from a line a point stops, so that it is still on its own side once the game has rounded its step.
+//
+// That step is a motion times a rounded time, and is added to a position. On each axis the three roundings
+// come to less than 1.5 epsilons of the coordinate plus the motion, which is under a quarter of the skin. A
+// whole step is rounded by up to half a unit, but a whole motion that is made in full is exact.
+template <class F>
+struct Skin {
+    Vec2<F> on_axis;
+    F own_error;  // The most by which hantei's own arithmetic changes a gap.
+    bool is_whole;
+
+    F along(const Vec2<F>& normal) const {
+        return Tolerance<F>{on_axis, 0}.along(normal) + times<F>(own_error, 2 * coordinate_roundings);
+    }
+
+    // The least gap that a whole motion may leave.
+    F least_along(const Vec2<F>& normal) const { return is_whole ? 2 * own_error : along(normal) / 2; }
+
+    // The most that a path may cut off the end of a line, and still only graze it. It is less than any gap
+    // that a slide leaves, so a point that slides along one line is stopped by the next.
+    F graze_along(const Vec2<F>& normal) const { return least_along(normal) / 2; }
+
+    // The most that rounding takes from the gap in one step of a slide. Along an axis it takes nothing.
+    F drift_along(const Vec2<F>& normal) const {
+        return is_whole || normal.x == 0 || normal.y == 0 ? 0 : along(normal) / (4 * coordinate_roundings);
+    }
+};
+
+template <class T, class F = Precise<T>>
+Skin<F> skin_of(const Aabb<T>& moving, const Vec2<F>& motion, const Aabb<T>& other) {
+    constexpr F over_half_a_unit = 0.5 + 0x1p-10;
+    const F size = size_of(moving) + size_of(other);
+    const Vec2<F> largest = rounded_magnitudes(moving) + Vec2<F>{std::abs(motion.x), std::abs(motion.y)};
+    return {std::is_integral_v<T> ? Vec2<F>{over_half_a_unit, over_half_a_unit}
+                                  : largest * (2 * coordinate_roundings * F{epsilon<Real<T>>}),
+            times(taxicab_length(motion) + (size < F{coordinate_limit<float>} ? size : 0),
+                  coordinate_roundings * epsilon<F>),
+            std::is_integral_v<T>};
+}
+
+// A normal is tilted by at most this sine to lift a point out of its skin. A slide that would need more is
+// shorter than 32 epsilons of its coordinates, and is blocked instead.
+inline constexpr double most_lift_sine = 1.0 / 32;
+
+// A point rests on a filled solid at a depth of up to the first of these many tolerances. Down to the second
+// it has sunk there by rounding, and below that the game has put it inside.
+inline constexpr int resting_tolerances = 2, sunk_tolerances = 32;
+
+// How far the game's rounding of `box + motion` may take it on, along a unit vector. Both shapes of a pair
+// may be rounded, each by half an epsilon. A sum that is exact takes it nowhere.
+template <class T, class F>
+F overshoot_along([[maybe_unused]] const Vec2<F>& normal, [[maybe_unused]] const Aabb<T>& box,
+                  [[maybe_unused]] const Vec2<F>& motion) {
+    if constexpr (std::is_floating_point_v<T>) {
+        const auto on_axis = [](T place, T step) -> F {
+            const T sum = unfused(place + step);
+            const bool is_exact = unfused(sum - place) == step && unfused(sum - step) == place;
+            return is_exact ? 0 : times(std::abs(sum), epsilon<T>);
+        };
+        return Tolerance<F>{{on_axis(limited(box.x1), static_cast<T>(motion.x)),
+                             on_axis(limited(box.y1), static_cast<T>(motion.y))},
+                            0}
+            .along(normal);
+    } else {
+        return 0;
+    }
+}
+
 // hantei's own arithmetic
 
 // A height above a face is a sum of three products of a unit vector and a difference, so in the precision of

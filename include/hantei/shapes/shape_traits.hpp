@@ -136,6 +136,18 @@ HANTEI_DETAIL_INLINE Vec2<T> nearest_in_box(const Aabb<T>& box, const Vec2<T>& p
     return {larger(smaller(point.x, box.x2), box.x1), larger(smaller(point.y, box.y2), box.y1)};
 }
 
+// The part of the second box that the first covers, or that is nearest to it.
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> shared_box(const Aabb<T>& p, const Aabb<T>& q) {
+    const Vec2<T> low = nearest_in_box(q, Vec2<T>{p.x1, p.y1}), high = nearest_in_box(q, Vec2<T>{p.x2, p.y2});
+    return {low.x, low.y, high.x, high.y};
+}
+
+template <class F>
+HANTEI_DETAIL_INLINE Aabb<F> moved_by(const Aabb<F>& box, const Vec2<F>& offset) {
+    return {box.x1 + offset.x, box.y1 + offset.y, box.x2 + offset.x, box.y2 + offset.y};
+}
+
 // The size of a valid box's largest coordinate.
 template <class F>
 HANTEI_DETAIL_INLINE F furthest_in(const Aabb<F>& box) {

@@ -15,13 +15,14 @@
 namespace hantei {
 namespace detail {
 
-template <class T, class U>
-class Translator : public Translation<T, U> {
+// `Shift` moves points and boxes, as a Translation does.
+template <class T, class Shift>
+class Translator : public Shift {
     using R = Raw<T>;
 
 public:
-    using Translation<T, U>::Translation;
-    using Translation<T, U>::operator();
+    using Shift::Shift;
+    using Shift::operator();
 
     HANTEI_DETAIL_INLINE Circle<T> operator()(const Circle<T>& s) const {
         return {(*this)(s.center), s.radius};
@@ -76,7 +77,7 @@ private:
     // Takes the hull, because rounding the corners can leave a dent.
     template <std::size_t N>
     HANTEI_DETAIL_PURE HANTEI_DETAIL_NOINLINE static Polygon<T, N> with_moved_corners(
-        Translation<T, U> by, const Polygon<T, N>& polygon) {
+        Shift by, const Polygon<T, N>& polygon) {
         std::array<Vec2<R>, N> corners{};
         std::size_t count = 0;
         for (const Vec2<T>& corner : polygon) corners[count++] = raw_value(by(corner));
@@ -87,13 +88,13 @@ private:
 // After the one error for a shape that cannot be moved, the shape itself keeps the rest quiet.
 template <class S, class U, class T = ShapeCoordinate<S>>
 HANTEI_DETAIL_INLINE S translated_shape(const S& shape, [[maybe_unused]] const Vec2<U>& offset) {
-    constexpr bool is_known = std::is_invocable_v<Translator<T, U>, const S&>;
+    constexpr bool is_known = std::is_invocable_v<Translator<T, Translation<T, U>>, const S&>;
     static_assert(
         is_known,
         "hantei: only hantei's own shapes can be translated; keep a position in your shape, and move its "
         "parts in ShapeTraits::parts");
     if constexpr (is_known) {
-        return Translator<T, U>(offset)(shape);
+        return Translator<T, Translation<T, U>>(offset)(shape);
     } else {
         return shape;
     }

@@ -7,7 +7,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "../narrowphase/dispatch.hpp"
+#include "../narrowphase/forms.hpp"
 #include "../snapshot/operand.hpp"
 #include "tile_grid.hpp"
 
@@ -91,23 +91,14 @@ Vec2<Raw<T>> raw_vector(const V& vector) {
 template <class TileAt>
 using ShapeOfTile = typename TileKind<Bare<std::invoke_result_t<const TileAt&, int, int>>>::Shape;
 
-// A tile as the tests see it. It knows its map, so that they can tell which of its faces are buried.
 template <class T, class TileAt>
-struct PlacedTile {
-    const TileMap<T, TileAt>* map;
-    Tile tile;
-};
+struct PlacedTile;
 
 template <class T, class TileAt>
 inline constexpr bool is_tile<PlacedTile<T, TileAt>> = true;
 template <class T, class TileAt>
 inline constexpr bool counts_as_box<PlacedTile<T, TileAt>> =
     !is_given<ShapeOfTile<TileAt>> || is_box<ShapeOfTile<TileAt>>;
-
-template <class T, class TileAt>
-HANTEI_DETAIL_INLINE const PlacedTile<T, TileAt>& convex_form(const PlacedTile<T, TileAt>& tile) {
-    return tile;
-}
 
 // The members of a SetAccessor that checks and queries use.
 template <class T, class TileAt>

@@ -1,0 +1,418 @@
+// The boundary of a solid: its exposed edges, each with an outward normal and the directions of its
+// neighbours.
+//
+// Outlines, chains, masks, compounds and tile maps are all made of sides, and some of those lie within the
+// solid: between two tiles, or where two rings share an edge. Tested by itself, such an internal edge gives a
+// sideways normal in the middle of a flat floor. One rule removes them from every kind of solid:
+//
+//   A side is exposed wherever the line that runs one crack's width in front of it is outside the solid.
+//
+// That line is cut where other sides cross it, so each stretch between two cuts is wholly inside or outside.
+// Sides that coincide, touch or nearly do so need no case of their own, since none of them crosses the line.
+//
+// An edge's neighbours say which normals its corners can have, as the ghost vertices of Box2D's chain
+// segments do. A corner in a flat floor or in a nook has none.
+//
+// Tiles and compounds can change at any time, so their edges are derived where a test looks. So are those of
+// an outline that cross or touch others. All its other edges are settled once, and the tree remembers them.
+#pragma once
+
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "../core/function_ref.hpp"
+#include "entry.hpp"
+#include "separation.hpp"
+
+namespace hantei::detail {
+
+// A stretch of a boundary, grown by a radius if it is the core of a round part.
+template <class F>
+struct Edge {
+    Capsule<F> line;
+    Vec2<F> normal;  // Outward, and to the right of the way from a to b. It is zero if they are the same.
+
+    struct End {
+        Vec2<F> ways[2];  // Unit vectors along which the solid leaves. They differ only for a two-sided edge.
+        bool is_pinched;  // Whether another corner of the solid touches this one.
+    } at_a, at_b;
+
+    bool is_two_sided;
+
+    Vec2<F> direction() const { return turned_left(normal); }
+
+    const End& end_toward(const Vec2<F>& way) const { return dot(way, direction()) > 0 ? at_b : at_a; }
+
+    // Whether the boundary has this outward normal at the edge, or at one of its ends.
+    bool has_normal(const Vec2<F>& out) const {
+        if (std::abs(dot(out, direction())) <= F{same_normal_sine})
+            return is_two_sided || dot(out, normal) > 0;
+        const auto& ways = end_toward(out).ways;
+        return larger(dot(out, ways[0]), dot(out, ways[1])) <= F{same_normal_sine};
+    }
+};
+
+// A convex part or a tree, but not both. T is a raw coordinate type.
+template <class T>
+struct Part {
+    const Convex<Precise<T>>* convex = nullptr;
+    const EdgeTree<T>* tree = nullptr;
+
+    Aabb<Precise<T>> box() const { return convex ? convex->box : search_box(tree->bounds()); }
+};
+
+// A compound or a tile map.
+template <class T>
+struct Union {
+    using Visit = FunctionRef<bool(const Part<T>&)>;
+
+    // Visits the parts that touch a region, until a visit returns false. Returns whether none did.
+    FunctionRef<bool(const Aabb<Precise<T>>&, Visit)> for_each_part;
+
+    Vec2<Precise<T>> cell;  // The size of a tile, or zero.
+};
+
+// From a point to the nearest point of a line.
+template <class F>
+Vec2<F> way_to_line(const Vec2<F>& point, const Capsule<F>& line) {
+    const auto [direction, length] = to_polar(line.b - line.a);
+    if (dot(direction, line.a - point) >= 0 || length == 0) return line.a - point;
+    if (dot(direction, line.b - point) <= 0) return line.b - point;
+    return turned_left(direction) * cross(direction, line.a - point);
+}
+
+// The edges that belong to one part of a solid, or to all of it. Every visitor returns whether to go on, and
+// so does each function that calls one.
+template <class T>
+class Boundary {
+public:
+    using F = Precise<T>;
+
+    // A part is the whole solid if it is in no union. A union with no part stands for all of its parts.
+    explicit Boundary(const Part<T>& part, const Union<T>* whole = nullptr) : part_(part), union_(whole) {
+        HANTEI_DETAIL_ASSERT(!(part.convex && part.tree) && (part.convex || part.tree || whole));
+    }
+
+    const Convex<F>* convex() const { return part_.convex; }
+    const Union<T>* in_union() const { return union_; }
+    bool is_lone_convex() const { return part_.convex && !union_; }
+    Boundary alone() const { return Boundary(part_); }
+    Boundary whole() const { return union_ ? Boundary({}, union_) : *this; }
+    Aabb<F> box() const { return is_whole_union() ? finite_box(everywhere<F>()) : part_.box(); }
+
+    // Whether a point is in the whole solid, without its round parts. One on an edge may get either answer.
+    bool encloses(const Vec2<F>& point) const {
+        return !whole().for_each_part(point_box(point), [&](const Part<T>& part) {
+            return !(part.tree ? part.tree->encloses(point) : is_in_polygon(point, *part.convex));
+        });
+    }
+
+    // Visits the edges in a region whose boxes have `score(box) <= limit`. A visit may lower the limit. Edges
+    // may be cut off outside of the region.
+    template <class Score, class Visit>
+    bool search(const Aabb<F>& region, Score score, const F& limit, Visit visit) const {
+        const FunctionRef<bool(const Edge<F>&)> visit_edge(&visit);
+        const auto score_within = [&](const Aabb<F>& box) {
+            return do_meet(box, region) ? score(box) : never<F>;
+        };
+        if (part_.tree && !union_) {
+            return part_.tree->search(score_within, limit, [&](const auto& edge) {
+                return visit_tree_edge(edge, region, visit_edge);
+            });
+        }
+        return for_each_side(region, [&](const Side& side) {
+            return score_within(bounds_of(side.line)) > limit || visit_exposed(side, region, visit_edge);
+        });
+    }
+
+    template <class Visit>
+    bool for_each_edge(const Aabb<F>& region, Visit visit) const {
+        return search(
+            region, [](const Aabb<F>& /*box*/) { return F{0}; }, 0, visit);
+    }
+
+    // Visits the stretches of any line that have free space beside them, as if it were a side.
+    template <class Visit>
+    bool for_each_free_stretch(const Vec2<F>& a, const Vec2<F>& b, Visit visit) const {
+        const Side side{{a, b, 0}, true};
+        return visit_exposed(side, bounds_of(side.line), FunctionRef<bool(const Edge<F>&)>(&visit));
+    }
+
+    // Whether a tree's edge is all exposed, and meets only its neighbours.
+    static bool is_plain(const EdgeTree<T>& tree, std::uint32_t index) {
+        return (exposure_of(tree, index) & meets_others) == 0;
+    }
+
+    // Where the sides that run along a line end, going from a point of that line in its unit direction.
+    struct Run {
+        F length = 0;
+        bool leaves_left = false, leaves_right = false;  // Whether other sides branch off on the way.
+    };
+    Run run_from(const Vec2<F>& start, const Vec2<F>& direction, F most_length) const {
+        Run run;
+        for (F reached = lowest<F>; reached < run.length && run.length <= most_length;) {
+            reached = run.length;
+            const Vec2<F> at = start + direction * reached;
+            const F width = crack_width<T>(box_around(point_box(start), point_box(at)));
+            for_each_end_of_sides_at(at, 0, width, [&](const Vec2<F>& end, const Vec2<F>& /*way*/) {
+                const F aside = cross(direction, end - start);
+                run.leaves_left = run.leaves_left || aside > width;
+                run.leaves_right = run.leaves_right || aside < -width;
+                if (std::abs(aside) <= width) run.length = larger(run.length, dot(direction, end - start));
+            });
+        }
+        return run;
+    }
+
+private:
+    // A line as a part gives it. A polygon's has the solid on its left, but a tree's may have it anywhere.
+    struct Side {
+        Capsule<F> line;
+        bool may_face_left;
+    };
+
+    // What a tree remembers of an edge. It is 0 until the first test has asked.
+    enum Exposure : std::uint8_t { faces_right = 1, faces_left = 2, meets_others = 4 };
+
+    // A side is cut off this many cracks' widths outside of a region, so that no test meets the cut.
+    static constexpr int cut_off_widths = 1024;
+
+    // This many cracks' widths from a corner, two sides that meet at a degree or more are clearly apart.
+    static constexpr int corner_widths = 128;
+
+    bool is_whole_union() const { return !part_.convex && !part_.tree; }
+
+    static bool is_in_polygon(const Vec2<F>& point, const Convex<F>& polygon) {
+        const F error = crack_width<F>(point_box(point));
+        for (std::size_t k = 0; k < polygon.hull.sides; ++k) {
+            const Vec2<F> along = polygon.corner(k + 1) - polygon.corner(k);
+            if (cross(along, point - polygon.corner(k)) < -times(error, taxicab_length(along))) return false;
+        }
+        return polygon.hull.sides >= 3;
+    }
+
+    template <class Visit>
+    bool for_each_part(const Aabb<F>& region, Visit visit) const {
+        if (is_whole_union()) return union_->for_each_part(region, typename Union<T>::Visit(&visit));
+        return !do_meet(part_.box(), region) || visit(part_);
+    }
+
+    template <class Visit>
+    bool for_each_side(const Aabb<F>& region, Visit visit) const {
+        return for_each_part(region, [&](const Part<T>& part) {
+            if (part.tree) {
+                return part.tree->for_each_edge(region, [&](const auto& edge) {
+                    return visit(Side{{vec2_cast<F>(edge.a), vec2_cast<F>(edge.b), 0}, true});
+                });
+            }
+            const Convex<F>& convex = *part.convex;
+            const bool is_line = convex.hull.sides < 3;
+            HANTEI_DETAIL_ASSERT(is_line || convex.radius == 0);
+            for (std::size_t k = 0; k < (is_line ? 1 : convex.hull.sides); ++k) {
+                const Capsule<F> line{convex.corner(k), convex.corner(is_line ? convex.hull.turn : k + 1),
+                                      convex.radius};
+                if (do_meet(bounds_of(line), region) && !visit(Side{line, is_line})) return false;
+            }
+            return true;
+        });
+    }
+
+    // The part of a line whose core is near a region. An infinite box's side is then safe to compute with.
+    static std::optional<Capsule<F>> cut_off(const Capsule<F>& line, const Aabb<F>& region) {
+        const Aabb<F> box = grown(region, line.radius + times<F>(crack_width<T>(region), cut_off_widths));
+        const Vec2<F> along = line.b - line.a;
+        if (along.x == 0 || along.y == 0)
+            return Capsule<F>{nearest_in_box(box, line.a), nearest_in_box(box, line.b), line.radius};
+        const auto slabs = Slabs<F>::of(point_box(line.a), along, box, Edges::closed);
+        if (slabs.leave() <= larger<F>(slabs.enter(), 0) || slabs.enter() >= 1) return std::nullopt;
+        return Capsule<F>{slabs.enter() > 0 ? line.a + along * slabs.enter() : line.a,
+                          slabs.leave() < 1 ? line.a + along * slabs.leave() : line.b, line.radius};
+    }
+
+    // Where another side crosses the line in front of a side, and where it meets that side itself. Both are
+    // lengths from the side's start.
+    struct Cut {
+        F in_front, on_side;
+    };
+
+    Cut next_cut(const Side& side, const Polar<F>& along, F width, F after) const {
+        Cut first{along.length, along.length};
+        const Aabb<F> region = grown(bounds_of(side.line), width + width);
+        const auto local = [&](const Vec2<F>& point) {
+            return Vec2<F>{dot(along.direction, point - side.line.a),
+                           cross(point - side.line.a, along.direction)};
+        };
+        whole().for_each_side(region, [&](const Side& other) {
+            const auto line = other.line.radius == 0 ? cut_off(other.line, region) : std::nullopt;
+            if (!line) return true;
+            const Vec2<F> from = local(line->a), to = local(line->b);
+            const auto place_at = [&](F height) {
+                const F share = (from.y - height) / (from.y - to.y);
+                return from.x + times(to.x - from.x, larger<F>(0, smaller<F>(share, 1)));
+            };
+            for (const F height : {width, side.may_face_left ? -width : width}) {
+                if ((from.y > height) == (to.y > height)) continue;
+                const F place = place_at(height);
+                if (after < place && place < first.in_front)
+                    first = {place, larger<F>(0, smaller(place_at(0), along.length))};
+            }
+            return true;
+        });
+        return first;
+    }
+
+    bool visit_exposed(const Side& given, const Aabb<F>& region,
+                       FunctionRef<bool(const Edge<F>&)> visit) const {
+        const std::optional<Capsule<F>> line = cut_off(given.line, region);
+        if (!line) return true;
+        const Side side{*line, given.may_face_left};
+        const F width = crack_width<T>(bounds_of(*line));
+        const Polar<F> along{to_polar(given.line.b - given.line.a).direction,
+                             to_polar(line->b - line->a).length};
+        const Vec2<F> right = -turned_left(along.direction);
+        if (along.length == 0) {
+            const bool is_buried =
+                line->radius == 0 && encloses(line->a + right * width) && encloses(line->a - right * width);
+            return is_buried || visit(Edge<F>{*line, {}, {}, {}, true});
+        }
+        if (line->radius > 0) return visit(linked(*line, right, true, width));
+
+        const auto point_at = [&](F place) {
+            return place == along.length ? line->b : line->a + along.direction * place;
+        };
+        for (Cut from{0, 0}, to{}; from.in_front < along.length; from = to) {
+            to = next_cut(side, along, width, from.in_front);
+            HANTEI_DETAIL_ASSERT(to.in_front > from.in_front);
+            // Where a side ends at another, rounding can leave such a crumb of it.
+            if (to.on_side - from.on_side <= smaller(width, along.length / 2)) continue;
+            const Vec2<F> middle = point_at((from.in_front + to.in_front) / 2);
+            const bool is_free_right = !encloses(middle + right * width),
+                       is_free_left = side.may_face_left && !encloses(middle - right * width);
+            const Vec2<F> a = point_at(from.on_side), b = point_at(to.on_side);
+            if (is_free_right ? !visit(linked({a, b, 0}, right, is_free_left, width))
+                              : is_free_left && !visit(linked({b, a, 0}, -right, false, width)))
+                return false;
+        }
+        return true;
+    }
+
+    // Calls `visit(end, way)` for the ends of the sides that pass through a point and go on from there, with
+    // their unit directions.
+    template <class Visit>
+    void for_each_end_of_sides_at(const Vec2<F>& point, F radius, F width, Visit visit) const {
+        whole().for_each_side(grown(point_box(point), width), [&](const Side& side) {
+            const Capsule<F>& line = side.line;
+            if (line.radius != radius || to_polar(way_to_line(point, line)).length > width) return true;
+            const Vec2<F> way = to_polar(line.b - line.a).direction;
+            if (dot(way, line.b - point) > width) visit(line.b, way);
+            if (dot(way, point - line.a) > width) visit(line.a, -way);
+            return true;
+        });
+    }
+
+    Edge<F> linked(const Capsule<F>& line, const Vec2<F>& normal, bool is_two_sided, F width) const {
+        Edge<F> edge{line, normal, {}, {}, is_two_sided};
+        edge.at_a = end_of(edge, line.a, -edge.direction(), width);
+        edge.at_b = end_of(edge, line.b, edge.direction(), width);
+        return edge;
+    }
+
+    // An edge's neighbour is the first side that is met by turning from the edge through free space. Where
+    // two corners of the solid only touch, each stays a corner: its neighbour is then the last exposed side.
+    typename Edge<F>::End end_of(const Edge<F>& edge, const Vec2<F>& end, const Vec2<F>& ahead,
+                                 F width) const {
+        struct Turn {
+            F size;  // It grows with the angle from straight ahead toward the normal.
+            Vec2<F> way;
+        };
+        Turn first{lowest<F>, -ahead}, last{highest<F>, -ahead};
+        const auto try_side = [&](const Vec2<F>& far_end, const Vec2<F>& way) {
+            const Vec2<F> local{dot(way, ahead), dot(way, edge.normal)};
+            const bool is_in_line = std::abs(local.y) <= F{same_normal_sine} ||
+                                    std::abs(dot(far_end - end, edge.normal)) <= width;
+            if (local.x < 0 && is_in_line) return;
+            const Turn turn{std::copysign(1 - local.x / taxicab_length(local), local.y), way};
+            if (turn.size > first.size) first = turn;
+            if (turn.size >= last.size) return;
+            const F past_corner = smaller(times<F>(width, corner_widths), dot(way, far_end - end) / 2);
+            const Vec2<F> front = ahead * -local.y + edge.normal * local.x;
+            if (edge.is_two_sided || !encloses(end + way * past_corner + front * width)) last = turn;
+        };
+        for_each_end_of_sides_at(end, edge.line.radius, width, try_side);
+        if (edge.is_two_sided) return {{first.way, last.way}, false};
+        const bool is_pinched = last.size < first.size - F{distinct_face_sine};
+        const Vec2<F> way = way_from_corner(is_pinched ? last.way : first.way, ahead, edge);
+        return {{way, way}, is_pinched};
+    }
+
+    // A nook has no normals, just as a corner in a flat floor has none, so there the edge goes straight on.
+    static Vec2<F> way_from_corner(const Vec2<F>& way, const Vec2<F>& ahead, const Edge<F>& edge) {
+        return !edge.is_two_sided && dot(way, edge.normal) > F{same_normal_sine} ? ahead : way;
+    }
+
+    bool visit_tree_edge(const typename EdgeTree<T>::Edge& given, const Aabb<F>& region,
+                         FunctionRef<bool(const Edge<F>&)> visit) const {
+        const EdgeTree<T>& tree = *part_.tree;
+        Vec2<F> corners[] = {vec2_cast<F>(tree.corner(given.index - 1)), vec2_cast<F>(given.a),
+                             vec2_cast<F>(given.b), vec2_cast<F>(tree.corner(given.index + 2))};
+        const std::uint8_t exposure = exposure_of(tree, given.index);
+        // Placing a tree rounds its corners, and may bring two together.
+        const bool has_shrunk =
+            corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[3];
+        if ((exposure & meets_others) != 0 || has_shrunk)
+            return visit_exposed({{corners[1], corners[2], 0}, true}, region, visit);
+
+        if ((exposure == faces_left) != tree.is_mirrored()) {
+            std::swap(corners[0], corners[3]);
+            std::swap(corners[1], corners[2]);
+        }
+        const Vec2<F> ahead = to_polar(corners[2] - corners[1]).direction;
+        Edge<F> edge{
+            {corners[1], corners[2], 0}, -turned_left(ahead), {}, {}, exposure == (faces_left | faces_right)};
+        const Vec2<F> from_a = way_from_corner(to_polar(corners[0] - corners[1]).direction, -ahead, edge),
+                      from_b = way_from_corner(to_polar(corners[3] - corners[2]).direction, ahead, edge);
+        edge.at_a = {{from_a, from_a}, false};
+        edge.at_b = {{from_b, from_b}, false};
+        return visit(edge);
+    }
+
+    // All copies of a tree share its memo, so this looks at the tree as it was built. Threads that ask at
+    // once store the same value.
+    static std::uint8_t exposure_of(const EdgeTree<T>& tree, std::uint32_t index) {
+        std::uint8_t exposure = tree.memo(index).load(std::memory_order_relaxed);
+        if (exposure != 0) return exposure;
+        exposure = find_exposure(tree.unplaced(), index);
+        tree.memo(index).store(exposure, std::memory_order_relaxed);
+        return exposure;
+    }
+
+    HANTEI_DETAIL_NOINLINE static std::uint8_t find_exposure(const EdgeTree<T>& tree, std::uint32_t index) {
+        const Segment<T> own{tree.corner(index), tree.corner(index + 1)};
+        const Aabb<F> box = search_box(bounds_of(own));
+        const F width = crack_width<T>(box);
+        const Vec2<F> along = difference<F>(own.b, own.a);
+        const bool is_alone = tree.for_each_edge(grown(box, width), [&](const auto& other) {
+            if (other.index == index) return true;
+            const bool is_neighbour = (other.a == own.b && other.b == tree.corner(index + 2)) ||
+                                      (other.b == own.a && other.a == tree.corner(index - 1));
+            if (!is_neighbour) return separation_of(own, other.segment()).width > width;
+            const Vec2<F> its = difference<F>(other.b, other.a);
+            const bool folds_back =
+                dot(along, its) < 0 &&
+                std::abs(cross(along, its)) <= times(width, taxicab_length(along) + taxicab_length(its));
+            return !folds_back;
+        });
+        const Vec2<F> middle = vec2_cast<F>(own.a) + along / 2,
+                      left = turned_left(to_polar(along).direction) * width;
+        const int free_sides = (tree.encloses(middle - left) ? 0 : faces_right) |
+                               (tree.encloses(middle + left) ? 0 : faces_left);
+        return static_cast<std::uint8_t>(is_alone && free_sides != 0 ? free_sides : meets_others);
+    }
+
+    Part<T> part_;
+    const Union<T>* union_;
+};
+
+}  // namespace hantei::detail

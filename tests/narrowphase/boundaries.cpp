@@ -1,0 +1,401 @@
+// One solid gives one answer, whether it is an outline, a mask, a compound or a tile map. The solids are
+// made of square cells, so that plain loops over those cells know every answer exactly.
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include <hantei/hantei.hpp>
+
+#include "reference.hpp"
+#include "support/catch.hpp"
+#include "support/random.hpp"
+#include "support/rounds.hpp"
+
+namespace boundaries {
+
+using namespace hantei;
+using reference::Blob;
+using support::Random;
+
+using Point = Vec2<float>;
+using Box = Aabb<float>;
+using Blocks = Compound<Box, 25>;
+using Solid = std::variant<Outline<float>, PixelMask<float>, Blocks>;
+
+constexpr float side = 4;
+
+// Five by five cells, of which at least one is solid.
+struct Cells {
+    static constexpr int count = 5;
+    std::vector<std::string> rows;
+    Point origin{};
+
+    static Cells draw(Random& random, Point origin = {}) {
+        Cells cells{std::vector<std::string>(count, std::string(count, '.')), origin};
+        const std::size_t share = 3 + random.below(6);
+        for (std::string& row : cells.rows) {
+            for (char& cell : row) cell = random.below(10) < share ? '#' : '.';
+        }
+        cells.rows[2][2] = '#';
+        return cells;
+    }
+
+    bool has(int column, int row) const {
+        return column >= 0 && column < count && row >= 0 && row < count &&
+               rows[static_cast<std::size_t>(row)][static_cast<std::size_t>(column)] == '#';
+    }
+
+    std::vector<Box> boxes() const {
+        std::vector<Box> all;
+        for (int k = 0; k < count * count; ++k) {
+            const Point at =
+                origin + Point{static_cast<float>(k % count), static_cast<float>(k / count)} * side;
+            if (has(k % count, k / count)) all.push_back({at.x, at.y, at.x + side, at.y + side});
+        }
+        return all;
+    }
+
+    // The outline has a ring for each cell, so all its seams are edges.
+    std::vector<Solid> solids() const {
+        std::vector<std::vector<Point>> rings;
+        Blocks blocks;
+        for (const Box& box : boxes()) {
+            rings.push_back({{box.x1, box.y1}, {box.x2, box.y1}, {box.x2, box.y2}, {box.x1, box.y2}});
+            blocks.push_back(box);
+        }
+        const auto is_solid = [&](int column, int row) { return has(column, row); };
+        const auto mask = PixelMask<float>::from_function(count, count, is_solid);
+        return {Outline<float>::from_rings(rings), place(mask, {origin, 0, side}), blocks};
+    }
+
+    auto map() const {
+        return tiles(
+            count, count, Point{side, side}, [this](int column, int row) { return has(column, row); },
+            origin);
+    }
+
+    // How many of four places right round a point are solid.
+    int solid_round(double x, double y) const {
+        int found = 0;
+        for (const double across : {-1e-6, 1e-6}) {
+            for (const double down : {-1e-6, 1e-6}) {
+                found += has(static_cast<int>(std::floor((x + across - origin.x) / side)),
+                             static_cast<int>(std::floor((y + down - origin.y) / side)));
+            }
+        }
+        return found;
+    }
+
+    // The first share of a way at which `solid_round` is this many, or 2. Ways are short and whole, so no
+    // stretch of one between two lines of the grid is as short as this step.
+    double first_share_with(int solid, Point from, Point way) const {
+        constexpr int steps = 1009;
+        for (int k = 0; k < steps; ++k) {
+            const double share = (k + 0.5) / steps;
+            if (solid_round(from.x + way.x * share, from.y + way.y * share) == solid) return share;
+        }
+        return 2;
+    }
+
+    double depth_of(const Blob& blob) const {
+        double deepest = -1;
+        for (const Box& box : boxes()) deepest = std::max(deepest, reference::depth(blob, blob_of(box)));
+        return deepest;
+    }
+
+    static Blob blob_of(const Box& box) {
+        return {{{box.x1, box.y1}, {box.x2, box.y1}, {box.x2, box.y2}, {box.x1, box.y2}}};
+    }
+};
+
+std::string text_of(const Cells& cells) {
+    std::string text;
+    for (const std::string& row : cells.rows) text += '\n' + row;
+    return text;
+}
+
+Point whole_point(Random& random, int low, int high) {
+    return {static_cast<float>(random.between(low, high)), static_cast<float>(random.between(low, high))};
+}
+
+// Most lie along the lines of the grid, or go through its corners.
+Point whole_way(Random& random) {
+    const Point way = whole_point(random, -3, 3) * static_cast<float>(random.between(1, 4));
+    return random.one_in(2) ? way : random.one_in(2) ? Point{way.x, 0} : Point{0, way.y};
+}
+
+TEST_CASE("points, segments and rays find the inside of a solid, and no seam") {
+    Random random(1);
+    int seams = 0;
+    for (int round = 0; round < support::rounds(150); ++round) {
+        const Cells cells = Cells::draw(random);
+        const std::vector<Solid> solids = cells.solids();
+        for (int k = 0; k < 12; ++k) {
+            const Point from = whole_point(random, -1, 11) * 2, way = whole_way(random);
+            const Segment<float> segment{from, from + way};
+            const int at_start = cells.solid_round(from.x, from.y);
+            const double enters = cells.first_share_with(4, from, way);
+            seams += enters < 1 && !query_any(cells.boxes(), segment, Edges::open) ? 1 : 0;
+            INFO(text_of(cells) << "\nfrom " << from.x << ' ' << from.y << " by " << way.x << ' ' << way.y);
+            const auto require_hit = [&](const auto& hit) {
+                if (at_start == 4) return;
+                REQUIRE(hit.has_value() == (enters < 1));
+                if (hit) REQUIRE((std::abs(hit->time - enters) < 2e-3 && hit->normal.dot(way) > 0));
+            };
+            for (const Solid& solid : solids) {
+                CAPTURE(&solid - solids.data());
+                REQUIRE(overlaps(from, solid, Edges::open) == (at_start == 4));
+                REQUIRE(overlaps(solid, segment, Edges::open) == (enters < 1));
+                REQUIRE(contains(solid, segment) == (cells.first_share_with(0, from, way) > 1));
+                require_hit(sweep(from, way, solid, Edges::open));
+            }
+            REQUIRE(query_any(cells.map(), from, Edges::open) == (at_start == 4));
+            REQUIRE(query_any(cells.map(), segment, Edges::open) == (enters < 1));
+            require_hit(raycast(cells.map(), from, way, Edges::open));
+        }
+    }
+    CHECK(seams > support::rounds(20));
+}
+
+using Body = std::variant<Circle<float>, Polygon<float>>;
+
+Body any_body(Random& random, Blob& blob) {
+    const Point at = whole_point(random, -3, 22), size = whole_point(random, 1, 4);
+    if (random.one_in(3)) {
+        blob = {{{at.x, at.y}}, size.x};
+        return Circle<float>{at, size.x};
+    }
+    std::vector<Point> corners{at, at + Point{size.x, 0}, at + size, at + Point{0, size.y}};
+    if (random.one_in(2)) corners.erase(corners.begin() + random.between(0, 3));
+    blob = {};
+    for (const Point corner : corners) blob.points.push_back({corner.x, corner.y});
+    return Polygon<float>::from_points(corners);
+}
+
+TEST_CASE("a shape with an inside meets the same surface in each kind of solid") {
+    Random random(2);
+    int hits = 0;
+    for (int round = 0; round < support::rounds(100); ++round) {
+        const Cells cells = Cells::draw(random);
+        const std::vector<Solid> solids = cells.solids();
+        Cells air = cells;
+        for (std::string& row : air.rows) {
+            for (char& cell : row) cell = cell == '#' ? '.' : '#';
+        }
+        for (int k = 0; k < 10; ++k) {
+            Blob blob;
+            const Body body = any_body(random, blob);
+            const Point way = whole_way(random);
+            const bool starts_inside = cells.depth_of(blob) > 1e-9;
+            const bool goes_in = cells.depth_of(reference::smeared(blob, way.x, way.y)) > 1e-9;
+            const bool is_held = contains(Box{0, 0, 20, 20}, body) && air.depth_of(blob) < 1e-9;
+            INFO(text_of(cells) << "\nround " << round << '.' << k << " at " << blob.points[0].x << ' '
+                                << blob.points[0].y << " by " << way.x << ' ' << way.y);
+            const auto require_hit = [&](const auto& hit) {
+                if (starts_inside) return;
+                REQUIRE(hit.has_value() == goes_in);
+                if (!hit) return;
+                ++hits;
+                const Blob then = reference::moved(blob, way.x * hit->time, way.y * hit->time);
+                REQUIRE(std::abs(cells.depth_of(then)) < 1e-4);
+                REQUIRE(hit->normal.dot(way) > 0);
+                const auto is_met = [&](const Box& box) {
+                    const Blob cell = Cells::blob_of(box);
+                    return reference::distance(then, cell) < 1e-4 &&
+                           std::abs(reference::overlap_along(then, cell, {hit->normal.x, hit->normal.y})) <
+                               1e-4;
+                };
+                const std::vector<Box> boxes = cells.boxes();
+                REQUIRE(std::any_of(boxes.begin(), boxes.end(), is_met));
+            };
+            for (const Solid& solid : solids) {
+                CAPTURE(&solid - solids.data());
+                REQUIRE(overlaps(body, solid, Edges::open) == starts_inside);
+                REQUIRE(contains(solid, body) == is_held);
+                require_hit(sweep(body, way, solid, Edges::open));
+            }
+            require_hit(raycast(cells.map(), body, way, Edges::open));
+        }
+    }
+    CHECK(hits > support::rounds(200));
+}
+
+bool share_area(const Cells& p, const Cells& q, Point offset, float margin = 0) {
+    for (const Box& own : p.boxes()) {
+        for (const Box& its : q.boxes()) {
+            if (own.x1 + margin < its.x2 + offset.x && its.x1 + offset.x + margin < own.x2 &&
+                own.y1 + margin < its.y2 + offset.y && its.y1 + offset.y + margin < own.y2)
+                return true;
+        }
+    }
+    return false;
+}
+
+// The corners of the cells are whole, so the least push is too.
+double least_push(const Cells& p, const Cells& q) {
+    double least = 21;
+    for (int x = -20; x <= 20; ++x) {
+        for (int y = -20; y <= 20; ++y) {
+            if (std::hypot(x, y) < least && !share_area(p, q, {static_cast<float>(x), static_cast<float>(y)}))
+                least = std::hypot(x, y);
+        }
+    }
+    return least;
+}
+
+TEST_CASE("two solids whose edges are in line meet, and are parted by a short push") {
+    Random random(3);
+    int pushes = 0, shortest = 0;
+    for (int round = 0; round < support::rounds(250); ++round) {
+        const Point at = whole_point(random, -5, 5) * (random.one_in(4) ? 3 : side), way = whole_way(random);
+        const Cells p = Cells::draw(random), q = Cells::draw(random, at);
+        const bool starts_inside = share_area(p, q, {});
+        float enters = 2;
+        for (int k = 288; k > 0; --k) {
+            if (share_area(p, q, way * (0.5F - static_cast<float>(k)) / 288))
+                enters = static_cast<float>(k - 1) / 288;
+        }
+        INFO(text_of(p) << '\n'
+                        << text_of(q) << "\nat " << at.x << ' ' << at.y << " by " << way.x << ' ' << way.y);
+        const std::size_t first = random.below(3), second = random.below(3);
+        CAPTURE(first, second);
+        const Solid a = p.solids()[first], b = q.solids()[second];
+        REQUIRE(overlaps(a, b, Edges::open) == starts_inside);
+        if (!starts_inside) {
+            const auto hit = sweep(a, way, b, Edges::open);
+            REQUIRE(hit.has_value() == (enters < 1));
+            if (hit) REQUIRE((std::abs(hit->time - enters) < 0.01F && hit->normal.dot(way) > 0));
+        } else if (first < 2 && second < 2) {
+            const auto push = contact(a, b);
+            REQUIRE_FALSE(share_area(p, q, push->normal * push->depth, 1e-4F));
+            const double least = least_push(p, q);
+            ++pushes;
+            shortest += push->depth < least + 1e-3 ? 1 : 0;
+        }
+    }
+    // The search can miss a gap that fits exactly, as these often do.
+    CHECK(shortest > pushes * 9 / 10);
+}
+
+TEST_CASE("sprites that touch hit at once, and those that share a pixel are pushed apart") {
+    const auto square = Outline<float>::from_points({{0, 0}, {16, 0}, {16, 16}, {0, 16}});
+    const auto block = PixelMask<float>::from_function(16, 16, [](int, int) { return true; });
+    CHECK(sweep(square, {5, 0}, translated(square, {16, 0}), Edges::open)->time == 0);
+    CHECK(sweep(block, {5, 0}, translated(block, {16, 0}), Edges::open)->normal == Point{1, 0});
+    CHECK_FALSE(sweep(block, {0, 5}, translated(block, {16, 0}), Edges::open));
+
+    const auto hook = PixelMask<int>::from_function(3, 2, [](int x, int y) { return x == 0 || x + y == 3; });
+    const auto slab = translated(PixelMask<int>::from_function(2, 4, [](int, int) { return true; }), {0, -1});
+    const auto push = contact(hook, slab);
+    CHECK(push->depth == 2);
+    CHECK_FALSE(overlaps(hook, translated(slab, push->normal * push->depth), Edges::open));
+}
+
+TEST_CASE("outlines that have just met are parted by no more than brought them together") {
+    Random random(4);
+    const auto bumpy = [&] {
+        std::vector<Point> corners;
+        for (int k = 0; k < 12; ++k)
+            corners.push_back(place(Point{static_cast<float>(random.uniform(20, 40)), 0},
+                                    {{}, 0.5236F * static_cast<float>(k)}));
+        return Outline<float>::from_points(corners);
+    };
+    for (int round = 0; round < support::rounds(300); ++round) {
+        const Outline<float> p = bumpy(), q = bumpy();
+        const Point way = place(Point{1, 0}, {{}, static_cast<float>(random.uniform(0, 7))});
+        const auto depth = static_cast<float>(random.uniform(0.01, 3));
+        const float apart = 100 - 100 * sweep(translated(q, way * 100), way * -100, p)->time;
+        const Outline<float> sunk = translated(q, way * (apart - depth));
+        const auto push = contact(p, sunk);
+        CAPTURE(round);
+        if (!push) continue;
+        REQUIRE(push->depth < depth + 1e-3F);
+        REQUIRE_FALSE(overlaps(p, translated(sunk, push->normal * (push->depth + 1e-3F)), Edges::open));
+        const Point point = contact_points(p, sunk)[0].point;
+        REQUIRE(std::max(distance(point, p), distance(point, sunk)) < push->depth + 1e-3F);
+    }
+}
+
+TEST_CASE("a compound has no seams") {
+    const Compound<Box> stack{{0, 0, 16, 16}, {0, 16, 16, 32}};
+    CHECK(sweep(Point{-8, 16}, {40, 0}, stack, Edges::open)->time == 0.2F);
+    CHECK(contains(stack, Box{4, 12, 8, 20}));
+    CHECK_FALSE(contains(stack, Box{4, 12, 17, 20}));
+
+    using Part = std::variant<Box, Capsule<float>, Triangle<float>, Outline<float>>;
+    const Compound<Part> floors[] = {
+        {Box{-30, 0, 0, 16}, Box{0, 0, 30, 16}},
+        {Box{-30, 0, 1, 16}, Box{-1, 0, 30, 16}},
+        {Capsule<float>{{-30, 8}, {0, 8}, 8}, Capsule<float>{{0, 8}, {30, 8}, 8}},
+        {Triangle<float>{{-30, 0}, {0, 0}, {0, 30}},
+         Outline<float>::from_points({{0, 0}, {30, 0}, {0, 30}})}};
+    for (const auto& floor : floors) {
+        for (int k = -16; k <= 8; ++k) {
+            CAPTURE(&floor - floors, k);
+            const Box sunk = translated(Box{0, -9, 4, 3}, {0.5F * static_cast<float>(k), 0});
+            const Compound<Box> twins{{sunk.x1, -9, sunk.x1 + 2, 3}, {sunk.x1 + 2, -9, sunk.x2, 3}};
+            for (const auto& push : {contact(sunk, floor), contact(twins, floor)})
+                REQUIRE((push->normal == Point{0, 1} && push->depth == 3));
+            REQUIRE(contact(floor, sunk)->normal == Point{0, -1});
+            REQUIRE_FALSE(sweep(sunk, {9, 0}, floor, Edges::open));
+            REQUIRE(sweep(sunk, {9, 1}, floor, Edges::open)->normal == Point{0, 1});
+            REQUIRE(contains(floor, Box{sunk.x1, 1, sunk.x2, 5}));
+        }
+    }
+
+    const Compound<Circle<float>> peanut{{{-3, 0}, 5}, {{3, 0}, 5}};
+    CHECK(contains(peanut, Box{-4, -3.9F, 4, 3.9F}));
+    CHECK_FALSE(contains(peanut, Box{-4, -4.1F, 4, 4.1F}));
+}
+
+TEST_CASE("a contact's point is within its depth of both shapes") {
+    const Capsule<float> capsule{{9, 10}, {11, 15}, 3};
+    const auto chain = Chain<float>::from_points({{0, 12}, {1, 8}, {11, 8}, {17, 8}, {19, 7}, {25, 11}});
+    CHECK(contact_points(capsule, chain)[0].point == Point{9, 7.5F});
+
+    Random random(5);
+    for (int round = 0; round < support::rounds(2000); ++round) {
+        std::vector<Point> line;
+        for (float x = -6; x < 30; x += static_cast<float>(random.between(1, 8)))
+            line.push_back({x, static_cast<float>(random.between(8, 11))});
+        const auto ground = Chain<float>::from_points(line);
+        Blob blob;
+        const Body body = any_body(random, blob);
+        const auto points = contact_points(body, ground);
+        CAPTURE(round);
+        for (const auto& [point, depth] : points)
+            REQUIRE(std::max(distance(point, body), distance(point, ground)) < points[0].depth + 1e-3F);
+    }
+}
+
+TEST_CASE("the half-open rule holds for boxes and points wherever they are") {
+    using Either = std::variant<Box, Point, Circle<float>>;
+    const Box left{0, 0, 16, 16}, right{16, 0, 32, 16};
+    CHECK_FALSE(overlaps(left, Either{right}, Edges::half_open));
+    CHECK_FALSE(contact(Compound<Either>{left}, right, Edges::half_open));
+    CHECK_FALSE(sweep(Either{left}, {0, 5}, Either{right}, Edges::half_open));
+    CHECK(overlaps(Point{1, 1}, Either{Point{1, 1}}, Edges::half_open));
+
+    const auto all = tiles(3, 3, Point{16, 16}, [](int, int) { return true; });
+    const auto shaped = tiles(3, 3, Point{16, 16}, [&](int, int) { return std::optional<Either>(left); });
+    Random random(6);
+    for (int round = 0; round < 500; ++round) {
+        const Point at = whole_point(random, 0, 5) * 8, way = whole_point(random, -2, 2) * 8;
+        const auto is_in = [&](Point p) { return p.x >= 16 && p.x < 32 && p.y >= 0 && p.y < 16; };
+        bool passes = false;
+        for (int k = 0; k <= 8; ++k) passes = passes || is_in(at + way * static_cast<float>(k) / 8);
+        CAPTURE(at.x, at.y, way.x, way.y);
+        REQUIRE(overlaps(right, at, Edges::half_open) == is_in(at));
+        REQUIRE(contact(Either{at}, right, Edges::half_open).has_value() == is_in(at));
+        REQUIRE(sweep(at, way, right, Edges::half_open).has_value() == passes);
+        REQUIRE(sweep(right, -way, at, Edges::half_open).has_value() == passes);
+        REQUIRE(hitcheck_count(Edges::half_open, one(at), all).hits == 1);
+        REQUIRE(query(shaped, at, Edges::half_open, [](const Tile&) {}).hits == 1);
+    }
+}
+
+}  // namespace boundaries
