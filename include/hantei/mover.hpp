@@ -1,4 +1,4 @@
-/// `move_and_slide`, the character mover, with tile maps and the queries.
+/// `move_and_slide`, the character mover, and `fits` and `query_touching`, with tile maps and the queries.
 #pragma once
 
 #include "core/config.hpp"
@@ -6,6 +6,7 @@
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "mover/move_and_slide.hpp"
+#include "mover/touching.hpp"
 #include "tiles.hpp"
 
 HANTEI_DETAIL_END_HEADER

@@ -384,12 +384,13 @@ TEST_CASE("the corner of a crusher squeezes a round or bevelled shape out by no 
     });
 }
 
-TEST_CASE("a shape that starts inside is pushed out the shortest way") {
+TEST_CASE("a shape that starts inside is pushed out the shortest way, within max_push_out") {
     in_each_world([](auto world) {
         const auto leads = [&](Pixels from, Pixels to) {
             world.put(from);
             return !world.move(0, 0).is_stuck && is_near(world, to);
         };
+        world.how.max_push_out = world.length(200);
         world.rows.assign(12, "############");
         world.rows[0] = world.rows[1] = world.rows[2] = "########    ";
         HANTEI_HOLDS(leads({160, 58}, {160, 48}));
@@ -400,6 +401,9 @@ TEST_CASE("a shape that starts inside is pushed out the shortest way") {
         world.add_outline({{0, 0}, {500, 0}, {500, 500}, {0, 500}});
         HANTEI_HOLDS(leads({200, 150}, {200, 0}));
         HANTEI_HOLDS(leads({497, 150}, {506, 150}));
+        HANTEI_HOLDS(!leads({250, 250}, {250, 0}) && is_near(world, {250, 250}));
+        world.how.max_push_out = world.length(0);
+        HANTEI_HOLDS(leads({200, 0}, {200, 0}) && !leads({200, 2}, {200, 0}));
     });
 }
 

@@ -1,16 +1,51 @@
-// The part of a move that is no template, and so can be compiled once.
+// What the mover is asked and what it answers, whatever the game's types, so that it can be compiled once.
 #pragma once
 
-#include "collector.hpp"
-#include "request.hpp"
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+
+#include "obstacle.hpp"
+#include "slopes.hpp"
 
 namespace hantei::detail::mover {
+
+// A motion and its MoveOptions, in raw units.
+struct MoveRequest {
+    Vec2d motion;
+    Slopes slopes;
+    double snap, step_height;
+    std::optional<double> max_push_out;
+    bool drop_through;
+};
+
+// What a game is told of the surfaces that stopped or held a move.
+struct Contacts {
+    bool on_floor = false, on_wall = false, on_ceiling = false;
+    Vec2d floor_normal{}, floor_motion{}, wall_normal{};
+    Walls walls;
+};
+
+struct MoveOutcome {
+    Vec2d motion{};
+    Contacts contacts;
+    bool is_stuck = false;
+    std::size_t invalid = 0;
+};
+
+// Is given an object and a normal, and returns whether to go on.
+using ReportTouch = FunctionRef<bool(std::uint64_t, const Vec2d&)>;
 
 inline namespace HANTEI_DETAIL_MODE {
 
 // `report` may be null.
-HANTEI_DETAIL_API void run_move(const MoveRequest& request, Collect collect, const ReportTouch* report,
+HANTEI_DETAIL_API void run_move(const Scene& scene, const MoveRequest& request, const ReportTouch* report,
                                 MoveOutcome& outcome);
+
+HANTEI_DETAIL_API bool run_fits(const Scene& scene);
+
+// All of the scene's objects are one-way. Returns the invalid ones.
+HANTEI_DETAIL_API InvalidCount run_touching(const Scene& scene, ReportTouch report);
 
 }  // namespace HANTEI_DETAIL_MODE
 }  // namespace hantei::detail::mover

@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <type_traits>
 
 #include "api.hpp"
@@ -18,7 +19,7 @@ struct MovedAccess;
 template <class T>
 struct MoveOptions {
     /// Away from the floor, of any length: {0, -1} on a screen whose y points down. Without one the game is
-    /// top-down: every surface is a wall, and the other members do nothing.
+    /// top-down: every surface is a wall, and of the other members only `max_push_out` counts.
     Vec2<T> up = detail::from_raw<T>(Vec2<detail::Raw<T>>{});
 
     /// The steepest floor, in radians. What is steeper is a wall, and the mirror image of a floor is a
@@ -35,6 +36,11 @@ struct MoveOptions {
 
     /// One-way surfaces do not hold. One frame of it is enough to leave one.
     bool drop_through = false;
+
+    /// How far a shape that starts inside a solid may be pushed, through anything. A large one finds a free
+    /// place to spawn. Without one it is pushed by at most half of its own extent along the push, and so
+    /// never through a solid. If that is not enough, the move `is_stuck`.
+    std::optional<T> max_push_out{};
 };
 
 /// What `move_and_slide` found.
@@ -48,7 +54,8 @@ public:
     /// was upward. Wedged between steep walls is `on_wall`.
     bool on_floor = false, on_wall = false, on_ceiling = false;
 
-    /// The shape cannot end outside every solid: it is crushed, or walled in.
+    /// The shape cannot end outside every solid: it is crushed, or it started too far inside. In the second
+    /// case it does not move at all.
     bool is_stuck = false;
 
     /// False for an invalid or infinite shape, a motion that is NaN, infinite or beyond 1e60, or options with
@@ -59,6 +66,9 @@ public:
     /// one.
     Vec2<detail::Real<T>> floor_normal{}, floor_motion{};
 
+    /// The unit normal that points out of the last wall, or zero without one.
+    Vec2<detail::Real<T>> wall_normal{};
+
     /// Objects that were skipped for an invalid hitbox or motion.
     std::size_t invalid = 0;
 
@@ -68,8 +78,10 @@ public:
     template <class Vector = Vec2<T>>
     [[nodiscard]] HANTEI_DETAIL_RELEASE_INLINE Vector clip(Vector velocity) const {
         using Number = detail::Bare<decltype(velocity.x)>;
-        const detail::mover::Vec2d given = detail::vec2_cast<double>(Vec2<Number>{velocity.x, velocity.y});
-        const detail::mover::Vec2d left = detail::mover::clip_velocity(given, up_, on_floor, walls_);
+        const detail::mover::Vec2d given =
+            detail::mover::flushed(detail::vec2_cast<double>(Vec2<Number>{velocity.x, velocity.y}));
+        const detail::mover::Vec2d left =
+            detail::mover::flushed(detail::mover::clip_velocity(given, up_, on_floor, walls_));
         if (left.x != given.x) velocity.x = detail::mover::from_double<Number>(left.x);
         if (left.y != given.y) velocity.y = detail::mover::from_double<Number>(left.y);
         return velocity;
@@ -89,13 +101,15 @@ struct MovedAccess {
     HANTEI_DETAIL_RELEASE_INLINE static void fill(Moved<T>& moved, const MoveOutcome& outcome,
                                                   const Vec2d& up) {
         const Contacts& contacts = outcome.contacts;
-        moved.motion = {from_double<T>(outcome.motion.x), from_double<T>(outcome.motion.y)};
+        moved.motion = {from_double<T>(flushed(outcome.motion.x)), from_double<T>(flushed(outcome.motion.y))};
         moved.on_floor = contacts.on_floor;
         moved.on_wall = contacts.on_wall;
         moved.on_ceiling = contacts.on_ceiling;
         moved.is_stuck = outcome.is_stuck;
         moved.floor_normal = vec2_cast<Real<T>>(contacts.floor_normal);
         moved.floor_motion = vec2_cast<Real<T>>(contacts.floor_motion);
+        moved.wall_normal = vec2_cast<Real<T>>(contacts.wall_normal);
+        moved.is_valid = true;
         moved.invalid = outcome.invalid;
         moved.up_ = up;
         moved.walls_ = contacts.walls;
@@ -103,17 +117,6 @@ struct MovedAccess {
 };
 
 // True, or else one readable error.
-template <class Shape, class Solids>
-constexpr bool require_solids() {
-    using Set = SetOf<Solids>;
-    if constexpr (require_query<true, Set, Shape>()) {
-        return require_motion<Set>() && require_marks<typename AccessorOf<Set>::Object,
-                                                      Vec2<Real<CoordinateIn<Shape>>>, Bare<Solids>>();
-    } else {
-        return false;
-    }
-}
-
 template <class Shape, class Motion, class... Solids>
 constexpr bool require_move() {
     if constexpr (require_shape_arguments<Shape>()) {
@@ -121,61 +124,46 @@ constexpr bool require_move() {
         static_assert(
             is_alike,
             "hantei: the character and its motion differ in coordinate type; give them the same one");
-        if constexpr (is_alike) return (require_solids<Shape, Solids>() && ...);
+        if constexpr (is_alike) return require_scene<Shape, Solids...>();
     }
     return false;
 }
 
 template <class T>
 HANTEI_DETAIL_RELEASE_INLINE bool are_valid(const MoveOptions<T>& how) {
-    return in_range(how.up) && is_length(how.max_slope) && is_length(how.snap) && is_length(how.step_height);
+    return in_range(how.up) && is_length(how.max_slope) && is_length(how.snap) &&
+           is_length(how.step_height) && (!how.max_push_out || is_length(*how.max_push_out));
 }
 
 template <class Shape, class T, class... Solids>
 Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions<T>& how, Solids&... solids) {
-    using R = Raw<T>;
-    static_assert(std::is_signed_v<R>,
-                  "hantei: a motion can be negative; give the character signed coordinates");
     Moved<T> moved;
-    const Aabb<R> box = raw_value(hantei::bounds(shape));
-    const Vec2<R> low{box.x1, box.y1}, high{box.x2, box.y2};
-    if (HANTEI_DETAIL_UNLIKELY(
-            !(is_valid_box(box) && in_range(low) && in_range(high) && in_range(motion) && are_valid(how)))) {
-        moved.is_valid = false;
-        moved.is_stuck = true;
-        return moved;
-    }
+    moved.is_valid = false;
+    moved.is_stuck = true;
+    if (HANTEI_DETAIL_UNLIKELY(!(in_range(motion) && are_valid(how)))) return moved;
 
-    const auto length = [](const T& value) { return static_cast<double>(limited(raw_value(value))); };
-    const Slopes slopes(vec2_cast<double>(how.up), how.max_slope);
-    const Body<Shape> body(shape, box, slopes.up());
-    constexpr Numbers numbers = std::is_integral_v<R>      ? Numbers::whole
-                                : std::is_same_v<R, float> ? Numbers::floats
-                                                           : Numbers::doubles;
-    const MoveRequest request{{static_cast<double>(box.x1), static_cast<double>(box.y1),
-                               static_cast<double>(box.x2), static_cast<double>(box.y2)},
-                              body.extent(),
-                              vec2_cast<double>(motion),
-                              slopes,
-                              {length(how.snap), length(how.step_height), how.drop_through,
-                               numbers == Numbers::whole, (SolidSet<Solids>::has_motion || ...)},
-                              numbers,
-                              !(is_box<Shape> && (SolidSet<Solids>::has_only_boxes && ...))};
-
-    const auto collect = [&]([[maybe_unused]] Collector& collector) {
-        [[maybe_unused]] const Aabb<R> window = body.window(collector);
-        [[maybe_unused]] std::uint64_t number = 0;
-        static_cast<void>((SolidSet<Solids>(solids, number++).collect(body, window, collector) && ...));
+    const auto length = [](const T& value) {
+        return flushed(static_cast<double>(limited(raw_value(value))));
     };
+    const MoveRequest request{flushed(vec2_cast<double>(motion)),
+                              Slopes(flushed(vec2_cast<double>(how.up)), how.max_slope),
+                              length(how.snap),
+                              length(how.step_height),
+                              how.max_push_out ? std::optional(length(*how.max_push_out)) : std::nullopt,
+                              how.drop_through};
     const auto tell = [&]([[maybe_unused]] std::uint64_t object, [[maybe_unused]] const Vec2d& normal) {
         [[maybe_unused]] std::uint64_t number = 0;
         (SolidSet<Solids>(solids, number++).report(object, vec2_cast<Real<T>>(normal)), ...);
+        return true;
     };
-    const ReportTouch report(&tell);
-    MoveOutcome outcome;
-    constexpr bool reports = (has_mark<Mark::on_touch, Bare<Solids>> || ...);
-    run_move(request, Collect(&collect), reports ? &report : nullptr, outcome);
-    MovedAccess::fill(moved, outcome, slopes.up());
+    const auto run = [&](const Scene& scene) HANTEI_DETAIL_INLINE_LAMBDA {
+        const ReportTouch report(&tell);
+        MoveOutcome outcome;
+        run_move(scene, request, (has_mark<Mark::on_touch, Bare<Solids>> || ...) ? &report : nullptr,
+                 outcome);
+        MovedAccess::fill(moved, outcome, request.slopes.up());
+    };
+    mover::with_scene(shape, request.slopes.up(), run, solids...);
     return moved;
 }
 
@@ -187,9 +175,11 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
 /// `on_touch`. Deleted objects are skipped, and layers count only in a filter.
 ///
 /// Motion that nothing obstructs comes back exactly. The shape may start touching a solid, and feels no seam
-/// between solids. It ends outside them all, also after the game has rounded its new position: a floating
-/// shape rests up to about 6e-7 of its largest coordinate from a surface, and a whole one less than a unit.
-/// One that starts inside is first pushed out the shortest way.
+/// between solids. It ends outside them all, also after the game has rounded its new position. So a floating
+/// shape rests a skin width from a surface: about 1.1e-5 of its width plus height, and in floats 3.6e-7 of
+/// its largest coordinate more. It rests exactly on a face along an axis wherever its bounds, its motion and
+/// that face are multiples of 1/256. A whole shape rests less than a unit from a slanted surface. One that
+/// starts inside is first pushed out the shortest way, within `max_push_out`.
 ///
 /// On a floor the motion across `up` is kept in full; with whole coordinates only the part along `up` is
 /// rounded. Along a wall or a ceiling the rest of the motion is projected, but a steep slope is not climbed.

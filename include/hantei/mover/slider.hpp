@@ -9,8 +9,8 @@
 #include <cmath>
 #include <cstddef>
 
-#include "escape.hpp"
-#include "request.hpp"
+#include "api.hpp"
+#include "push_out.hpp"
 #include "rounding.hpp"
 #include "steps.hpp"
 #include "trail.hpp"
@@ -20,30 +20,30 @@ namespace hantei::detail::mover {
 class Slider {
 public:
     // `trail` may be null.
-    HANTEI_DETAIL_INLINE Slider(const Caster& caster, const MoveRules& rules, const Vec2d& motion,
-                                Contacts& contacts, Trail* trail)
+    HANTEI_DETAIL_INLINE Slider(const Caster& caster, const MoveRequest& request, Contacts& contacts,
+                                Trail* trail)
         : caster_(caster),
+          scene_(caster.scene()),
           slopes_(caster.slopes()),
           tolerance_(caster.tolerance()),
-          rules_(rules),
-          hover_(rules.hover(tolerance_)),
-          steps_(caster, rules.step_height, rules.snap, hover_),
+          request_(request),
+          steps_(caster, request.step_height, request.snap),
           contacts_(contacts),
           trail_(trail),
-          wanted_(motion),
-          is_rising_(slopes_.is_rising(motion)) {}
+          wanted_(request.motion),
+          is_rising_(slopes_.is_rising(request.motion)) {}
 
     // Returns whether the shape has ended outside every solid.
     HANTEI_DETAIL_RELEASE_INLINE bool run() {
-        const Surroundings& around = caster_.surroundings();
-        if (HANTEI_DETAIL_UNLIKELY(around.starts_enclosed() || around.depth_at(place_) > tolerance_.slack) &&
-            !escape(no_limit<double> / 2))
+        if (HANTEI_DETAIL_UNLIKELY(!caster_.surroundings().starts_outside()) &&
+            !push_out(request_.max_push_out ? PushOut::anywhere : PushOut::safe,
+                      request_.max_push_out.value_or(no_limit<double>)))
             return give_way(0);
-        if (slopes_.has_up() && (rules_.has_moving_solids || rules_.drop_through)) start_from_floor();
+        if (slopes_.has_up() && (scene_.has_moving_solids || request_.drop_through)) start_from_floor();
         if (!slide()) return give_way(pusher_speed_);
         if (slopes_.has_up() && !is_rising_ && !ends_on_step_) follow_floor();
-        if (rules_.is_whole && contacts_.on_wall && !contacts_.on_floor && !was_pushed_ && !has_escaped_)
-            slip();
+        if (is_whole() && contacts_.on_wall && !contacts_.on_floor && !was_pushed_) slip();
+        HANTEI_DETAIL_ASSERT(place_.time == 1);
         return true;
     }
 
@@ -53,11 +53,16 @@ public:
     // The ways that the rounding of the end has to respect.
     HANTEI_DETAIL_RELEASE_INLINE GridRounder::Bias bias() const {
         if (has_slipped_) return {-slopes_.up(), {}};
-        const bool only_slid = (is_rising_ || !contacts_.on_floor) && !has_escaped_ && !was_pushed_ &&
-                               dot(place_.at, wanted_) > 0;
+        const bool only_slid =
+            (is_rising_ || !contacts_.on_floor) && !was_pushed_ && dot(place_.at, wanted_) > 0;
         const bool was_stopped = contacts_.on_floor && (contacts_.on_wall || contacts_.on_ceiling);
-        return {only_slid ? way_on() : Vec2d{},
-                was_stopped ? slopes_.side() * dot(wanted_, slopes_.side()) : Vec2d{}};
+        const Vec2d slide = only_slid && contacts_.walls.normals[0] != Vec2d{} ? open_slide() : Vec2d{};
+        const bool slides = slide != Vec2d{};
+        return {slides      ? slide
+                : only_slid ? wanted_
+                            : Vec2d{},
+                was_stopped ? slopes_.side() * dot(wanted_, slopes_.side()) : Vec2d{},
+                dot(slide, slide) >= squared(least_whole_slide)};
     }
 
 private:
@@ -69,17 +74,14 @@ private:
     // Solids that close like scissors push the shape out at up to this many times their speed, or crush it.
     static constexpr double most_squeeze = 8;
 
-    // A climb goes on for this many reaches past the end of its face, to be clear of that corner.
-    static constexpr double overshoot_reaches = 3;
-
-    // A shape that is this many reaches above a moving floor still rides on it.
-    static constexpr double rider_reaches = 2;
-
     // A moving solid's round corner is followed in steps of this share of its radius.
     static constexpr double curve_step = 1.0 / 16;
 
     // Rounding can take a shape past a corner that is nearer than this many units, and then back again.
     static constexpr double whole_look_ahead = 2;
+
+    // A whole shape cannot slide slower than a unit a frame. Below this speed, standing is nearer the truth.
+    static constexpr double least_whole_slide = 1.0 / 16;
 
     struct Blocker {
         Surface surface;
@@ -92,44 +94,55 @@ private:
         const Blocker *first, *second;
     };
 
-    // What counts as progress. On a slanted wall a whole shape has to step away now and then, against the
-    // wanted motion. That is safe from jitter while no corner is near.
-    HANTEI_DETAIL_NOINLINE Vec2d way_on() const {
-        const Walls& walls = contacts_.walls;
-        if (walls.normals[0] == Vec2d{} || walls.normals[1] != Vec2d{}) return wanted_;
-        const auto [way, length] = to_polar(along_wall(wanted_, walls.normals[0], slopes_.up()));
-        return length > 0 && !caster_.probe(place_, way, whole_look_ahead).surface ? way : wanted_;
+    HANTEI_DETAIL_INLINE bool is_whole() const { return scene_.numbers == Numbers::whole; }
+
+    // The velocity along the latest wall, or zero if that soon ends in a corner. On a slanted wall a whole
+    // shape has to step away now and then, against the wanted motion, and near a corner it would step back.
+    HANTEI_DETAIL_NOINLINE Vec2d open_slide() const {
+        const Vec2d first = along_wall(wanted_, contacts_.walls.normals[0], slopes_.up());
+        Vec2d slide = first, at = place_.at;
+        for (std::size_t walls = 0; walls < most_blockers && dot(slide, first) > 0; ++walls) {
+            const double left = whole_look_ahead - to_polar(at - place_.at).length;
+            const Caster::Stop stop = caster_.probe({at, place_.time}, to_polar(slide).direction, left);
+            if (!stop.surface) return first;
+            if (slopes_.is_floor(stop.surface.normal)) break;
+            const Vec2d next = along_wall(wanted_, stop.surface.normal, slopes_.up());
+            if (dot(next, slide) <= 0 || dot(wanted_, stop.surface.normal) >= 0) break;
+            slide = next;
+            at = stop.at;
+        }
+        return {};
     }
 
-    HANTEI_DETAIL_NOINLINE bool escape(double limit) {
-        const auto free = Escape(caster_, place_).find(limit);
-        has_escaped_ = free.has_value();
-        if (has_escaped_) place_.at = *free;
-        return has_escaped_;
+    HANTEI_DETAIL_NOINLINE bool push_out(PushOut::Kind kind, double limit) {
+        const auto free_place = PushOut(caster_, place_, kind).find(limit);
+        if (!free_place) return false;
+        place_.at = *free_place;
+        was_pushed_ = true;
+        return true;
     }
 
     // For a shape that cannot move: lets the solids finish their motions.
     HANTEI_DETAIL_NOINLINE bool give_way(double most_push) {
         place_.time = 1;
         const Surroundings& around = caster_.surroundings();
-        if (around.depth_at(place_) <= tolerance_.slack && !around.is_enclosed(place_)) return true;
-        return most_push > 0 && escape(most_push);
+        if (!around.overlaps(place_, tolerance_.touch) && !around.is_enclosed(place_)) return true;
+        return most_push > 0 && push_out(PushOut::safe, most_push);
     }
 
     HANTEI_DETAIL_NOINLINE void start_from_floor() {
         // The game rounds a lift's move as well as its rider's, which can part them by more than a touch.
-        const double gap_to_lift = larger(hover_, times(tolerance_.reach, rider_reaches));
+        const double gap_to_lift = larger(tolerance_.hover, tolerance_.twice_touch());
         const auto [below, floor] = caster_.with(OneWays::hold).probe(place_, -slopes_.up(), gap_to_lift);
         if (!floor) return;
-        if (!floor.is_one_way || !rules_.drop_through) {
+        if (!floor.is_one_way || !request_.drop_through) {
             if (steps_.is_floor({below, 0}, floor, wanted_)) wanted_ += floor.motion;
             return;
         }
         // It has to end clearly inside, or the surface would hold it again in the next frame.
         const double gap = floor.gap + dot(floor.normal, place_.at - below + wanted_ - floor.motion);
-        const double missing = (gap + times(tolerance_.reach, 2.0)) / slopes_.height(floor.normal);
-        if (missing > 0 && !is_rising_)
-            wanted_ -= slopes_.up() * (rules_.is_whole ? std::ceil(missing) : missing);
+        const double missing = (gap + tolerance_.twice_touch()) / slopes_.height(floor.normal);
+        if (missing > 0 && !is_rising_) wanted_ -= slopes_.up() * (is_whole() ? std::ceil(missing) : missing);
     }
 
     // Returns false if the shape is crushed.
@@ -139,14 +152,14 @@ private:
             if (HANTEI_DETAIL_UNLIKELY(legs == most_legs)) return false;
             Course course{};
             if (!steer(course)) return false;
-            if (course.first && rules_.step_height > 0 &&
+            if (course.first && request_.step_height > 0 &&
                 (step_over(course.first) || step_over(course.second)))
                 continue;
             advance(course);
         }
         place_.time = 1;
         // The legs' roundings must not show in a motion that is kept in full.
-        const double noise = times(taxicab_length(unobstructed), parallel_share);
+        const double noise = times(taxicab_length(unobstructed), move_rounding);
         if (std::abs(place_.at.x - unobstructed.x) <= noise) place_.at.x = unobstructed.x;
         if (std::abs(place_.at.y - unobstructed.y) <= noise) place_.at.y = unobstructed.y;
         return true;
@@ -194,7 +207,7 @@ private:
 
     // Whether nothing blocks a velocity at once. What does is added to the blockers.
     HANTEI_DETAIL_RELEASE_INLINE bool is_open(const Vec2d& velocity) {
-        if (velocity == Vec2d{} && !rules_.has_moving_solids) return true;
+        if (velocity == Vec2d{} && !scene_.has_moving_solids) return true;
         const Surface surface = caster_.blocker({place_, velocity, 1});
         if (!surface) return true;
         for (std::size_t k = 0; k < blocker_count_; ++k) {
@@ -211,24 +224,26 @@ private:
 
     HANTEI_DETAIL_RELEASE_INLINE void advance(const Course& course) {
         const double left = 1 - place_.time;
+        HANTEI_DETAIL_ASSERT(left > 0 && (course.first || !course.second));
         double duration = left;
         if (course.first && !course.second && course.first->is_floor) {
             // A climb ends with its face, so that a fast shape follows the floor over a crest.
             const Surface& floor = course.first->surface;
             const double rise = slopes_.height(course.velocity - floor.motion);
             if (rise > 0) {
-                const double overshoot = times(tolerance_.reach, overshoot_reaches);
+                const double overshoot = tolerance_.past_corner();
                 const double room = larger(floor.top - slopes_.height(place_.at), 0.0) + overshoot;
                 duration = smaller(left, room / rise);
                 overshoot_ = overshoot + smaller(floor.radius, times(rise, duration));
             }
         }
-        if (rules_.has_moving_solids)
+        if (scene_.has_moving_solids)
             duration = smaller(duration, smaller(time_on(course.first, course.velocity),
                                                  time_on(course.second, course.velocity)));
+        HANTEI_DETAIL_ASSERT(duration >= 0 && duration <= left);
         const Place from = place_;
         const Step step{from, course.velocity * duration, duration};
-        const bool stands = step.motion == Vec2d{} && !rules_.has_moving_solids;
+        const bool stands = step.motion == Vec2d{} && !scene_.has_moving_solids;
         const double share = stands ? 1 : caster_.free_share(step);
         place_.at += step.motion * share;
         place_.time = share == 1 && duration == left ? 1 : from.time + times(duration, share);
@@ -241,8 +256,8 @@ private:
         if (!blocker || blocker->surface.motion == Vec2d{}) return 1;
         const Surface& surface = blocker->surface;
         const double speed = dot(turned_left(surface.normal), velocity - surface.motion);
-        const double way = (speed > 0 ? surface.left_end : surface.right_end) +
-                           times(surface.radius, curve_step) + times(tolerance_.reach, overshoot_reaches);
+        const double way = surface.end_toward(velocity - surface.motion) + times(surface.radius, curve_step) +
+                           tolerance_.past_corner();
         return std::abs(speed) > way ? way / std::abs(speed) : 1;
     }
 
@@ -259,7 +274,7 @@ private:
             return false;
         // At a slower pace than this, the shape would fall off the corner in every frame.
         const double least =
-            std::abs(across) < times(steps_.clear_of_corner(), left) ? steps_.clear_of_corner() : 0;
+            std::abs(across) < times(tolerance_.past_corner(), left) ? tolerance_.past_corner() : 0;
         const double most = smaller(std::abs(across), times(std::abs(dot(wanted_, side)), left));
         const auto top = steps_.climb(place_, wall.normal, larger(most, least));
         if (!top) return false;
@@ -274,7 +289,7 @@ private:
     }
 
     HANTEI_DETAIL_RELEASE_INLINE void follow_floor() {
-        const double drop = larger(larger(rules_.snap, overshoot_), 0.0) + hover_;
+        const double drop = larger(request_.snap, overshoot_) + tolerance_.hover;
         const auto [below, floor] = caster_.probe(place_, -slopes_.up(), drop);
         if (!floor || (floor.rank != Surface::sought && !steps_.is_floor({below, 1}, floor, wanted_))) return;
         place_.at = below;
@@ -286,7 +301,7 @@ private:
     // in only some frames. So it falls at least a unit, and on to a floor that is near.
     HANTEI_DETAIL_NOINLINE void slip() {
         if (slopes_.height(wanted_) > -1) return;
-        const Caster::Stop slope = caster_.probe(place_, -slopes_.up(), hover_);
+        const Caster::Stop slope = caster_.probe(place_, -slopes_.up(), tolerance_.hover);
         if (!slope.surface) return;
         const auto downhill = to_polar(along_wall(-slopes_.up(), slope.surface.normal, slopes_.up()));
         if (downhill.length == 0) return;
@@ -314,23 +329,29 @@ private:
             contacts_.floor_motion = blocker.surface.motion;
             return;
         }
-        (slopes_.is_ceiling(normal) ? contacts_.on_ceiling : contacts_.on_wall) = true;
+        if (slopes_.is_ceiling(normal)) {
+            contacts_.on_ceiling = true;
+        } else {
+            contacts_.on_wall = true;
+            contacts_.wall_normal = normal;
+        }
         contacts_.walls.add(normal);
         was_pushed_ = was_pushed_ || blocker.surface.motion != Vec2d{};
     }
 
     const Caster& caster_;
+    const Scene& scene_;
     const Slopes& slopes_;
-    const Tolerance& tolerance_;
-    const MoveRules& rules_;
-    double hover_;
+    const MoveTolerance& tolerance_;
+    const MoveRequest& request_;
     Steps steps_;
     Contacts& contacts_;
     Trail* trail_;
 
     Place place_{};
-    Vec2d wanted_;  // For a whole frame.
-    bool is_rising_, has_escaped_ = false, was_pushed_ = false, ends_on_step_ = false, has_slipped_ = false;
+    Vec2d wanted_;             // For a whole frame.
+    bool was_pushed_ = false;  // Out of an overlap, or by a moving solid.
+    bool is_rising_, ends_on_step_ = false, has_slipped_ = false;
     double overshoot_ = 0;  // How far the latest climb may have left the floor.
     double pusher_speed_ = 0;
     Blocker blockers_[most_blockers];

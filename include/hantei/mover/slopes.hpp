@@ -4,21 +4,27 @@
 
 #include <cmath>
 
+#include "../core/assert.hpp"
 #include "../shapes/trigonometry.hpp"
 #include "tolerance.hpp"
 
 namespace hantei::detail::mover {
 
+// The steepest that the corner of a step can be and still hold a round foot. On a steeper one, keeping the
+// motion across `up` would throw the shape upward.
+inline constexpr double least_corner_cosine = 1.0 / 16;
+
 // The motion across `up` is kept in full.
 HANTEI_DETAIL_RELEASE_INLINE Vec2d along_floor(const Vec2d& motion, const Vec2d& normal, const Vec2d& up) {
     const Vec2d side = turned_left(up);
     const double across = dot(motion, side), tilt = dot(normal, side);
+    HANTEI_DETAIL_ASSERT(tilt == 0 || dot(normal, up) > 0);
     return tilt == 0 ? side * across : side * across - up * (times(across, tilt) / dot(normal, up));
 }
 
-// A projection, but a steep slope lifts nothing higher than it was going. Nor does it hold what is falling: a
-// push against it that would take more than half of the slide away is dropped. Otherwise walking would climb
-// the slope, or hang on to it.
+// A projection, with two exceptions on a steep slope, where walking would otherwise climb or hang on. The
+// slope lifts nothing faster than it was rising already. And a falling shape that pushes against it so hard
+// that it would slide down at less than half its speed slides as if it did not push at all.
 inline Vec2d along_wall(const Vec2d& motion, const Vec2d& normal, const Vec2d& up) {
     const Vec2d tangent = turned_left(normal), projected = tangent * dot(motion, tangent);
     const double rise = dot(motion, up), lift = dot(projected, up);
@@ -26,6 +32,11 @@ inline Vec2d along_wall(const Vec2d& motion, const Vec2d& normal, const Vec2d& u
     if (rise > 0) return lift <= rise ? projected : projected * (rise / lift);
     const Vec2d slide = tangent * times(rise, dot(up, tangent));
     return lift <= dot(slide, up) / 2 ? projected : slide;
+}
+
+// An order of normals, for breaking ties. A mirror changes it only between two that are each other's image.
+inline bool is_more_level(const Vec2d& p, const Vec2d& q) {
+    return std::abs(p.x) != std::abs(q.x) ? std::abs(p.x) < std::abs(q.x) : comes_before(p, q);
 }
 
 // The normals of the latest walls and ceilings of a move. On a curve, those are the ones that lie ahead.
@@ -43,7 +54,7 @@ struct Walls {
 // A velocity that runs along one of the surfaces and into none, or else zero. A floor counts as level.
 HANTEI_DETAIL_RELEASE_INLINE Vec2d clip_velocity(const Vec2d& velocity, const Vec2d& up, bool on_floor,
                                                  const Walls& walls) {
-    const double least = times(taxicab_length(velocity), -parallel_share);
+    const double least = times(taxicab_length(velocity), -move_rounding);
     const auto sinks = [&](const Vec2d& v) { return on_floor && dot(v, up) < least; };
     const Vec2d level = sinks(velocity) ? along_floor(velocity, up, up) : velocity;
     if (walls.normals[0] == Vec2d{}) return level;
@@ -90,18 +101,13 @@ public:
     }
 
 private:
-    // A motion across a tilted `up` seems to rise by up to this share of its length.
-    static constexpr double least_rise = 0x1p-20;
-
-    // Rounding a level's corners tilts a slope that was drawn at the very limit by up to about this angle.
-    static constexpr double angle_slack = 0x1p-10;
-
     // No motion across `up` could be kept on a floor that is upright.
     static constexpr double steepest_ever = 1.55;
 
     // Its cosine and sine. Most moves meet no slope, so they are worked out on demand.
     HANTEI_DETAIL_RELEASE_INLINE const Vec2d& steepest() const {
-        if (steepest_.x == 0) steepest_ = cosine_and_sine(smaller(max_slope_ + angle_slack, steepest_ever));
+        if (steepest_.x == 0)
+            steepest_ = cosine_and_sine(smaller(max_slope_ + slope_rounding, steepest_ever));
         return steepest_;
     }
     HANTEI_DETAIL_NOINLINE static Vec2d cosine_and_sine(double angle) {

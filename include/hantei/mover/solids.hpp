@@ -89,7 +89,7 @@ constexpr bool require_marks() {
     }
 }
 
-// One argument of `move_and_slide`.
+// One set that a call was given.
 template <class Solids>
 class SolidSet {
     using Set = SetOf<Solids>;
@@ -102,23 +102,21 @@ public:
 
     HANTEI_DETAIL_INLINE SolidSet(Solids& solids, std::uint64_t number) : solids_(solids), number_(number) {}
 
-    // Returns whether the collector has room for more.
     template <class Body>
-    HANTEI_DETAIL_RELEASE_INLINE bool collect(const Body& body, const Aabb<Raw<T>>& window,
+    HANTEI_DETAIL_RELEASE_INLINE void collect(const Body& body, const Aabb<Raw<T>>& window,
                                               Collector& collector) const {
         Set& set = mover::set_of(solids_);
         if constexpr (is_tile_map<std::remove_const_t<Set>>) {
-            return collect_tiles(set, body, window, collector);
+            collect_tiles(set, body, window, collector);
         } else if constexpr (Operand<Set>::is_indexed) {
             IndexSearch<Set> search(set);
             search.overlap(OverlapProbe<Aabb<T>>{from_raw<T>(window), Edges::closed}, [&](Id j) {
                 auto&& element = search.accessor()[j];
-                std::size_t counted_by_index = 0;
-                return collect_object(search.accessor(), element, j, body, window, collector,
-                                      counted_by_index);
+                InvalidCount counted_by_index;
+                collect_object(search.accessor(), element, j, body, window, collector, counted_by_index);
+                return true;
             });
-            collector.invalid += search.invalid().count;
-            return !collector.is_full();
+            collector.invalid = {collector.invalid.count + search.invalid().count, search.invalid().first};
         } else {
             // It is walked, since finding the objects of a list by position would take memory.
             const Operand<Set> operand(set);
@@ -126,27 +124,29 @@ public:
             auto at = begin_of(accessor.range());
             for (Id j = 0; j < accessor.size(); ++j, ++at) {
                 auto&& element = *at;
-                if (!collect_object(accessor, element, j, body, window, collector, collector.invalid))
-                    return false;
+                collect_object(accessor, element, j, body, window, collector, collector.invalid);
             }
-            return true;
         }
     }
 
-    // Does nothing for an object of another set.
+    // Calls `use(object)` if an obstacle's object is of this set, and has not been deleted since.
+    template <class Use>
+    void with_object(std::uint64_t object, Use use) const {
+        if (object >> 32 != number_) return;
+        const Operand<Set> operand(mover::set_of(solids_));
+        Accessor accessor = operand.accessor();
+        auto&& element = element_at(accessor, static_cast<Id>(object));
+        if (accessor.is_gone(element)) return;
+        use(object_of(element));
+        accessor.require_intact();
+    }
+
+    // Tells the callbacks of `on_touch`.
     void report([[maybe_unused]] std::uint64_t object, [[maybe_unused]] const Vec2<Real<T>>& normal) const {
-        if constexpr (has_mark<Mark::on_touch, Bare<Solids>>) {
-            if (object >> 32 != number_) return;
-            const auto j = static_cast<Id>(object);
-            const Operand<Set> operand(mover::set_of(solids_));
-            Accessor accessor = operand.accessor();
-            mover::for_each_mark<Mark::on_touch>(solids_, [&](auto& callback) {
-                auto&& element = element_at(accessor, j);
-                if (accessor.is_gone(element) || is_null_callback(callback)) return;
-                std::invoke(callback, object_of(element), normal);
-                accessor.require_intact();
-            });
-        }
+        mover::for_each_mark<Mark::on_touch>(solids_, [&](auto& callback) {
+            if (is_null_callback(callback)) return;
+            this->with_object(object, [&](auto&& touched) { std::invoke(callback, touched, normal); });
+        });
     }
 
 private:
@@ -179,42 +179,43 @@ private:
     }
 
     template <class Element, class Body>
-    HANTEI_DETAIL_RELEASE_INLINE bool collect_object(const Accessor& accessor, Element& element, Id j,
+    HANTEI_DETAIL_RELEASE_INLINE void collect_object(const Accessor& accessor, Element& element, Id j,
                                                      const Body& body, Aabb<Raw<T>> window,
-                                                     Collector& collector, std::size_t& invalid) const {
-        if (accessor.is_gone(element)) return true;
+                                                     Collector& collector, InvalidCount& invalid) const {
+        if (accessor.is_gone(element)) return;
         const auto& hitbox = accessor.hitbox(element);
         const Aabb<Raw<T>> box = raw_value(hantei::bounds(hitbox));
         Vec2d motion{};
         if constexpr (has_motion) motion = vec2_cast<double>(motion_of(accessor, element));
-        if (HANTEI_DETAIL_UNLIKELY(!is_valid_box(box) || (has_motion && !in_range(motion)))) {
-            ++invalid;
-            return true;
-        }
+        if (HANTEI_DETAIL_UNLIKELY(!is_valid_box(box) || (has_motion && !in_range(motion))))
+            return invalid.add(j);
         if constexpr (has_motion) window = body.window(collector, motion);
-        if (!do_meet(box, window) || !is_admitted(accessor, element)) return true;
-        const Owner owner = owner_of(accessor, element, j, motion);
-        return detail::for_each_form(
+        if (!do_meet(box, window) || !is_admitted(accessor, element)) return;
+        const Owner owner = owner_of(accessor, element, j, flushed(motion));
+        detail::for_each_form(
             hitbox, [&] { return from_raw<T>(window); },
-            [&](const auto& form) { return body.meet(form, window, owner, collector); });
+            [&](const auto& form) {
+                body.meet(form, window, owner, collector);
+                return true;
+            });
     }
 
     template <class Body>
-    HANTEI_DETAIL_RELEASE_INLINE bool collect_tiles(Set& map, const Body& body, const Aabb<Raw<T>>& window,
+    HANTEI_DETAIL_RELEASE_INLINE void collect_tiles(Set& map, const Body& body, const Aabb<Raw<T>>& window,
                                                     Collector& collector) const {
         const Accessor accessor(map);
         const TileSurface surface(map);
         const TileGrid<Raw<T>>& grid = TileAccess::grid(map);
-        return grid.for_each_in(
+        grid.for_each_in(
             grid.places_of(window), [] { return Band{}; },
             [&](int column, int row) HANTEI_DETAIL_INLINE_LAMBDA {
                 if (surface.has_full_tiles && !TileAccess::at(map, column, row)) return true;
                 Tile tile{column, row};
                 return surface.for_each_form_of(tile, [&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
-                    return !is_admitted(accessor, tile) ||
-                           body.meet(form, window,
-                                     owner_of(accessor, tile, accessor.position_of(column, row), {}),
-                                     collector);
+                    if (is_admitted(accessor, tile))
+                        body.meet(form, window,
+                                  owner_of(accessor, tile, accessor.position_of(column, row), {}), collector);
+                    return true;
                 });
             });
     }
@@ -223,20 +224,71 @@ private:
     std::uint64_t number_;
 };
 
+// True, or else one readable error.
+template <class Shape, class Solids>
+constexpr bool require_solids() {
+    using Set = SetOf<Solids>;
+    if constexpr (require_query<true, Set, Shape>()) {
+        return require_motion<Set>() && require_marks<typename AccessorOf<Set>::Object,
+                                                      Vec2<Real<CoordinateIn<Shape>>>, Bare<Solids>>();
+    } else {
+        return false;
+    }
+}
+
+template <class Shape, class... Solids>
+constexpr bool require_scene() {
+    if constexpr (require_shape_arguments<Shape>()) {
+        constexpr bool is_signed = std::is_signed_v<Raw<CoordinateIn<Shape>>>;
+        static_assert(is_signed, "hantei: a motion can be negative; give the character signed coordinates");
+        if constexpr (is_signed) return (require_solids<Shape, Solids>() && ...);
+    }
+    return false;
+}
+
+// Calls `use(scene)`, unless the shape is invalid or infinite.
+template <class Shape, class Use, class... Solids>
+HANTEI_DETAIL_INLINE void with_scene(const Shape& shape, const Vec2d& up, Use use, Solids&... solids) {
+    using R = Raw<ShapeCoordinate<Shape>>;
+    const Aabb<R> box = raw_value(hantei::bounds(shape));
+    const Vec2<R> low{box.x1, box.y1}, high{box.x2, box.y2};
+    if (HANTEI_DETAIL_UNLIKELY(!(is_valid_box(box) && in_range(low) && in_range(high)))) return;
+
+    const Body<Shape> body(shape, box, up);
+    const auto collect = [&]([[maybe_unused]] Collector& collector) {
+        [[maybe_unused]] const Aabb<R> window = body.window(collector);
+        [[maybe_unused]] std::uint64_t number = 0;
+        (SolidSet<Solids>(solids, number++).collect(body, window, collector), ...);
+    };
+    const auto extent_along = [&](const Vec2d& direction) { return body.extent_along(direction); };
+    constexpr Numbers numbers = std::is_integral_v<R>      ? Numbers::whole
+                                : std::is_same_v<R, float> ? Numbers::floats
+                                                           : Numbers::doubles;
+    use(Scene{{static_cast<double>(box.x1), static_cast<double>(box.y1), static_cast<double>(box.x2),
+               static_cast<double>(box.y2)},
+              body.extent(),
+              numbers,
+              !(is_box<Shape> && (SolidSet<Solids>::has_only_boxes && ...)),
+              (SolidSet<Solids>::has_motion || ...),
+              FunctionRef<void(Collector&)>(&collect),
+              FunctionRef<double(const Vec2d&)>(&extent_along)});
+}
+
 }  // namespace detail::mover
 
-/// For `move_and_slide`: a set whose objects hold only a shape that comes down on them from above, such as
+/// For the mover: a set whose objects hold only a shape that comes down on them from above, such as
 /// ledges that can be jumped through. With `which`, a filter, only those objects are one-way, and the others
 /// are solid. Without an `up`, one-way objects hold nothing.
 ///
 /// This and the next two take any set, or each other's results. They refer to a set that has a name, and keep
-/// a temporary.
+/// a temporary. `move_and_slide`, `fits` and `query_touching` take them all, but only a move calls
+/// `on_touch`.
 template <class Set, class Which = detail::Absent>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto one_way(Set&& set, Which which = {}) {
     return detail::mover::marked<detail::mover::Mark::one_way>(std::forward<Set>(set), std::move(which));
 }
 
-/// For `move_and_slide`: a set without the objects that a filter rejects, such as the character itself. The
+/// For the mover: a set without the objects that a filter rejects, such as the character itself. The
 /// filter is a pure function of an object, or `in_layers(mask)`.
 template <class Set, class Filter>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto filtered(Set&& set, Filter filter) {

@@ -2,7 +2,8 @@
 //
 // A flat foot is lifted onto one: up, across and down again. A round or bevelled foot at a walking pace is on
 // the ledge's corner for several frames, with a normal that is too steep for a floor. The mover keeps no
-// state, so it looks both ways from there. With a floor close below and another close above, it is on a step.
+// state, so in each of those frames it finds the place that the shape would slide down to, and judges the
+// ledge from there. All the frames of a climb then agree, and a shape never goes up and down in turns.
 #pragma once
 
 #include <cmath>
@@ -14,9 +15,14 @@ namespace hantei::detail::mover {
 
 class Steps {
 public:
-    // A shape that is at most `hover` above a floor stands on it.
-    HANTEI_DETAIL_INLINE Steps(const Caster& caster, double step_height, double snap, double hover)
-        : caster_(caster), slopes_(caster.slopes()), step_height_(step_height), snap_(snap), hover_(hover) {}
+    HANTEI_DETAIL_INLINE Steps(const Caster& caster, double step_height, double snap)
+        : caster_(caster),
+          slopes_(caster.slopes()),
+          tolerance_(caster.tolerance()),
+          step_height_(step_height),
+          snap_(snap) {
+        HANTEI_DETAIL_ASSERT(step_height >= 0 && snap >= 0);
+    }
 
     // Whether a surface that the shape touches counts as a floor, for a motion that is not upward.
     HANTEI_DETAIL_RELEASE_INLINE bool is_floor(const Place& place, const Surface& surface,
@@ -26,139 +32,133 @@ public:
                is_corner_of_step(place, surface.normal, motion);
     }
 
-    // Far enough past a corner to be on its face.
-    double clear_of_corner() const { return times(caster_.tolerance().reach, 3.0); }
-
     // Where the shape lands on top of a wall, having gone at most `across` toward it. Snapping comes last in
     // a move, so a shape that has just walked off a crest or a ledge is still on the floor that it will snap
     // to.
     HANTEI_DETAIL_NOINLINE std::optional<Caster::Stop> climb(const Place& place, const Vec2d& normal,
                                                              double across) const {
-        const auto base = base_of(place, normal, larger(snap_, 0.0) + hover_, step_height_);
-        if (!base) return std::nullopt;
+        HANTEI_DETAIL_ASSERT(slopes_.has_up() && step_height_ > 0);
+        const auto base = base_of(place, normal, snap_, step_height_);
+        const auto top = base ? top_of(*base, place, step_height_) : std::nullopt;
         const Vec2d toward = -away_from(normal);
-        const Caster::Stop top = top_of(place, normal, *base);
-        if (!top.surface) return std::nullopt;
-        if (dot(top.at - place.at, toward) <= across) return top;
+        if (!top || dot(top->at - place.at, toward) <= across) return top;
 
         const auto over = [&](double way) {
-            return top.at - toward * (dot(top.at - place.at, toward) - way);
+            return top->at - toward * (dot(top->at - place.at, toward) - way);
         };
         const auto landing = [&](const Vec2d& from) {
             return caster_.with(OneWays::yield)
-                .probe({from, place.time}, -slopes_.up(), slopes_.height(top.at - place.at));
+                .probe({from, place.time}, -slopes_.up(), slopes_.height(top->at - place.at));
         };
         Vec2d above = over(across);
         Caster::Stop landed = landing(above);
         if (landed.surface && slopes_.height(landed.surface.normal) <= least_corner_cosine) {
-            // A round foot goes on to where the corner holds it. Half of this is enough.
-            above = over(across +
-                         times(std::abs(dot(caster_.extent(), toward)), squared(least_corner_cosine) / 2));
+            // A round foot goes on to where the corner can hold it. A normal has tilted by a cosine c after
+            // r c^2 / 2, and the shape's width is at least 2 r.
+            above =
+                over(across + times(caster_.scene().extent_along(toward), squared(least_corner_cosine) / 2));
             landed = landing(above);
         }
-        const Vec2d below = landed.at;
-        // A flat foot that is not quite over the ledge would fall back.
-        const bool has_landed = slopes_.height(below - place.at) > caster_.tolerance().reach;
-        const Vec2d end = has_landed ? below : above;
-        if (caster_.surroundings().depth_at({end, place.time}) > caster_.tolerance().slack)
-            return std::nullopt;
-        return Caster::Stop{end, top.surface};
+        // A flat foot that is not quite over the ledge would fall back, so it stays up.
+        const Vec2d end = slopes_.height(landed.at - place.at) > tolerance_.touch ? landed.at : above;
+        if (caster_.surroundings().overlaps({end, place.time}, tolerance_.touch)) return std::nullopt;
+        return Caster::Stop{end, top->surface};
     }
 
 private:
-    // On a corner that is steeper than this, keeping the motion across `up` would throw the shape upward.
-    static constexpr double least_corner_cosine = 1.0 / 16;
-
     // A ledge that was drawn by hand may have several steep sides.
     static constexpr int most_sides = 4;
 
-    // The floor that a step is measured from. An inset foot meets the step before it has come to the top of a
-    // slope, and the rest of that slope is no part of the step.
+    // The way down to a base follows a round corner in strides of this share of its radius.
+    static constexpr double curve_stride = 0.25;
+    static constexpr int most_strides = 32;
+
+    // The foot of a wall, which a step is measured from.
     struct Base {
-        Caster::Stop floor;
-        double inset;
+        Place place;   // Where the shape touches the wall.
+        Vec2d wall;    // Its normal there. It is zero if the floor goes on under the ledge.
+        Vec2d ground;  // The place on the floor below.
+        Vec2d floor;   // That floor's normal. It is zero in a dip, where the shape is wedged between walls.
     };
 
     Vec2d away_from(const Vec2d& normal) const {
         return dot(normal, slopes_.side()) < 0 ? -slopes_.side() : slopes_.side();
     }
 
+    // On the way up there has to be a top. On the way down a floor below is enough.
     HANTEI_DETAIL_NOINLINE bool is_corner_of_step(const Place& place, const Vec2d& normal,
                                                   const Vec2d& motion) const {
         const Vec2d away = away_from(normal);
         const bool is_leaving = dot(motion, away) > 0;
         const double height = is_leaving ? larger(step_height_, snap_) : step_height_;
-        if (height <= 0) return false;
-        const auto base = base_of(place, normal, hover_, height);
+        const auto base = height > 0 ? base_of(place, normal, 0, height) : std::nullopt;
         if (!base) return false;
-        if (!is_leaving) return static_cast<bool>(top_of(place, normal, *base).surface);
-        return slopes_.height(place.at - base->floor.at) <=
-               height + rise_over(-away * base->inset, base->floor.surface.normal) + hover_;
+        if (!is_leaving || base->floor == Vec2d{}) return top_of(*base, place, height).has_value();
+        return slopes_.height(place.at - base->ground) <=
+               height + rise_over(-away * foot_inset(place, normal), base->floor) + tolerance_.hover;
     }
 
-    // The floor before a wall: at most `drop` below the shape or, if the shape is part of the way up already,
-    // at most `height` below that.
+    // The base of a wall that the shape touches: a floor that is at most `drop` below or, if the shape is
+    // part of the way up already, the place that it would slide down to. One far below `height` is not looked
+    // for.
     std::optional<Base> base_of(const Place& place, const Vec2d& normal, double drop, double height) const {
-        const Caster::Stop below = caster_.probe(place, -slopes_.up(), drop);
-        if (!below.surface) return std::nullopt;
-        const double inset = foot_inset(place, normal);
-        if (slopes_.is_floor(below.surface.normal)) return Base{below, inset};
+        const Vec2d down = -slopes_.up(), toward = -away_from(normal);
+        Caster::Stop on = caster_.probe(place, down, drop + tolerance_.hover);
+        if (on.surface && slopes_.is_floor(on.surface.normal))
+            return Base{place, normal, on.at, on.surface.normal};
 
-        // The floor is now found some way back from where the climb began. A climb that was allowed there
-        // must not be refused here, or the shape would go up and down in turns.
-        const double wide_inset = inset + step_height_ + clear_of_corner();
-        const Vec2d away = away_from(normal);
-        const double most = height + rise_over(-away * wide_inset, slopes_.steepest_toward(normal));
-        const Vec2d side = dot(below.surface.normal, away) > 0 ? below.surface.normal : normal;
-        const auto floor = floor_beside(place, side, inset + height / 2, most);
-        return floor ? std::optional(Base{*floor, wide_inset}) : std::nullopt;
-    }
-
-    // The floor at the foot of the steep sides that the shape is on, if that is at most `most` down. A side
-    // may go on below that floor, so this looks no further away than `stride` at a time.
-    std::optional<Caster::Stop> floor_beside(Place place, Vec2d normal, double stride, double most) const {
-        const Vec2d away = away_from(normal);
-        for (int side = 0; side < most_sides; ++side) {
-            const double beside =
-                smaller(dot(away, farthest(place, normal, away) - place.at), stride) + clear_of_corner();
-            const Caster::Stop below =
-                caster_.probe({caster_.probe(place, away, beside).at, place.time}, -slopes_.up(), most);
-            if (below.surface && slopes_.is_floor(below.surface.normal)) return below;
-            if (!below.surface || dot(below.surface.normal, away) <= 0) break;
-            most -= slopes_.height(place.at - below.at);
-            place.at = below.at;
-            normal = below.surface.normal;
+        const double lowest_base = slopes_.height(on.at) - height - caster_.scene().size();
+        for (int strides = 0; strides < most_strides && on.surface; ++strides) {
+            // It slides down what is steep, and walks back to the wall on a floor.
+            const Vec2d& ground = on.surface.normal;
+            const bool is_on_floor = slopes_.is_floor(ground);
+            const Vec2d way = to_polar(is_on_floor ? along_floor(toward, ground, slopes_.up())
+                                                   : along_wall(down, ground, slopes_.up()))
+                                  .direction;
+            const double left = is_on_floor ? dot(toward, place.at - on.at) / dot(toward, way)
+                                            : slopes_.height(on.at) - lowest_base;
+            if (left < 0) return is_on_floor ? std::optional(Base{place, {}, on.at, ground}) : std::nullopt;
+            const double stride = on.surface.end_toward(way) + times(on.surface.radius, curve_stride);
+            const Caster::Stop next =
+                caster_.probe({on.at, place.time}, way, smaller(stride, left) + tolerance_.past_corner());
+            const Vec2d& wall = next.surface.normal;
+            if (next.surface && !slopes_.is_floor(wall)) {
+                if (is_on_floor) return Base{{next.at, place.time}, wall, next.at, ground};
+                if (next.at == on.at && times(dot(wall, toward), dot(ground, toward)) < 0)
+                    return Base{{next.at, place.time}, dot(wall, toward) < 0 ? wall : ground, next.at, {}};
+            }
+            on = next.surface
+                     ? next
+                     : caster_.probe({next.at, place.time}, down, slopes_.height(next.at) - lowest_base);
         }
         return std::nullopt;
     }
 
-    // How much a floor rises over a way across `up`. It is 0 for one that drops.
-    double rise_over(const Vec2d& way, const Vec2d& floor_normal) const {
-        return larger(slopes_.height(along_floor(way, floor_normal, slopes_.up())), 0.0);
+    // How much a floor rises over a way across `up`. It is 0 for one that drops, and in a dip.
+    double rise_over(const Vec2d& way, const Vec2d& floor) const {
+        return larger(slopes_.height(along_floor(way, floor, slopes_.up())), 0.0);
     }
 
     // Calls `visit(obstacle, point)` for the solid obstacles that touch the shape with this normal, each with
     // the place as it sees that.
     template <class Visit>
     void for_each_touched(const Place& place, const Vec2d& normal, Visit visit) const {
-        const Tolerance& tolerance = caster_.tolerance();
         caster_.surroundings().for_each(point_box(place.at), [&](const Obstacle& obstacle) {
             const Vec2d point = place.seen_from(obstacle);
-            const double gap_along_normal = dot(normal, point - obstacle.lead(normal)) - obstacle.radius;
-            if (!obstacle.is_one_way && obstacle.gap(point) <= tolerance.reach &&
-                gap_along_normal >= -tolerance.slack)
+            if (!obstacle.is_one_way && obstacle.nearest(point).gap <= tolerance_.touch &&
+                obstacle.gap_along(normal, point) >= -tolerance_.touch)
                 visit(obstacle, point);
         });
     }
 
-    // The point farthest along a direction of what touches the shape with this normal. With nothing there, it
-    // is the place itself.
-    Vec2d farthest(const Place& place, const Vec2d& normal, const Vec2d& direction) const {
+    // Where the wall that touches the shape with this normal becomes flat enough to stand on.
+    Vec2d brink_of(const Place& place, const Vec2d& normal) const {
+        const Vec2d direction = slopes_.steepest_toward(normal);
         std::optional<Vec2d> best;
         for_each_touched(place, normal, [&](const Obstacle& obstacle, const Vec2d& point) {
-            const Vec2d way = obstacle.lead(direction) + direction * obstacle.radius - point;
+            const Vec2d way = obstacle.support(direction) + direction * obstacle.radius - point;
             const double gain = best ? dot(direction, way) - dot(direction, *best) : 1;
-            if (gain > 0 || (gain == 0 && comes_before(way, *best))) best = way;
+            if (gain > 0 || (gain == 0 && slopes_.height(way) < slopes_.height(*best))) best = way;
         });
         return place.at + best.value_or(Vec2d{});
     }
@@ -173,7 +173,7 @@ private:
             double inset = times(obstacle.radius, 1 - steepest_sine);
             for (std::size_t k = 0; k < obstacle.face_count; ++k) {
                 const Face face = obstacle.face(k);
-                if (!face.is_of_solid && slopes_.height(face.normal) > 0 &&
+                if (!face.is_of_q && slopes_.height(face.normal) > 0 &&
                     dot(face.normal, away) > steepest_sine)
                     inset += std::abs(dot(face.to - face.from, away));
             }
@@ -182,37 +182,40 @@ private:
         return most;
     }
 
-    // The first floor on top of a wall, if that is at most a step above its base. Otherwise it has no
-    // surface.
-    Caster::Stop top_of(const Place& place, const Vec2d& normal, const Base& base) const {
-        const auto& [floor, inset] = base;
-        const double reach = caster_.tolerance().reach;
+    // The first floor on top of a wall, if that is at most `step` above its base, and not below the shape.
+    std::optional<Caster::Stop> top_of(const Base& base, const Place& shape, double step) const {
+        if (base.wall == Vec2d{} || slopes_.is_ceiling(base.wall)) return std::nullopt;
+        const Place& place = base.place;
+        const double touch = tolerance_.touch;
         const Caster solids = caster_.with(OneWays::yield);
-        const Vec2d toward = -away_from(normal);
-        Vec2d brink = farthest(place, normal, slopes_.steepest_toward(normal));
-        const double rest_of_slope = smaller(dot(toward, brink - floor.at), inset);
-        const double height = step_height_ + rise_over(toward * rest_of_slope, floor.surface.normal) -
-                              slopes_.height(place.at - floor.at);
-        for (int side = 0; side < most_sides && slopes_.height(brink - place.at) <= height + reach; ++side) {
+        const Vec2d toward = -away_from(base.wall);
+        Vec2d brink = brink_of(place, base.wall);
+        // An inset foot meets the step before it has come to the top of a slope. The rest of that slope is no
+        // part of the step.
+        const double rest_of_slope = smaller(dot(toward, brink - base.ground), foot_inset(place, base.wall));
+        const double height =
+            step + rise_over(toward * rest_of_slope, base.floor) - slopes_.height(place.at - base.ground);
+        for (int side = 0; side < most_sides && slopes_.height(brink - place.at) <= height + touch; ++side) {
             const Place raised{solids.probe(place, slopes_.up(), height).at, place.time};
             const double to_brink = larger(dot(toward, brink - place.at), 0.0);
-            Caster::Stop top = solids.probe(raised, toward, to_brink + clear_of_corner());
-            const double gone = dot(toward, top.at - place.at);
+            Caster::Stop top = solids.probe(raised, toward, to_brink + tolerance_.past_corner());
+            const bool has_met_floor = top.surface && slopes_.is_floor(top.surface.normal);
+            if (dot(toward, top.at - place.at) <= (has_met_floor ? 0 : to_brink) + touch) break;
+            if (!has_met_floor)
+                top = solids.probe({top.at, place.time}, -slopes_.up(), slopes_.height(raised.at - place.at));
+            const bool is_below_shape = slopes_.height(shape.at - top.at) > tolerance_.twice_touch();
             if (top.surface && slopes_.is_floor(top.surface.normal))
-                return gone > reach ? top : Caster::Stop{};
-            if (gone <= to_brink + reach) break;
-
-            top = solids.probe({top.at, place.time}, -slopes_.up(), slopes_.height(raised.at - place.at));
-            if (top.surface && slopes_.is_floor(top.surface.normal)) return top;
+                return is_below_shape ? std::nullopt : std::optional(top);
             if (!top.surface || dot(top.surface.normal, toward) >= 0) break;
-            brink = farthest({top.at, place.time}, top.surface.normal, slopes_.steepest_toward(normal));
+            brink = brink_of({top.at, place.time}, top.surface.normal);
         }
-        return {};
+        return std::nullopt;
     }
 
     const Caster& caster_;
     const Slopes& slopes_;
-    double step_height_, snap_, hover_;
+    const MoveTolerance& tolerance_;
+    double step_height_, snap_;
 };
 
 }  // namespace hantei::detail::mover

@@ -8,25 +8,28 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "request.hpp"
+#include "api.hpp"
 #include "rounding.hpp"
 
 namespace hantei::detail::mover {
 
 class StraightMove {
 public:
-    HANTEI_DETAIL_INLINE StraightMove(const Surroundings& surroundings, const Slopes& slopes,
-                                      const MoveRules& rules)
-        : around_(surroundings), slopes_(slopes), tolerance_(surroundings.tolerance()), rules_(rules) {}
+    HANTEI_DETAIL_INLINE StraightMove(const Surroundings& surroundings, const MoveRequest& request)
+        : around_(surroundings),
+          slopes_(request.slopes),
+          tolerance_(surroundings.tolerance()),
+          request_(request) {}
 
     // Returns whether the move is straight, and needs no rounding.
-    HANTEI_DETAIL_RELEASE_INLINE bool find(const Vec2d& motion) {
-        if (around_.starts_enclosed() || rules_.drop_through) return false;
+    HANTEI_DETAIL_RELEASE_INLINE bool find() {
+        const Vec2d& motion = request_.motion;
+        if (around_.starts_enclosed() || request_.drop_through) return false;
         end_ = motion;
         Vec2d snapped = motion;
         if (slopes_.has_up() && !slopes_.is_rising(motion)) {
             on_floor_ = find_floor(motion);
-            snapped = on_floor_ ? end_ : motion - slopes_.up() * (rules_.snap + rules_.hover(tolerance_));
+            snapped = on_floor_ ? end_ : motion - slopes_.up() * (request_.snap + tolerance_.hover);
         }
         if (!around_.has_kept(
                 box_around(box_around(point_box(Vec2d{}), point_box(end_)), point_box(snapped))))
@@ -34,12 +37,12 @@ public:
 
         // The game's rounding cannot change a gap to a level floor.
         const bool may_drift = on_floor_ && (times(end_.x, normal_.x) != 0 || times(end_.y, normal_.y) != 0);
-        if (rules_.is_whole && (may_drift || end_ != Vec2d{nearest_whole(end_.x), nearest_whole(end_.y)}))
+        if (around_.scene().numbers == Numbers::whole && (may_drift || end_ != nearest_whole(end_)))
             return false;
-        const double least_gap = may_drift ? times(tolerance_.error, Tolerance::most_drift) : 0;
+        const double least_gap = may_drift ? times(tolerance_.error, MoveTolerance::most_drift) : 0;
         for (const Obstacle& obstacle : around_.kept()) {
             if (obstacle.is_moving) return false;
-            if (on_floor_ && -dot(normal_, obstacle.lead(normal_)) - obstacle.radius >= least_gap) continue;
+            if (on_floor_ && obstacle.gap_along(normal_, {}) >= least_gap) continue;
             if (!is_clear_of(obstacle, snapped)) return false;
         }
         return true;
@@ -60,16 +63,16 @@ private:
                 touched = gap > widest ? k : touched;
                 widest = larger(widest, gap);
             });
-            if (widest < 0 || widest > tolerance_.reach) continue;
+            if (widest < 0 || widest > tolerance_.touch) continue;
             const Face face = obstacle.face(touched);
-            if (!slopes_.is_floor(face.normal) || (obstacle.is_one_way && !face.is_of_solid)) return false;
+            if (!slopes_.is_floor(face.normal) || (obstacle.is_one_way && !face.is_of_q)) return false;
             // A motion that leaves a falling floor is put back on it only by the snap.
-            if (dot(motion, face.normal) > times(rules_.snap, slopes_.height(face.normal))) return false;
+            if (dot(motion, face.normal) > times(request_.snap, slopes_.height(face.normal))) return false;
             const Vec2d end = along_floor(motion, face.normal, slopes_.up()),
                         along = turned_left(face.normal);
             const double way = dot(along, end);
-            if (smaller(way, 0.0) - dot(along, face.from) <= tolerance_.reach ||
-                dot(along, face.to) - larger(way, 0.0) <= tolerance_.reach)
+            if (smaller(way, 0.0) - dot(along, face.from) <= tolerance_.touch ||
+                dot(along, face.to) - larger(way, 0.0) <= tolerance_.touch)
                 continue;
             end_ = end;
             normal_ = face.normal;
@@ -83,16 +86,16 @@ private:
         double widest = lowest<double>;
         obstacle.for_each_gap(
             {}, end_, [&](std::size_t k, double gap, double change) HANTEI_DETAIL_INLINE_LAMBDA {
-                if (gap > tolerance_.reach)
+                if (gap > tolerance_.touch)
                     widest = larger(widest, gap + smaller(change, dot(obstacle.face(k).normal, snapped)));
             });
-        return widest > tolerance_.reach;
+        return widest > tolerance_.touch;
     }
 
     const Surroundings& around_;
     const Slopes& slopes_;
-    const Tolerance& tolerance_;
-    const MoveRules& rules_;
+    const MoveTolerance& tolerance_;
+    const MoveRequest& request_;
     Vec2d end_{}, normal_{};
     std::uint64_t object_ = 0;
     bool on_floor_ = false;

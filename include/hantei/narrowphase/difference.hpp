@@ -1,4 +1,4 @@
-// The Minkowski difference of two valid convex forms, as the sweeps ask about it. Both types have:
+// The Minkowski difference of two valid convex forms, as the sweeps ask about it. Each kind has:
 //
 //   radius
 //   separation()               the signed distance between the shapes
@@ -8,6 +8,7 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 #include <type_traits>
 
 #include "entry.hpp"
@@ -24,13 +25,25 @@ struct HullDifference {
     Separation<F> separation() const { return hull_separation(p, q).less(radius); }
     F gap(const Vec2<F>& normal) const { return gap_along(p, q, normal); }
     Entry<F> entry(const Vec2<F>& motion, F grown_by) const {
-        return line_enters_hulls(p, motion, q, grown_by);
+        return line_enters_sides(Sides{*this}, motion, grown_by);
     }
 
     template <class Visit>
     HANTEI_DETAIL_INLINE void for_each_face(Visit visit) const {
         for_each_side<F>(p, q, [&](const Side<F>& side) { visit(separation_at(side)); });
     }
+
+private:
+    struct Sides {
+        const HullDifference& shapes;
+
+        HANTEI_DETAIL_INLINE Vec2<F> first() const { return first_corner<F>(shapes.q, shapes.p); }
+        HANTEI_DETAIL_INLINE Vec2<F> last() const { return last_corner<F>(shapes.q, shapes.p); }
+        template <class Visit>
+        HANTEI_DETAIL_INLINE void for_each(Visit visit) const {
+            for_each_side<F>(shapes.q, shapes.p, visit);
+        }
+    };
 };
 
 // Of two finite boxes. Where they are apart, its separation is only that along an axis.
@@ -58,6 +71,168 @@ struct BoxDifference {
         visit(Separation<F>{{0, 1}, difference<F>(q.y1, p.y2)});
         visit(Separation<F>{{0, -1}, difference<F>(p.y1, q.y2)});
     }
+};
+
+// A side of a StoredDifference, before the radius is added. They run counter-clockwise.
+struct StoredFace {
+    Vec2<double> normal;  // Out of the difference, and so from Q toward P.
+    Vec2<double> from, to;
+    double offset;  // Of its line, along the normal.
+    bool is_of_q;   // Whether a side of Q makes it, and not only a side of P.
+
+    HANTEI_DETAIL_RELEASE_INLINE bool is_beside(const Vec2<double>& point) const {
+        return cross(normal, point - from) >= 0 && cross(normal, point - to) <= 0;
+    }
+};
+
+// Writes the faces of Q - P, and returns how many there are: at most the sides of both, or else four.
+template <class T>
+std::size_t store_faces(const Hull<T>& p, const Hull<T>& q, StoredFace* faces) {
+    std::size_t count = 0;
+    for_each_side<double>(q, p, [&](const Side<double>& side) {
+        const bool is_on_axis = side.along.x == 0 || side.along.y == 0;
+        const Vec2<double> along = is_on_axis ? side.along : to_polar(side.along).direction;
+        const Vec2<double> normal{along.y, -along.x};
+        // Sides of both shapes that are parallel make one face.
+        if (count > 0 && std::abs(cross(faces[count - 1].normal, normal)) <= general_error &&
+            dot(faces[count - 1].normal, normal) > 0) {
+            faces[count - 1].to = side.to;
+            faces[count - 1].is_of_q = true;
+        } else {
+            faces[count++] = {normal, side.from, side.to, 0, side.is_of_first};
+        }
+    });
+    // The nearer end gives the more accurate offset, and the same one in a mirror image.
+    for (StoredFace* face = faces; face != faces + count; ++face)
+        face->offset =
+            dot(face->normal, taxicab_length(face->to) < taxicab_length(face->from) ? face->to : face->from);
+    if (count > 0) return count;
+
+    // Two discs make a point, which gets the faces of its box.
+    const Vec2<double> point = first_corner<double>(q, p);
+    for (Vec2<double> normal{1, 0}; count < 4; normal = turned_left(normal))
+        faces[count++] = {normal, point, point, dot(normal, point), false};
+    return count;
+}
+
+// Q - P with its faces worked out once, for a P that is asked about in many places. Each point that it is
+// given is a move of P. It has an area or a radius.
+struct StoredDifference {
+    using Point = Vec2<double>;
+
+    Aabb<double> box;         // With the radius.
+    const StoredFace* faces;  // Null if it is just its box.
+    std::size_t face_count;
+    double radius;
+
+    // The part of the boundary that is nearest to a point.
+    struct Feature {
+        Point normal;  // Outward.
+        double gap;    // Negative inside.
+        std::size_t face;
+        bool is_corner;  // Whether it is the corner at which that face starts, and not the face itself.
+    };
+
+    HANTEI_DETAIL_RELEASE_INLINE StoredFace face(std::size_t k) const {
+        HANTEI_DETAIL_ASSERT(k < face_count);
+        if (faces) return faces[k];
+        switch (k) {
+            case 0: return {{0, -1}, {box.x1, box.y1}, {box.x2, box.y1}, -box.y1, true};
+            case 1: return {{1, 0}, {box.x2, box.y1}, {box.x2, box.y2}, box.x2, true};
+            case 2: return {{0, 1}, {box.x2, box.y2}, {box.x1, box.y2}, box.y2, true};
+            default: return {{-1, 0}, {box.x1, box.y2}, {box.x1, box.y1}, -box.x1, true};
+        }
+    }
+
+    // Calls `visit(k, gap, change)` for each face, with how far the point is outside its line, and what
+    // `step` adds to that.
+    template <class Visit>
+    HANTEI_DETAIL_RELEASE_INLINE void for_each_gap(const Point& point, const Point& step, Visit visit) const {
+        if (!faces) {
+            visit(std::size_t{0}, box.y1 - point.y, -step.y);
+            visit(std::size_t{1}, point.x - box.x2, step.x);
+            visit(std::size_t{2}, point.y - box.y2, step.y);
+            visit(std::size_t{3}, box.x1 - point.x, -step.x);
+            return;
+        }
+        for (std::size_t k = 0; k < face_count; ++k)
+            visit(k, dot(faces[k].normal, point) - faces[k].offset - radius, dot(faces[k].normal, step));
+    }
+
+    // The widest gap of any face. Beyond a corner the true distance is more.
+    HANTEI_DETAIL_RELEASE_INLINE double face_gap(const Point& point) const {
+        double widest = lowest<double>;
+        for_each_gap(point, {}, [&](std::size_t, double gap, double) { widest = larger(widest, gap); });
+        return widest;
+    }
+
+    // A corner that lies farthest along a direction, without the radius.
+    HANTEI_DETAIL_RELEASE_INLINE Point support(const Point& direction) const {
+        if (!faces) return {direction.x < 0 ? box.x1 : box.x2, direction.y < 0 ? box.y1 : box.y2};
+        Point best = faces[0].from;
+        for (std::size_t k = 1; k < face_count; ++k) {
+            if (dot(direction, faces[k].from - best) > 0) best = faces[k].from;
+        }
+        return best;
+    }
+
+    // How far a point lies beyond all of it, along a unit vector.
+    HANTEI_DETAIL_RELEASE_INLINE double gap_along(const Point& direction, const Point& point) const {
+        return dot(direction, point - support(direction)) - radius;
+    }
+
+    // As in `hull_separation`, it is the widest face or the nearest corner, and each gap is measured.
+    Feature nearest(const Point& point) const {
+        Feature found{{}, lowest<double>, 0, false};
+        for_each_gap(point, {}, [&](std::size_t k, double gap, double) {
+            if (gap > found.gap) found = {{}, gap, k, false};
+        });
+        const StoredFace widest = face(found.face);
+        found.normal = widest.normal;
+        if (found.gap < -radius || widest.is_beside(point)) return found;
+
+        std::size_t corner = 0;
+        for (std::size_t k = 1; k < face_count; ++k) {
+            const Point way = point - face(k).from, least = point - face(corner).from;
+            if (dot(way, way) < dot(least, least)) corner = k;
+        }
+        const Point direction = to_polar(point - face(corner).from).direction;
+        const double gap = gap_along(direction, point);
+        return gap > found.gap ? Feature{direction, gap, corner, true} : found;
+    }
+
+    // The difference as the sweeps ask about it, once P has moved to a point. Its separation is `nearest`.
+    struct Moved {
+        const StoredDifference& stored;
+        Point point;
+        double radius;
+
+        double gap(const Point& normal) const { return dot(normal, stored.support(-normal) - point); }
+
+        Entry<double> entry(const Point& motion, double grown_by) const {
+            if (stored.faces) return line_enters_sides(*this, motion, grown_by);
+            return BoxDifference<double>{point_box(point), stored.box}.entry(motion, grown_by);
+        }
+
+        template <class Visit>
+        HANTEI_DETAIL_RELEASE_INLINE void for_each_face(Visit visit) const {
+            stored.for_each_gap(point, {},
+                                [&](std::size_t k, double gap, double) HANTEI_DETAIL_INLINE_LAMBDA {
+                                    visit(Separation<double>{-stored.face(k).normal, gap + radius});
+                                });
+        }
+
+        // Its sides, for `line_enters_sides`.
+        Point first() const { return stored.faces[0].from - point; }
+        Point last() const { return stored.faces[0].to - point; }
+        template <class Visit>
+        HANTEI_DETAIL_INLINE void for_each(Visit visit) const {
+            for (const StoredFace* face = stored.faces; face != stored.faces + stored.face_count; ++face)
+                visit(Side<double>{face->from - point, face->to - point, turned_left(face->normal)});
+        }
+    };
+
+    HANTEI_DETAIL_INLINE Moved at(const Point& point) const { return {*this, point, radius}; }
 };
 
 // Whether two shapes meet corner to corner at `time`, where a second face could as well have given the

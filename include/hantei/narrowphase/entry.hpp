@@ -12,6 +12,7 @@
 
 #include <cmath>
 
+#include "../core/assert.hpp"
 #include "../core/edges.hpp"
 #include "minkowski.hpp"
 
@@ -56,10 +57,13 @@ HANTEI_DETAIL_INLINE Entry<F> line_enters_side(const Vec2<F>& motion, const Side
     return {time, turned_left(along.direction)};
 }
 
-template <class T, class F>
-Entry<F> line_enters_sharp_hulls(const Hull<T>& p, const Vec2<F>& motion, const Hull<T>& q) {
+// In what follows `sides` is the boundary of Q - P. It has `for_each(visit)`, which visits each Side in turn,
+// and `first()` and `last()`, two corners that are its ends if it has no area.
+
+template <class Sides, class F>
+Entry<F> line_enters_sharp_sides(const Sides& sides, const Vec2<F>& motion) {
     Entry<F> first;
-    for_each_side<F>(q, p, [&](const Side<F>& side) {
+    sides.for_each([&](const Side<F>& side) {
         const F from_left = cross(motion, side.from), to_left = cross(motion, side.to);
         if (from_left < 0 || to_left > 0 || from_left == to_left) return;
         const Entry<F> entry = line_enters_side(motion, side, to_polar(side.along), F{0});
@@ -68,19 +72,19 @@ Entry<F> line_enters_sharp_hulls(const Hull<T>& p, const Vec2<F>& motion, const 
     if (first.found()) return first;
 
     // What is left is a difference that is a point, or a segment along the line.
-    const Entry<F> at_first = line_enters_disc(motion, first_corner<F>(q, p), F{0});
-    const Entry<F> at_last = line_enters_disc(motion, last_corner<F>(q, p), F{0});
+    const Entry<F> at_first = line_enters_disc(motion, sides.first(), F{0});
+    const Entry<F> at_last = line_enters_disc(motion, sides.last(), F{0});
     return at_last.time < at_first.time ? at_last : at_first;
 }
 
-template <class T, class F>
-HANTEI_DETAIL_NOINLINE Entry<F> line_enters_hulls(const Hull<T>& p, const Vec2<F>& motion, const Hull<T>& q,
-                                                  F radius) {
+template <class Sides, class F>
+HANTEI_DETAIL_NOINLINE Entry<F> line_enters_sides(const Sides& sides, const Vec2<F>& motion, F radius) {
+    HANTEI_DETAIL_ASSERT(radius >= 0);
     if (times(squared(radius), dot(motion, motion)) < least_normal<F>)
-        return line_enters_sharp_hulls(p, motion, q);
+        return line_enters_sharp_sides(sides, motion);
     Entry<F> at_side;
-    Entry<F> at_corner = line_enters_disc(motion, first_corner<F>(q, p), radius);
-    for_each_side<F>(q, p, [&](const Side<F>& side) {
+    Entry<F> at_corner = line_enters_disc(motion, sides.first(), radius);
+    sides.for_each([&](const Side<F>& side) {
         const Entry<F> corner = line_enters_disc(motion, side.to, radius);
         if (corner.time < at_corner.time) at_corner = corner;
 

@@ -17,27 +17,32 @@
 
 namespace hantei::detail {
 
-// `Difference` is one of those in difference.hpp.
-template <class Difference, class F>
+// `Difference` is one of those in difference.hpp. `Tolerances` is a Tolerance, or has the same members.
+template <class Difference, class F, class Tolerances>
 class OpenSweep {
 public:
-    // The motion is not zero.
-    OpenSweep(const Difference& shapes, const Vec2<F>& motion, const Tolerance<F>& tolerance)
-        : shapes_(shapes), motion_(motion), heading_(to_polar(motion)), tolerance_(tolerance) {}
+    OpenSweep(const Difference& shapes, const Vec2<F>& motion, const Tolerances& tolerance)
+        : shapes_(shapes), motion_(motion), heading_(to_polar(motion)), tolerance_(tolerance) {
+        HANTEI_DETAIL_ASSERT(motion != Vec2<F>{});
+    }
+
+    // For shapes that touch or overlap, by this separation: whether the motion goes into the other one.
+    bool is_blocked(const Separation<F>& start) const {
+        const F allowed = tolerance_.along(start.normal);
+        HANTEI_DETAIL_ASSERT(start.width <= allowed);
+        if (start.width < -allowed) return goes_deeper(start);
+        const F length = 2 * tolerance_.most() / tolerance_.parallel_sine;
+        const Vec2<F> path = heading_.length < length ? heading_.direction * length : motion_;
+        return dot(start.normal, motion_) > 0 && penetrates(path, allowed);
+    }
 
     // Shapes that touch with a gap between them hit at time 0 only if `may_close_gap`, and else once it is
     // closed.
     Entry<F> first_hit(bool may_close_gap) const {
         const Separation<F> start = shapes_.separation();
-        const F slack = tolerance_.along(start.normal);
-        const Entry<F> at_once{0, start.normal};
-        if (start.width < -slack) return goes_deeper(start) ? at_once : Entry<F>{};
-
-        if (start.width <= slack) {
-            const F length = 2 * tolerance_.most() / tolerance_.parallel_sine;
-            const Vec2<F> path = heading_.length < length ? heading_.direction * length : motion_;
-            if (dot(start.normal, motion_) <= 0 || !penetrates(path, slack)) return {};
-            if (start.width <= 0 || may_close_gap) return at_once;
+        if (start.width <= tolerance_.along(start.normal)) {
+            if (!is_blocked(start)) return {};
+            if (start.width <= 0 || may_close_gap) return {0, start.normal};
             const Entry<F> entry = shapes_.entry(motion_, shapes_.radius);
             return entry.time <= 1 ? Entry<F>{positive_part(entry.time), entry.normal} : Entry<F>{};
         }
@@ -65,9 +70,9 @@ private:
         return is_deeper && (has_faces || core > tolerance_.most());
     }
 
-    // The path leads toward the other shape. `slack` is the rounding where it gets there.
-    bool penetrates(const Vec2<F>& path, F slack) const {
-        if (shapes_.radius > slack) return shapes_.entry(path, shapes_.radius - slack).time <= 1;
+    // The path leads toward the other shape. `allowed` is the tolerance where it gets there.
+    bool penetrates(const Vec2<F>& path, F allowed) const {
+        if (shapes_.radius > allowed) return shapes_.entry(path, shapes_.radius - allowed).time <= 1;
         bool is_parted = false;
         const auto try_axis = [&](const Separation<F>& axis) {
             const F least_gap = axis.width - positive_part(dot(axis.normal, path)) - shapes_.radius;
@@ -82,7 +87,7 @@ private:
     const Difference& shapes_;
     Vec2<F> motion_;
     Polar<F> heading_;
-    const Tolerance<F>& tolerance_;
+    const Tolerances& tolerance_;
 };
 
 }  // namespace hantei::detail
