@@ -5,6 +5,7 @@
 #include <limits>
 #include <string>
 #include <type_traits>
+#include <variant>
 
 #include <hantei/shapes.hpp>
 
@@ -23,6 +24,29 @@ using samples::to_point;
 using samples::to_shape;
 using support::Random;
 
+// A variant's polygons are tested as one convex type, and the shapes that it holds by their shortcuts. So
+// most questions are asked of those, and the rest of the variants.
+template <class Shape, class Ask>
+auto ask(const Shape& p, const Shape& q, Ask question) {
+    static unsigned count = 0;
+    return ++count % 5 == 0 ? question(p, q) : std::visit(question, p, q);
+}
+
+template <class Shape>
+bool overlap_of(const Shape& a, const Shape& b, hantei::Edges edges = hantei::Edges::closed) {
+    return ask(a, b, [&](const auto& p, const auto& q) { return hantei::overlaps(p, q, edges); });
+}
+
+template <class Shape>
+auto contact_of(const Shape& a, const Shape& b, hantei::Edges edges = hantei::Edges::closed) {
+    return ask(a, b, [&](const auto& p, const auto& q) { return hantei::contact(p, q, edges); });
+}
+
+template <class Shape, class Motion>
+auto sweep_of(const Shape& a, Motion motion, const Shape& b, hantei::Edges edges = hantei::Edges::closed) {
+    return ask(a, b, [&](const auto& p, const auto& q) { return hantei::sweep(p, motion, q, edges); });
+}
+
 template <class T>
 constexpr double tolerance = std::is_same_v<T, float> ? 1e-5 : 1e-12;
 
@@ -37,7 +61,7 @@ std::string overlap_fault(int count, const Grid<T>& grid) {
         const auto a = to_shape(p, grid);
         const auto b = to_shape(q, grid);
         const bool expected = reference::overlaps(p.blob, q.blob);
-        if (hantei::overlaps(a, b) != expected) return "overlaps";
+        if (overlap_of(a, b) != expected) return "overlaps";
         if (expected && !hantei::overlaps(hantei::bounds(a), hantei::bounds(b))) return "bounds";
         return nullptr;
     });
@@ -52,7 +76,7 @@ std::string contact_fault(int count, const Grid<T>& grid) {
         const auto b = to_shape(q, grid);
         const auto distance = static_cast<double>(hantei::distance(a, b)) / step;
         if (!close<T>(distance, reference::distance(p.blob, q.blob))) return "distance";
-        const auto contact = hantei::contact(a, b);
+        const auto contact = contact_of(a, b);
         if (contact.has_value() != reference::overlaps(p.blob, q.blob)) return "contact or none";
         if (!contact) return nullptr;
 
@@ -82,7 +106,7 @@ std::string sweep_fault(int count, const Grid<T>& grid) {
         const int y = random.one_in(4) ? 0 : random.between(-8, 8);
         if (random.one_in(2)) p.blob = reference::moved(p.blob, -x, -y);
         const hantei::Vec2<T> motion{static_cast<T>(x) * grid.step, static_cast<T>(y) * grid.step};
-        const auto impact = hantei::sweep(to_shape(p, grid), motion, to_shape(q, grid));
+        const auto impact = sweep_of(to_shape(p, grid), motion, to_shape(q, grid));
         if (impact.has_value() != reference::overlaps(reference::smeared(p.blob, x, y), q.blob))
             return "hit or miss";
         if (!impact) return nullptr;
@@ -147,11 +171,10 @@ std::string fault_in_tenths(int count) {
     const auto fault = [&](const Sample& p, const Sample& q, Random& random) -> const char* {
         const auto a = to_shape(p, grid);
         const auto b = to_shape(q, grid);
-        const bool hit = hantei::overlaps(a, b);
+        const bool hit = overlap_of(a, b);
         const double depth = reference::depth(p.blob, q.blob);
-        if (std::abs(depth) > slack && (hit != (depth > 0) || hantei::overlaps(b, a) != hit))
-            return "overlaps";
-        const auto contact = hantei::contact(a, b);
+        if (std::abs(depth) > slack && (hit != (depth > 0) || overlap_of(b, a) != hit)) return "overlaps";
+        const auto contact = contact_of(a, b);
         if (contact.has_value() != hit) return "contact or none";
         if (hit && !hantei::overlaps(hantei::bounds(a), hantei::bounds(b))) return "bounds";
         if (!is_near(hantei::distance(a, b) * 10, reference::distance(p.blob, q.blob))) return "distance";
@@ -161,7 +184,7 @@ std::string fault_in_tenths(int count) {
 
         const reference::Point move{1.0 * random.between(-6, 6), 1.0 * random.between(-6, 6)};
         const hantei::Vec2<T> motion{static_cast<T>(move.x / 10), static_cast<T>(move.y / 10)};
-        const auto impact = hantei::sweep(a, motion, b);
+        const auto impact = sweep_of(a, motion, b);
         if (hit) return impact && impact->time == 0 ? nullptr : "time of an overlap";
         if (!impact)
             return reference::depth(reference::smeared(p.blob, move.x, move.y), q.blob) > slack ? "tunnel"
@@ -188,8 +211,8 @@ TEST_CASE("the open rule needs penetration, and is exact on whole numbers") {
         const auto one = [&](const Sample& p, const Sample& q, Random&) -> const char* {
             const bool expected = reference::depth(p.blob, q.blob) > 1e-9;
             const auto a = to_shape(p, grid), b = to_shape(q, grid);
-            if (hantei::overlaps(a, b, hantei::Edges::open) != expected) return "overlaps";
-            return hantei::contact(a, b, hantei::Edges::open).has_value() == expected ? nullptr : "contact";
+            if (overlap_of(a, b, hantei::Edges::open) != expected) return "overlaps";
+            return contact_of(a, b, hantei::Edges::open).has_value() == expected ? nullptr : "contact";
         };
         return first_fault(10'000, one, true);
     };
@@ -206,7 +229,7 @@ std::string open_sweep_fault(int count, const Grid<T>& grid, F step) {
                      y = random.one_in(4) ? 0 : random.between(-8, 8);
         if (random.one_in(2)) p.blob = reference::moved(p.blob, -x, -y);
         const hantei::Vec2<F> motion{static_cast<F>(x) * step, static_cast<F>(y) * step};
-        const auto impact = hantei::sweep(to_shape(p, grid), motion, to_shape(q, grid), hantei::Edges::open);
+        const auto impact = sweep_of(to_shape(p, grid), motion, to_shape(q, grid), hantei::Edges::open);
         const auto depth_at = [&](double time) {
             return reference::depth(reference::moved(p.blob, x * time, y * time), q.blob);
         };
@@ -214,16 +237,16 @@ std::string open_sweep_fault(int count, const Grid<T>& grid, F step) {
         // A point keeps a skin from a line, which thin_walls.cpp tests.
         const bool is_flat = reference::depth(p.blob, p.blob) + reference::depth(q.blob, q.blob) < 1e-9;
         if (is_flat && std::max(at_start, depth_at(1)) > -1e-9) return nullptr;
-        if (is_flat && std::is_integral_v<T> && std::max(at_start, depth_at(1)) > -1) return nullptr;
-        const bool expected = at_start > 1e-9
-                                  ? depth_at(1e-6) > at_start + 1e-10
-                                  : reference::depth(reference::smeared(p.blob, x, y), q.blob) > 1e-9;
+        if (is_flat && std::is_integral_v<T> && at_start > -1) return nullptr;
+        const double on_way = reference::depth(reference::smeared(p.blob, x, y), q.blob);
+        if (is_flat && step != 1 && std::abs(on_way) < 1e-9) return nullptr;
+        const bool expected = at_start > 1e-9 ? depth_at(1e-6) > at_start + 1e-10 : on_way > 1e-9;
         if (impact.has_value() != expected) return expected ? "a miss" : "a hit";
         if (!impact) return nullptr;
         if (impact->normal.x * x + impact->normal.y * y <= 0) return "a normal against the motion";
         if (at_start > -1e-9) return impact->time == 0 ? nullptr : "not at once";
-        return std::abs(depth_at(impact->time)) < (is_flat && std::is_integral_v<T> ? 0.71 : 1e-4) ? nullptr
-                                                                                                   : "time";
+        if (is_flat && std::is_integral_v<T>) return depth_at(impact->time) < -0.49 ? nullptr : "no skin";
+        return std::abs(depth_at(impact->time)) < 1e-4 ? nullptr : "time";
     };
     return first_fault(count, fault, true);
 }
@@ -252,7 +275,7 @@ std::string landing_fault(int count, double origin) {
         if (!has_area || p.kind == samples::Kind::polygon) return nullptr;  // Moving one may dent it.
         const auto floor = to_shape<T>(q);
         const auto sweep = [&](hantei::Vec2<T> motion) {
-            return hantei::sweep(to_shape<T>(p), motion, floor, hantei::Edges::open);
+            return sweep_of(to_shape<T>(p), motion, floor, hantei::Edges::open);
         };
         const auto impact = sweep(fall);
         if (!impact || impact->time == 0) return nullptr;
@@ -364,8 +387,8 @@ TEST_CASE("float answers are as accurate as documented, at any angle, size and p
         }
         const auto a = to_shape<float>(p);
         const auto b = to_shape<float>(q);
-        const auto contact = hantei::contact(a, b);
-        if (contact.has_value() != hantei::overlaps(a, b)) return "contact or none";
+        const auto contact = contact_of(a, b);
+        if (contact.has_value() != overlap_of(a, b)) return "contact or none";
 
         const double depth = reference::depth(p.blob, q.blob);
         const double found = contact ? contact->depth : -hantei::distance(a, b);

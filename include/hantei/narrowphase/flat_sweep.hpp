@@ -1,7 +1,8 @@
 // An open sweep of a point at a line, or of two segments that are parallel.
 //
 // Neither has an inside, so once they touch nothing tells from which side the point came. It therefore never
-// gets to touch: it stops a skin short, and a motion that would end on the line is a hit too.
+// gets to touch: it stops a skin short, and a motion that would end on the line is a hit too. For the
+// same reason a path that cuts off an end of the line is a hit, however little it cuts.
 //
 // A point that slides along a slanted line is rounded in every step, and would drift through it. A sweep
 // cannot push it back, but it can tilt the normal by a trifle, so that the slide leads away from the line.
@@ -53,15 +54,17 @@ Entry<F> sweep_flat(const Difference& shapes, Vec2<F> normal, const Vec2<F>& mot
     const F width = skin.along(normal), least = skin.least_along(normal);
     if (gap <= skin.own_error) return {};
 
-    bool is_hit = closing > 0 && std::abs(gap - closing) <= least && line.is_beside(motion, width);
-    if (!is_hit && closing >= gap) {
-        // A point that rests on the line cannot slip round its end, where another may start.
-        const bool is_resting = gap <= width + least && line.is_beside({}, 0);
-        const Vec2<F> across = turned_left(to_polar(motion).direction);
-        is_hit = (is_resting && line.is_beside(motion * (gap / closing), width)) ||
-                 (!passes_by(Separation<F>{across, shapes.gap(across)}) &&
-                  !passes_by(Separation<F>{-across, shapes.gap(-across)}));
-    }
+    // It must not end within the least gap, nor be there when it passes an end, where another line may stop
+    // it. Only a path from afar may go exactly through the end.
+    const Vec2<F> across = turned_left(to_polar(motion).direction);
+    const Separation<F> left{across, shapes.gap(across)}, right{-across, shapes.gap(-across)};
+    const bool may_graze = gap > width + least && std::abs(larger(left.width, right.width)) <= skin.own_error;
+    const F leaves = Slab<F>::of(line.first, line.last, cross(normal, motion), Edges::closed).leave;
+    const bool ends_near = std::abs(gap - closing) <= least && line.is_beside(motion, width),
+               passes_near =
+                   leaves >= 0 && leaves < 1 && std::abs(gap - times(closing, leaves)) <= least && !may_graze;
+    const bool is_hit = closing > 0 && (ends_near || passes_near ||
+                                        (closing >= gap && !passes_by(left) && !passes_by(right)));
     const Entry<F> hit = is_hit ? Entry<F>{positive_part(gap - width) / closing, normal} : Entry<F>{};
     HANTEI_DETAIL_ASSERT(!is_hit || hit.time <= 1);
     // A hit is tilted a little sooner than a slide is blocked, so that a game needs no second sweep.

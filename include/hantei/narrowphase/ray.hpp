@@ -54,7 +54,7 @@ HANTEI_DETAIL_RELEASE_INLINE Verdict ray_at_polygon(const Vec2<T>& from, const V
     // The ray crosses a side's line after `ahead / approach` of its motion.
     struct Crossing {
         Vec2<double> along;
-        double ahead, approach, error;
+        double ahead, approach, error, overshoot;
     };
     const Vec2<double> step = vec2_cast<double>(motion);
     const auto crossing = [&](unsigned starts, unsigned ends) HANTEI_DETAIL_INLINE_LAMBDA {
@@ -63,17 +63,17 @@ HANTEI_DETAIL_RELEASE_INLINE Verdict ray_at_polygon(const Vec2<T>& from, const V
         const Vec2<double> start = difference<double>(ring.corners[side], from);
         const double error =
             times(taxicab_length(along) * (taxicab_length(start) + taxicab_length(step)), general_error);
-        return Crossing{along, cross(along, start), cross(along, step), error};
+        return Crossing{along, cross(along, start), cross(along, step), error,
+                        times<double>(overshoot, taxicab_length(along))};
     };
     const Crossing in = crossing(flanks.left, flanks.right);
-    if (in.ahead > in.approach + in.error + times<double>(overshoot, taxicab_length(in.along)))
-        return Verdict::miss;
+    if (in.ahead > in.approach + in.error + in.overshoot) return Verdict::miss;
     if (in.ahead > in.error && in.ahead < in.approach - in.error && in.error > least_normal<double>) {
         entry = {in.ahead / in.approach, turned_left(to_polar(in.along).direction)};
         return Verdict::hit;
     }
     const Crossing out = crossing(flanks.right, flanks.left);
-    return out.ahead > out.error ? Verdict::miss : Verdict::unsure;
+    return out.ahead > out.error + out.overshoot ? Verdict::miss : Verdict::unsure;
 }
 
 // Any two discs, valid or not.

@@ -96,7 +96,7 @@ private:
     }
 
     // The solid's face is made of all the edges that lie in line with the offer's. In a nook the deepest
-    // corner of the shape may have passed their end, and the face then goes on to below that corner.
+    // corner of the shape may have passed their end, and they then meet at that end.
     Push<F> push_of(const Offer& offer) const {
         const Vec2<F> normal = offer.separation.normal, along = turned_left(normal);
         const Vec2<F> origin = dot(normal, offer.line.b - offer.line.a) < 0 ? offer.line.b : offer.line.a;
@@ -110,11 +110,14 @@ private:
                 last = larger(last, dot(along, end - origin));
             }
         }
+        const Capsule<F> face{origin + along * first, origin + along * last, offer.line.radius};
         const Vec2<F> lean = along * F{distinct_face_sine};
-        first = smaller(first, dot(along, shape_.support(normal + lean) - origin));
-        last = larger(last, dot(along, shape_.support(normal - lean) - origin));
-        return {offer.separation, std::nullopt,
-                Capsule<F>{origin + along * first, origin + along * last, offer.line.radius}};
+        const bool is_before = dot(along, shape_.support(normal + lean) - origin) < first;
+        if (!is_before && dot(along, shape_.support(normal - lean) - origin) <= last)
+            return {offer.separation, std::nullopt, face};
+        const Vec2<F> below_end =
+            (is_before ? face.a : face.b) - normal * (offer.separation.width + face.radius);
+        return {offer.separation, Capsule<F>{below_end, below_end, 0}, face};
     }
 
     const Convex<F>& shape_;

@@ -98,18 +98,14 @@ private:
         return has_sunk && line.is_beside({}, 0) ? lifted(hit, normal, motion_, skin_) : hit;
     }
 
-    // A joint is passed only by a path that truly misses it, or the point could end on the other side. In a
-    // nook it has to keep its skin from both lines, though it crosses only one.
+    // In a nook a point has to keep its skin from both lines, though it crosses only one.
     Entry<F> cast_two_sided(const EdgePair<F>& pair, const Boundary<T>& q) const {
         const Edge<F>& edge = pair.edge();
         return sweep_flat(pair.shapes(), edge.normal, motion_, skin_, [&](const Separation<F>& axis) {
-            const bool is_at_b = dot(axis.normal, edge.direction()) < 0;
-            const bool is_free_end = (is_at_b ? -edge.at_b.ways[0] : edge.at_a.ways[0]) == edge.direction();
-            const F graze = is_free_end ? skin_.graze_along(axis.normal) : skin_.own_error;
-            if (axis.width < -graze) return false;
+            if (axis.width < -skin_.own_error) return false;
             if (!pair.is_exposed(axis.normal)) return axis.width > 2 * skin_.along(axis.normal);
-            return axis.width > graze ||
-                   passes_by(q, is_at_b ? edge.line.b : edge.line.a, axis.normal, no_limit<F>);
+            const Vec2<F> end = dot(axis.normal, edge.direction()) < 0 ? edge.line.b : edge.line.a;
+            return axis.width > skin_.own_error || passes_by(q, end, axis.normal, no_limit<F>);
         });
     }
 

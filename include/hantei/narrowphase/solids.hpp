@@ -6,7 +6,7 @@
 // boundary then gives the normals, and decides the open rule at seams and joints.
 #pragma once
 
-#include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <type_traits>
 
@@ -108,11 +108,11 @@ HANTEI_DETAIL_RELEASE_INLINE bool meets_open_faces(const P& p, const Q& q, const
     return are_convex<P, Q> && is_open(p, -normal) && is_open(q, normal);
 }
 
-// Whether the exact tests can miss that a valid form penetrates a solid.
+// Whether a valid form has no inside.
 template <class Form>
-bool may_slip(const Form& form) {
+bool is_flat(const Form& form) {
     if constexpr (is_solid_form<Form>) {
-        return false;
+        return !form.is_filled();
     } else {
         return with_convex(form, [](const auto& convex) { return convex.is_flat(); });
     }
@@ -121,7 +121,7 @@ bool may_slip(const Form& form) {
 template <class P, class Q>
 HANTEI_DETAIL_NOINLINE bool penetrates_at_seam(const P& p, const Q& q) {
     constexpr bool are_trees = is_solid_form<Bare<decltype(p.form)>> && is_solid_form<Bare<decltype(q.form)>>;
-    if (!forms_overlap(p.form, q.form, Edges::closed) || !(are_trees || may_slip(p.form) || may_slip(q.form)))
+    if (!forms_overlap(p.form, q.form, Edges::closed) || !(are_trees || is_flat(p.form) || is_flat(q.form)))
         return false;
     return with_boundaries(p, q, [](const auto& of_p, const auto& of_q) {
         if (!of_q.is_lone_convex()) return solids_penetrate(of_p, of_q);
@@ -258,12 +258,12 @@ private:
     // normal. One that has pierced the solid meets them as it would in a plain set of the parts.
     Touch<F> at_internal_edge(const Boundary<T>& p, const Boundary<T>& q,
                               const BoundarySweep<T>& sweep) const {
-        const bool is_flat = p.convex() && p.convex()->is_flat();
+        const bool is_line = p.convex() && p.convex()->is_flat();
         const auto surface = push_at_touch(p.whole(), motion * touch.time, q.whole(), touched_box(p, q),
-                                           is_flat ? sweep.margin() : tolerance.most(), motion);
+                                           is_line ? sweep.margin() : tolerance.most(), motion);
         const Separation<F> at = surface ? surface->separation : Separation<F>{{}, lowest<F>};
         const bool is_at_surface = at.width >= -sweep.margin(), closes_in = sweep.closes_in(at.normal);
-        const bool is_in_seam = is_flat && !is_at_surface && touch.time < 1;
+        const bool is_in_seam = is_line && !is_at_surface && touch.time < 1;
         if (is_open && !is_in_seam && (!is_open_hit || (is_at_surface && !closes_in))) return {};
         return {touch.time, is_at_surface || closes_in ? at.normal : touch.normal, true};
     }
@@ -279,7 +279,7 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_boundaries(const SweepQuestion<T>& t
     const SweepQuestion<T> closed{test.motion, Edges::closed};
     const auto start = solid_answer(ContactQuestion<T>{{}, Edges::closed}, p, q);
     if constexpr (are_convex<P, Q>) {
-        if (is_open && !touch && !start && !may_slip(p.form) && !may_slip(q.form)) return {};
+        if (is_open && !touch && !start && !is_flat(p.form) && !is_flat(q.form)) return {};
         if (is_open && !touch) touch = dispatch_forms(closed, p.form, q.form);
     } else if (!is_open && !start) {
         touch = best_of_edges(closed, p.form, q.form, closed.nothing());
@@ -297,7 +297,18 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_boundaries(const SweepQuestion<T>& t
         {touch.time, vec2_cast<F>(touch.normal), touch.is_at_corner},
         is_open,
         is_open_hit};
-    const Touch<F> found = with_boundaries(p, q, sweep);
+    Touch<F> found = with_boundaries(p, q, sweep);
+    if constexpr (is_whole<T>) {
+        // Near a corner, rounding a whole step can take a point across a line that its path does not cross.
+        const auto is_crossed = [&](const Vec2<F>& step) {
+            const SweepQuestion<T> by{vec2_cast<F>(Vec2<std::int64_t>{nearest_to<std::int64_t>(step.x),
+                                                                      nearest_to<std::int64_t>(step.y)}),
+                                      Edges::closed};
+            return by.motion != Vec2<F>{} && best_of_edges(by, p.form, q.form, by.nothing());
+        };
+        const bool stops_short = is_open && found && !start && is_flat(p.form) && is_flat(q.form);
+        while (stops_short && is_crossed(motion * found.time)) found.time /= 2;
+    }
     return found ? Touch<Real<T>>::at(Entry<F>{found.time, found.normal}, found.is_at_corner)
                  : Touch<Real<T>>{};
 }

@@ -58,9 +58,7 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_open(const Difference& shapes, const
     const Vec2<F> flat_normal = normal_if_flat(shapes, tolerance);
     if (HANTEI_DETAIL_UNLIKELY(flat_normal != Vec2<F>{})) {
         const Skin<F> skin = skin_of(p_box, motion, q_box);
-        const auto grazes = [&](const Separation<F>& axis) {
-            return axis.width >= -skin.graze_along(axis.normal);
-        };
+        const auto grazes = [&](const Separation<F>& axis) { return axis.width >= -skin.own_error; };
         const Entry<F> stop = sweep_flat(shapes, flat_normal, motion, skin, grazes);
         return stop.found() ? Touch<Real<T>>::at(stop) : Touch<Real<T>>{};
     }

@@ -116,10 +116,6 @@ struct Skin {
     // The least gap that a whole motion may leave.
     F least_along(const Vec2<F>& normal) const { return is_whole ? 2 * own_error : along(normal) / 2; }
 
-    // The most that a path may cut off the end of a line, and still only graze it. It is less than any gap
-    // that a slide leaves, so a point that slides along one line is stopped by the next.
-    F graze_along(const Vec2<F>& normal) const { return least_along(normal) / 2; }
-
     // The most that rounding takes from the gap in one step of a slide. Along an axis it takes nothing.
     F drift_along(const Vec2<F>& normal) const {
         return is_whole || normal.x == 0 || normal.y == 0 ? 0 : along(normal) / (4 * coordinate_roundings);
