@@ -320,6 +320,12 @@ HANTEI_DETAIL_RELEASE_INLINE Touch<Real<T>> solid_answer(const SweepQuestion<T>&
     if constexpr (are_convex<P, Q>) {
         touch = dispatch_forms(test, p.form, q.form);
         if (touch ? meets_open_faces(p, q, touch.normal) : test.edges != Edges::open) return touch;
+        // A ray that goes in between the ends of a face has met the surface there, or has pierced it before.
+        // Only one along an axis can run along a box's side without meeting its corner.
+        if constexpr (is_one_of<Bare<decltype(p.form)>, Vec2> && P::is_lone_convex) {
+            const bool is_slanted = test.motion.x != 0 && test.motion.y != 0;
+            if (test.edges != Edges::open && touch.time > 0 && !touch.is_at_corner && is_slanted) return touch;
+        }
     }
     return sweep_boundaries(test, p, q, touch);
 }
