@@ -24,6 +24,7 @@
 
 #include "../core/function_ref.hpp"
 #include "entry.hpp"
+#include "forms.hpp"
 #include "separation.hpp"
 
 namespace hantei::detail {
@@ -63,22 +64,44 @@ struct Part {
     Aabb<Precise<T>> box() const { return convex ? convex->box : search_box(tree->bounds()); }
 };
 
+template <class T>
+using VisitPart = FunctionRef<bool(const Part<T>&)>;
+
+// How much of a tile map's cell is solid.
+enum class Cover { empty, partial, full };
+
 // A compound or a tile map.
 template <class T>
 struct Union {
-    using Visit = FunctionRef<bool(const Part<T>&)>;
-
     // Visits the parts that touch a region, until a visit returns false. Returns whether none did.
-    FunctionRef<bool(const Aabb<Precise<T>>&, Visit)> for_each_part;
+    FunctionRef<bool(const Aabb<Precise<T>>&, VisitPart<T>)> for_each_part;
 
-    Vec2<Precise<T>> cell;  // The size of a tile, or zero.
+    // Of the cell that a point is in. Where the cells round a side are empty or full, they tell all about it.
+    FunctionRef<Cover(const Vec2<Precise<T>>&)> cover_at;
+
+    Vec2<Precise<T>> cell;  // Zero for a compound, which is partial everywhere.
+
+    bool is_map() const { return cell.x > 0; }
 };
+
+// Most sides follow an axis, and need no root.
+template <class F>
+HANTEI_DETAIL_RELEASE_INLINE Vec2<F> unit_along(const Vec2<F>& way) {
+    if (way.y == 0) return {std::copysign(F{1}, way.x), 0};
+    return way.x == 0 ? Vec2<F>{0, std::copysign(F{1}, way.y)} : to_polar(way).direction;
+}
+
+// The bounds of a line that is known to be valid.
+template <class F>
+HANTEI_DETAIL_INLINE Aabb<F> box_of(const Capsule<F>& line) {
+    return grown(box_around(point_box(line.a), point_box(line.b)), line.radius);
+}
 
 // From a point to the nearest point of a line.
 template <class F>
 Vec2<F> way_to_line(const Vec2<F>& point, const Capsule<F>& line) {
-    const auto [direction, length] = to_polar(line.b - line.a);
-    if (dot(direction, line.a - point) >= 0 || length == 0) return line.a - point;
+    const Vec2<F> direction = unit_along(line.b - line.a);
+    if (dot(direction, line.a - point) >= 0) return line.a - point;
     if (dot(direction, line.b - point) <= 0) return line.b - point;
     return turned_left(direction) * cross(direction, line.a - point);
 }
@@ -104,8 +127,19 @@ public:
 
     // Whether a point is in the whole solid, without its round parts. One on an edge may get either answer.
     bool encloses(const Vec2<F>& point) const {
+        if (const Cover cover = cover_at(point); cover != Cover::partial) return cover == Cover::full;
         return !whole().for_each_part(point_box(point), [&](const Part<T>& part) {
             return !(part.tree ? part.tree->encloses(point) : is_in_polygon(point, *part.convex));
+        });
+    }
+
+    // Whether `holds(point)` for one point of each ring or convex part that touches a region.
+    template <class Holds>
+    bool has_point_where(const Aabb<F>& region, Holds holds) const {
+        const auto holds_corner = [&](const Vec2<T>& corner) { return holds(vec2_cast<F>(corner)); };
+        return !for_each_part(region, [&](const Part<T>& part) {
+            return !(part.tree ? part.tree->has_ring_where(region, holds_corner)
+                               : holds(part.convex->middle()));
         });
     }
 
@@ -123,7 +157,7 @@ public:
             });
         }
         return for_each_side(region, [&](const Side& side) {
-            return score_within(bounds_of(side.line)) > limit || visit_exposed(side, region, visit_edge);
+            return score_within(box_of(side.line)) > limit || visit_exposed(side, region, visit_edge);
         });
     }
 
@@ -137,7 +171,7 @@ public:
     template <class Visit>
     bool for_each_free_stretch(const Vec2<F>& a, const Vec2<F>& b, Visit visit) const {
         const Side side{{a, b, 0}, true};
-        return visit_exposed(side, bounds_of(side.line), FunctionRef<bool(const Edge<F>&)>(&visit));
+        return visit_exposed(side, box_of(side.line), FunctionRef<bool(const Edge<F>&)>(&visit));
     }
 
     // Whether a tree's edge is all exposed, and meets only its neighbours.
@@ -184,6 +218,10 @@ private:
 
     bool is_whole_union() const { return !part_.convex && !part_.tree; }
 
+    Cover cover_at(const Vec2<F>& point) const {
+        return union_ && union_->is_map() ? union_->cover_at(point) : Cover::partial;
+    }
+
     static bool is_in_polygon(const Vec2<F>& point, const Convex<F>& polygon) {
         const F error = crack_width<F>(point_box(point));
         for (std::size_t k = 0; k < polygon.hull.sides; ++k) {
@@ -195,7 +233,7 @@ private:
 
     template <class Visit>
     bool for_each_part(const Aabb<F>& region, Visit visit) const {
-        if (is_whole_union()) return union_->for_each_part(region, typename Union<T>::Visit(&visit));
+        if (is_whole_union()) return union_->for_each_part(region, VisitPart<T>(&visit));
         return !do_meet(part_.box(), region) || visit(part_);
     }
 
@@ -213,7 +251,7 @@ private:
             for (std::size_t k = 0; k < (is_line ? 1 : convex.hull.sides); ++k) {
                 const Capsule<F> line{convex.corner(k), convex.corner(is_line ? convex.hull.turn : k + 1),
                                       convex.radius};
-                if (do_meet(bounds_of(line), region) && !visit(Side{line, is_line})) return false;
+                if (do_meet(box_of(line), region) && !visit(Side{line, is_line})) return false;
             }
             return true;
         });
@@ -239,7 +277,7 @@ private:
 
     Cut next_cut(const Side& side, const Polar<F>& along, F width, F after) const {
         Cut first{along.length, along.length};
-        const Aabb<F> region = grown(bounds_of(side.line), width + width);
+        const Aabb<F> region = grown(box_of(side.line), width + width);
         const auto local = [&](const Vec2<F>& point) {
             return Vec2<F>{dot(along.direction, point - side.line.a),
                            cross(point - side.line.a, along.direction)};
@@ -268,16 +306,22 @@ private:
         const std::optional<Capsule<F>> line = cut_off(given.line, region);
         if (!line) return true;
         const Side side{*line, given.may_face_left};
-        const F width = crack_width<T>(bounds_of(*line));
-        const Polar<F> along{to_polar(given.line.b - given.line.a).direction,
-                             to_polar(line->b - line->a).length};
+        const F width = crack_width<T>(box_of(*line));
+        const Vec2<F> direction = unit_along(given.line.b - given.line.a);
+        const Polar<F> along{direction, dot(direction, line->b - line->a)};
         const Vec2<F> right = -turned_left(along.direction);
-        if (along.length == 0) {
+        if (along.length <= 0) {
+            if (given.line.a != given.line.b) return true;
             const bool is_buried =
                 line->radius == 0 && encloses(line->a + right * width) && encloses(line->a - right * width);
             return is_buried || visit(Edge<F>{*line, {}, {}, {}, true});
         }
-        if (line->radius > 0) return visit(linked(*line, right, true, width));
+        if (line->radius > 0) return visit(linked(*line, right, true, region));
+        if (!side.may_face_left && (right.x == 0 || right.y == 0)) {
+            const Cover in_front = cover_at((line->a + line->b) / 2 + right * width);
+            if (in_front != Cover::partial)
+                return in_front == Cover::full || visit(linked(*line, right, false, region));
+        }
 
         const auto point_at = [&](F place) {
             return place == along.length ? line->b : line->a + along.direction * place;
@@ -291,8 +335,8 @@ private:
             const bool is_free_right = !encloses(middle + right * width),
                        is_free_left = side.may_face_left && !encloses(middle - right * width);
             const Vec2<F> a = point_at(from.on_side), b = point_at(to.on_side);
-            if (is_free_right ? !visit(linked({a, b, 0}, right, is_free_left, width))
-                              : is_free_left && !visit(linked({b, a, 0}, -right, false, width)))
+            if (is_free_right ? !visit(linked({a, b, 0}, right, is_free_left, region))
+                              : is_free_left && !visit(linked({b, a, 0}, -right, false, region)))
                 return false;
         }
         return true;
@@ -304,18 +348,35 @@ private:
     void for_each_end_of_sides_at(const Vec2<F>& point, F radius, F width, Visit visit) const {
         whole().for_each_side(grown(point_box(point), width), [&](const Side& side) {
             const Capsule<F>& line = side.line;
-            if (line.radius != radius || to_polar(way_to_line(point, line)).length > width) return true;
-            const Vec2<F> way = to_polar(line.b - line.a).direction;
+            const Vec2<F> to_line = way_to_line(point, line);
+            if (line.radius != radius || dot(to_line, to_line) > squared(width)) return true;
+            const Vec2<F> way = unit_along(line.b - line.a);
             if (dot(way, line.b - point) > width) visit(line.b, way);
             if (dot(way, point - line.a) > width) visit(line.a, -way);
             return true;
         });
     }
 
-    Edge<F> linked(const Capsule<F>& line, const Vec2<F>& normal, bool is_two_sided, F width) const {
+    // No test meets an end that is outside of its region, so the edge goes straight on there.
+    Edge<F> linked(const Capsule<F>& line, const Vec2<F>& normal, bool is_two_sided,
+                   const Aabb<F>& region) const {
         Edge<F> edge{line, normal, {}, {}, is_two_sided};
-        edge.at_a = end_of(edge, line.a, -edge.direction(), width);
-        edge.at_b = end_of(edge, line.b, edge.direction(), width);
+        const F width = crack_width<T>(box_of(line));
+        const auto link = [&](const Vec2<F>& end, const Vec2<F>& ahead) -> typename Edge<F>::End {
+            if (!do_meet(grown(point_box(end), line.radius + width), region)) return {{ahead, ahead}, false};
+            if (!is_two_sided && (ahead.x == 0 || ahead.y == 0)) {
+                const auto cover = [&](F on, F out) {
+                    return cover_at(end + (ahead * on + normal * out) * width);
+                };
+                const Cover next = cover(1, -1), diagonal = cover(1, 1);
+                if (next == Cover::full && diagonal != Cover::partial) return {{ahead, ahead}, false};
+                if (next == Cover::empty && diagonal != Cover::partial && cover(-1, -1) == Cover::full)
+                    return {{-normal, -normal}, diagonal == Cover::full};
+            }
+            return end_of(edge, end, ahead, width);
+        };
+        edge.at_a = link(line.a, -edge.direction());
+        edge.at_b = link(line.b, edge.direction());
         return edge;
     }
 
@@ -368,11 +429,11 @@ private:
             std::swap(corners[0], corners[3]);
             std::swap(corners[1], corners[2]);
         }
-        const Vec2<F> ahead = to_polar(corners[2] - corners[1]).direction;
+        const Vec2<F> ahead = unit_along(corners[2] - corners[1]);
         Edge<F> edge{
             {corners[1], corners[2], 0}, -turned_left(ahead), {}, {}, exposure == (faces_left | faces_right)};
-        const Vec2<F> from_a = way_from_corner(to_polar(corners[0] - corners[1]).direction, -ahead, edge),
-                      from_b = way_from_corner(to_polar(corners[3] - corners[2]).direction, ahead, edge);
+        const Vec2<F> from_a = way_from_corner(unit_along(corners[0] - corners[1]), -ahead, edge),
+                      from_b = way_from_corner(unit_along(corners[3] - corners[2]), ahead, edge);
         edge.at_a = {{from_a, from_a}, false};
         edge.at_b = {{from_b, from_b}, false};
         return visit(edge);

@@ -50,6 +50,11 @@ struct ContactQuestion : StaticTest {
         return found ? Answer(Contact<T>{-found->normal, found->depth}) : std::nullopt;
     }
 
+    template <class P, class Q>
+    static Answer answer_of(const P& /*p*/, const Q& /*q*/, const Contact<T>& contact) {
+        return contact;
+    }
+
     // The routines give a separation: joining two optionals would send the common one through memory too.
     template <class Kind, class P, class Q>
     HANTEI_DETAIL_RELEASE_INLINE Answer operator()(Kind kind, const P& p, const Q& q) const {

@@ -57,15 +57,14 @@ bool with_straight_boundary(const S& solid, Use use) {
     if constexpr (is_solid_form<S>) {
         return use(Boundary<T>({nullptr, &solid}));
     } else {
-        return with_union(solid, [&](const Union<T>& whole) {
-            using Visit = typename Union<T>::Visit;
-            const auto for_each_part = [&](const Aabb<Precise<T>>& region, Visit visit) {
-                const auto straighten = [&](const Part<T>& part) { return with_straight_sides(part, visit); };
-                return whole.for_each_part(region, Visit(&straighten));
-            };
-            const Union<T> straight{decltype(whole.for_each_part)(&for_each_part), whole.cell};
-            return use(Boundary<T>({}, &straight));
-        });
+        const UnionOf<S> parts{solid};
+        const Union<T> whole = parts.erased();
+        const auto for_each_part = [&](const Aabb<Precise<T>>& region, VisitPart<T> visit) {
+            const auto straighten = [&](const Part<T>& part) { return with_straight_sides(part, visit); };
+            return whole.for_each_part(region, VisitPart<T>(&straighten));
+        };
+        const Union<T> straight{decltype(whole.for_each_part)(&for_each_part), whole.cover_at, whole.cell};
+        return use(Boundary<T>({}, &straight));
     }
 }
 
@@ -99,7 +98,7 @@ bool holds_form(const P& outer, const Q& inner) {
         if constexpr (is_tree || has_parts) {
             return with_straight_boundary(outer, [&](const auto& solid) {
                 return solid.for_each_edge(region, [&](const Edge<F>& edge) {
-                    const Vec2<F> in_front = edge.normal * crack_width<Raw<T>>(bounds_of(edge.line));
+                    const Vec2<F> in_front = edge.normal * crack_width<Raw<T>>(box_of(edge.line));
                     return !inner.encloses((edge.line.a + edge.line.b) / 2 + in_front);
                 });
             });
@@ -109,11 +108,13 @@ bool holds_form(const P& outer, const Q& inner) {
         if constexpr (is_tree) {
             if (!forms_overlap(inner, outer, Edges::closed) || crosses_plain_edge(outer, inner)) return false;
         }
-        return with_precise_convex(inner, [&](const Convex<F>& shape) {
+        const auto is_held = [&](const Part<Raw<T>>& part) {
+            const Convex<F>& shape = *part.convex;
             if (shape.is_flat() && shape.hull.sides == 0) return is_tree;
             return with_straight_boundary(outer,
                                           [&](const auto& solid) { return solid_contains(solid, shape); });
-        });
+        };
+        return visit_as_part(inner, VisitPart<Raw<T>>(&is_held));
     } else {
         return convex_contains(outer, inner);
     }

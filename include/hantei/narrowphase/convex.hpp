@@ -88,6 +88,38 @@ HANTEI_DETAIL_INLINE const auto& convex_form(const Polygon<T, N>& polygon) {
     return PolygonAccess::data(polygon);
 }
 
+// The kinds of pair that have shortcuts. Where one shape is a disc, it is the second.
+namespace kind {
+struct Hulls {};
+struct Boxes : Hulls {};
+struct Discs : Hulls {};
+struct BoxAndDisc : Hulls {};
+struct Estimated : Hulls {};  // Those that estimates.hpp knows.
+}  // namespace kind
+
+// Whether a form is a floating polygon of up to eight corners, with or without a radius.
+template <class S>
+inline constexpr bool is_small_polygon =
+    is_ieee<ShapeCoordinate<S>>&& is_one_of<S, Aabb, Segment, Capsule, Triangle, OrientedBox>;
+template <class T, std::size_t N>
+inline constexpr bool is_small_polygon<PolygonData<T, N>> = keeps_faces<T, N>;
+
+template <class P, class Q>
+constexpr auto kind_of() {
+    if constexpr (is_boxlike<P> && is_boxlike<Q>) {
+        return kind::Boxes{};
+    } else if constexpr (is_disc<P> && is_disc<Q>) {
+        return kind::Discs{};
+    } else if constexpr (is_box<P> && is_disc<Q>) {
+        return kind::BoxAndDisc{};
+    } else if constexpr (is_disc<Q> ? is_small_polygon<P> || is_segment_like<P>
+                                    : is_small_polygon<P> && is_small_polygon<Q>) {
+        return kind::Estimated{};
+    } else {
+        return kind::Hulls{};
+    }
+}
+
 template <class T>
 HANTEI_DETAIL_INLINE Circle<T> as_circle(const Vec2<T>& point) {
     return {point, T{}};
@@ -209,30 +241,6 @@ HANTEI_DETAIL_RELEASE_INLINE auto with_convex(const S& form, Use use) {
     HANTEI_DETAIL_ASSERT(hantei::is_valid(form));
     const auto& corners = hull_corners(form);
     return use(Convex<ShapeCoordinate<S>>{corners.view(), radius_of(form), form_bounds(form)});
-}
-
-template <class Item, std::size_t Count, class Use>
-HANTEI_DETAIL_NOINLINE auto with_room(const Use& use) {
-    Item items[Count];
-    return use(items);
-}
-
-// As `with_convex`, in precise coordinates, in which boundaries are.
-template <class S, class Use, class F = Precise<ShapeCoordinate<S>>>
-auto with_precise_convex(const S& form, Use use) {
-    return with_convex(form, [&](const auto& convex) {
-        const auto convert = [&](Vec2<F>* corners) {
-            for (std::size_t k = 0; k <= convex.hull.sides; ++k) corners[k] = convex.corner(k);
-            return use(Convex<F>{{corners, convex.hull.turn, convex.hull.sides},
-                                 static_cast<F>(convex.radius),
-                                 search_box(convex.box)});
-        };
-        // Few shapes need the stack that the largest polygon takes.
-        constexpr std::size_t most_usual_corners = 16;
-        return convex.hull.sides <= most_usual_corners
-                   ? with_room<Vec2<F>, most_usual_corners + 1>(convert)
-                   : with_room<Vec2<F>, most_polygon_corners + 1>(convert);
-    });
 }
 
 }  // namespace hantei::detail

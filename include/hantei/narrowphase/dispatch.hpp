@@ -18,41 +18,9 @@
 #include <type_traits>
 
 #include "compound_pairs.hpp"
-#include "forms.hpp"
+#include "members.hpp"
 
 namespace hantei::detail {
-
-// The kinds of pair that have shortcuts. Where one shape is a disc, it is the second.
-namespace kind {
-struct Hulls {};
-struct Boxes : Hulls {};
-struct Discs : Hulls {};
-struct BoxAndDisc : Hulls {};
-struct Estimated : Hulls {};  // Those that estimates.hpp knows.
-}  // namespace kind
-
-// Whether a form is a floating polygon of up to eight corners, with or without a radius.
-template <class S>
-inline constexpr bool is_small_polygon =
-    is_ieee<ShapeCoordinate<S>>&& is_one_of<S, Aabb, Segment, Capsule, Triangle, OrientedBox>;
-template <class T, std::size_t N>
-inline constexpr bool is_small_polygon<PolygonData<T, N>> = keeps_faces<T, N>;
-
-template <class P, class Q>
-constexpr auto kind_of() {
-    if constexpr (is_boxlike<P> && is_boxlike<Q>) {
-        return kind::Boxes{};
-    } else if constexpr (is_disc<P> && is_disc<Q>) {
-        return kind::Discs{};
-    } else if constexpr (is_box<P> && is_disc<Q>) {
-        return kind::BoxAndDisc{};
-    } else if constexpr (is_disc<Q> ? is_small_polygon<P> || is_segment_like<P>
-                                    : is_small_polygon<P> && is_small_polygon<Q>) {
-        return kind::Estimated{};
-    } else {
-        return kind::Hulls{};
-    }
-}
 
 // For two convex forms.
 template <class Test, class P, class Q>
@@ -64,31 +32,16 @@ HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer dispatch_forms(const Test& te
     }
 }
 
-// A form, and the compound, tile or user's shape that it is a part of. `Whole` is `Absent` if there is none.
-template <class Form, class Whole>
-struct Member {
-    static constexpr bool is_lone_convex = !is_solid_form<Form> && std::is_same_v<Whole, Absent>;
-
-    const Form& form;
-    const Whole& whole;
-};
-
-template <class Form, class S>
-HANTEI_DETAIL_INLINE auto member_of(const S& shape, const Form& form) {
-    if constexpr (is_union<S> && is_number<ShapeCoordinate<S>>) {
-        return Member<Form, S>{form, shape};
+// For two forms, each with the shape that it is a part of.
+template <class Test, class P, class Q, class WholeP, class WholeQ>
+HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer dispatch_members(const Test& test, const P& p, const Q& q,
+                                                                    [[maybe_unused]] const WholeP& whole_p,
+                                                                    [[maybe_unused]] const WholeQ& whole_q) {
+    constexpr bool has_solid = is_solid_form<P> || is_solid_form<Q> || is_union<WholeP> || is_union<WholeQ>;
+    if constexpr (has_solid && is_number<ShapeCoordinate<P>>) {
+        return solid_answer(test, member_of(whole_p, p), member_of(whole_q, q));
     } else {
-        return Member<Form, Absent>{form, no_whole};
-    }
-}
-
-template <class Test, class P, class Q>
-HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer dispatch_members(const Test& test, const P& p,
-                                                                    const Q& q) {
-    if constexpr (P::is_lone_convex && Q::is_lone_convex) {
-        return detail::dispatch_forms(test, p.form, q.form);
-    } else {
-        return solid_answer(test, p, q);
+        return detail::dispatch_forms(test, p, q);
     }
 }
 
@@ -109,7 +62,7 @@ HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer dispatch_parts(const Test& te
         const auto reach_of_p = [&] { return from_raw<T>(test.reach_of(form_bounds(p_form), Role::first)); };
         return detail::for_each_form(q, reach_of_p, [&](const auto& q_form) HANTEI_DETAIL_INLINE_LAMBDA {
             const typename Test::Answer found =
-                detail::dispatch_members(test, member_of(whole_p, p_form), member_of(whole_q, q_form));
+                detail::dispatch_members(test, p_form, q_form, whole_p, whole_q);
             if (test.is_better(found, best)) best = found;
             return !test.is_final(best);
         });
@@ -139,12 +92,10 @@ HANTEI_DETAIL_INLINE typename Test::Answer dispatch(const Test& test, const P& p
         return detail::dispatch_shapes_with_parts(test, p, q);
     } else if constexpr (only_compares) {
         return detail::dispatch_forms(test, convex_form(p), convex_form(q));
-    } else if constexpr (!require_number<ShapeCoordinate<P>>()) {
-        return test.nothing();
-    } else if constexpr (is_convex_shape<P> && is_convex_shape<Q>) {
-        return detail::dispatch_forms(test, convex_form(p), convex_form(q));
+    } else if constexpr (require_number<ShapeCoordinate<P>>()) {
+        return detail::dispatch_members(test, convex_form(p), convex_form(q), p, q);
     } else {
-        return solid_answer(test, member_of(p, convex_form(p)), member_of(q, convex_form(q)));
+        return test.nothing();
     }
 }
 

@@ -26,7 +26,7 @@ public:
           edge_(edge),
           line_{edge.line.a - offset, edge.line.b - offset, edge.line.radius},
           corners_(hull_corners(line_)),
-          error_(crack_width<F>(box_around(bounds_of(line_), bounds_of(edge.line)))) {}
+          error_(crack_width<F>(box_around(box_of(line_), box_of(edge.line)))) {}
 
     const Convex<F>& first() const { return first_; }
     const Edge<F>* first_edge() const { return first_edge_; }
@@ -89,6 +89,14 @@ public:
         bool is_exposed() const { return exposed.width > lowest<F>; }
     };
 
+    // A quick test whose yes is certain.
+    bool is_apart(F margin) const {
+        const auto parts = [&](const Vec2<F>& axis) {
+            return larger(along(axis).width, along(-axis).width) > margin;
+        };
+        return parts(edge_.normal) || (first_edge_ && parts(first_edge_->normal));
+    }
+
     // Of exposed axes that rounding alone tells apart, the edge's own normal stays.
     Gaps gaps() const {
         Gaps gaps;
@@ -115,7 +123,8 @@ bool search_pieces(const Boundary<T>& shape, const Aabb<F>& region, Score score,
                    Visit visit) {
     if (shape.is_lone_convex()) return visit(*shape.convex(), static_cast<const Edge<F>*>(nullptr));
     return shape.search(region, score, limit, [&](const Edge<F>& edge) {
-        return with_convex(edge.line, [&](const Convex<F>& convex) { return visit(convex, &edge); });
+        const HullCorners<F, 2> corners = hull_corners(edge.line);
+        return visit(Convex<F>{corners.view(), edge.line.radius, box_of(edge.line)}, &edge);
     });
 }
 
@@ -126,7 +135,7 @@ bool for_each_pair(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T
                    F margin, Visit visit) {
     const auto anywhere = [](const Aabb<F>& /*box*/) { return F{0}; };
     return q.for_each_edge(grown(region, margin), [&](const Edge<F>& edge) {
-        const Aabb<F> near_it = grown(moved_by(bounds_of(edge.line), -offset), margin);
+        const Aabb<F> near_it = grown(moved_by(box_of(edge.line), -offset), margin);
         return search_pieces(p, near_it, anywhere, F{0}, [&](const Convex<F>& convex, const Edge<F>* own) {
             return visit(EdgePair<F>(convex, own, offset, edge));
         });

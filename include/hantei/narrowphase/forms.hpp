@@ -37,8 +37,6 @@ inline constexpr bool is_union = !has_form<S>;
 template <class... Shapes>
 inline constexpr bool is_union<std::variant<Shapes...>> = (is_union<Shapes> || ...);
 
-inline constexpr Absent no_whole{};
-
 // Whether a shape is always a box.
 template <class S>
 inline constexpr bool counts_as_box = is_box<S>;

@@ -170,25 +170,25 @@ struct PointsQuestion : StaticTest {
 
     template <class Kind, class P, class Q>
     Answer operator()(Kind kind, const P& p, const Q& q) const {
-        return points_of(p, q, ContactQuestion<T>{{}, edges}(kind, p, q));
+        const auto contact = ContactQuestion<T>{{}, edges}(kind, p, q);
+        return contact ? answer_of(p, q, *contact) : nothing();
     }
 
     template <class P, class Q>
-    static Answer points_of(const P& p, const Q& q, const std::optional<Contact<T>>& contact) {
+    static Answer answer_of(const P& p, const Q& q, const Contact<T>& contact) {
         using F = Precise<T>;
         Answer answer;
-        if (!contact) return answer;
-        const FacingFaces<Raw<T>, ShapeCoordinate<P>> faces(
-            p, q, to_polar(vec2_cast<F>(contact->normal)).direction);
+        const FacingFaces<Raw<T>, ShapeCoordinate<P>> faces(p, q,
+                                                            to_polar(vec2_cast<F>(contact.normal)).direction);
         const auto add = [&](const auto& end, Real<T> depth) {
             answer.points_[answer.size_++] = {faces.point(end.across, times<F>(end.on_p + end.on_q, 0.5)),
                                               depth};
         };
-        add(faces.deep(), contact->depth);
+        add(faces.deep(), contact.depth);
         const F slack = faces.rounding();
         if (std::abs(faces.shallow().across - faces.deep().across) > slack &&
             faces.shallow().depth() >= -slack)
-            add(faces.shallow(), smaller(to_length<T>(faces.shallow().depth()), contact->depth));
+            add(faces.shallow(), smaller(to_length<T>(faces.shallow().depth()), contact.depth));
         return answer;
     }
 };

@@ -11,7 +11,7 @@
 
 #include <cmath>
 
-#include "dispatch.hpp"
+#include "convex.hpp"
 #include "minkowski.hpp"
 
 namespace hantei::detail {

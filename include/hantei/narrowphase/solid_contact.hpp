@@ -40,13 +40,15 @@ public:
         solid.for_each_edge(grown(shape.box, crack_width<F>(shape.box)), [&](const Edge<F>& edge) {
             const EdgePair<F> pair(shape, nullptr, {}, edge);
             const auto gaps = pair.gaps();
-            const F width = crack_width<T>(bounds_of(edge.line));
+            const F width = crack_width<T>(box_of(edge.line));
             if (gaps.widest > width || !gaps.is_exposed()) return true;
             tolerance_ = larger(tolerance_, width);
             insert({gaps.exposed, edge.line});
             return true;
         });
     }
+
+    std::size_t count() const { return count_; }
 
     // The least push that clears a convex part of the solid.
     std::optional<Push<F>> for_part(const Convex<F>& part) const {
@@ -171,7 +173,7 @@ Push<F> push_from_among_tiles(const Convex<F>& shape, const Union<T>& map) {
                 exits[k] = nearest_in_box(part.box(), at + out * taxicab_length(map.cell));
                 return false;
             };
-            if (!map.for_each_part(point_box(at), typename Union<T>::Visit(&pass))) continue;
+            if (!map.for_each_part(point_box(at), VisitPart<T>(&pass))) continue;
             const Push<F> push = push_past(shape, exits[k], out);
             if (!best || push.separation.width > best->separation.width) best = push;
         }
@@ -231,10 +233,16 @@ private:
 // The least push, of up to `limit`, that parts a shape from a whole solid. It has no depth if they only
 // touch.
 template <class T, class F>
-std::optional<Push<F>> parting_push(const Boundary<T>& shape, const Boundary<T>& solid, F limit) {
+std::optional<Push<F>> parting_push(const Boundary<T>& shape, const Boundary<T>& solid, F limit,
+                                    const Vec2<F>& likely_way, bool tries_all_round) {
     const MovesAgainstSolid<T> moves(shape, solid);
     Depenetration search(moves, limit, moves.error());
-    search.try_all_round({0, -1});
+    search.try_ray(likely_way);
+    if (tries_all_round) {
+        search.try_all_round({0, -1});
+    } else {
+        search.try_ray(-likely_way);
+    }
     if (!search.best()) return std::nullopt;
     const auto [way, depth] = to_polar(*search.best());
     const BoundaryHit<F> hit = moves.cast_for_lines(*search.best(), -*search.best());
@@ -258,8 +266,10 @@ Push<F> push_convex(const Convex<F>& shape, const Boundary<T>& solid) {
     const Offers<F> offers(shape, whole);
     std::optional<Push<F>> push = solid.convex() ? offers.for_part(*solid.convex()) : std::nullopt;
     if (!push) push = offers.for_all();
-    if (push && shape.hull.sides == 2 && -push->separation.width > 2 * shape.radius) {
-        const auto parting = parting_push(Boundary<T>({&shape}), whole, -push->separation.width);
+    if (push && shape.hull.sides == 2 && offers.count() > 1 && -push->separation.width > 2 * shape.radius) {
+        const Vec2<F> across = turned_left(unit_along(shape.corner(1) - shape.corner(0)));
+        const auto parting =
+            parting_push(Boundary<T>({&shape}), whole, -push->separation.width, across, false);
         if (parting && parting->separation.width > push->separation.width + crack_width<T>(shape.box))
             return *parting;
     }
@@ -297,7 +307,9 @@ template <class T, class F = Precise<T>>
 Push<F> push_tree(const Boundary<T>& tree, const Boundary<T>& solid) {
     const Boundary<T> shape = tree.alone(), whole = solid.whole();
     const Aabb<F> box = shape.box();
-    std::optional<Push<F>> push = parting_push(shape, whole, search_range(whole) + size_of(box));
+    // A good first way makes the search of all the others short.
+    const Vec2<F> away = to_polar(box.center() - shared_box(box, solid.box()).center()).direction;
+    const auto push = parting_push(shape, whole, search_range(whole) + size_of(box), away, true);
     if (push && push->on_second) return *push;
     if (push) return push_at_touch(shape, Vec2<F>{}, whole, box, crack_width<T>(box)).value_or(*push);
     return with_convex(

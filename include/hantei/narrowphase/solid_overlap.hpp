@@ -15,6 +15,7 @@ namespace hantei::detail {
 // Whether no tiny move parts a pair. The edge is one of `solid`.
 template <class T, class F>
 bool penetrates(const EdgePair<F>& pair, const Boundary<T>& solid) {
+    if (pair.is_apart(pair.error())) return false;
     const auto gaps = pair.gaps();
     if (gaps.widest > pair.error()) return false;
     if (gaps.exposed.width < -pair.error()) return true;
@@ -28,18 +29,18 @@ bool penetrates(const EdgePair<F>& pair, const Boundary<T>& solid) {
     return !passes_by(solid, end + (pair.edge().line.a - pair.line().a), axis, overhang - pair.error());
 }
 
-// Whether some of `p`, moved by `offset`, is inside the solid of `q` and touches none of its boundary.
+// Whether a ring or a part of `p`, moved by `offset`, is inside the solid of `q`. No pair of them penetrates,
+// so each is wholly inside or outside, and one that touches the boundary is outside.
 template <class T, class F>
 bool is_enclosed(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T>& q) {
-    const auto anywhere = [](const Aabb<F>& /*box*/) { return F{0}; };
-    const Aabb<F> region = shared_box(moved_by(q.box(), -offset), p.box());
-    return !search_pieces(p, region, anywhere, F{0}, [&](const Convex<F>& piece, const Edge<F>* own) {
-        if (!q.encloses(piece.middle() + offset)) return true;
-        const Aabb<F> box = moved_by(piece.box, offset);
-        return !q.whole().for_each_edge(grown(box, crack_width<F>(box)), [&](const Edge<F>& edge) {
-            const EdgePair<F> pair(piece, own, offset, edge);
-            return pair.gaps().widest > pair.error();
-        });
+    return p.has_point_where(shared_box(moved_by(q.box(), -offset), p.box()), [&](const Vec2<F>& own) {
+        const Vec2<F> point = own + offset;
+        const F error = crack_width<F>(box_around(point_box(own), point_box(point)));
+        return q.encloses(point) &&
+               q.whole().for_each_edge(grown(point_box(point), error), [&](const Edge<F>& edge) {
+                   return taxicab_length(way_to_line(point, edge.line)) >
+                          error + crack_width<F>(box_of(edge.line));
+               });
     });
 }
 

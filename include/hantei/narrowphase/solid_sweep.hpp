@@ -64,7 +64,7 @@ public:
         const auto time_from_start = [&](const Aabb<F>& box) { return time_to(start, box); };
         q.search(
             shared_box(path_of(start, motion_), q.box()), time_from_start, limit, [&](const Edge<F>& edge) {
-                const Aabb<F> target = moved_by(bounds_of(edge.line), -offset);
+                const Aabb<F> target = moved_by(box_of(edge.line), -offset);
                 const auto time_to_edge = [&](const Aabb<F>& box) { return time_to(box, target); };
                 const auto keep_first = [&](const Convex<F>& convex, const Edge<F>* own) {
                     const EdgePair<F> pair(convex, own, offset, edge);

@@ -63,8 +63,14 @@ public:
     HANTEI_DETAIL_RELEASE_INLINE double place_of(const T& value) const {
         return times(difference<double>(HANTEI_DETAIL_FAST_MATH ? limited(value) : value, origin_), scale_);
     }
-    double place_of_precise(double value) const {
-        return times(value - static_cast<double>(origin_), scale_);
+
+    // The line that holds a coordinate, or else -1 or the count.
+    int line_at(Precise<T> value) const {
+        const double place = times(static_cast<double>(value) - static_cast<double>(origin_), scale_);
+        const auto line = static_cast<int>(larger(0.0, smaller<double>(place, count_ - 1)));
+        return value < static_cast<Precise<T>>(edge(line))       ? line - 1
+               : value < static_cast<Precise<T>>(edge(line + 1)) ? line
+                                                                 : line + 1;
     }
 
     // The lines that touch a stretch, which is in cells. One is added first, so that truncating rounds down.

@@ -78,13 +78,29 @@ struct Neighbours<PlacedTile<T, TileAt>> {
         return vec2_cast<Precise<T>>(Vec2<Raw<T>>{grid.x.size(), grid.y.size()});
     }
 
+    static Cover cover_at(const Placed& own, const Vec2<Precise<T>>& point) {
+        const TileGrid<Raw<T>>& grid = TileAccess::grid(*own.map);
+        const int column = grid.x.line_at(point.x), row = grid.y.line_at(point.y);
+        if (!has_tile(own, column, row)) return Cover::empty;
+        const auto leaves_room = [&]([[maybe_unused]] const auto& form) {
+            if constexpr (is_box<Bare<decltype(form)>>) return form != grid.cell(column, row);
+            return true;
+        };
+        return Placed::is_full || !Placed{own.map, {column, row}}.for_each_form(leaves_room) ? Cover::full
+                                                                                             : Cover::partial;
+    }
+
     // A full tile's face is exposed if the cell before it is empty.
     HANTEI_DETAIL_RELEASE_INLINE static bool is_open_face(const Placed& own, const Vec2<Real<T>>& normal) {
         if (!Placed::is_full || (normal.x != 0 && normal.y != 0)) return false;
-        const int column = own.tile.column - static_cast<int>(normal.x),
-                  row = own.tile.row - static_cast<int>(normal.y);
-        return column < 0 || column >= own.map->columns() || row < 0 || row >= own.map->rows() ||
-               !TileAccess::at(*own.map, column, row);
+        return !has_tile(own, own.tile.column - static_cast<int>(normal.x),
+                         own.tile.row - static_cast<int>(normal.y));
+    }
+
+private:
+    HANTEI_DETAIL_RELEASE_INLINE static bool has_tile(const Placed& own, int column, int row) {
+        return column >= 0 && column < own.map->columns() && row >= 0 && row < own.map->rows() &&
+               TileAccess::at(*own.map, column, row);
     }
 };
 
