@@ -195,18 +195,22 @@ public:
 
     F error() const { return crack_width<F>(grown(box_, size_)); }
 
+    // A step past the way out is taken back by the slide, so long steps lose nothing but narrow gaps. Sprites
+    // fit into those mostly along an axis, and only there does a ray go from edge to edge.
     F blocked_length(const Vec2<F>& place, const Vec2<F>& direction, F limit) const {
+        const F gone = dot(place, direction);
+        const bool is_on_axis = direction.x == 0 || direction.y == 0;
+        const F stride = is_on_axis ? 0 : gone + limit < size_ ? (gone + limit) / probes_per_ray : gone;
+        const F least = larger(stride, times(size_, least_step)) + error();
         F blocked = 0;
         for_each_pair(shape_, place, solid_, moved_by(box_, place), error(), [&](const EdgePair<F>& pair) {
             if (!penetrates(pair, solid_)) return true;
             const HullDifference<F> shapes = pair.shapes();
-            const F through = -shapes.entry(-direction, shapes.radius).time;
-            blocked = larger(blocked, larger(through, times(size_, least_step) + error()));
-            return blocked <= limit;
+            blocked = larger(blocked, larger(-shapes.entry(-direction, shapes.radius).time, least));
+            return is_on_axis && blocked <= limit;
         });
-        return blocked == 0 && is_either_enclosed(shape_, place, solid_)
-                   ? times(size_, enclosed_step) + error()
-                   : blocked;
+        if (blocked > 0 || !is_either_enclosed(shape_, place, solid_)) return blocked;
+        return larger(least, times(size_, enclosed_step));
     }
 
     Entry<F> cast(const Vec2<F>& place, const Vec2<F>& motion) const {
@@ -221,8 +225,10 @@ public:
     static bool accepts(const Vec2<F>& /*place*/) { return true; }
 
 private:
-    // These are shares of the smaller shape's size. A step past the way out is taken back by the slide.
+    // These are shares of the smaller shape's size.
     static constexpr F least_step = 0x1p-10, enclosed_step = 0.125;
+
+    static constexpr int probes_per_ray = 3;
 
     const Boundary<T>& shape_;
     const Boundary<T>& solid_;
