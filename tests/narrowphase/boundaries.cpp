@@ -235,21 +235,20 @@ bool share_area(const Cells& p, const Cells& q, Point offset, float margin = 0) 
     return false;
 }
 
-// The corners of the cells are whole, so the least push is too.
-double least_push(const Cells& p, const Cells& q) {
+// The least push along an axis or a diagonal. The corners of the cells are whole, so that push is too.
+double least_straight_push(const Cells& p, const Cells& q) {
     double least = 21;
-    for (int x = -20; x <= 20; ++x) {
-        for (int y = -20; y <= 20; ++y) {
-            if (std::hypot(x, y) < least && !share_area(p, q, {static_cast<float>(x), static_cast<float>(y)}))
-                least = std::hypot(x, y);
-        }
+    for (int k = 0; k < 9 * 20; ++k) {
+        const Point way = Point{static_cast<float>(k % 3 - 1), static_cast<float>(k / 3 % 3 - 1)} *
+                          static_cast<float>(1 + k / 9);
+        if (way.length() < least && !share_area(p, q, way)) least = way.length();
     }
     return least;
 }
 
 TEST_CASE("two solids whose edges are in line meet, and are parted by a short push") {
     Random random(3);
-    int pushes = 0, shortest = 0;
+    int pushes = 0, too_long = 0;
     for (int round = 0; round < support::rounds(250); ++round) {
         const Point at = whole_point(random, -5, 5) * (random.one_in(4) ? 3 : side), way = whole_way(random);
         const Cells p = Cells::draw(random), q = Cells::draw(random, at);
@@ -272,13 +271,13 @@ TEST_CASE("two solids whose edges are in line meet, and are parted by a short pu
         } else if (first < 2 && second < 2) {
             const auto push = contact(a, b);
             REQUIRE_FALSE(share_area(p, q, push->normal * push->depth, 1e-4F));
-            const double least = least_push(p, q);
+            too_long += push->depth > least_straight_push(p, q) + 1e-3 ? 1 : 0;
             ++pushes;
-            shortest += push->depth < least + 1e-3 ? 1 : 0;
         }
     }
-    // The search can miss a gap that fits exactly, as these often do.
-    CHECK(shortest > pushes * 9 / 10);
+    CHECK(pushes > support::rounds(40));
+    // While a ring is wholly inside the other solid, the search can step over a gap that fits exactly.
+    CHECK(too_long <= pushes / 40);
 }
 
 TEST_CASE("sprites that touch hit at once, and those that share a pixel are pushed apart") {

@@ -235,7 +235,10 @@ std::string open_sweep_fault(int count, const Grid<T>& grid, F step) {
         };
         const double at_start = depth_at(0);
         // A point keeps a skin from a line, which thin_walls.cpp tests.
-        const bool is_flat = reference::depth(p.blob, p.blob) + reference::depth(q.blob, q.blob) < 1e-9;
+        Blob both = reference::moved(q.blob, p.blob.points[0].x - q.blob.points[0].x,
+                                     p.blob.points[0].y - q.blob.points[0].y);
+        both.points.insert(both.points.end(), p.blob.points.begin(), p.blob.points.end());
+        const bool is_flat = p.blob.radius == 0 && reference::depth(both, both) < 1e-9;
         if (is_flat && std::max(at_start, depth_at(1)) > -1e-9) return nullptr;
         if (is_flat && std::is_integral_v<T> && at_start > -1) return nullptr;
         const double on_way = reference::depth(reference::smeared(p.blob, x, y), q.blob);

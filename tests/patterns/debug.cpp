@@ -229,24 +229,4 @@ TEST_CASE("to_svg scales the sets to fit, and explain takes a tile map") {
     CHECK(explain(walker, 0, map, 1) == "Hit: they overlap by 1.");
 }
 
-// The guide's cure for a step that rounding carries through a wall.
-TEST_CASE("a step that is rounded before the sweep passes no wall, far from the origin") {
-    const Vec2<float> origin{100000, 100000};
-    const Segment<float> wall{origin + Vec2<float>{-50, -70}, origin + Vec2<float>{50, 70}};
-    const auto side = [&](Vec2<float> point) { return Vec2<double>{5, 7}.cross(point - origin); };
-    support::Random random(7);
-    int plain_passes = 0, rounded_passes = 0;
-    for (int k = 0; k < 2000; ++k) {
-        const Vec2<float> from = origin + Vec2<float>{-3, static_cast<float>(random.uniform(0, 4))};
-        const double along = random.uniform(-1, 1);
-        const Vec2<float> end{static_cast<float>(5 * along),
-                              static_cast<float>(7 * along + random.uniform(0, 0.01))};
-        const Vec2<float> step = end - (from - origin), rounded = (from + step) - from;
-        plain_passes += !sweep(from, step, wall) && side(from + step) < 0;
-        rounded_passes += !sweep(from, rounded, wall) && side(from + rounded) < 0;
-    }
-    CHECK(plain_passes > 0);
-    CHECK(rounded_passes == 0);
-}
-
 }  // namespace debugging

@@ -82,8 +82,9 @@ private:
     Touch<F> at_internal_edge(const Boundary<T>& p, const Boundary<T>& q,
                               const BoundarySweep<T>& sweep) const {
         const bool is_flat = p.convex() && p.convex()->is_flat();
-        const auto surface = push_at_touch(p.whole(), motion * touch.time, q.whole(), touched_box(p, q),
-                                           is_flat ? sweep.margin() : tolerance.most(), motion);
+        const auto surface =
+            push_at_touch(p.whole(), motion * touch.time, q.whole(), moved_by(p.box(), motion * touch.time),
+                          is_flat ? sweep.margin() : tolerance.most(), motion);
         const Separation<F> at = surface ? surface->separation : Separation<F>{{}, lowest<F>};
         const bool is_at_surface = at.width >= -sweep.margin(), closes_in = sweep.closes_in(at.normal);
         const bool is_in_seam = is_flat && !is_at_surface && touch.time < 1;

@@ -196,18 +196,19 @@ public:
     F error() const { return crack_width<F>(grown(box_, size_)); }
 
     // A step past the way out is taken back by the slide, so long steps lose nothing but narrow gaps. Sprites
-    // fit into those mostly along an axis, and only there does a ray go from edge to edge.
+    // fit into those mostly along an axis or a diagonal, and only there does a ray go from edge to edge.
     F blocked_length(const Vec2<F>& place, const Vec2<F>& direction, F limit) const {
         const F gone = dot(place, direction);
-        const bool is_on_axis = direction.x == 0 || direction.y == 0;
-        const F stride = is_on_axis ? 0 : gone + limit < size_ ? (gone + limit) / probes_per_ray : gone;
+        const bool is_on_grid =
+            direction.x == 0 || direction.y == 0 || std::abs(direction.x) == std::abs(direction.y);
+        const F stride = is_on_grid ? 0 : gone + limit < size_ ? (gone + limit) / probes_per_ray : gone;
         const F least = larger(stride, times(size_, least_step)) + error();
         F blocked = 0;
         for_each_pair(shape_, place, solid_, moved_by(box_, place), error(), [&](const EdgePair<F>& pair) {
             if (!penetrates(pair, solid_)) return true;
             const HullDifference<F> shapes = pair.shapes();
             blocked = larger(blocked, larger(-shapes.entry(-direction, shapes.radius).time, least));
-            return is_on_axis && blocked <= limit;
+            return is_on_grid && blocked <= limit;
         });
         if (blocked > 0 || !is_either_enclosed(shape_, place, solid_)) return blocked;
         return larger(least, times(size_, enclosed_step));

@@ -149,7 +149,9 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_members(const SweepQuestion<T>& test
                                       Edges::closed};
             return by.motion != Vec2<F>{} && best_of_edges(by, p.form, q.form, by.nothing());
         };
-        const bool stops_short = is_open && found && !do_overlap && is_flat(p.form) && is_flat(q.form);
+        const bool stops_short = is_open && found && !do_overlap &&
+                                 smaller(size_of(p_box), size_of(q_box)) == 0 && is_flat(p.form) &&
+                                 is_flat(q.form);
         while (stops_short && is_crossed(motion * found.time)) found.time /= 2;
     }
     return found ? Touch<Real<T>>::at(Entry<F>{found.time, found.normal}, found.is_at_corner)

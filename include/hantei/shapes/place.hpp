@@ -1,19 +1,13 @@
 // Puts a shape given in a sprite's own coordinates into the world.
 #pragma once
 
-#include <array>
 #include <cmath>
-#include <cstddef>
 #include <limits>
 #include <type_traits>
 #include <utility>
-#include <variant>
 
 #include "../core/error.hpp"
-#include "compound.hpp"
-#include "edge_tree.hpp"
-#include "polygon.hpp"
-#include "primitives.hpp"
+#include "shape_map.hpp"
 
 namespace hantei {
 
@@ -51,72 +45,22 @@ public:
 
     Vec2<T> operator()(const Vec2<T>& point) const { return from_raw<T>(transform_(raw_value(point))); }
 
-    template <class S, Require<is_solid_shape<S>> = 0>
-    S operator()(const S& shape) const {
-        return SolidAccess::placed(shape, transform_);
-    }
-
-    Circle<T> operator()(const Circle<T>& s) const { return {(*this)(s.center), scaled(s.radius)}; }
-    Segment<T> operator()(const Segment<T>& s) const { return {(*this)(s.a), (*this)(s.b)}; }
-    Capsule<T> operator()(const Capsule<T>& s) const {
-        return {(*this)(s.a), (*this)(s.b), scaled(s.radius)};
-    }
-    Triangle<T> operator()(const Triangle<T>& s) const { return {(*this)(s.a), (*this)(s.b), (*this)(s.c)}; }
-
-    RotatedBox<T> operator()(const RotatedBox<T>& box) const {
-        const F angle = at_.mirror_x == at_.mirror_y ? box.angle : -box.angle;
-        return {(*this)(box.center), {scaled(box.half_size.x), scaled(box.half_size.y)}, at_.angle + angle};
-    }
-
     Polygon<T, 4> operator()(const Aabb<T>& box) const {
         if (!is_valid_box(box)) return {};
         const Vec2<T> corners[] = {{box.x1, box.y1}, {box.x2, box.y1}, {box.x2, box.y2}, {box.x1, box.y2}};
-        return polygon<4>(corners);
+        return mapped_polygon<4, T>(*this, corners);
     }
 
-    template <std::size_t N>
-    Polygon<T, N> operator()(const Polygon<T, N>& local) const {
-        return polygon<N>(local);
+    // A negative length is kept, so that an invalid shape stays invalid.
+    T length(T given) const {
+        return is_length(given) ? nearest_to<T>(times(static_cast<F>(raw_value(given)), std::abs(at_.scale)))
+                                : given;
     }
 
-    template <class Part, std::size_t N>
-    auto operator()(const Compound<Part, N>& compound) const {
-        Compound<decltype((*this)(compound[0])), N> placed;
-        for (const Part& part : compound) placed.push_back((*this)(part));
-        return placed;
-    }
-
-    template <class... Shapes>
-    auto operator()(const std::variant<Shapes...>& variant) const {
-        return alternative<std::variant<decltype((*this)(std::declval<const Shapes&>()))...>, 0>(variant);
-    }
+    F angle(F given) const { return at_.angle + (at_.mirror_x == at_.mirror_y ? given : -given); }
+    const Transform<Raw<T>>& transform_of(const Aabb<Raw<T>>& /*bounds*/) const { return transform_; }
 
 private:
-    // A negative length is kept, so that an invalid shape stays invalid.
-    T scaled(T length) const {
-        return is_length(length)
-                   ? nearest_to<T>(times(static_cast<F>(raw_value(length)), std::abs(at_.scale)))
-                   : length;
-    }
-
-    // Takes the hull, because rounding the corners can leave a dent.
-    template <std::size_t N, class Corners>
-    Polygon<T, N> polygon(const Corners& corners) const {
-        std::array<Vec2<Raw<T>>, N> points{};
-        std::size_t count = 0;
-        for (const Vec2<T>& corner : corners) points[count++] = raw_value((*this)(corner));
-        return PolygonAccess::around<T, N>(points, count);
-    }
-
-    // Goes by index, because two alternatives can be placed as the same type.
-    template <class Result, std::size_t Index, class Variant>
-    Result alternative(const Variant& variant) const {
-        if constexpr (Index + 1 < std::variant_size_v<Variant>) {
-            if (variant.index() != Index) return alternative<Result, Index + 1>(variant);
-        }
-        return Result{std::in_place_index<Index>, (*this)(std::get<Index>(variant))};
-    }
-
     Placement<T> at_;
     Transform<Raw<T>> transform_;
 };
@@ -129,7 +73,7 @@ private:
 template <class S>
 [[nodiscard]] auto place(const S& shape, const Placement<detail::CoordinateIn<S>>& placement) {
     if constexpr (detail::require_shape_arguments<S>()) {
-        using Placer = detail::Placer<detail::CoordinateIn<S>>;
+        using Placer = detail::ShapeMap<detail::CoordinateIn<S>, detail::Placer<detail::CoordinateIn<S>>>;
         constexpr bool known = std::is_invocable_v<Placer, const detail::ShapeOf<S>&>;
         static_assert(
             known,

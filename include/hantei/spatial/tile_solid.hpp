@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "../narrowphase/solids.hpp"
-#include "../shapes/translate.hpp"
+#include "../shapes/shape_map.hpp"
 #include "tile_map.hpp"
 
 namespace hantei {
