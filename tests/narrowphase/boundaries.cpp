@@ -371,6 +371,19 @@ TEST_CASE("a contact's point is within its depth of both shapes") {
     }
 }
 
+TEST_CASE("a tangle contains itself, also where its edges cross at the origin") {
+    Random random(7);
+    for (int round = 0; round < support::rounds(3000); ++round) {
+        std::vector<Point> line(2 + random.below(5));
+        for (Point& point : line) point = whole_point(random, -4, 4);
+        const auto chain = Chain<float>::from_points(line);
+        const auto outline = Outline<float>::from_points(line);
+        CAPTURE(round);
+        REQUIRE(contains(chain, chain));
+        REQUIRE(contains(outline, outline));
+    }
+}
+
 TEST_CASE("the half-open rule holds for boxes and points wherever they are") {
     using Either = std::variant<Box, Point, Circle<float>>;
     const Box left{0, 0, 16, 16}, right{16, 0, 32, 16};

@@ -179,22 +179,25 @@ public:
         return (exposure_of(tree, index) & meets_others) == 0;
     }
 
-    // Where the sides that run along a line end, going from a point of that line in its unit direction.
+    // Where the sides that run along a line end, going from a point of that line in its unit direction. That
+    // point is up to `error` off.
     struct Run {
         F length = 0;
         bool leaves_left = false, leaves_right = false;  // Whether other sides branch off on the way.
     };
-    Run run_from(const Vec2<F>& start, const Vec2<F>& direction, F most_length) const {
+    Run run_from(const Vec2<F>& start, const Vec2<F>& direction, F most_length, F error) const {
         Run run;
         for (F reached = lowest<F>; reached < run.length && run.length <= most_length;) {
             reached = run.length;
             const Vec2<F> at = start + direction * reached;
-            const F width = crack_width<T>(box_around(point_box(start), point_box(at)));
+            const F width = larger(error, crack_width<T>(point_box(at)));
             for_each_end_of_sides_at(at, 0, width, [&](const Vec2<F>& end, const Vec2<F>& /*way*/) {
                 const F aside = cross(direction, end - start);
-                run.leaves_left = run.leaves_left || aside > width;
-                run.leaves_right = run.leaves_right || aside < -width;
-                if (std::abs(aside) <= width) run.length = larger(run.length, dot(direction, end - start));
+                if (std::abs(aside) <= larger(width, crack_width<T>(point_box(end)))) {
+                    run.length = larger(run.length, dot(direction, end - start));
+                } else {
+                    (aside > 0 ? run.leaves_left : run.leaves_right) = true;
+                }
             });
         }
         return run;

@@ -146,8 +146,9 @@ bool for_each_pair(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T
 // edge. If sides run along the line from there, it still crosses where they leave it to the other side.
 template <class T, class F>
 bool passes_by(const Boundary<T>& solid, const Vec2<F>& end, const Vec2<F>& axis, F most_length) {
-    return !solid.run_from(end, turned_left(axis), most_length).leaves_left &&
-           !solid.run_from(end, -turned_left(axis), most_length).leaves_right;
+    const F error = crack_width<T>(point_box(end));
+    return !solid.run_from(end, turned_left(axis), most_length, error).leaves_left &&
+           !solid.run_from(end, -turned_left(axis), most_length, error).leaves_right;
 }
 
 }  // namespace hantei::detail

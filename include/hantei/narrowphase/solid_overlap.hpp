@@ -70,13 +70,13 @@ HANTEI_DETAIL_NOINLINE bool solid_contains(const Boundary<T>& solid, const Conve
         });
     }
     // Where a segment has free space on both sides, it must run along a chain or a spike.
+    const F width = crack_width<T>(shape.box);
     return solid.for_each_free_stretch(
         shape.corner(0), shape.corner(shape.hull.turn), [&](const Edge<F>& stretch) {
             const F length = to_polar(stretch.line.b - stretch.line.a).length;
             if (length == 0) return false;
             return !stretch.is_two_sided ||
-                   solid.run_from(stretch.line.a, stretch.direction(), length).length >=
-                       length - crack_width<T>(shape.box);
+                   solid.run_from(stretch.line.a, stretch.direction(), length, width).length >= length - width;
         });
 }
 
