@@ -14,8 +14,9 @@ namespace hantei {
 enum class Edges {
     /// Touching is a hit, so points and lines are boxes too.
     closed,
-    /// Two `Aabb`s need an overlap with area, as in SDL and SFML. All other pairs are closed, also boxes in a
-    /// variant or a compound.
+    /// An `Aabb` lacks its edges at `x2` and `y2`, as in SDL and SFML, also in a variant, a compound or a tile
+    /// map. So two of them need an overlap with area, and a point is in one cell of a row. All other pairs are
+    /// closed.
     half_open,
     /// Touching is no hit, for any shapes: they must penetrate, so that no tiny move could part them. For
     /// boxes that is `a.x1 < b.x2 && b.x1 < a.x2`, likewise in y, as in raylib and Godot.

@@ -119,8 +119,8 @@ HANTEI_DETAIL_INLINE std::optional<Contact<T>> shape_contact(const P& p, const Q
 }  // namespace detail
 
 /// A `std::optional<Contact<T>>` that has a value exactly when `overlaps(p, q, edges)`. For convex shapes it
-/// is the least push that parts them. For a shape of several parts it is the deepest contact of any two
-/// parts, so other parts may still overlap after the push.
+/// is the least push that parts them. A shape of several parts is one solid, and gives no normal from a
+/// buried face. In a nook the deepest wall gives the push, so another may still overlap after it.
 template <class P, class Q>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto contact(const P& p, const Q& q,
                                                 [[maybe_unused]] Edges edges = Edges::closed) {

@@ -13,7 +13,7 @@
 namespace hantei {
 
 /// The union of up to `N` shapes of type `Part`, which may be a `std::variant`. More than `N` raise `Error`.
-/// With no parts, or an invalid one, it is invalid.
+/// With no parts, or an invalid one, it is invalid. It is one solid, with no seams between its parts.
 template <class Part, std::size_t N = 8>
 class Compound {
     static_assert(detail::require_shapes<Part, Part>());
