@@ -51,8 +51,8 @@ struct Delivery {
     Rows rows{};
     std::uint64_t hits = 0;
 
-    // The batch is not empty.
     HANTEI_DETAIL_NOINLINE Receipt operator()(const Batch& batch) {
+        HANTEI_DETAIL_ASSERT(batch.pairs.count > 0);
         // On a copy, the compiler knows that no callback changes these. Where it sees that none changes the
         // sets either, this first look at their sizes lets it drop all the later ones.
         Delivery own = *this;
@@ -133,6 +133,7 @@ private:
 
     template <class Element>
     HANTEI_DETAIL_INLINE Flow deliver_pair(Id i, Element& element_a, Id j) {
+        HANTEI_DETAIL_ASSERT(i < a.size() && j < b.size());
         auto&& element_b = b[j];
         if (HANTEI_DETAIL_UNLIKELY(b.is_gone(element_b))) return Flow::next;
         if constexpr (AccessorA::has_layers || AccessorB::has_layers) {

@@ -101,6 +101,7 @@ private:
 
     // Where `pair` is, or would go.
     HANTEI_DETAIL_INLINE std::uint32_t& slot_of(const Entry& pair) const {
+        HANTEI_DETAIL_ASSERT(at_.capacity > 0 && (at_.capacity & (at_.capacity - 1)) == 0);
         const std::size_t last_slot = slots_per_entry * at_.capacity - 1;
         const std::uint64_t first = scatter(pair.a);
         for (auto slot = static_cast<std::size_t>(scatter(first ^ first >> 32 ^ pair.b) >>
@@ -116,6 +117,7 @@ private:
         std::uint32_t& number = slot_of(pair);
         const bool is_new = number == 0 || at_.states[number - 1] == State::exited;
         if (is_new) {
+            HANTEI_DETAIL_ASSERT(at_.count < at_.capacity);
             at_.entries[at_.count] = pair, at_.successors[at_.count] = at_.expected;
             number = static_cast<std::uint32_t>(++at_.count);
         } else if (at_.states[number - 1] == State::present) {
@@ -138,6 +140,7 @@ private:
 
     // With the pairs of `from` that have not exited. It may be a copy of this table's own.
     void refill(Arrays from) {
+        HANTEI_DETAIL_ASSERT(from.exited <= from.count && from.count - from.exited <= at_.capacity);
         at_.count = at_.exited = at_.latest = at_.expected = 0;
         std::fill_n(at_.table, slots_per_entry * at_.capacity, 0U);
         for (std::size_t k = 0; k < from.count; ++k) {

@@ -1,6 +1,7 @@
 // Pairs that are delivered by a time or a distance.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
 #include "../broadphase/problem.hpp"
@@ -22,6 +23,7 @@ struct Scored {
 
 template <class Delivery, class F>
 void deliver_scored(Delivery& delivery, Span<Scored<F>> scored) {
+    HANTEI_DETAIL_ASSERT(std::is_sorted(scored.begin(), scored.end()));
     constexpr std::size_t most = 256;
     Id i[most], j[most];
     for (std::size_t first = 0; first < scored.size; first += most) {

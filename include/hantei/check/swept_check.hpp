@@ -125,6 +125,7 @@ struct KeepImpact {
     template <class AccessorA, class AccessorB, class Found>
     HANTEI_DETAIL_INLINE Flow operator()(AccessorA& /*a*/, Id i, AccessorB& /*b*/, Id j,
                                          const Found& found) const {
+        HANTEI_DETAIL_ASSERT(found->time >= 0 && found->time <= 1);
         impacts.push_back({found->time, make_pair(i, j)});
         return Flow::next;
     }

@@ -79,6 +79,7 @@ private:
 
     template <bool IsP>
     void halve(Group group, Group others) {
+        HANTEI_DETAIL_ASSERT(group.size >= 2 && others.size > 0);
         const auto score = [&](const Aabb<F>& own, const Aabb<F>& other) {
             return IsP ? test_.lower_bound(own, other) : test_.lower_bound(other, own);
         };

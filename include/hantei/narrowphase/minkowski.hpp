@@ -58,6 +58,7 @@ public:
     HANTEI_DETAIL_INLINE bool before_origin() const { return comes_before(*p_, *q_); }
 
     HANTEI_DETAIL_INLINE Side<N> next() {
+        HANTEI_DETAIL_ASSERT(!done());
         const Vec2<N> from = difference<N>(*p_, *q_);
         const bool from_p = q_ == q_end_ || (p_ != p_end_ && turns_left(difference<N>(p_[1], *p_),
                                                                         difference<N>(*q_, q_[1])));

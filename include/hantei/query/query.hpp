@@ -84,6 +84,7 @@ auto handle_of(const Accessor& accessor, Id j) {
 template <class F>
 HANTEI_DETAIL_INLINE void keep_among_best(HitBuffer<Scored<F>>& kept, std::size_t wanted,
                                           const Scored<F>& scored, F& limit) {
+    HANTEI_DETAIL_ASSERT(kept.items().size < 2 * wanted && !(limit < scored.score));
     kept.push_back(scored);
     const Span<Scored<F>> all = kept.items();
     if (all.size == 2 * wanted) {
@@ -125,6 +126,7 @@ public:
             });
         } else {
             const Span<Id> ids = search_.overlap_in_order(probe_);
+            HANTEI_DETAIL_ASSERT(std::is_sorted(ids.begin(), ids.end()));
             if (!Search::skips_deleted && delivery.b.size() >= least_prefetched_objects) {
                 for (const Id j : Span<Id>{ids.data, smaller(ids.size, most_prefetched)})
                     delivery.b.prefetch(j);
@@ -186,6 +188,7 @@ public:
         // The limit cannot fall before enough have come, so until then their cache misses may overlap.
         const auto visit = [&](Id j) {
             search_.accessor().prefetch(j);
+            HANTEI_DETAIL_ASSERT(waiting_count < most_waiting);
             waiting[waiting_count++] = j;
             if (waiting_count == most_waiting || kept.items().size + waiting_count >= wanted) test_waiting();
         };
@@ -211,6 +214,7 @@ private:
 
     template <class AnyAccessor, class Filter>
     HANTEI_DETAIL_INLINE auto test(const AnyAccessor& accessor, Id j, Filter& filter) {
+        HANTEI_DETAIL_ASSERT(j < accessor.size());
         auto&& element = accessor[j];
         using Found = decltype(probe_.test(accessor.hitbox(element)));
         if (!accessor.is_gone(element) && admits(filter, accessor, element))

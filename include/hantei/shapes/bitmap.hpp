@@ -20,9 +20,9 @@ public:
 
     Bitmap() = default;
 
-    // Neither size is negative.
     template <class IsSolid>
     Bitmap(int width, int height, IsSolid& is_solid, const Memory& memory) : width_(width), height_(height) {
+        HANTEI_DETAIL_ASSERT(width >= 0 && height >= 0);
         const Bytes count = Bytes{ways} * static_cast<Bytes>(strips()) * rows();
         shared_ = Shared(memory, bytes_for<std::uint64_t>(count));
         auto* const words = shared_.arena().take<std::uint64_t>(static_cast<std::size_t>(count));
@@ -79,6 +79,7 @@ private:
                padding;
     }
     std::size_t number_of(Vec2<int> pixel) const {
+        HANTEI_DETAIL_ASSERT(pixel.x >= 0 && pixel.x < width_ && pixel.y >= 0 && pixel.y < height_);
         return static_cast<std::size_t>(pixel.y) * static_cast<std::size_t>(width_) +
                static_cast<std::size_t>(pixel.x);
     }

@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "../core/assert.hpp"
 #include "arithmetic.hpp"
 
 namespace hantei::detail {
@@ -56,10 +57,11 @@ struct HullCorners {
     HANTEI_DETAIL_INLINE Hull<T> view() const { return {corners.data(), turn, sides}; }
 };
 
-// The convex hull of the first `count` points, of which there is at least one (Andrew's monotone chain).
-// If it has sides, spare corners repeat the first.
+// The convex hull of the first `count` points (Andrew's monotone chain). If it has sides, spare corners
+// repeat the first.
 template <class T, std::size_t N>
 HullCorners<T, N> convex_hull(std::array<Vec2<T>, N> points, std::size_t count = N) {
+    HANTEI_DETAIL_ASSERT(count > 0 && count <= N);
     for (std::size_t i = 1; i < count; ++i) {
         const Vec2<T> point = points[i];
         std::size_t slot = i;
@@ -92,6 +94,7 @@ HullCorners<T, N> convex_hull(std::array<Vec2<T>, N> points, std::size_t count =
         if (side[i] > 0) extend(points[i]);
     }
     extend(first);
+    HANTEI_DETAIL_ASSERT(0 < hull.turn && hull.turn < hull.sides && hull.sides <= count);
     for (std::size_t i = hull.sides; i <= N; ++i) hull.corners[i] = first;
     return hull;
 }
