@@ -21,6 +21,9 @@ inline double length(Point p) { return std::sqrt(dot(p, p)); }
 
 inline constexpr double far_away = 1e300;
 
+// More than its own rounding, at the coordinates that the tests use.
+inline constexpr double error = 1e-9;
+
 // The corners of a convex polygon in either order, or one or two points, grown by a radius.
 struct Convex {
     std::vector<Point> corners;
@@ -76,14 +79,12 @@ inline double gap(const Convex& p, const Convex& q) {
     return widest;
 }
 
-// All that a shape covers on a straight way, by gift wrapping.
-inline Convex swept(const Convex& shape, Point way) {
-    std::vector<Point> points = shape.corners;
-    for (const Point corner : shape.corners) points.push_back(corner + way);
+// By gift wrapping.
+inline Convex hull_of(const std::vector<Point>& points, double radius = 0) {
     const Point first = *std::min_element(points.begin(), points.end(), [](Point p, Point q) {
         return p.x < q.x || (p.x == q.x && p.y < q.y);
     });
-    Convex hull{{}, shape.radius};
+    Convex hull{{}, radius};
     Point at = first;
     do {
         hull.corners.push_back(at);
@@ -95,6 +96,13 @@ inline Convex swept(const Convex& shape, Point way) {
         at = next;
     } while (length(at - first) > 0 && hull.corners.size() < points.size());
     return hull;
+}
+
+// All that a shape covers on a straight way.
+inline Convex swept(const Convex& shape, Point way) {
+    std::vector<Point> points = shape.corners;
+    for (const Point corner : shape.corners) points.push_back(corner + way);
+    return hull_of(points, shape.radius);
 }
 
 // The even-odd rule.

@@ -1,12 +1,12 @@
-// The mover's four promises, in every frame of runs through seeded random levels. HANTEI_LEVELS says how many
-// levels of each kind; 100 make about five million frames.
+// The mover's four promises, in every frame of runs through seeded random levels.
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
-#include <cstdlib>
+#include <optional>
 #include <string>
 #include <vector>
 
+#include "levels.hpp"
 #include "support/random.hpp"
 #include "support/rounds.hpp"
 #include "world.hpp"
@@ -15,11 +15,6 @@ namespace mover_tests {
 namespace {
 
 using support::Random;
-
-std::uint64_t level_count() {
-    const char* const given = std::getenv("HANTEI_LEVELS");
-    return given ? std::strtoull(given, nullptr, 10) : 1;
-}
 
 // As `in_each_world`, for each seed, and in doubles and fine integers too.
 template <class Play>
@@ -110,19 +105,39 @@ double squeeze_of(const World<T>& world) {
                                     : 1e-7;
 }
 
+// The character has just been asked to move by `motion`. It has gone through no solid and no one-way floor.
+template <class T>
+void judge_path(const World<T>& world, const oracle::Level& level, const oracle::Convex& before,
+                hantei::Vec2<T> motion) {
+    const oracle::Point from = before.middle(), to = world.outline().middle();
+    const Pixels options = world.in_pixels({world.how.snap, world.how.step_height});
+    const bool has_up = world.how.up != hantei::Vec2<T>{};
+    // A floor keeps the motion across `up`, and rounding adds a unit or two.
+    const double wanted = world.in_pixels(motion).length();
+    const double path = 2 + (has_up ? 1.5 * wanted + options.x + 2 * options.y : wanted);
+    HANTEI_HOLDS(oracle::length(to - from) <= path && !level.is_tunnel(from, to, 5, path));
+    const bool has_ledges = world.how.up == hantei::Vec2<T>{0, -1} && !world.how.drop_through;
+    // A long slide can lead round the end of a ledge, and back under it.
+    HANTEI_HOLDS(!has_ledges || wanted > 20 || !level.has_fallen_through(before, to - from, 0.1));
+}
+
 TEST_CASE("a mover never tunnels, never ends inside, and comes to rest under a steady push") {
     in_each_level([](auto& world, Random& random) {
         furnish(world, random);
+        const oracle::Level level = world.level(2 * room_width);
         for (int push = 0; push < support::rounds(60); ++push) {
             if (push % 15 == 0) put_in_free_place(world, random);
             choose_options(world, random);
             const auto motion = world.way({speed(random), speed(random)});
             std::vector<decltype(world.position)> visited{world.position};
             for (int held = 0; held < 24; ++held) {
+                const oracle::Convex before = world.outline();
                 const auto moved = world.move(motion);
+                if (moved.motion != decltype(motion){}) judge_path(world, level, before, motion);
                 HANTEI_HOLDS(!moved.is_stuck);
                 HANTEI_HOLDS(is_in_room(world));
-                HANTEI_HOLDS(!world.is_inside(squeeze_of(world)));
+                const bool has_stood = held > 0 && moved.motion == decltype(motion){};
+                HANTEI_HOLDS(level.gap_to(world.outline()) >= -squeeze_of(world) - oracle::error);
                 // In a corner a shape may waver within its skin, and on whole coordinates if `up` is tilted.
                 const double skin = 0.001 + 3 * squeeze_of(world);
                 const bool has_come_back =
@@ -133,20 +148,31 @@ TEST_CASE("a mover never tunnels, never ends inside, and comes to rest under a s
                 const bool is_flagged = moved.on_floor || moved.on_wall || moved.on_ceiling;
                 HANTEI_HOLDS(is_flagged == !world.touches.empty());
                 visited.push_back(world.position);
+                if (has_stood) break;
             }
         }
     });
 }
 
-TEST_CASE("a mover that starts inside ends outside, or says that it is stuck") {
+TEST_CASE("a mover that starts inside is pushed out by at most half its extent, or is stuck where it is") {
     in_each_level([](auto& world, Random& random) {
         furnish(world, random);
         int freed = 0;
         for (int frame = 0; frame < 40; ++frame) {
             world.put({random.uniform(0, room_width), random.uniform(0, room_height)});
-            const bool was_inside = world.is_inside();
+            const bool was_inside = world.is_inside(), is_spawn = frame % 4 == 0;
+            const oracle::Convex before = world.outline();
+            world.how.max_push_out = is_spawn ? std::optional(world.length(1000)) : std::nullopt;
             const auto moved = world.move(0, 0);
-            HANTEI_HOLDS(moved.is_stuck ? world.is_inside() : !world.is_inside(squeeze_of(world)));
+            HANTEI_HOLDS(moved.is_stuck ? was_inside : !world.is_inside(squeeze_of(world)));
+            const oracle::Point push = world.outline().middle() - before.middle();
+            const double length = oracle::length(push);
+            HANTEI_HOLDS(!moved.is_stuck || (length == 0 && !is_spawn));
+            if (length > 0 && !is_spawn) {
+                const double extent =
+                    before.support(push * (1 / length)) + before.support(push * (-1 / length));
+                HANTEI_HOLDS(length <= extent / 2 + 3 * rest_of(world));
+            }
             freed += was_inside && !moved.is_stuck ? 1 : 0;
         }
         CHECK(freed > 0);
@@ -176,6 +202,52 @@ TEST_CASE("moving solids push a mover, or crush it, but never pass it or hold it
             }
         }
     });
+}
+
+// Corners on a coarse grid, so that exact ties are common.
+template <class T>
+void move_in_mirror(Figure figure, Random& random) {
+    World<T> world(figure), mirror(figure);
+    const auto corner = [&](int most) {
+        return Pixels{static_cast<double>(random.between(-most, most)),
+                      static_cast<double>(random.between(-most, most))} *
+               4;
+    };
+    for (int k = 0; k < 10; ++k) {
+        const Pixels middle = corner(15);
+        std::vector<Pixels> corners{middle + corner(6), middle + corner(6), middle + corner(6)};
+        const bool is_chain = random.one_in(3);
+        for (World<T>* each : {&world, &mirror}) {
+            is_chain ? each->add_chain(corners) : each->add_polygon(corners);
+            for (Pixels& at : corners) at.x = -at.x;
+        }
+    }
+    for (int run = 0; run < support::rounds(12); ++run) {
+        world.put(corner(15));
+        if (world.is_inside()) continue;
+        choose_options(world, random);
+        mirror.how = world.how;
+        mirror.how.up.x = -world.how.up.x;
+        for (int frame = 0; frame < 12; ++frame) {
+            // One that runs straight at a point has no reason to prefer either side.
+            const hantei::Vec2<T> motion = world.way(corner(12) / 4);
+            if (motion.x == 0) continue;
+            mirror.position = {-world.position.x, world.position.y};
+            const auto moved = world.move(motion), image = mirror.move({-motion.x, motion.y});
+            const Pixels apart = world.foot() - Pixels{-mirror.foot().x, mirror.foot().y};
+            HANTEI_HOLDS(apart.length() < 1e-5 && moved.on_floor == image.on_floor &&
+                         moved.on_wall == image.on_wall);
+        }
+    }
+}
+
+TEST_CASE("left and right are alike: a move in a mirrored level is the mirror image") {
+    for (std::uint64_t seed = 0; seed < 4 * level_count(); ++seed) {
+        INFO("seed " << seed);
+        Random random(seed);
+        move_in_mirror<int>(figures[seed % 4], random);
+        move_in_mirror<float>(figures[seed % 4], random);
+    }
 }
 
 constexpr int ground_columns = 120, ground_rows = 24;
@@ -257,6 +329,41 @@ TEST_CASE("with step_height, a walk keeps its pace over sloping pieces that miss
             // A shape that drops off a corner may keep its skin from that.
             HANTEI_HOLDS(std::abs(world.in_pixels(moved.motion - world.way({pace, 0})).x) <=
                          2 * rest_of(World<float>()));
+        }
+    });
+}
+
+TEST_CASE("a walk against a step in a nook climbs it or stands, and never bobs") {
+    in_each_level([](auto& world, Random& random) {
+        for (int nook = 0; nook < support::rounds(12); ++nook) {
+            world.solids.clear();
+            const auto pixels = [&](int low, int high) {
+                return static_cast<double>(random.between(low, high));
+            };
+            const double top = -pixels(1, 8), back = -pixels(0, 16);
+            world.add_polygon({{-200, pixels(-60, 60)}, {0, 0}, {20, 0}, {20, 100}, {-200, 100}});
+            world.add_polygon(
+                {{0, 0}, {pixels(0, 5), top}, {200, top + pixels(-40, 40)}, {200, 100}, {0, 100}});
+            // Rubble at the foot of the step, or a roof over it.
+            const double y = random.one_in(4) ? -pixels(16, 24) : 0;
+            world.add_polygon(
+                {{back, y + 1}, {back - pixels(0, 4), y - pixels(1, 6)}, {back - pixels(2, 8), y + 1}});
+            world.put({random.one_in(2) ? -40.0 : -5.0, -60});
+            world.fall = 0;
+            world.on_floor = world.move(0, 200).on_floor;
+            world.how.step_height = world.length(pixels(2, 6));
+            const double pace = world.is_whole ? pixels(1, 3) : random.uniform(0.5, 3),
+                         snap = 8 * pixels(0, 1);
+            // It may slide back to begin with, but not to where it has walked on from.
+            double farthest = -oracle::far_away;
+            int setbacks = 0;
+            for (int frame = 0; frame < 50 && world.foot().x < 12; ++frame) {
+                const bool has_gained = world.in_pixels(world.walk(pace, snap).motion).x > 0.2;
+                if (has_gained) farthest = world.foot().x;
+                if (world.foot().x < farthest - 0.2) ++setbacks, farthest = -oracle::far_away;
+                INFO("nook " << nook);
+                HANTEI_HOLDS(setbacks < 3);
+            }
         }
     });
 }

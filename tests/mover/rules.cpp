@@ -67,11 +67,13 @@ TEST_CASE("the flags name the surfaces, and clip takes what goes into them") {
         HANTEI_HOLDS(landed.clip(Pixels{2, 9}) == (Pixels{2, 0}) &&
                      landed.clip(Pixels{2, -9}) == (Pixels{2, -9}));
         const auto cornered = world.move(200, 1);
+        HANTEI_HOLDS(landed.wall_normal.x == 0 && cornered.wall_normal.x == -1 &&
+                     cornered.wall_normal.y == 0);
         HANTEI_HOLDS(cornered.on_floor && cornered.on_wall && is_near(world, {58, 48}));
         HANTEI_HOLDS(cornered.clip(Pixels{5, 1}) == Pixels{} &&
                      cornered.clip(Pixels{5, -4}) == (Pixels{0, -4}));
         const auto bumped = world.move(-3, -200);
-        HANTEI_HOLDS(bumped.on_ceiling && !bumped.on_floor && !bumped.on_wall);
+        HANTEI_HOLDS(bumped.on_ceiling && !bumped.on_floor && !bumped.on_wall && bumped.wall_normal.y == 0);
         HANTEI_HOLDS(is_near(world, {55, 16 + world.height()}) &&
                      bumped.clip(Pixels{-3, -5}) == (Pixels{-3, 0}));
 
@@ -242,6 +244,56 @@ TEST_CASE(
             }
         }
     });
+}
+
+TEST_CASE("a dip that is narrower than the foot, and no deeper than a step, is walked over") {
+    in_each_world([](auto empty) {
+        for (const double width : {7, 10, 11, 14}) {
+            for (const double pace : {1, -2}) {
+                auto world = empty;
+                INFO("width " << width << ", pace " << pace);
+                world.add_box(-100, 0, 0, 16);
+                world.add_box(0, 3, width, 16);
+                world.add_box(width, 0, 100, 16);
+                world.put({pace > 0 ? -5 : width + 5, 0});
+                world.on_floor = true;
+                world.how.step_height = world.length(4);
+                for (int frame = 0; frame < 25 / std::abs(pace); ++frame) {
+                    const auto moved = world.walk(pace, 8);
+                    HANTEI_HOLDS(moved.on_floor && !moved.on_wall);
+                    HANTEI_HOLDS(std::abs(world.in_pixels(moved.motion).x - pace) < 0.1);
+                }
+            }
+        }
+    });
+}
+
+TEST_CASE("a wedge of high walls is no floor, whatever snap and step_height are") {
+    in_each_world([](auto world) {
+        world.add_chain({{-30, -60}, {0, 0}, {30, -60}});
+        world.put({0, -30});
+        world.how.step_height = world.how.snap = world.length(4);
+        for (int frame = 0; frame < 12; ++frame) HANTEI_HOLDS(!world.move(frame % 3 - 1, 6).on_floor);
+    });
+}
+
+TEST_CASE("a whole shape slides along a slanted wall as slowly as it can, but does slide") {
+    for (const Figure figure : figures) {
+        for (const Pixels along : {Pixels{8, 16}, {8, -16}, {4, 16}, {5, 7}}) {
+            INFO("along " << along.x << " " << along.y);
+            World<int> world(figure);
+            world.how.up = {};
+            for (double k = -10; k < 10; ++k) world.add_chain({along * k, along * (k + 1)});
+            world.put({-20, 0});
+            for (int frame = 0; frame < 20 && !world.move(1, 0).on_wall;) ++frame;
+            const Pixels start = world.foot();
+            for (int frame = 0; frame < 60; ++frame) world.move(1, 0);
+            // Each frame gains at least a unit along an axis.
+            const Pixels way = world.foot() - start;
+            const double as_float = 60 * along.x / along.length();
+            HANTEI_HOLDS(way.length() > 0.9 * as_float && std::abs(way.x) + std::abs(way.y) <= 62);
+        }
+    }
 }
 
 TEST_CASE("a steep one-way slope is not taken for the corner of a step") {
@@ -478,6 +530,8 @@ TEST_CASE("bad input moves nothing and says so, and bad objects are counted") {
     CHECK(refuses(hero, {1, 1}, {{nan, 1}}));
     CHECK(refuses(hero, {1, 1}, {{0, -1}, -1}));
     CHECK(refuses(hero, {1, 1}, {{0, -1}, 0.8, nan}));
+    CHECK(refuses(hero, {1, 1}, {{0, -1}, 0.8, 0, 0, false, nan}));
+    CHECK(refuses(hero, {1, 1}, {{0, -1}, 0.8, 0, 0, false, -1.0F}));
 
     const auto dropped = hantei::move_and_slide(hero, {0, 3e38F}, {{0, -1}, 9, infinity, infinity}, level);
     CHECK((dropped.on_floor && dropped.invalid == 1 && std::abs(dropped.motion.y - 10) < 0.01F));
@@ -498,6 +552,45 @@ TEST_CASE("a point, a compound and a polygon of many corners move too") {
     CHECK(lands_after(hantei::Polygon<float, 32>::from_points(corners), 16));
 }
 
+TEST_CASE("a round shape that is about a tolerance above a thin floor does not fall through it") {
+    const std::vector<FloatBox> bridge{{-500, 3, 500, 3.25F}};
+    const hantei::MoveOptions<float> how{{0, -1}};
+    const auto fall = [&](const hantei::Circle<float>& ball, FloatVec2 motion) {
+        return hantei::move_and_slide(ball, motion, how, hantei::one_way(bridge)).motion;
+    };
+    CHECK(hantei::move_and_slide(hantei::Circle<float>{{50, 2.69994354F}, 0.3F}, {0, 1.5F}, {}, bridge)
+              .motion.y < 0.001F);
+    // Toward the origin the tolerance shrinks, and so passes through the gap that the shape has kept.
+    support::Random random(2);
+    for (int walk = 0; walk < 20; ++walk) {
+        hantei::Circle<float> ball{{static_cast<float>(random.uniform(40, 400)), 1},
+                                   static_cast<float>(random.uniform(0.2, 0.6))};
+        ball.center += fall(ball, {0, 5});
+        for (const float pace = -ball.center.x / 200; ball.center.x > 0;)
+            ball.center += fall(ball, {pace, 1.5F});
+        REQUIRE(ball.center.y < 3);
+    }
+}
+
+TEST_CASE("a shape rests exactly on a face along an axis, whatever the solid is made of") {
+    for (const Figure figure : figures) {
+        for (int kind = 0; kind < 4; ++kind) {
+            INFO("kind " << kind);
+            World<float> world(figure, {1000, -2000});
+            if (kind == 0) world.rows = {"#####"};
+            if (kind == 1) world.add_chain({{0, 0}, {32, 0}, {80, 0}});
+            if (kind == 2) world.add_outline({{0, 0}, {80, 0}, {80, 9}, {0, 9}});
+            if (kind == 3) world.add_box(0, 2.5, 80, 9).step = {0.75F, -2.5F};
+            world.put({20.1, -7.25});
+            HANTEI_HOLDS(world.move(3.3, 11.5).on_floor && world.foot().y == 0);
+        }
+    }
+    const std::vector<hantei::PixelMask<double>> sprite{
+        hantei::PixelMask<double>::from_function(8, 8, [](int /*x*/, int y) { return y >= 5; })};
+    CHECK(hantei::move_and_slide(hantei::Aabb<double>{0, 0, 2, 2}, {1, 49}, {{0, -1}}, sprite).motion ==
+          Pixels{1, 3});
+}
+
 TEST_CASE("a game's own vector serves as the motion, and comes back from clip") {
     struct Own {
         float x, y;
@@ -514,7 +607,7 @@ TEST_CASE("fixed point moves as its raw integers do") {
     const std::vector<hantei::Triangle<Subpixels>> ramp{
         {fixed(-9000, 4000), fixed(9000, 4000), fixed(9000, -3001)}};
     World<int> world(Figure::circle, {}, 256);
-    world.add(hantei::Polygon<int>{{-9000, 4000}, {9000, 4000}, {9000, -3001}});
+    world.add_polygon({Pixels{-9000, 4000} / 256, Pixels{9000, 4000} / 256, Pixels{9000, -3001} / 256});
     hantei::MoveOptions<Subpixels> how;
     how.up = fixed(0, -1);
     for (world.put({-20, -20}); world.foot().x < 20;) {

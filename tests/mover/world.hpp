@@ -1,6 +1,7 @@
 // A level with every kind of set, and a character who keeps a position and makes a hitbox of it, as games do.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -11,6 +12,7 @@
 
 #include <hantei/hantei.hpp>
 
+#include "oracle.hpp"
 #include "support/catch.hpp"
 
 // As REQUIRE, which takes longer than a frame does. It says where the character of `world` is.
@@ -41,6 +43,7 @@ public:
         Shape hitbox;
         Vec2 step{};
         bool is_one_way = false;
+        std::vector<Vec2> corners{};  // Of a polygon, an outline or a chain, for the oracle.
     };
 
     struct Touch {
@@ -73,32 +76,33 @@ public:
     void put(Pixels at) { position = point(at); }
     double height() const { return figure == Figure::circle ? 12 : 14; }
 
-    Body body(double inset = 0) const {
+    Body body() const {
         const auto at = [&](double x, double y) { return position + way({x, y}); };
-        const double side = half_width - inset, top = inset - 14;
         switch (figure) {
-            case Figure::box: return Box{at(-side, 0).x, at(0, top).y, at(side, 0).x, at(0, -inset).y};
-            case Figure::circle: return hantei::Circle<T>{at(0, -6), length(side)};
-            case Figure::capsule: return hantei::Capsule<T>{at(0, -8), at(0, -6), length(side)};
+            case Figure::box: return Box{at(-6, 0).x, at(0, -14).y, at(6, 0).x, position.y};
+            case Figure::circle: return hantei::Circle<T>{at(0, -6), length(half_width)};
+            case Figure::capsule: return hantei::Capsule<T>{at(0, -8), at(0, -6), length(half_width)};
             default:
-                return hantei::Polygon<T>{at(inset - 3, -inset), at(3 - inset, -inset), at(side, -7),
-                                          at(3 - inset, top),    at(inset - 3, top),    at(-side, -7)};
+                return hantei::Polygon<T>{at(-3, 0),  at(3, 0),    at(6, -7),
+                                          at(3, -14), at(-3, -14), at(-6, -7)};
         }
     }
 
-    Solid& add(Shape shape) { return solids.emplace_back(Solid{std::move(shape)}); }
+    Solid& add(Shape shape, const std::vector<Pixels>& corners = {}) {
+        return solids.emplace_back(Solid{std::move(shape), {}, false, points(corners)});
+    }
     Solid& add_box(double x1, double y1, double x2, double y2) {
         const Vec2 low = point({x1, y1}), high = point({x2, y2});
         return add(Box{low.x, low.y, high.x, high.y});
     }
     Solid& add_polygon(const std::vector<Pixels>& corners) {
-        return add(hantei::Polygon<T>::hull_of(points(corners)));
+        return add(hantei::Polygon<T>::hull_of(points(corners)), corners);
     }
     Solid& add_outline(const std::vector<Pixels>& corners) {
-        return add(hantei::Outline<T>::from_points(points(corners)));
+        return add(hantei::Outline<T>::from_points(points(corners)), corners);
     }
     Solid& add_chain(const std::vector<Pixels>& corners) {
-        return add(hantei::Chain<T>::from_points(points(corners)));
+        return add(hantei::Chain<T>::from_points(points(corners)), corners);
     }
 
     // '#' is full, '/' and '\' are ramps, '<' and '>' are their ceilings, and '-' is a one-way ledge.
@@ -120,6 +124,11 @@ public:
                              point({0, 0}));
     }
 
+    auto solid_tiles() const { return hantei::one_way(map(), is_ledge()); }
+    auto solid_objects() const {
+        return hantei::one_way(hantei::view(solids).motion(&Solid::step), &Solid::is_one_way);
+    }
+
     // Moves the character, and then the solids. Only boxes may have a step.
     hantei::Moved<T> move(Vec2 motion) {
         ++frames;
@@ -130,10 +139,9 @@ public:
         const auto touch_solid = [&](const Solid& solid, auto normal) {
             touches.push_back({static_cast<int>(&solid - solids.data()), {}, {normal.x, normal.y}});
         };
-        const hantei::Moved<T> moved = hantei::move_and_slide(
-            body(), motion, how, hantei::on_touch(hantei::one_way(map(), is_ledge()), touch_tile),
-            hantei::on_touch(hantei::one_way(hantei::view(solids).motion(&Solid::step), &Solid::is_one_way),
-                             touch_solid));
+        const hantei::Moved<T> moved =
+            hantei::move_and_slide(body(), motion, how, hantei::on_touch(solid_tiles(), touch_tile),
+                                   hantei::on_touch(solid_objects(), touch_solid));
         position += moved.motion;
         for (Solid& solid : solids) {
             if (Box* box = std::get_if<Box>(&solid.hitbox))
@@ -153,18 +161,42 @@ public:
         return moved;
     }
 
-    // By the narrow phase, which shares no code with the mover's obstacles.
-    bool is_inside(double inset = 0) const {
-        const Body own = body(inset);
-        return std::visit(
-            [&](const auto& shape) {
-                const auto polygon_or_round = as_convex(shape);
-                const auto is_solid_tile = [&](const hantei::Tile& at) { return !is_ledge()(at); };
-                return hantei::query_any(map(), polygon_or_round, hantei::Edges::open, is_solid_tile) ||
-                       hantei::query_any(solids, polygon_or_round, hantei::Edges::open,
-                                         [](const Solid& solid) { return !solid.is_one_way; });
-            },
-            own);
+    // The character, as the oracle sees it.
+    oracle::Convex outline() const {
+        const auto at = [&](double x, double y) { return plain(position + way({x, y})); };
+        const double radius = plain({length(half_width), 0}).x;
+        switch (figure) {
+            case Figure::box: return {{at(-6, -14), at(6, -14), at(6, 0), at(-6, 0)}};
+            case Figure::circle: return {{at(0, -6)}, radius};
+            case Figure::capsule: return {{at(0, -8), at(0, -6)}, radius};
+            default: return {{at(-3, 0), at(3, 0), at(6, -7), at(3, -14), at(-3, -14), at(-6, -7)}};
+        }
+    }
+
+    // What lies within so many pixels of the character, as the oracle sees it.
+    oracle::Level level(double range) const {
+        oracle::Level near_it;
+        const auto first = [&](double at) {
+            return static_cast<std::size_t>(std::max((at - range) / tile, 0.0));
+        };
+        const auto is_near = [&](std::size_t k, double at) {
+            return static_cast<double>(k) * tile < at + range;
+        };
+        for (std::size_t row = first(foot().y); row < rows.size() && is_near(row, foot().y); ++row) {
+            for (std::size_t k = first(foot().x); k < rows[row].size() && is_near(k, foot().x); ++k)
+                add_tile(near_it, rows[row][k], static_cast<double>(k), static_cast<double>(row));
+        }
+        for (const Solid& solid : solids) add_solid(near_it, solid, range);
+        return near_it;
+    }
+
+    // Whether the character is more than so many pixels inside a solid.
+    bool is_inside(double depth = 0) const { return level(tile).gap_to(outline()) < -depth - oracle::error; }
+
+    // The oracle works in doubles, and in pixels.
+    oracle::Point plain(Vec2 at) const {
+        const Pixels pixels = Pixels{static_cast<double>(at.x), static_cast<double>(at.y)} / unit_;
+        return {pixels.x, pixels.y};
     }
 
     Figure figure;
@@ -187,15 +219,45 @@ private:
         return [this](const hantei::Tile& at) { return glyph(at) == '-'; };
     }
 
-    // Two types stand for the four, which halves the tests that have to be compiled.
-    static hantei::Polygon<T> as_convex(const Box& box) {
-        return {{box.x1, box.y1}, {box.x2, box.y1}, {box.x2, box.y2}, {box.x1, box.y2}};
+    void add_tile(oracle::Level& near_it, char kind, double column, double row) const {
+        if (kind == ' ') return;
+        // The map works out a cell's corner in doubles, and rounds once.
+        const auto line = [&](T origin, double cells) {
+            return static_cast<T>(static_cast<double>(origin) + cells * static_cast<double>(length(tile)));
+        };
+        const Vec2 origin = point({0, 0}), low{line(origin.x, column), line(origin.y, row)};
+        const oracle::Point a = plain(low), c = plain({line(origin.x, column + 1), line(origin.y, row + 1)});
+        const oracle::Point b{c.x, a.y}, d{a.x, c.y};
+        if (kind == '-') return near_it.add(oracle::box(a.x, a.y, c.x, plain(low + way({0, 2})).y), true);
+        near_it.add(kind == '/'    ? oracle::Convex{{b, c, d}}
+                    : kind == '\\' ? oracle::Convex{{a, c, d}}
+                    : kind == '<'  ? oracle::Convex{{a, b, d}}
+                    : kind == '>'  ? oracle::Convex{{a, b, c}}
+                                   : oracle::Convex{{a, b, c, d}});
     }
-    static hantei::Polygon<T> as_convex(const hantei::Polygon<T>& polygon) { return polygon; }
-    static hantei::Capsule<T> as_convex(const hantei::Circle<T>& circle) {
-        return {circle.center, circle.center, circle.radius};
+
+    void add_solid(oracle::Level& near_it, const Solid& solid, double range) const {
+        if (const auto* box = std::get_if<Box>(&solid.hitbox)) {
+            const oracle::Point low = plain({box->x1, box->y1}), high = plain({box->x2, box->y2});
+            return near_it.add(oracle::box(low.x, low.y, high.x, high.y), solid.is_one_way);
+        }
+        if (const auto* disc = std::get_if<hantei::Circle<T>>(&solid.hitbox))
+            return near_it.add({{plain(disc->center)}, plain({disc->radius, 0}).x}, solid.is_one_way);
+        const double x = plain(position).x;
+        bool has_left = false, has_right = false;
+        for (const Vec2& corner : solid.corners) {
+            has_left = has_left || plain({corner.x, 0}).x < x + range;
+            has_right = has_right || plain({corner.x, 0}).x > x - range;
+        }
+        if (!has_left || !has_right) return;
+        std::vector<oracle::Point> line;
+        for (const Vec2& corner : solid.corners) line.push_back(plain(corner));
+        if (std::holds_alternative<hantei::Chain<T>>(solid.hitbox))
+            return near_it.add_chain(line, solid.is_one_way);
+        if (std::holds_alternative<hantei::Outline<T>>(solid.hitbox))
+            return near_it.add_outline(line, solid.is_one_way);
+        near_it.add(oracle::hull_of(line), solid.is_one_way);
     }
-    static hantei::Capsule<T> as_convex(const hantei::Capsule<T>& capsule) { return capsule; }
 
     std::vector<Vec2> points(const std::vector<Pixels>& corners) const {
         std::vector<Vec2> all;

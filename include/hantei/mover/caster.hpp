@@ -84,19 +84,20 @@ public:
 
     // The share of a step that is made before its time of impact. A solid that blocks it at once gives 0.
     double free_share(const Step& step) const {
-        double share = 1;
+        Impact first{never<double>, 1};
         const auto clip = [&](const Obstacle& obstacle) HANTEI_DETAIL_INLINE_LAMBDA {
             const Meeting::Kind kind = meet(obstacle, step).kind;
-            if (kind == Meeting::apart) share = smaller(share, time_of_impact(obstacle, step));
-            if (kind > Meeting::apart && !obstacle.is_one_way) share = 0;
+            if (kind == Meeting::apart) keep_earlier(first, obstacle, step);
+            if (kind > Meeting::apart && !obstacle.is_one_way) first = {0, 0};
         };
         // Where the obstacles are not at hand, a long step looks ahead by growing stretches.
-        const double length = taxicab_length(step.motion), first = scene().size() + tolerance_.touch;
-        const bool is_one_stretch = length <= first || around_.has_kept(path_of(step, 0, 1));
-        for (double from = 0, to = is_one_stretch ? 1 : first / length; from < share; from = to, to += to)
-            around_.for_each(path_of(step, from, smaller(to, share)), clip);
-        HANTEI_DETAIL_ASSERT(share >= 0 && share <= 1);
-        return share;
+        const double length = taxicab_length(step.motion), stretch = scene().size() + tolerance_.touch;
+        const bool is_one_stretch = length <= stretch || around_.has_kept(path_of(step, 0, 1));
+        for (double from = 0, to = is_one_stretch ? 1 : stretch / length; from < smaller(first.time, 1.0);
+             from = to, to += to)
+            around_.for_each(path_of(step, from, smaller(smaller(to, first.time), 1.0)), clip);
+        HANTEI_DETAIL_ASSERT(first.stop >= 0 && first.stop <= 1);
+        return first.stop;
     }
 
     struct Stop {
@@ -152,6 +153,11 @@ private:
     // A probe can stop where nothing blocks it: at a corner that it grazes, or under a one-way obstacle.
     static constexpr int most_false_stops = 64;
 
+    struct Impact {
+        double time;  // At which the shape would touch an obstacle.
+        double stop;  // The share of the step that it makes.
+    };
+
     struct Meeting {
         // An obstacle that is `passed` blocks no part of the step. One that is `apart` may do so later. The
         // last two block it at once; a round corner counts as a face.
@@ -206,15 +212,21 @@ private:
 
     // A shape goes right up to a face along an axis, where it may be able to rest exactly. It keeps its skin
     // from any other at once: backing away later would lift it off the second surface of a shallow corner.
-    HANTEI_DETAIL_NOINLINE double time_of_impact(const Obstacle& obstacle, const Step& step) const {
-        const auto shapes = obstacle.at(step.from.seen_from(obstacle));
-        const Vec2d motion = motion_toward(obstacle, step);
-        const Entry<double> entry = shapes.entry(motion, obstacle.radius);
-        if (entry.time < 0) return 1;
-        const bool keeps_skin = entry.normal.x != 0 && entry.normal.y != 0 && tolerance_.skin > 0 &&
-                                tolerance_.skin < tolerance_.touch;
-        return keeps_skin ? positive_part(shapes.entry(motion, obstacle.radius + tolerance_.skin).time)
-                          : entry.time;
+    HANTEI_DETAIL_NOINLINE void keep_earlier(Impact& first, const Obstacle& obstacle,
+                                             const Step& step) const {
+        const Vec2d point = step.from.seen_from(obstacle), motion = motion_toward(obstacle, step);
+        const double time = obstacle.at(point).entry(motion, obstacle.radius).time;
+        if (time < 0 || time > first.time || time == never<double>) return;
+        bool is_skinless = tolerance_.skin == 0 || tolerance_.skin > tolerance_.touch;
+        obstacle.for_each_gap(point + motion * time, motion, [&](std::size_t k, double gap, double change) {
+            const Vec2d normal = obstacle.face(k).normal;
+            is_skinless |= gap >= -tolerance_.noise && change < 0 && (normal.x == 0 || normal.y == 0);
+        });
+        double stop =
+            is_skinless ? time : obstacle.at(point).entry(motion, obstacle.radius + tolerance_.skin).time;
+        // Arriving just as the step ends is no impact.
+        stop = times(1 - stop, taxicab_length(motion)) <= tolerance_.noise ? 1 : positive_part(stop);
+        first = {time, time == first.time ? larger(stop, first.stop) : stop};
     }
 
     HANTEI_DETAIL_NOINLINE void offer_nearest(Surface& best, const Obstacle& obstacle, const Step& step,
@@ -249,11 +261,11 @@ private:
                 const Vec2d left = turned_left(face.normal);
                 const Vec2d inward = dot(left, point - face.from) < dot(left, face.to - point) ? left : -left;
                 const bool is_buried = around_.any_at(step.from, [&](const Obstacle& other, const Vec2d&) {
-                    return !other.is_one_way && blocks(other, step.from, inward);
+                    return (!other.is_one_way || !slopes_.has_up()) && blocks(other, step.from, inward);
                 });
                 // A floor comes first, so that the very end of a ledge holds. Then comes the face that the
                 // shape is farthest outside of.
-                const double behind = obstacle.face_gap(point) - gap + tolerance_.noise;
+                const double behind = larger(obstacle.face_gap(point) - gap, tolerance_.noise);
                 offer(best, obstacle, step, face,
                       meeting.nearest.gap + (slopes_.is_floor(face.normal) ? 0 : behind),
                       is_buried ? Surface::buried : rank_of(face, step));
@@ -274,7 +286,7 @@ private:
         const Surface found{rank,
                             face.normal,
                             obstacle.motion,
-                            gap,
+                            std::abs(gap) < tolerance_.noise / 2 ? 0 : gap,
                             top,
                             larger(dot(left, face.to - point), 0.0),
                             larger(dot(left, point - face.from), 0.0),

@@ -51,9 +51,10 @@ private:
 
     // Starts again, with another tolerance, if the first has proved to be the wrong one.
     HANTEI_DETAIL_NOINLINE void slide(double travel, MoveOutcome& outcome) {
+        const bool starts_outside = around_.starts_outside();
         for (bool is_strict = false;;) {
             Slider slider(caster_, request_, outcome.contacts, report_ ? &trail_ : nullptr);
-            const bool is_free = slider.run();
+            const bool is_free = slider.run(is_strict ? around_.starts_outside() : starts_outside);
             outcome.motion = slider.end();
 
             const double made = taxicab_length(outcome.motion);
@@ -63,7 +64,7 @@ private:
                 travel = made + made;
             } else {
                 outcome.is_stuck = !round(slider, is_free, outcome);
-                if (HANTEI_DETAIL_LIKELY(!outcome.is_stuck) || !is_free || is_strict) return;
+                if (HANTEI_DETAIL_LIKELY(!outcome.is_stuck) || !is_free || is_strict) break;
                 // It may have slipped into a gap that is a little too narrow.
                 is_strict = true;
             }
@@ -71,6 +72,7 @@ private:
             trail_.clear();
             collect(is_strict ? scene_.tolerance(travel).strict() : scene_.tolerance(travel), travel);
         }
+        if (HANTEI_DETAIL_UNLIKELY(outcome.is_stuck && !starts_outside)) outcome.motion = {};
     }
 
     // Keeps the obstacles of the region where the move will probably stay. Returns how many are invalid.

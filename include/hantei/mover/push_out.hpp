@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "../narrowphase/depenetration.hpp"
-#include "caster.hpp"
+#include "rounding.hpp"
 
 namespace hantei::detail::mover {
 
@@ -66,21 +66,27 @@ public:
         return {time, -stop.surface.normal};
     }
 
-    // A slanted push could pass a solid by the shape's thin side, so it is measured against each one too.
     bool accepts(const Vec2d& push) const {
+        // A tight nook may have no whole place in it.
+        const bool is_whole = caster_.scene().numbers == Numbers::whole;
+        return (!is_safe_ || is_short(push)) &&
+               (!is_whole || GridRounder(caster_, start_.at + push, {}).find());
+    }
+
+private:
+    // A slanted push could pass a solid by the shape's thin side, so it is measured against each one too.
+    bool is_short(const Vec2d& push) const {
         const auto is_too_far = [&](const Vec2d& direction, double length) {
             return length > half_of(caster_.scene().extent_along(direction));
         };
         const auto [direction, length] = to_polar(push);
-        return !is_safe_ ||
-               !(is_too_far(direction, length) ||
-                 around_.any_at(start_, [&](const Obstacle& obstacle, const Vec2d& point) {
-                     const Vec2d normal = obstacle.nearest(point + push).normal;
-                     return !obstacle.is_one_way && is_too_far(normal, -obstacle.gap_along(normal, point));
-                 }));
+        return !is_too_far(direction, length) &&
+               !around_.any_at(start_, [&](const Obstacle& obstacle, const Vec2d& point) {
+                   const Vec2d normal = obstacle.nearest(point + push).normal;
+                   return !obstacle.is_one_way && is_too_far(normal, -obstacle.gap_along(normal, point));
+               });
     }
 
-private:
     // A shape with no thickness has been padded, and may have to lose that much too.
     double half_of(double extent) const { return (extent + tolerance_.least_thickness) / 2; }
 

@@ -34,8 +34,8 @@ public:
           is_rising_(slopes_.is_rising(request.motion)) {}
 
     // Returns whether the shape has ended outside every solid.
-    HANTEI_DETAIL_RELEASE_INLINE bool run() {
-        if (HANTEI_DETAIL_UNLIKELY(!caster_.surroundings().starts_outside()) &&
+    HANTEI_DETAIL_RELEASE_INLINE bool run(bool starts_outside) {
+        if (HANTEI_DETAIL_UNLIKELY(!starts_outside) &&
             !push_out(request_.max_push_out ? PushOut::anywhere : PushOut::safe,
                       request_.max_push_out.value_or(no_limit<double>)))
             return give_way(0);
@@ -256,8 +256,9 @@ private:
         if (!blocker || blocker->surface.motion == Vec2d{}) return 1;
         const Surface& surface = blocker->surface;
         const double speed = dot(turned_left(surface.normal), velocity - surface.motion);
-        const double way = surface.end_toward(velocity - surface.motion) + times(surface.radius, curve_step) +
-                           tolerance_.past_corner();
+        const double way =
+            larger(surface.end_toward(velocity - surface.motion) + times(surface.radius, curve_step),
+                   tolerance_.past_corner());
         return std::abs(speed) > way ? way / std::abs(speed) : 1;
     }
 

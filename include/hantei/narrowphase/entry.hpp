@@ -15,6 +15,7 @@
 #include "../core/assert.hpp"
 #include "../core/edges.hpp"
 #include "minkowski.hpp"
+#include "separation.hpp"
 
 namespace hantei::detail {
 
@@ -47,8 +48,7 @@ HANTEI_DETAIL_INLINE Entry<F> line_enters_side(const Vec2<F>& motion, const Side
                                                const Polar<F>& along, F radius) {
     constexpr F least_trusted_slope = 0x1p-20;
     const F approach = cross(side.along, motion);
-    F time =
-        approach > 0 ? (cross(side.along, side.from) - times(radius, along.length)) / approach : lowest<F>;
+    F time = approach > 0 ? (scaled_height(side) - times(radius, along.length)) / approach : lowest<F>;
     if (approach < std::abs(dot(side.along, motion)) * least_trusted_slope) {
         const F at_from = dot(motion, side.from) / dot(motion, motion);
         const F at_to = dot(motion, side.to) / dot(motion, motion);
