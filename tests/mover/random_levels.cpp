@@ -100,7 +100,7 @@ void choose_options(World<T>& world, Random& random) {
 // tell, fits.
 template <class T>
 double squeeze_of(const World<T>& world) {
-    return std::is_same_v<T, float> ? std::abs(world.in_pixels(world.position).x) * 0x1p-22
+    return std::is_same_v<T, float> ? world.in_pixels(world.position).length() * 0x1p-22
            : world.is_whole         ? 0
                                     : 1e-7;
 }

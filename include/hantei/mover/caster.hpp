@@ -200,10 +200,10 @@ private:
         if (nearest.gap > tolerance_.touch) return {Meeting::apart, {}};
         const bool is_inside = nearest.gap < -tolerance_.touch;
         if (is_inside && obstacle.is_one_way) return {Meeting::passed, {}};
-        // A solid's side may go on in the next obstacle, whose corner must not give the normal. So it blocks
-        // a step that closes in on it even if that would leave it before it has sunk in.
+        // A solid's side may go on in the next obstacle, whose round corner must not give the normal. So it
+        // blocks a step that closes in on it even if that would leave it before it has sunk in.
         const bool is_at_side =
-            !is_inside && !is_at_sharp_corner && !nearest.is_corner && obstacle.face(nearest.face).is_of_q;
+            obstacle.radius > 0 && !is_inside && !nearest.is_corner && obstacle.face(nearest.face).is_of_q;
         if (!is_at_side &&
             !OpenSweep(obstacle.at(point), motion, tolerance_).is_blocked({-nearest.normal, nearest.gap}))
             return {Meeting::passed, {}};

@@ -75,10 +75,9 @@ private:
 
     // The foot of a wall, which a step is measured from.
     struct Base {
-        Place place;   // Where the shape touches the wall.
-        Vec2d wall;    // Its normal there. It is zero if the floor goes on under the ledge.
-        Vec2d ground;  // The place on the floor below.
-        Vec2d floor;   // That floor's normal. It is zero in a dip, where the shape is wedged between walls.
+        Place place;
+        Vec2d wall;   // Its normal there. It is zero if the floor goes on under the ledge.
+        Vec2d floor;  // That floor's normal. It is zero in a dip, where the shape is wedged between walls.
     };
 
     Vec2d away_from(const Vec2d& normal) const {
@@ -94,19 +93,15 @@ private:
         const auto base = height > 0 ? base_of(place, normal, 0, height) : std::nullopt;
         if (!base) return false;
         if (!is_leaving || base->floor == Vec2d{}) return top_of(*base, place, height).has_value();
-        return slopes_.height(place.at - base->ground) <=
+        return slopes_.height(place.at - base->place.at) <=
                height + rise_over(-away * foot_inset(place, normal), base->floor) + tolerance_.hover;
     }
 
-    // The base of a wall that the shape touches: a floor that is at most `drop` below or, if the shape is
-    // part of the way up already, the place that it would slide down to. One far below `height` is not looked
-    // for.
+    // The base of a wall that the shape touches, where it would come to rest if it kept pushing. It may fall
+    // by `drop` before it meets anything. A base that is much more than `height` down is not looked for.
     std::optional<Base> base_of(const Place& place, const Vec2d& normal, double drop, double height) const {
         const Vec2d down = -slopes_.up(), toward = -away_from(normal);
         Caster::Stop on = caster_.probe(place, down, drop + tolerance_.hover);
-        if (on.surface && slopes_.is_floor(on.surface.normal))
-            return Base{place, normal, on.at, on.surface.normal};
-
         const double lowest_base = slopes_.height(on.at) - height - caster_.scene().size();
         for (int strides = 0; strides < most_strides && on.surface; ++strides) {
             // It slides down what is steep, and walks back to the wall on a floor.
@@ -117,15 +112,16 @@ private:
                                   .direction;
             const double left = is_on_floor ? dot(toward, place.at - on.at) / dot(toward, way)
                                             : slopes_.height(on.at) - lowest_base;
-            if (left < 0) return is_on_floor ? std::optional(Base{place, {}, on.at, ground}) : std::nullopt;
+            if (left < -tolerance_.touch)
+                return is_on_floor ? std::optional(Base{{on.at, place.time}, {}, ground}) : std::nullopt;
             const double stride = on.surface.end_toward(way) + times(on.surface.radius, curve_stride);
             const Caster::Stop next =
                 caster_.probe({on.at, place.time}, way, smaller(stride, left) + tolerance_.past_corner());
             const Vec2d& wall = next.surface.normal;
             if (next.surface && !slopes_.is_floor(wall)) {
-                if (is_on_floor) return Base{{next.at, place.time}, wall, next.at, ground};
+                if (is_on_floor) return Base{{next.at, place.time}, wall, ground};
                 if (next.at == on.at && times(dot(wall, toward), dot(ground, toward)) < 0)
-                    return Base{{next.at, place.time}, dot(wall, toward) < 0 ? wall : ground, next.at, {}};
+                    return Base{{next.at, place.time}, dot(wall, toward) < 0 ? wall : ground, {}};
             }
             on = next.surface
                      ? next
@@ -192,9 +188,8 @@ private:
         Vec2d brink = brink_of(place, base.wall);
         // An inset foot meets the step before it has come to the top of a slope. The rest of that slope is no
         // part of the step.
-        const double rest_of_slope = smaller(dot(toward, brink - base.ground), foot_inset(place, base.wall));
-        const double height =
-            step + rise_over(toward * rest_of_slope, base.floor) - slopes_.height(place.at - base.ground);
+        const double rest_of_slope = smaller(dot(toward, brink - place.at), foot_inset(place, base.wall));
+        const double height = step + rise_over(toward * rest_of_slope, base.floor);
         for (int side = 0; side < most_sides && slopes_.height(brink - place.at) <= height + touch; ++side) {
             const Place raised{solids.probe(place, slopes_.up(), height).at, place.time};
             const double to_brink = larger(dot(toward, brink - place.at), 0.0);
