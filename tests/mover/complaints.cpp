@@ -124,8 +124,7 @@ TEST_CASE("pushing against a steep slope of tiles does not climb it, and nothing
         world.rows = {"     /", "    /#", "   /##", "  /###", "######"};
         for (double x = 36; x < 66; ++x) {
             world.put({x, 80 - x});
-            // In whole pixels, a push of one leaves less than half a pixel of the slide.
-            const double push = world.is_whole ? 0 : std::fmod(x, 2);
+            const double push = std::fmod(x, 2);
             for (int frame = 0; frame < 200 && !world.walk(push).on_floor;) ++frame;
             HANTEI_HOLDS(world.on_floor && world.foot().y > 63);
             for (int frame = 0; frame < 5; ++frame)

@@ -8,7 +8,8 @@
 #include <optional>
 #include <type_traits>
 
-#include "../spatial/tile_solid.hpp"
+#include "../narrowphase/boundary.hpp"
+#include "../narrowphase/forms.hpp"
 #include "obstacle.hpp"
 
 namespace hantei::detail::mover {
@@ -151,17 +152,22 @@ private:
             }
         }
         tree.for_each_edge(search_box(window), [&](const auto& edge) {
-            with_convex(edge.segment(), [&](const Convex<R>& convex) {
-                if (!owner.is_one_way || !is_underside(tree, convex)) meet_convex(convex, owner, collector);
-            });
+            if (!owner.is_one_way || can_hold(tree, edge.segment()))
+                meet_form(edge.segment(), owner, collector);
             return !collector.is_full();
         });
     }
 
-    // The bottom of a one-way outline must not hold a shape that is passing through it.
-    bool is_underside(const EdgeTree<R>& tree, const Convex<R>& edge) const {
-        return up_ != Vec2d{} && tree.encloses(edge.middle() + vec2_cast<Precise<R>>(up_) *
-                                                                   crack_width<R>(search_box(edge.box)));
+    // The underside of a one-way outline, or an edge within it, must not hold a shape that is passing
+    // through.
+    bool can_hold(const EdgeTree<R>& tree, const Segment<R>& side) const {
+        using F = Precise<R>;
+        const auto faces_down = [&](const Edge<F>& edge) {
+            return !edge.is_two_sided && dot(edge.normal, vec2_cast<F>(up_)) < 0;
+        };
+        return !tree.is_filled() ||
+               !Boundary<R>({nullptr, &tree})
+                    .for_each_free_stretch(vec2_cast<F>(side.a), vec2_cast<F>(side.b), faces_down);
     }
 
     HANTEI_DETAIL_NOINLINE void meet_convex(const Convex<R>& solid, const Owner& owner,

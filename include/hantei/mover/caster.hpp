@@ -40,7 +40,6 @@ struct Surface {
     Vec2d normal{};
     Vec2d motion{};
     double gap = no_limit<double>;
-    double top = 0;                      // The height at which its face or round corner ends, now.
     double left_end = 0, right_end = 0;  // How far its face goes on, with the normal turned that way.
     double radius = 0;                   // Of its obstacle.
     std::uint64_t object = 0;
@@ -71,13 +70,12 @@ public:
 
     Surface blocker(const Step& step) const {
         Surface best;
-        double corner_gap = never<double>;
         around_.for_each(point_box(step.from.at), [&](const Obstacle& obstacle) HANTEI_DETAIL_INLINE_LAMBDA {
             const Meeting meeting = meet(obstacle, step);
-            if (meeting.kind == Meeting::sharp_corner) corner_gap = smaller(corner_gap, meeting.nearest.gap);
             if (meeting.kind == Meeting::one_face) offer_nearest(best, obstacle, step, meeting.nearest);
+            if (meeting.kind == Meeting::sharp_corner)
+                offer_corner(best, obstacle, step, meeting.nearest.gap);
         });
-        if (HANTEI_DETAIL_UNLIKELY(corner_gap < best.gap - tolerance_.noise)) offer_sharp_corners(best, step);
         HANTEI_DETAIL_ASSERT(!best || std::abs(dot(best.normal, best.normal) - 1) < same_normal_sine);
         return best;
     }
@@ -217,11 +215,13 @@ private:
         const Vec2d point = step.from.seen_from(obstacle), motion = motion_toward(obstacle, step);
         const double time = obstacle.at(point).entry(motion, obstacle.radius).time;
         if (time < 0 || time > first.time || time == never<double>) return;
-        bool is_skinless = tolerance_.skin == 0 || tolerance_.skin > tolerance_.touch;
-        obstacle.for_each_gap(point + motion * time, motion, [&](std::size_t k, double gap, double change) {
-            const Vec2d normal = obstacle.face(k).normal;
-            is_skinless |= gap >= -tolerance_.noise && change < 0 && (normal.x == 0 || normal.y == 0);
-        });
+        bool is_skinless = !obstacle.faces || tolerance_.skin == 0 || tolerance_.skin > tolerance_.touch;
+        if (!is_skinless)
+            obstacle.for_each_gap(
+                point + motion * time, motion, [&](std::size_t k, double gap, double change) {
+                    const Vec2d normal = obstacle.face(k).normal;
+                    is_skinless |= gap >= -tolerance_.noise && change < 0 && (normal.x == 0 || normal.y == 0);
+                });
         double stop =
             is_skinless ? time : obstacle.at(point).entry(motion, obstacle.radius + tolerance_.skin).time;
         // Arriving just as the step ends is no impact.
@@ -249,27 +249,23 @@ private:
               Surface::exposed);
     }
 
-    // Offers each face that the shape touches at such a corner.
-    HANTEI_DETAIL_NOINLINE void offer_sharp_corners(Surface& best, const Step& step) const {
-        around_.for_each(point_box(step.from.at), [&](const Obstacle& obstacle) {
-            const Meeting meeting = meet(obstacle, step);
-            if (meeting.kind != Meeting::sharp_corner) return;
-            const Vec2d point = step.from.seen_from(obstacle);
-            obstacle.for_each_gap(point, {}, [&](std::size_t k, double gap, double /*change*/) {
-                if (gap < -tolerance_.touch) return;
-                const Face face = obstacle.face(k);
-                const Vec2d left = turned_left(face.normal);
-                const Vec2d inward = dot(left, point - face.from) < dot(left, face.to - point) ? left : -left;
-                const bool is_buried = around_.any_at(step.from, [&](const Obstacle& other, const Vec2d&) {
-                    return (!other.is_one_way || !slopes_.has_up()) && blocks(other, step.from, inward);
-                });
-                // A floor comes first, so that the very end of a ledge holds. Then comes the face that the
-                // shape is farthest outside of.
-                const double behind = larger(obstacle.face_gap(point) - gap, tolerance_.noise);
-                offer(best, obstacle, step, face,
-                      meeting.nearest.gap + (slopes_.is_floor(face.normal) ? 0 : behind),
-                      is_buried ? Surface::buried : rank_of(face, step));
+    // Offers each face that the shape touches at a sharp corner, which is `distance` away.
+    HANTEI_DETAIL_NOINLINE void offer_corner(Surface& best, const Obstacle& obstacle, const Step& step,
+                                             double distance) const {
+        const Vec2d point = step.from.seen_from(obstacle);
+        obstacle.for_each_gap(point, {}, [&](std::size_t k, double gap, double /*change*/) {
+            if (gap < -tolerance_.touch) return;
+            const Face face = obstacle.face(k);
+            const Vec2d left = turned_left(face.normal);
+            const Vec2d inward = dot(left, point - face.from) < dot(left, face.to - point) ? left : -left;
+            const bool is_buried = around_.any_at(step.from, [&](const Obstacle& other, const Vec2d&) {
+                return (!other.is_one_way || !slopes_.has_up()) && blocks(other, step.from, inward);
             });
+            // A floor comes first, so that the very end of a ledge holds. Then comes the face that the shape
+            // is farthest outside of.
+            const double behind = larger(obstacle.face_gap(point) - gap, tolerance_.noise);
+            offer(best, obstacle, step, face, distance + (slopes_.is_floor(face.normal) ? 0 : behind),
+                  is_buried ? Surface::buried : rank_of(face, step));
         });
     }
 
@@ -281,13 +277,10 @@ private:
                Surface::Rank rank) const {
         if (rank > best.rank || (obstacle.is_one_way && !holds(obstacle, step.from, face))) return;
         const Vec2d point = step.from.seen_from(obstacle), left = turned_left(face.normal);
-        const double top = larger(slopes_.height(face.from), slopes_.height(face.to)) + obstacle.radius +
-                           slopes_.height(step.from.at - point);
         const Surface found{rank,
                             face.normal,
                             obstacle.motion,
                             std::abs(gap) < tolerance_.noise / 2 ? 0 : gap,
-                            top,
                             larger(dot(left, face.to - point), 0.0),
                             larger(dot(left, point - face.from), 0.0),
                             obstacle.radius,
@@ -299,12 +292,11 @@ private:
     // Of two floors the one that stands still carries. Of two faces that are as near, the one that takes less
     // of the step comes first, and then the more level one. A mirror changes none of those. The rest only
     // makes the order a strict one.
-    static std::array<double, 13> sort_key(const Surface& s, const Vec2d& step) {
+    static std::array<double, 12> sort_key(const Surface& s, const Vec2d& step) {
         return {taxicab_length(s.motion),
                 s.gap,
                 -dot(s.normal, step),
                 std::abs(s.normal.x),
-                -s.top,
                 s.end_toward(step),
                 s.end_toward(-step),
                 s.radius,

@@ -29,11 +29,7 @@ public:
         outcome.invalid = collect(scene_.tolerance(travel), travel);
         StraightMove straight(around_, request_);
         if (straight.find()) {
-            outcome.motion = straight.end();
-            outcome.contacts.on_floor = straight.is_on_floor();
-            outcome.contacts.floor_normal = straight.floor_normal();
-            if (report_ && straight.is_on_floor())
-                trail_.add({}, {straight.end(), 1}, straight.floor_normal(), straight.floor_object());
+            straight.report(outcome, report_ ? &trail_ : nullptr);
         } else {
             slide(travel, outcome);
         }

@@ -42,7 +42,7 @@ public:
         if (slopes_.has_up() && (scene_.has_moving_solids || request_.drop_through)) start_from_floor();
         if (!slide()) return give_way(pusher_speed_);
         if (slopes_.has_up() && !is_rising_ && !ends_on_step_) follow_floor();
-        if (is_whole() && contacts_.on_wall && !contacts_.on_floor && !was_pushed_) slip();
+        if (is_whole() && contacts_.on_wall && !contacts_.on_floor && !was_pushed_) slip_to_floor();
         HANTEI_DETAIL_ASSERT(place_.time == 1);
         return true;
     }
@@ -52,17 +52,13 @@ public:
 
     // The ways that the rounding of the end has to respect.
     HANTEI_DETAIL_RELEASE_INLINE GridRounder::Bias bias() const {
-        if (has_slipped_) return {-slopes_.up(), {}};
-        const bool only_slid =
-            (is_rising_ || !contacts_.on_floor) && !was_pushed_ && dot(place_.at, wanted_) > 0;
-        const bool was_stopped = contacts_.on_floor && (contacts_.on_wall || contacts_.on_ceiling);
-        const Vec2d slide = only_slid && contacts_.walls.normals[0] != Vec2d{} ? open_slide() : Vec2d{};
-        const bool slides = slide != Vec2d{};
-        return {slides      ? slide
-                : only_slid ? wanted_
-                            : Vec2d{},
-                was_stopped ? slopes_.side() * dot(wanted_, slopes_.side()) : Vec2d{},
-                dot(slide, slide) >= squared(least_whole_slide)};
+        const bool is_stopped = contacts_.on_wall || contacts_.on_ceiling;
+        const Vec2d blocked =
+            contacts_.on_floor && is_stopped ? slopes_.side() * dot(wanted_, slopes_.side()) : Vec2d{};
+        if (was_pushed_ || (contacts_.on_floor && !is_rising_)) return {{}, blocked};
+        const Vec2d slide = is_stopped ? open_slide() : Vec2d{};
+        if (slide != Vec2d{}) return {slide, blocked, dot(slide, slide) >= squared(least_whole_slide)};
+        return {dot(place_.at, wanted_) > 0 ? wanted_ : Vec2d{}, blocked};
     }
 
 private:
@@ -74,7 +70,7 @@ private:
     // Solids that close like scissors push the shape out at up to this many times their speed, or crush it.
     static constexpr double most_squeeze = 8;
 
-    // A moving solid's round corner is followed in steps of this share of its radius.
+    // A round corner is followed in steps of this share of its radius.
     static constexpr double curve_step = 1.0 / 16;
 
     // Rounding can take a shape past a corner that is nearer than this many units, and then back again.
@@ -225,21 +221,8 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE void advance(const Course& course) {
         const double left = 1 - place_.time;
         HANTEI_DETAIL_ASSERT(left > 0 && (course.first || !course.second));
-        double duration = left;
-        if (course.first && !course.second && course.first->is_floor) {
-            // A climb ends with its face, so that a fast shape follows the floor over a crest.
-            const Surface& floor = course.first->surface;
-            const double rise = slopes_.height(course.velocity - floor.motion);
-            if (rise > 0) {
-                const double overshoot = tolerance_.past_corner();
-                const double room = larger(floor.top - slopes_.height(place_.at), 0.0) + overshoot;
-                duration = smaller(left, room / rise);
-                overshoot_ = overshoot + smaller(floor.radius, times(rise, duration));
-            }
-        }
-        if (scene_.has_moving_solids)
-            duration = smaller(duration, smaller(time_on(course.first, course.velocity),
-                                                 time_on(course.second, course.velocity)));
+        const double duration = smaller(
+            left, smaller(time_on(course.first, course.velocity), time_on(course.second, course.velocity)));
         HANTEI_DETAIL_ASSERT(duration >= 0 && duration <= left);
         const Place from = place_;
         const Step step{from, course.velocity * duration, duration};
@@ -251,14 +234,17 @@ private:
         if (course.second) touch(*course.second, from);
     }
 
-    // A push ends with the face that makes it. A squeeze is fast, and would otherwise throw the shape far.
-    double time_on(const Blocker* blocker, const Vec2d& velocity) const {
-        if (!blocker || blocker->surface.motion == Vec2d{}) return 1;
+    // A climb ends with its face, so that a fast shape follows the floor over a crest. So does the push of a
+    // moving solid, which would otherwise throw a squeezed shape far.
+    HANTEI_DETAIL_RELEASE_INLINE double time_on(const Blocker* blocker, const Vec2d& velocity) {
+        if (!blocker) return 1;
         const Surface& surface = blocker->surface;
-        const double speed = dot(turned_left(surface.normal), velocity - surface.motion);
-        const double way =
-            larger(surface.end_toward(velocity - surface.motion) + times(surface.radius, curve_step),
-                   tolerance_.past_corner());
+        const Vec2d relative = velocity - surface.motion;
+        const bool is_climb = blocker->is_floor && slopes_.height(relative) > 0;
+        if (!is_climb && surface.motion == Vec2d{}) return 1;
+        const double curve = times(surface.radius, curve_step), speed = cross(surface.normal, relative);
+        const double way = larger(surface.end_toward(relative) + curve, tolerance_.past_corner());
+        if (is_climb) overshoot_ = tolerance_.past_corner() + curve;
         return std::abs(speed) > way ? way / std::abs(speed) : 1;
     }
 
@@ -297,27 +283,17 @@ private:
         touch({floor, true}, place_);
     }
 
-    // Rounding would undo a short slide down a steep slope, so a whole shape could hang on to that by pushing
-    // against it. Nor can one get right into the corner at the slope's foot, where it would be on the floor
-    // in only some frames. So it falls at least a unit, and on to a floor that is near.
-    HANTEI_DETAIL_NOINLINE void slip() {
+    // A whole shape cannot get right into the corner at the foot of a steep slope, and would be on the floor
+    // in only some frames. So it slides on to a floor that is near.
+    HANTEI_DETAIL_NOINLINE void slip_to_floor() {
         if (slopes_.height(wanted_) > -1) return;
         const Caster::Stop slope = caster_.probe(place_, -slopes_.up(), tolerance_.hover);
-        if (!slope.surface) return;
         const auto downhill = to_polar(along_wall(-slopes_.up(), slope.surface.normal, slopes_.up()));
         if (downhill.length == 0) return;
-        const auto slide_until = [&](double fallen) {
-            const double left = larger(fallen + slopes_.height(slope.at), 0.0);
-            return caster_.probe({slope.at, 1}, downhill.direction, left / downhill.length);
-        };
-        const auto [foot, floor] = slide_until(whole_look_ahead);
-        has_slipped_ = !floor || !slopes_.is_floor(floor.normal);
-        if (!has_slipped_) {
-            place_.at = foot;
-            touch({floor, true}, place_);
-        } else if (slopes_.height(place_.at) > -1) {
-            place_.at = slide_until(1).at;
-        }
+        const auto [foot, floor] = caster_.probe({slope.at, 1}, downhill.direction, whole_look_ahead);
+        if (!slopes_.is_floor(floor.normal)) return;
+        place_.at = foot;
+        touch({floor, true}, place_);
     }
 
     // The shape has come along this surface from there.
@@ -352,7 +328,7 @@ private:
     Place place_{};
     Vec2d wanted_;             // For a whole frame.
     bool was_pushed_ = false;  // Out of an overlap, or by a moving solid.
-    bool is_rising_, ends_on_step_ = false, has_slipped_ = false;
+    bool is_rising_, ends_on_step_ = false;
     double overshoot_ = 0;  // How far the latest climb may have left the floor.
     double pusher_speed_ = 0;
     Blocker blockers_[most_blockers];

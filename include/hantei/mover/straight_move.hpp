@@ -10,6 +10,7 @@
 
 #include "api.hpp"
 #include "rounding.hpp"
+#include "trail.hpp"
 
 namespace hantei::detail::mover {
 
@@ -48,10 +49,13 @@ public:
         return true;
     }
 
-    HANTEI_DETAIL_INLINE const Vec2d& end() const { return end_; }
-    HANTEI_DETAIL_INLINE bool is_on_floor() const { return on_floor_; }
-    HANTEI_DETAIL_INLINE const Vec2d& floor_normal() const { return normal_; }
-    HANTEI_DETAIL_INLINE std::uint64_t floor_object() const { return object_; }
+    // `trail` may be null.
+    HANTEI_DETAIL_INLINE void report(MoveOutcome& outcome, Trail* trail) const {
+        outcome.motion = end_;
+        outcome.contacts.on_floor = on_floor_;
+        outcome.contacts.floor_normal = normal_;
+        if (trail && on_floor_) trail->add({}, {end_, 1}, normal_, object_);
+    }
 
 private:
     // Looks for a floor that the shape touches from start to end, away from its corners.
