@@ -21,6 +21,9 @@ struct MoveRequest {
 
 // What a game is told of the surfaces that stopped or held a move.
 struct Contacts {
+    // With the default one, GCC clears all the members by a `rep stos`, which takes 6% of a move.
+    HANTEI_DETAIL_INLINE Contacts() {}  // NOLINT(modernize-use-equals-default)
+
     bool on_floor = false, on_wall = false, on_ceiling = false;
     Vec2d floor_normal{}, floor_motion{}, wall_normal{};
     Walls walls;

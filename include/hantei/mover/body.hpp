@@ -19,24 +19,12 @@ template <class T>
 HANTEI_DETAIL_RELEASE_INLINE T from_double(double value) {
     if constexpr (std::is_floating_point_v<T>) {
         constexpr auto most = static_cast<double>(coordinate_limit<T>);
-        return converted<T>(std::is_same_v<T, float> ? larger(-most, smaller(value, most)) : value);
+        const bool is_too_large = std::is_same_v<T, float> && std::abs(value) > most;
+        return converted<T>(HANTEI_DETAIL_UNLIKELY(is_too_large) ? std::copysign(most, value) : value);
     } else {
         return nearest_to<T>(value);
     }
 }
-
-// What all the obstacles of one object have in common.
-struct Owner {
-    std::uint64_t object;
-    Vec2d motion;
-    bool is_moving, is_one_way;
-
-    HANTEI_DETAIL_RELEASE_INLINE Obstacle obstacle(const StoredDifference& shapes) const {
-        const Aabb<double>& box = shapes.box;
-        const Aabb<double> moved{box.x1 + motion.x, box.y1 + motion.y, box.x2 + motion.x, box.y2 + motion.y};
-        return {shapes, is_moving ? box_around(box, moved) : box, motion, object, is_moving, is_one_way};
-    }
-};
 
 // The moves of the box `own` that make it touch `other`.
 template <class T>
@@ -129,7 +117,7 @@ public:
         } else {
             if constexpr (is_box<Shape> && is_box<Form>) {
                 if (HANTEI_DETAIL_LIKELY(smaller(extent_.x, extent_.y) >= collector.request.least_thickness))
-                    return collector.add(owner.obstacle({moves_onto(box_, finite_box(form)), nullptr, 4, 0}));
+                    return collector.add(moves_onto(box_, finite_box(form)), 0, 0, owner);
             }
             meet_form(form, owner, collector);
         }
@@ -187,26 +175,31 @@ private:
         if (radius < least / 2 && thickness_of(own) < least) radius = least / 2;
         radius += static_cast<double>(other.radius);
         const Aabb<double> box = grown(moves_onto(box_of(own.hull), box_of(other.hull)), radius);
-        Obstacle obstacle = owner.obstacle({box, collector.spare_faces(), 0, radius});
-        if (!do_meet(obstacle.path, collector.request.region)) return;
-        obstacle.face_count = store_faces(own.hull, other.hull, collector.spare_faces());
-        collector.add(obstacle);
+        if (do_meet(owner.path_of(box), collector.request.region))
+            collector.add(box, store_faces(own.hull, other.hull, collector.spare_faces()), radius, owner);
     }
 
     // The parts of an outline, a chain or a mask are its edges.
     template <class Visit>
     void for_each_own_part(Visit visit) const {
-        detail::for_each_form(shape_, everywhere<T>, [&](const auto& form) {
-            if constexpr (is_solid_form<Bare<decltype(form)>>) {
-                form.for_each_edge(search_box(form.bounds()), [&](const auto& edge) {
-                    with_convex(edge.segment(), visit);
-                    return true;
-                });
-            } else {
-                with_convex(form, visit);
-            }
-            return true;
-        });
+        if constexpr (is_convex_shape<Shape>) {
+            // This runs for each obstacle, so the bounds are not worked out again.
+            const auto& form = convex_form(shape_);
+            const auto& corners = hull_corners(form);
+            visit(Convex<R>{corners.view(), radius_of(form), box_});
+        } else {
+            detail::for_each_form(shape_, everywhere<T>, [&](const auto& form) {
+                if constexpr (is_solid_form<Bare<decltype(form)>>) {
+                    form.for_each_edge(search_box(form.bounds()), [&](const auto& edge) {
+                        with_convex(edge.segment(), visit);
+                        return true;
+                    });
+                } else {
+                    with_convex(form, visit);
+                }
+                return true;
+            });
+        }
     }
 
     // A point of the shape, in the world: the middle of its first part.

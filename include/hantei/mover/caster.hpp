@@ -45,6 +45,8 @@ struct Surface {
     std::uint64_t object = 0;
     bool is_one_way = false;
 
+    HANTEI_DETAIL_INLINE Surface() {}  // NOLINT(modernize-use-equals-default): as for Contacts
+
     HANTEI_DETAIL_INLINE explicit operator bool() const { return rank != nothing; }
 
     HANTEI_DETAIL_INLINE double end_toward(const Vec2d& way) const {
@@ -109,6 +111,7 @@ public:
             const Surface surface = blocker({place, direction, 0, true});
             if (surface || length <= 0) return {place.at, surface};
             const double share = free_share({place, direction * length, 0});
+            if (place.at + direction * times(length, share) == place.at) break;
             place.at += direction * times(length, share);
             length = times(length, 1 - share);
         }
@@ -172,7 +175,7 @@ private:
                           point_box(step.from.at + step.motion * to));
     }
 
-    // Most obstacles have a face that the shape is outside of, and does not close in on. They need no sweep.
+    // Most obstacles have a face that the shape is outside of, and stays outside of. They need no sweep.
     HANTEI_DETAIL_RELEASE_INLINE Meeting meet(const Obstacle& obstacle, const Step& step) const {
         if (!counts(obstacle)) return {Meeting::passed, {}};
         const Vec2d point = step.from.seen_from(obstacle), motion = motion_toward(obstacle, step);
@@ -180,13 +183,13 @@ private:
         const double least_change = times(speeds, -tolerance_.parallel_sine);
         int outside = 0, passed = 0;
         double widest = lowest<double>;
-        obstacle.for_each_gap(point, motion,
-                              [&](std::size_t, double gap, double change) HANTEI_DETAIL_INLINE_LAMBDA {
-                                  const int is_outside = gap >= -tolerance_.touch;
-                                  outside += is_outside;
-                                  passed += is_outside & int{change >= least_change};
-                                  widest = larger(widest, gap);
-                              });
+        obstacle.for_each_gap(
+            point, motion, [&](std::size_t, double gap, double change) HANTEI_DETAIL_INLINE_LAMBDA {
+                const int is_outside = gap >= -tolerance_.touch;
+                outside += is_outside;
+                passed += is_outside & (int{change >= least_change} | int{gap + change > tolerance_.touch});
+                widest = larger(widest, gap);
+            });
         if (passed > 0 || motion == Vec2d{}) return {Meeting::passed, {}};
         if (widest > tolerance_.touch) return {Meeting::apart, {}};
         return meet_near(obstacle, point, motion, outside > 1 && obstacle.radius == 0);
@@ -199,9 +202,10 @@ private:
         const bool is_inside = nearest.gap < -tolerance_.touch;
         if (is_inside && obstacle.is_one_way) return {Meeting::passed, {}};
         // A solid's side may go on in the next obstacle, whose round corner must not give the normal. So it
-        // blocks a step that closes in on it even if that would leave it before it has sunk in.
-        const bool is_at_side =
-            obstacle.radius > 0 && !is_inside && !nearest.is_corner && obstacle.face(nearest.face).is_of_q;
+        // blocks a step that closes in on it even if that would leave it before it has sunk in. Among boxes
+        // alone that does no harm, and saves the sweep.
+        const bool is_at_side = (obstacle.radius > 0 || !scene().has_slopes) && !is_at_sharp_corner &&
+                                !is_inside && !nearest.is_corner && obstacle.face(nearest.face).is_of_q;
         if (!is_at_side &&
             !OpenSweep(obstacle.at(point), motion, tolerance_).is_blocked({-nearest.normal, nearest.gap}))
             return {Meeting::passed, {}};
@@ -277,15 +281,16 @@ private:
                Surface::Rank rank) const {
         if (rank > best.rank || (obstacle.is_one_way && !holds(obstacle, step.from, face))) return;
         const Vec2d point = step.from.seen_from(obstacle), left = turned_left(face.normal);
-        const Surface found{rank,
-                            face.normal,
-                            obstacle.motion,
-                            std::abs(gap) < tolerance_.noise / 2 ? 0 : gap,
-                            larger(dot(left, face.to - point), 0.0),
-                            larger(dot(left, point - face.from), 0.0),
-                            obstacle.radius,
-                            obstacle.object,
-                            obstacle.is_one_way};
+        Surface found;
+        found.rank = rank;
+        found.normal = face.normal;
+        found.motion = obstacle.motion;
+        found.gap = std::abs(gap) < tolerance_.noise / 2 ? 0 : gap;
+        found.left_end = larger(dot(left, face.to - point), 0.0);
+        found.right_end = larger(dot(left, point - face.from), 0.0);
+        found.radius = obstacle.radius;
+        found.object = obstacle.object;
+        found.is_one_way = obstacle.is_one_way;
         if (rank < best.rank || sort_key(found, step.motion) < sort_key(best, step.motion)) best = found;
     }
 

@@ -80,8 +80,7 @@ public:
         using Number = detail::Bare<decltype(velocity.x)>;
         const detail::mover::Vec2d given =
             detail::mover::flushed(detail::vec2_cast<double>(Vec2<Number>{velocity.x, velocity.y}));
-        const detail::mover::Vec2d left =
-            detail::mover::flushed(detail::mover::clip_velocity(given, up_, on_floor, walls_));
+        const detail::mover::Vec2d left = detail::mover::clip_velocity(given, up_, on_floor, walls_);
         if (left.x != given.x) velocity.x = detail::mover::from_double<Number>(left.x);
         if (left.y != given.y) velocity.y = detail::mover::from_double<Number>(left.y);
         return velocity;
@@ -101,7 +100,7 @@ struct MovedAccess {
     HANTEI_DETAIL_RELEASE_INLINE static void fill(Moved<T>& moved, const MoveOutcome& outcome,
                                                   const Vec2d& up) {
         const Contacts& contacts = outcome.contacts;
-        moved.motion = {from_double<T>(flushed(outcome.motion.x)), from_double<T>(flushed(outcome.motion.y))};
+        moved.motion = {from_double<T>(outcome.motion.x), from_double<T>(outcome.motion.y)};
         moved.on_floor = contacts.on_floor;
         moved.on_wall = contacts.on_wall;
         moved.on_ceiling = contacts.on_ceiling;
@@ -142,11 +141,9 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
     moved.is_stuck = true;
     if (HANTEI_DETAIL_UNLIKELY(!(in_range(motion) && are_valid(how)))) return moved;
 
-    const auto length = [](const T& value) {
-        return flushed(static_cast<double>(limited(raw_value(value))));
-    };
+    const auto length = [](const T& value) { return static_cast<double>(limited(raw_value(value))); };
     const MoveRequest request{flushed(vec2_cast<double>(motion)),
-                              Slopes(flushed(vec2_cast<double>(how.up)), how.max_slope),
+                              Slopes(vec2_cast<double>(how.up), how.max_slope),
                               length(how.snap),
                               length(how.step_height),
                               how.max_push_out ? std::optional(length(*how.max_push_out)) : std::nullopt,

@@ -18,12 +18,21 @@ namespace hantei::detail::mover {
 
 using Face = StoredFace;
 
-// The moving shape is its P, and the solid its Q.
-struct Obstacle : StoredDifference {
-    Aabb<double> path;  // Its box, over its whole motion.
+// What all the obstacles of one object have in common.
+struct Owner {
     Vec2d motion;
     std::uint64_t object;  // The number of its set in the high half, and its position there in the low one.
     bool is_moving, is_one_way;
+
+    HANTEI_DETAIL_RELEASE_INLINE Aabb<double> path_of(const Aabb<double>& box) const {
+        if (!is_moving) return box;
+        return box_around(box, {box.x1 + motion.x, box.y1 + motion.y, box.x2 + motion.x, box.y2 + motion.y});
+    }
+};
+
+// The moving shape is its P, and the solid its Q.
+struct Obstacle : StoredDifference, Owner {
+    Aabb<double> path;  // Its box, over its whole motion.
 
     // Whether the shape at a point overlaps it by more than `depth`.
     HANTEI_DETAIL_RELEASE_INLINE bool overlaps(const Vec2d& point, double depth) const {
@@ -68,14 +77,22 @@ public:
         return faces_.data + used_faces_;
     }
 
-    // Once it is full, it drops what it is given.
-    HANTEI_DETAIL_RELEASE_INLINE void add(const Obstacle& obstacle) {
-        HANTEI_DETAIL_ASSERT(obstacle.face_count >= 2 && obstacle.face_count <= most_faces);
+    // With no faces, the obstacle is just its box. Once the collector is full, it drops what it is given.
+    HANTEI_DETAIL_RELEASE_INLINE void add(const Aabb<double>& box, std::size_t face_count, double radius,
+                                          const Owner& owner) {
+        HANTEI_DETAIL_ASSERT(face_count <= most_faces && (face_count > 0 || radius == 0));
         if (HANTEI_DETAIL_UNLIKELY(is_full())) return;
-        obstacles_[count_] = obstacle;
-        if (HANTEI_DETAIL_UNLIKELY(visit_)) return (*visit_)(obstacles_[0]);
+        // It is written in place, since a copy of members that were just stored would stall the CPU.
+        Obstacle& obstacle = obstacles_[count_];
+        obstacle.box = box;
+        obstacle.faces = face_count > 0 ? spare_faces() : nullptr;
+        obstacle.face_count = face_count > 0 ? face_count : 4;
+        obstacle.radius = radius;
+        static_cast<Owner&>(obstacle) = owner;
+        obstacle.path = owner.path_of(box);
+        if (HANTEI_DETAIL_UNLIKELY(visit_)) return (*visit_)(obstacle);
         ++count_;
-        if (obstacle.faces) used_faces_ += obstacle.face_count;
+        used_faces_ += face_count;
     }
 
     HANTEI_DETAIL_INLINE std::size_t count() const { return count_; }

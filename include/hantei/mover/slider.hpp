@@ -151,7 +151,10 @@ private:
             if (course.first && request_.step_height > 0 &&
                 (step_over(course.first) || step_over(course.second)))
                 continue;
+            const Place before = place_;
             advance(course);
+            // Where numbers are too far apart to add up, every further leg would be this one again.
+            if (HANTEI_DETAIL_UNLIKELY(place_.time == before.time && place_.at == before.at)) return false;
         }
         place_.time = 1;
         // The legs' roundings must not show in a motion that is kept in full.

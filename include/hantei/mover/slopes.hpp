@@ -67,7 +67,7 @@ HANTEI_DETAIL_RELEASE_INLINE Vec2d clip_velocity(const Vec2d& velocity, const Ve
     if (is_free(level)) return level;
     for (const Vec2d& normal : walls.normals) {
         const Vec2d along = along_wall(velocity, normal, up);
-        if (dot(velocity, normal) < least && is_free(along)) return along;
+        if (dot(velocity, normal) < least && is_free(along)) return flushed(along);
     }
     return {};
 }

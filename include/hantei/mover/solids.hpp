@@ -175,7 +175,7 @@ private:
         bool is_one_way = false;
         mover::for_each_mark<Mark::one_way>(
             solids_, [&](auto& which) { is_one_way = is_one_way || admits(which, accessor, element); });
-        return {number_ << 32 | j, motion, has_motion && motion != Vec2d{}, is_one_way};
+        return {motion, number_ << 32 | j, has_motion && motion != Vec2d{}, is_one_way};
     }
 
     template <class Element, class Body>

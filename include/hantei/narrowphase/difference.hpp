@@ -25,25 +25,13 @@ struct HullDifference {
     Separation<F> separation() const { return hull_separation(p, q).less(radius); }
     F gap(const Vec2<F>& normal) const { return gap_along(p, q, normal); }
     Entry<F> entry(const Vec2<F>& motion, F grown_by) const {
-        return line_enters_sides(Sides{*this}, motion, grown_by);
+        return line_enters_hulls(p, motion, q, grown_by);
     }
 
     template <class Visit>
     HANTEI_DETAIL_INLINE void for_each_face(Visit visit) const {
         for_each_side<F>(p, q, [&](const Side<F>& side) { visit(separation_at(side)); });
     }
-
-private:
-    struct Sides {
-        const HullDifference& shapes;
-
-        HANTEI_DETAIL_INLINE Vec2<F> first() const { return first_corner<F>(shapes.q, shapes.p); }
-        HANTEI_DETAIL_INLINE Vec2<F> last() const { return last_corner<F>(shapes.q, shapes.p); }
-        template <class Visit>
-        HANTEI_DETAIL_INLINE void for_each(Visit visit) const {
-            for_each_side<F>(shapes.q, shapes.p, visit);
-        }
-    };
 };
 
 // Of two finite boxes. Where they are apart, its separation is only that along an axis.
@@ -144,6 +132,10 @@ struct StoredDifference {
         }
     }
 
+    HANTEI_DETAIL_RELEASE_INLINE Point corner_at(std::size_t k) const {
+        return faces ? faces[k].from : face(k).from;
+    }
+
     // Calls `visit(k, gap, change)` for each face, with how far the point is outside its line, and what
     // `step` adds to that.
     template <class Visit>
@@ -181,23 +173,28 @@ struct StoredDifference {
         return dot(direction, point - support(direction)) - radius;
     }
 
-    // As in `hull_separation`, it is the widest face or the nearest corner, and each gap is measured.
+    // As in `hull_separation`, it is the widest face or the nearest corner.
     Feature nearest(const Point& point) const {
         Feature found{{}, lowest<double>, 0, false};
-        for_each_gap(point, {}, [&](std::size_t k, double gap, double) {
-            if (gap > found.gap) found = {{}, gap, k, false};
+        for_each_gap(point, {}, [&](std::size_t k, double gap, double) HANTEI_DETAIL_INLINE_LAMBDA {
+            found.face = gap > found.gap ? k : found.face;
+            found.gap = larger(found.gap, gap);
         });
         const StoredFace widest = face(found.face);
         found.normal = widest.normal;
         if (found.gap < -radius || widest.is_beside(point)) return found;
 
         std::size_t corner = 0;
+        Point way = point - corner_at(0);
         for (std::size_t k = 1; k < face_count; ++k) {
-            const Point way = point - face(k).from, least = point - face(corner).from;
-            if (dot(way, way) < dot(least, least)) corner = k;
+            const Point other = point - corner_at(k);
+            if (dot(other, other) >= dot(way, way)) continue;
+            corner = k;
+            way = other;
         }
-        const Point direction = to_polar(point - face(corner).from).direction;
-        const double gap = gap_along(direction, point);
+        // Right at a sharp corner the direction is mostly rounding, so its gap is measured.
+        const auto [direction, length] = to_polar(way);
+        const double gap = radius > 0 ? length - radius : gap_along(direction, point);
         return gap > found.gap ? Feature{direction, gap, corner, true} : found;
     }
 
@@ -209,9 +206,32 @@ struct StoredDifference {
 
         double gap(const Point& normal) const { return dot(normal, stored.support(-normal) - point); }
 
+        // The faces clip the line (Cyrus and Beck). One that enters past a face's end can only meet a corner.
         Entry<double> entry(const Point& motion, double grown_by) const {
-            if (stored.faces) return line_enters_sides(*this, motion, grown_by);
-            return BoxDifference<double>{point_box(point), stored.box}.entry(motion, grown_by);
+            double enter = lowest<double>, leave = highest<double>;
+            std::size_t entered = 0;
+            stored.for_each_gap(point, motion, [&](std::size_t k, double gap, double change) {
+                const double room = gap - (grown_by - radius);
+                if (change == 0) {
+                    if (room > 0) leave = lowest<double>;
+                    return;
+                }
+                const double time = -room / change;
+                if (change > 0) leave = smaller(leave, time);
+                if (change > 0 || time <= enter) return;
+                enter = time;
+                entered = k;
+            });
+            if (leave < enter || leave == lowest<double>) return {};
+            const StoredFace face = stored.face(entered);
+            if (enter > lowest<double> && (grown_by == 0 || face.is_beside(point + motion * enter)))
+                return {enter, -face.normal};
+            Entry<double> first;
+            for (std::size_t k = 0; k < stored.face_count; ++k) {
+                const Entry<double> corner = line_enters_disc(motion, stored.corner_at(k) - point, grown_by);
+                if (corner.time < first.time) first = corner;
+            }
+            return first;
         }
 
         template <class Visit>
@@ -220,15 +240,6 @@ struct StoredDifference {
                                 [&](std::size_t k, double gap, double) HANTEI_DETAIL_INLINE_LAMBDA {
                                     visit(Separation<double>{-stored.face(k).normal, gap + radius});
                                 });
-        }
-
-        // Its sides, for `line_enters_sides`.
-        Point first() const { return stored.faces[0].from - point; }
-        Point last() const { return stored.faces[0].to - point; }
-        template <class Visit>
-        HANTEI_DETAIL_INLINE void for_each(Visit visit) const {
-            for (const StoredFace* face = stored.faces; face != stored.faces + stored.face_count; ++face)
-                visit(Side<double>{face->from - point, face->to - point, turned_left(face->normal)});
         }
     };
 

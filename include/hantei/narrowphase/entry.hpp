@@ -12,10 +12,8 @@
 
 #include <cmath>
 
-#include "../core/assert.hpp"
 #include "../core/edges.hpp"
 #include "minkowski.hpp"
-#include "separation.hpp"
 
 namespace hantei::detail {
 
@@ -48,7 +46,8 @@ HANTEI_DETAIL_INLINE Entry<F> line_enters_side(const Vec2<F>& motion, const Side
                                                const Polar<F>& along, F radius) {
     constexpr F least_trusted_slope = 0x1p-20;
     const F approach = cross(side.along, motion);
-    F time = approach > 0 ? (scaled_height(side) - times(radius, along.length)) / approach : lowest<F>;
+    F time =
+        approach > 0 ? (cross(side.along, side.from) - times(radius, along.length)) / approach : lowest<F>;
     if (approach < std::abs(dot(side.along, motion)) * least_trusted_slope) {
         const F at_from = dot(motion, side.from) / dot(motion, motion);
         const F at_to = dot(motion, side.to) / dot(motion, motion);
@@ -57,13 +56,10 @@ HANTEI_DETAIL_INLINE Entry<F> line_enters_side(const Vec2<F>& motion, const Side
     return {time, turned_left(along.direction)};
 }
 
-// In what follows `sides` is the boundary of Q - P. It has `for_each(visit)`, which visits each Side in turn,
-// and `first()` and `last()`, two corners that are its ends if it has no area.
-
-template <class Sides, class F>
-Entry<F> line_enters_sharp_sides(const Sides& sides, const Vec2<F>& motion) {
+template <class T, class F>
+Entry<F> line_enters_sharp_hulls(const Hull<T>& p, const Vec2<F>& motion, const Hull<T>& q) {
     Entry<F> first;
-    sides.for_each([&](const Side<F>& side) {
+    for_each_side<F>(q, p, [&](const Side<F>& side) {
         const F from_left = cross(motion, side.from), to_left = cross(motion, side.to);
         if (from_left < 0 || to_left > 0 || from_left == to_left) return;
         const Entry<F> entry = line_enters_side(motion, side, to_polar(side.along), F{0});
@@ -72,19 +68,19 @@ Entry<F> line_enters_sharp_sides(const Sides& sides, const Vec2<F>& motion) {
     if (first.found()) return first;
 
     // What is left is a difference that is a point, or a segment along the line.
-    const Entry<F> at_first = line_enters_disc(motion, sides.first(), F{0});
-    const Entry<F> at_last = line_enters_disc(motion, sides.last(), F{0});
+    const Entry<F> at_first = line_enters_disc(motion, first_corner<F>(q, p), F{0});
+    const Entry<F> at_last = line_enters_disc(motion, last_corner<F>(q, p), F{0});
     return at_last.time < at_first.time ? at_last : at_first;
 }
 
-template <class Sides, class F>
-HANTEI_DETAIL_NOINLINE Entry<F> line_enters_sides(const Sides& sides, const Vec2<F>& motion, F radius) {
-    HANTEI_DETAIL_ASSERT(radius >= 0);
+template <class T, class F>
+HANTEI_DETAIL_NOINLINE Entry<F> line_enters_hulls(const Hull<T>& p, const Vec2<F>& motion, const Hull<T>& q,
+                                                  F radius) {
     if (times(squared(radius), dot(motion, motion)) < least_normal<F>)
-        return line_enters_sharp_sides(sides, motion);
+        return line_enters_sharp_hulls(p, motion, q);
     Entry<F> at_side;
-    Entry<F> at_corner = line_enters_disc(motion, sides.first(), radius);
-    sides.for_each([&](const Side<F>& side) {
+    Entry<F> at_corner = line_enters_disc(motion, first_corner<F>(q, p), radius);
+    for_each_side<F>(q, p, [&](const Side<F>& side) {
         const Entry<F> corner = line_enters_disc(motion, side.to, radius);
         if (corner.time < at_corner.time) at_corner = corner;
 
