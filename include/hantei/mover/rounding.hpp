@@ -172,7 +172,7 @@ private:
 // Whole coordinates: picks a free point of the grid near the end of the move.
 class GridRounder {
 public:
-    // Either may be zero.
+    // Each may be zero.
     struct Bias {
         // The move has to gain this way. If every frame gains none can repeat, so rounding makes no jitter.
         Vec2d forward;
@@ -180,8 +180,11 @@ public:
         // A wall has stopped a walk this way. Rounding on would leave the shape on that wall, off the floor.
         Vec2d blocked;
 
-        // Whether the shape slides `forward` along a wall. The next frame would start from the same place if
-        // that were rounded to nothing, and so would every frame after it.
+        // The velocity along the latest wall. A step of one unit against it would be taken back.
+        Vec2d slide{};
+
+        // Whether that wall leads on. The next frame would start from the same place if the slide were
+        // rounded to nothing, and so would every frame after it.
         bool must_move = false;
     };
 
@@ -210,8 +213,8 @@ private:
     bool is_allowed(const Vec2d& point) const {
         if (point != Vec2d{} && bias_.forward != Vec2d{} && dot(point, bias_.forward) <= 0) return false;
         // The next frame would take such a step back.
-        const bool is_recoil =
-            dot(point, bias_.blocked) < 0 && larger(std::abs(point.x), std::abs(point.y)) <= 1;
+        const bool is_recoil = smaller(dot(point, bias_.blocked), dot(point, bias_.slide)) < 0 &&
+                               larger(std::abs(point.x), std::abs(point.y)) <= 1;
         if (!is_outside(point) || (is_recoil && is_outside({}))) return false;
         const auto [direction, length] = to_polar(point - end_);
         const double error = caster_.tolerance().error;

@@ -56,9 +56,10 @@ public:
         const Vec2d blocked =
             contacts_.on_floor && is_stopped ? slopes_.side() * dot(wanted_, slopes_.side()) : Vec2d{};
         if (was_pushed_ || (contacts_.on_floor && !is_rising_)) return {{}, blocked};
-        const Vec2d slide = is_stopped ? open_slide() : Vec2d{};
-        if (slide != Vec2d{}) return {slide, blocked, dot(slide, slide) >= squared(least_whole_slide)};
-        return {dot(place_.at, wanted_) > 0 ? wanted_ : Vec2d{}, blocked};
+        const Vec2d slide =
+            is_stopped ? along_wall(wanted_, contacts_.walls.normals[0], slopes_.up()) : Vec2d{};
+        if (leads_on(slide)) return {slide, blocked, slide, dot(slide, slide) >= squared(least_whole_slide)};
+        return {dot(place_.at, wanted_) > 0 ? wanted_ : Vec2d{}, blocked, slide};
     }
 
 private:
@@ -92,22 +93,21 @@ private:
 
     HANTEI_DETAIL_INLINE bool is_whole() const { return scene_.numbers == Numbers::whole; }
 
-    // The velocity along the latest wall, or zero if that soon ends in a corner. On a slanted wall a whole
-    // shape has to step away now and then, against the wanted motion, and near a corner it would step back.
-    HANTEI_DETAIL_NOINLINE Vec2d open_slide() const {
-        const Vec2d first = along_wall(wanted_, contacts_.walls.normals[0], slopes_.up());
+    // Whether a slide does not soon end in a corner. On a slanted wall a whole shape has to step away now and
+    // then, against the wanted motion, which would be jitter in a corner.
+    HANTEI_DETAIL_NOINLINE bool leads_on(const Vec2d& first) const {
         Vec2d slide = first, at = place_.at;
         for (std::size_t walls = 0; walls < most_blockers && dot(slide, first) > 0; ++walls) {
             const double left = whole_look_ahead - to_polar(at - place_.at).length;
             const Caster::Stop stop = caster_.probe({at, place_.time}, to_polar(slide).direction, left);
-            if (!stop.surface) return first;
+            if (!stop.surface) return true;
             if (slopes_.is_floor(stop.surface.normal)) break;
             const Vec2d next = along_wall(wanted_, stop.surface.normal, slopes_.up());
             if (dot(next, slide) <= 0 || dot(wanted_, stop.surface.normal) >= 0) break;
             slide = next;
             at = stop.at;
         }
-        return {};
+        return false;
     }
 
     HANTEI_DETAIL_NOINLINE bool push_out(PushOut::Kind kind, double limit) {
