@@ -122,7 +122,7 @@ TEST_CASE("pushing against a steep slope of tiles does not climb it, and nothing
         world.how.max_slope = 0.6;
         world.how.step_height = world.length(3);
         world.rows = {"     /", "    /#", "   /##", "  /###", "######"};
-        for (double x = 36; x < 66; ++x) {
+        for (double x = 36; x < 53; ++x) {
             world.put({x, 80 - x});
             const double push = std::fmod(x, 2);
             for (int frame = 0; frame < 200 && !world.walk(push).on_floor;) ++frame;

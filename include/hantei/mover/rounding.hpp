@@ -180,7 +180,7 @@ public:
         // A wall has stopped a walk this way. Rounding on would leave the shape on that wall, off the floor.
         Vec2d blocked;
 
-        // The velocity along the latest wall. A step of one unit against it would be taken back.
+        // The velocity along the floor or the latest wall. A step of one unit against it would be taken back.
         Vec2d slide{};
 
         // Whether that wall leads on. The next frame would start from the same place if the slide were

@@ -53,9 +53,10 @@ public:
     // The ways that the rounding of the end has to respect.
     HANTEI_DETAIL_RELEASE_INLINE GridRounder::Bias bias() const {
         const bool is_stopped = contacts_.on_wall || contacts_.on_ceiling;
-        const Vec2d blocked =
-            contacts_.on_floor && is_stopped ? slopes_.side() * dot(wanted_, slopes_.side()) : Vec2d{};
-        if (was_pushed_ || (contacts_.on_floor && !is_rising_)) return {{}, blocked};
+        const Vec2d across = slopes_.side() * dot(wanted_, slopes_.side());
+        const Vec2d blocked = contacts_.on_floor && is_stopped ? across : Vec2d{};
+        if (was_pushed_) return {{}, blocked};
+        if (contacts_.on_floor && !is_rising_) return {{}, blocked, across};
         const Vec2d slide =
             is_stopped ? along_wall(wanted_, contacts_.walls.normals[0], slopes_.up()) : Vec2d{};
         if (leads_on(slide)) return {slide, blocked, slide, dot(slide, slide) >= squared(least_whole_slide)};

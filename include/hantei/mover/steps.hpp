@@ -38,8 +38,7 @@ public:
     HANTEI_DETAIL_NOINLINE std::optional<Caster::Stop> climb(const Place& place, const Vec2d& normal,
                                                              double across) const {
         HANTEI_DETAIL_ASSERT(slopes_.has_up() && step_height_ > 0);
-        const auto base = base_of(place, normal, snap_, step_height_);
-        const auto top = base ? top_of(*base, place, step_height_) : std::nullopt;
+        const auto top = step_top(place, normal, snap_);
         const Vec2d toward = -away_from(normal);
         if (!top || dot(top->at - place.at, toward) <= across) return top;
 
@@ -88,13 +87,29 @@ private:
     HANTEI_DETAIL_NOINLINE bool is_corner_of_step(const Place& place, const Vec2d& normal,
                                                   const Vec2d& motion) const {
         const Vec2d away = away_from(normal);
-        const bool is_leaving = dot(motion, away) > 0;
-        const double height = is_leaving ? larger(step_height_, snap_) : step_height_;
+        if (dot(motion, away) <= 0) return step_height_ > 0 && step_top(place, normal, 0);
+        const double height = larger(step_height_, snap_);
         const auto base = height > 0 ? base_of(place, normal, 0, height) : std::nullopt;
         if (!base) return false;
-        if (!is_leaving || base->floor == Vec2d{}) return top_of(*base, place, height).has_value();
+        if (base->floor == Vec2d{}) return top_of(*base, place, height).has_value();
         return slopes_.height(place.at - base->place.at) <=
                height + rise_over(-away * foot_inset(place, normal), base->floor) + tolerance_.hover;
+    }
+
+    // The top of a wall that the shape touches, if that wall is a step. Most are plainly too high.
+    std::optional<Caster::Stop> step_top(const Place& place, const Vec2d& normal, double drop) const {
+        if (slopes_.height(brink_of(place, normal) - place.at) > most_rise(place, normal, step_height_))
+            return std::nullopt;
+        const auto base = base_of(place, normal, drop, step_height_);
+        return base ? top_of(*base, place, step_height_) : std::nullopt;
+    }
+
+    // More than a shape can rise on a step of this height. `top_of` allows for the slope under an inset foot,
+    // and the way down to a base may land as far out again.
+    double most_rise(const Place& place, const Vec2d& normal, double height) const {
+        const Vec2d insets = away_from(normal) * (-2 * foot_inset(place, normal));
+        return height + rise_over(insets, slopes_.steepest_toward(normal)) + tolerance_.hover +
+               tolerance_.past_corner();
     }
 
     // The base of a wall that the shape touches, where it would come to rest if it kept pushing. It may fall
@@ -102,7 +117,8 @@ private:
     std::optional<Base> base_of(const Place& place, const Vec2d& normal, double drop, double height) const {
         const Vec2d down = -slopes_.up(), toward = -away_from(normal);
         Caster::Stop on = caster_.probe(place, down, drop + tolerance_.hover);
-        const double lowest_base = slopes_.height(on.at) - height - caster_.scene().size();
+        if (!on.surface) return std::nullopt;
+        const double lowest_base = slopes_.height(on.at) - most_rise(place, normal, height);
         for (int strides = 0; strides < most_strides && on.surface; ++strides) {
             // It slides down what is steep, and walks back to the wall on a floor.
             const Vec2d& ground = on.surface.normal;
