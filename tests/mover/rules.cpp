@@ -346,6 +346,16 @@ TEST_CASE("one frame of drop_through leaves a one-way surface, wherever and howe
     });
 }
 
+TEST_CASE("drop_through does not pull a shape down a steep one-way slope") {
+    in_each_world([](auto world) {
+        world.add_chain({{0, -100}, {20, 100}}).is_one_way = true;
+        world.put({12, -90});
+        HANTEI_HOLDS(world.move(0, 100).on_wall);
+        world.how.drop_through = true;
+        HANTEI_HOLDS(world.move(9, 1).motion == world.way({9, 1}));
+    });
+}
+
 TEST_CASE("a moving floor carries, in any direction and at any speed") {
     in_each_world([](auto empty) {
         for (const Pixels step : {Pixels{2, 0}, {0, -3}, {0, 7}, {-5, 40}, {30, -50}}) {

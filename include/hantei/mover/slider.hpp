@@ -136,7 +136,9 @@ private:
             if (steps_.is_floor({below, 0}, floor, wanted_)) wanted_ += floor.motion;
             return;
         }
-        // It has to end clearly inside, or the surface would hold it again in the next frame.
+        // It has to end clearly inside, or the surface would hold it again in the next frame. On a steep
+        // slope that could be a long way down.
+        if (!slopes_.is_floor(floor.normal)) return;
         const double gap = floor.gap + dot(floor.normal, place_.at - below + wanted_ - floor.motion);
         const double missing = (gap + tolerance_.twice_touch()) / slopes_.height(floor.normal);
         if (missing > 0 && !is_rising_) wanted_ -= slopes_.up() * (is_whole() ? std::ceil(missing) : missing);

@@ -109,7 +109,7 @@ private:
     double most_rise(const Place& place, const Vec2d& normal, double height) const {
         const Vec2d insets = away_from(normal) * (-2 * foot_inset(place, normal));
         return height + rise_over(insets, slopes_.steepest_toward(normal)) + tolerance_.hover +
-               tolerance_.past_corner();
+               2 * tolerance_.past_corner();
     }
 
     // The base of a wall that the shape touches, where it would come to rest if it kept pushing. It may fall
@@ -205,7 +205,9 @@ private:
         // An inset foot meets the step before it has come to the top of a slope. The rest of that slope is no
         // part of the step.
         const double rest_of_slope = smaller(dot(toward, brink - place.at), foot_inset(place, base.wall));
-        const double height = step + rise_over(toward * rest_of_slope, base.floor);
+        // A base is found only to within the tolerance, which must not undo a climb that has begun.
+        const double leeway = slopes_.height(shape.at - place.at) > touch ? tolerance_.past_corner() : 0;
+        const double height = step + rise_over(toward * rest_of_slope, base.floor) + leeway;
         for (int side = 0; side < most_sides && slopes_.height(brink - place.at) <= height + touch; ++side) {
             const Place raised{solids.probe(place, slopes_.up(), height).at, place.time};
             const double to_brink = larger(dot(toward, brink - place.at), 0.0);
