@@ -40,11 +40,12 @@ struct Surface {
     Vec2d normal{};
     Vec2d motion{};
     double gap = no_limit<double>;
-    double top = 0;                      // The height at which its face or round corner ends, now.
     double left_end = 0, right_end = 0;  // How far its face goes on, with the normal turned that way.
     double radius = 0;                   // Of its obstacle.
     std::uint64_t object = 0;
     bool is_one_way = false;
+
+    HANTEI_DETAIL_INLINE Surface() {}  // NOLINT(modernize-use-equals-default): as for Contacts
 
     HANTEI_DETAIL_INLINE explicit operator bool() const { return rank != nothing; }
 
@@ -71,32 +72,32 @@ public:
 
     Surface blocker(const Step& step) const {
         Surface best;
-        double corner_gap = never<double>;
         around_.for_each(point_box(step.from.at), [&](const Obstacle& obstacle) HANTEI_DETAIL_INLINE_LAMBDA {
             const Meeting meeting = meet(obstacle, step);
-            if (meeting.kind == Meeting::sharp_corner) corner_gap = smaller(corner_gap, meeting.nearest.gap);
             if (meeting.kind == Meeting::one_face) offer_nearest(best, obstacle, step, meeting.nearest);
+            if (meeting.kind == Meeting::sharp_corner)
+                offer_corner(best, obstacle, step, meeting.nearest.gap);
         });
-        if (HANTEI_DETAIL_UNLIKELY(corner_gap < best.gap - tolerance_.noise)) offer_sharp_corners(best, step);
         HANTEI_DETAIL_ASSERT(!best || std::abs(dot(best.normal, best.normal) - 1) < same_normal_sine);
         return best;
     }
 
     // The share of a step that is made before its time of impact. A solid that blocks it at once gives 0.
     double free_share(const Step& step) const {
-        double share = 1;
+        Impact first{never<double>, 1};
         const auto clip = [&](const Obstacle& obstacle) HANTEI_DETAIL_INLINE_LAMBDA {
             const Meeting::Kind kind = meet(obstacle, step).kind;
-            if (kind == Meeting::apart) share = smaller(share, time_of_impact(obstacle, step));
-            if (kind > Meeting::apart && !obstacle.is_one_way) share = 0;
+            if (kind == Meeting::apart) keep_earlier(first, obstacle, step);
+            if (kind > Meeting::apart && !obstacle.is_one_way) first = {0, 0};
         };
         // Where the obstacles are not at hand, a long step looks ahead by growing stretches.
-        const double length = taxicab_length(step.motion), first = scene().size() + tolerance_.touch;
-        const bool is_one_stretch = length <= first || around_.has_kept(path_of(step, 0, 1));
-        for (double from = 0, to = is_one_stretch ? 1 : first / length; from < share; from = to, to += to)
-            around_.for_each(path_of(step, from, smaller(to, share)), clip);
-        HANTEI_DETAIL_ASSERT(share >= 0 && share <= 1);
-        return share;
+        const double length = taxicab_length(step.motion), stretch = scene().size() + tolerance_.touch;
+        const bool is_one_stretch = length <= stretch || around_.has_kept(path_of(step, 0, 1));
+        for (double from = 0, to = is_one_stretch ? 1 : stretch / length; from < smaller(first.time, 1.0);
+             from = to, to += to)
+            around_.for_each(path_of(step, from, smaller(smaller(to, first.time), 1.0)), clip);
+        HANTEI_DETAIL_ASSERT(first.stop >= 0 && first.stop <= 1);
+        return first.stop;
     }
 
     struct Stop {
@@ -110,6 +111,7 @@ public:
             const Surface surface = blocker({place, direction, 0, true});
             if (surface || length <= 0) return {place.at, surface};
             const double share = free_share({place, direction * length, 0});
+            if (place.at + direction * times(length, share) == place.at) break;
             place.at += direction * times(length, share);
             length = times(length, 1 - share);
         }
@@ -152,6 +154,11 @@ private:
     // A probe can stop where nothing blocks it: at a corner that it grazes, or under a one-way obstacle.
     static constexpr int most_false_stops = 64;
 
+    struct Impact {
+        double time;  // At which the shape would touch an obstacle.
+        double stop;  // The share of the step that it makes.
+    };
+
     struct Meeting {
         // An obstacle that is `passed` blocks no part of the step. One that is `apart` may do so later. The
         // last two block it at once; a round corner counts as a face.
@@ -168,7 +175,7 @@ private:
                           point_box(step.from.at + step.motion * to));
     }
 
-    // Most obstacles have a face that the shape is outside of, and does not close in on. They need no sweep.
+    // Most obstacles have a face that the shape is outside of, and stays outside of. They need no sweep.
     HANTEI_DETAIL_RELEASE_INLINE Meeting meet(const Obstacle& obstacle, const Step& step) const {
         if (!counts(obstacle)) return {Meeting::passed, {}};
         const Vec2d point = step.from.seen_from(obstacle), motion = motion_toward(obstacle, step);
@@ -176,13 +183,13 @@ private:
         const double least_change = times(speeds, -tolerance_.parallel_sine);
         int outside = 0, passed = 0;
         double widest = lowest<double>;
-        obstacle.for_each_gap(point, motion,
-                              [&](std::size_t, double gap, double change) HANTEI_DETAIL_INLINE_LAMBDA {
-                                  const int is_outside = gap >= -tolerance_.touch;
-                                  outside += is_outside;
-                                  passed += is_outside & int{change >= least_change};
-                                  widest = larger(widest, gap);
-                              });
+        obstacle.for_each_gap(
+            point, motion, [&](std::size_t, double gap, double change) HANTEI_DETAIL_INLINE_LAMBDA {
+                const int is_outside = gap >= -tolerance_.touch;
+                outside += is_outside;
+                passed += is_outside & (int{change >= least_change} | int{gap + change > tolerance_.touch});
+                widest = larger(widest, gap);
+            });
         if (passed > 0 || motion == Vec2d{}) return {Meeting::passed, {}};
         if (widest > tolerance_.touch) return {Meeting::apart, {}};
         return meet_near(obstacle, point, motion, outside > 1 && obstacle.radius == 0);
@@ -194,10 +201,11 @@ private:
         if (nearest.gap > tolerance_.touch) return {Meeting::apart, {}};
         const bool is_inside = nearest.gap < -tolerance_.touch;
         if (is_inside && obstacle.is_one_way) return {Meeting::passed, {}};
-        // A solid's side may go on in the next obstacle, whose corner must not give the normal. So it blocks
-        // a step that closes in on it even if that would leave it before it has sunk in.
-        const bool is_at_side =
-            !is_inside && !is_at_sharp_corner && !nearest.is_corner && obstacle.face(nearest.face).is_of_q;
+        // A solid's side may go on in the next obstacle, whose round corner must not give the normal. So it
+        // blocks a step that closes in on it even if that would leave it before it has sunk in. Among boxes
+        // alone that does no harm, and saves the sweep.
+        const bool is_at_side = (obstacle.radius > 0 || !scene().has_slopes) && !is_at_sharp_corner &&
+                                !is_inside && !nearest.is_corner && obstacle.face(nearest.face).is_of_q;
         if (!is_at_side &&
             !OpenSweep(obstacle.at(point), motion, tolerance_).is_blocked({-nearest.normal, nearest.gap}))
             return {Meeting::passed, {}};
@@ -206,15 +214,23 @@ private:
 
     // A shape goes right up to a face along an axis, where it may be able to rest exactly. It keeps its skin
     // from any other at once: backing away later would lift it off the second surface of a shallow corner.
-    HANTEI_DETAIL_NOINLINE double time_of_impact(const Obstacle& obstacle, const Step& step) const {
-        const auto shapes = obstacle.at(step.from.seen_from(obstacle));
-        const Vec2d motion = motion_toward(obstacle, step);
-        const Entry<double> entry = shapes.entry(motion, obstacle.radius);
-        if (entry.time < 0) return 1;
-        const bool keeps_skin = entry.normal.x != 0 && entry.normal.y != 0 && tolerance_.skin > 0 &&
-                                tolerance_.skin < tolerance_.touch;
-        return keeps_skin ? positive_part(shapes.entry(motion, obstacle.radius + tolerance_.skin).time)
-                          : entry.time;
+    HANTEI_DETAIL_NOINLINE void keep_earlier(Impact& first, const Obstacle& obstacle,
+                                             const Step& step) const {
+        const Vec2d point = step.from.seen_from(obstacle), motion = motion_toward(obstacle, step);
+        const double time = obstacle.at(point).entry(motion, obstacle.radius).time;
+        if (time < 0 || time > first.time || time == never<double>) return;
+        bool is_skinless = !obstacle.faces || tolerance_.skin == 0 || tolerance_.skin > tolerance_.touch;
+        if (!is_skinless)
+            obstacle.for_each_gap(
+                point + motion * time, motion, [&](std::size_t k, double gap, double change) {
+                    const Vec2d normal = obstacle.face(k).normal;
+                    is_skinless |= gap >= -tolerance_.noise && change < 0 && (normal.x == 0 || normal.y == 0);
+                });
+        double stop =
+            is_skinless ? time : obstacle.at(point).entry(motion, obstacle.radius + tolerance_.skin).time;
+        // Arriving just as the step ends is no impact.
+        stop = times(1 - stop, taxicab_length(motion)) <= tolerance_.noise ? 1 : positive_part(stop);
+        first = {time, time == first.time ? larger(stop, first.stop) : stop};
     }
 
     HANTEI_DETAIL_NOINLINE void offer_nearest(Surface& best, const Obstacle& obstacle, const Step& step,
@@ -237,27 +253,23 @@ private:
               Surface::exposed);
     }
 
-    // Offers each face that the shape touches at such a corner.
-    HANTEI_DETAIL_NOINLINE void offer_sharp_corners(Surface& best, const Step& step) const {
-        around_.for_each(point_box(step.from.at), [&](const Obstacle& obstacle) {
-            const Meeting meeting = meet(obstacle, step);
-            if (meeting.kind != Meeting::sharp_corner) return;
-            const Vec2d point = step.from.seen_from(obstacle);
-            obstacle.for_each_gap(point, {}, [&](std::size_t k, double gap, double /*change*/) {
-                if (gap < -tolerance_.touch) return;
-                const Face face = obstacle.face(k);
-                const Vec2d left = turned_left(face.normal);
-                const Vec2d inward = dot(left, point - face.from) < dot(left, face.to - point) ? left : -left;
-                const bool is_buried = around_.any_at(step.from, [&](const Obstacle& other, const Vec2d&) {
-                    return !other.is_one_way && blocks(other, step.from, inward);
-                });
-                // A floor comes first, so that the very end of a ledge holds. Then comes the face that the
-                // shape is farthest outside of.
-                const double behind = obstacle.face_gap(point) - gap + tolerance_.noise;
-                offer(best, obstacle, step, face,
-                      meeting.nearest.gap + (slopes_.is_floor(face.normal) ? 0 : behind),
-                      is_buried ? Surface::buried : rank_of(face, step));
+    // Offers each face that the shape touches at a sharp corner, which is `distance` away.
+    HANTEI_DETAIL_NOINLINE void offer_corner(Surface& best, const Obstacle& obstacle, const Step& step,
+                                             double distance) const {
+        const Vec2d point = step.from.seen_from(obstacle);
+        obstacle.for_each_gap(point, {}, [&](std::size_t k, double gap, double /*change*/) {
+            if (gap < -tolerance_.touch) return;
+            const Face face = obstacle.face(k);
+            const Vec2d left = turned_left(face.normal);
+            const Vec2d inward = dot(left, point - face.from) < dot(left, face.to - point) ? left : -left;
+            const bool is_buried = around_.any_at(step.from, [&](const Obstacle& other, const Vec2d&) {
+                return (!other.is_one_way || !slopes_.has_up()) && blocks(other, step.from, inward);
             });
+            // A floor comes first, so that the very end of a ledge holds. Then comes the face that the shape
+            // is farthest outside of.
+            const double behind = larger(obstacle.face_gap(point) - gap, tolerance_.noise);
+            offer(best, obstacle, step, face, distance + (slopes_.is_floor(face.normal) ? 0 : behind),
+                  is_buried ? Surface::buried : rank_of(face, step));
         });
     }
 
@@ -269,30 +281,27 @@ private:
                Surface::Rank rank) const {
         if (rank > best.rank || (obstacle.is_one_way && !holds(obstacle, step.from, face))) return;
         const Vec2d point = step.from.seen_from(obstacle), left = turned_left(face.normal);
-        const double top = larger(slopes_.height(face.from), slopes_.height(face.to)) + obstacle.radius +
-                           slopes_.height(step.from.at - point);
-        const Surface found{rank,
-                            face.normal,
-                            obstacle.motion,
-                            gap,
-                            top,
-                            larger(dot(left, face.to - point), 0.0),
-                            larger(dot(left, point - face.from), 0.0),
-                            obstacle.radius,
-                            obstacle.object,
-                            obstacle.is_one_way};
+        Surface found;
+        found.rank = rank;
+        found.normal = face.normal;
+        found.motion = obstacle.motion;
+        found.gap = std::abs(gap) < tolerance_.noise / 2 ? 0 : gap;
+        found.left_end = larger(dot(left, face.to - point), 0.0);
+        found.right_end = larger(dot(left, point - face.from), 0.0);
+        found.radius = obstacle.radius;
+        found.object = obstacle.object;
+        found.is_one_way = obstacle.is_one_way;
         if (rank < best.rank || sort_key(found, step.motion) < sort_key(best, step.motion)) best = found;
     }
 
     // Of two floors the one that stands still carries. Of two faces that are as near, the one that takes less
     // of the step comes first, and then the more level one. A mirror changes none of those. The rest only
     // makes the order a strict one.
-    static std::array<double, 13> sort_key(const Surface& s, const Vec2d& step) {
+    static std::array<double, 12> sort_key(const Surface& s, const Vec2d& step) {
         return {taxicab_length(s.motion),
                 s.gap,
                 -dot(s.normal, step),
                 std::abs(s.normal.x),
-                -s.top,
                 s.end_toward(step),
                 s.end_toward(-step),
                 s.radius,

@@ -38,8 +38,7 @@ public:
     HANTEI_DETAIL_NOINLINE std::optional<Caster::Stop> climb(const Place& place, const Vec2d& normal,
                                                              double across) const {
         HANTEI_DETAIL_ASSERT(slopes_.has_up() && step_height_ > 0);
-        const auto base = base_of(place, normal, snap_, step_height_);
-        const auto top = base ? top_of(*base, place, step_height_) : std::nullopt;
+        const auto top = step_top(place, normal, snap_);
         const Vec2d toward = -away_from(normal);
         if (!top || dot(top->at - place.at, toward) <= across) return top;
 
@@ -75,10 +74,9 @@ private:
 
     // The foot of a wall, which a step is measured from.
     struct Base {
-        Place place;   // Where the shape touches the wall.
-        Vec2d wall;    // Its normal there. It is zero if the floor goes on under the ledge.
-        Vec2d ground;  // The place on the floor below.
-        Vec2d floor;   // That floor's normal. It is zero in a dip, where the shape is wedged between walls.
+        Place place;
+        Vec2d wall;   // Its normal there. It is zero if the floor goes on under the ledge.
+        Vec2d floor;  // That floor's normal. It is zero in a dip, where the shape is wedged between walls.
     };
 
     Vec2d away_from(const Vec2d& normal) const {
@@ -89,25 +87,38 @@ private:
     HANTEI_DETAIL_NOINLINE bool is_corner_of_step(const Place& place, const Vec2d& normal,
                                                   const Vec2d& motion) const {
         const Vec2d away = away_from(normal);
-        const bool is_leaving = dot(motion, away) > 0;
-        const double height = is_leaving ? larger(step_height_, snap_) : step_height_;
+        if (dot(motion, away) <= 0) return step_height_ > 0 && step_top(place, normal, 0);
+        const double height = larger(step_height_, snap_);
         const auto base = height > 0 ? base_of(place, normal, 0, height) : std::nullopt;
         if (!base) return false;
-        if (!is_leaving || base->floor == Vec2d{}) return top_of(*base, place, height).has_value();
-        return slopes_.height(place.at - base->ground) <=
+        if (base->floor == Vec2d{}) return top_of(*base, place, height).has_value();
+        return slopes_.height(place.at - base->place.at) <=
                height + rise_over(-away * foot_inset(place, normal), base->floor) + tolerance_.hover;
     }
 
-    // The base of a wall that the shape touches: a floor that is at most `drop` below or, if the shape is
-    // part of the way up already, the place that it would slide down to. One far below `height` is not looked
-    // for.
+    // The top of a wall that the shape touches, if that wall is a step. Most are plainly too high.
+    std::optional<Caster::Stop> step_top(const Place& place, const Vec2d& normal, double drop) const {
+        if (slopes_.height(brink_of(place, normal) - place.at) > most_rise(place, normal, step_height_))
+            return std::nullopt;
+        const auto base = base_of(place, normal, drop, step_height_);
+        return base ? top_of(*base, place, step_height_) : std::nullopt;
+    }
+
+    // More than a shape can rise on a step of this height. `top_of` allows for the slope under an inset foot,
+    // and the way down to a base may land as far out again.
+    double most_rise(const Place& place, const Vec2d& normal, double height) const {
+        const Vec2d insets = away_from(normal) * (-2 * foot_inset(place, normal));
+        return height + rise_over(insets, slopes_.steepest_toward(normal)) + tolerance_.hover +
+               2 * tolerance_.past_corner();
+    }
+
+    // The base of a wall that the shape touches, where it would come to rest if it kept pushing. It may fall
+    // by `drop` before it meets anything. A base that is much more than `height` down is not looked for.
     std::optional<Base> base_of(const Place& place, const Vec2d& normal, double drop, double height) const {
         const Vec2d down = -slopes_.up(), toward = -away_from(normal);
         Caster::Stop on = caster_.probe(place, down, drop + tolerance_.hover);
-        if (on.surface && slopes_.is_floor(on.surface.normal))
-            return Base{place, normal, on.at, on.surface.normal};
-
-        const double lowest_base = slopes_.height(on.at) - height - caster_.scene().size();
+        if (!on.surface) return std::nullopt;
+        const double lowest_base = slopes_.height(on.at) - most_rise(place, normal, height);
         for (int strides = 0; strides < most_strides && on.surface; ++strides) {
             // It slides down what is steep, and walks back to the wall on a floor.
             const Vec2d& ground = on.surface.normal;
@@ -117,15 +128,16 @@ private:
                                   .direction;
             const double left = is_on_floor ? dot(toward, place.at - on.at) / dot(toward, way)
                                             : slopes_.height(on.at) - lowest_base;
-            if (left < 0) return is_on_floor ? std::optional(Base{place, {}, on.at, ground}) : std::nullopt;
+            if (left < -tolerance_.touch)
+                return is_on_floor ? std::optional(Base{{on.at, place.time}, {}, ground}) : std::nullopt;
             const double stride = on.surface.end_toward(way) + times(on.surface.radius, curve_stride);
             const Caster::Stop next =
                 caster_.probe({on.at, place.time}, way, smaller(stride, left) + tolerance_.past_corner());
             const Vec2d& wall = next.surface.normal;
             if (next.surface && !slopes_.is_floor(wall)) {
-                if (is_on_floor) return Base{{next.at, place.time}, wall, next.at, ground};
+                if (is_on_floor) return Base{{next.at, place.time}, wall, ground};
                 if (next.at == on.at && times(dot(wall, toward), dot(ground, toward)) < 0)
-                    return Base{{next.at, place.time}, dot(wall, toward) < 0 ? wall : ground, next.at, {}};
+                    return Base{{next.at, place.time}, dot(wall, toward) < 0 ? wall : ground, {}};
             }
             on = next.surface
                      ? next
@@ -192,9 +204,10 @@ private:
         Vec2d brink = brink_of(place, base.wall);
         // An inset foot meets the step before it has come to the top of a slope. The rest of that slope is no
         // part of the step.
-        const double rest_of_slope = smaller(dot(toward, brink - base.ground), foot_inset(place, base.wall));
-        const double height =
-            step + rise_over(toward * rest_of_slope, base.floor) - slopes_.height(place.at - base.ground);
+        const double rest_of_slope = smaller(dot(toward, brink - place.at), foot_inset(place, base.wall));
+        // A base is found only to within the tolerance, which must not undo a climb that has begun.
+        const double leeway = slopes_.height(shape.at - place.at) > touch ? tolerance_.past_corner() : 0;
+        const double height = step + rise_over(toward * rest_of_slope, base.floor) + leeway;
         for (int side = 0; side < most_sides && slopes_.height(brink - place.at) <= height + touch; ++side) {
             const Place raised{solids.probe(place, slopes_.up(), height).at, place.time};
             const double to_brink = larger(dot(toward, brink - place.at), 0.0);
