@@ -140,7 +140,7 @@ struct Text {
     static std::string of(const Moved<T>& moved) {
         std::string text = "motion " + xy(moved.motion);
         if (moved.on_floor) text += ", on_floor " + xy(moved.floor_normal);
-        if (moved.on_wall) text += ", on_wall";
+        if (moved.on_wall) text += ", on_wall " + xy(moved.wall_normal);
         if (moved.on_ceiling) text += ", on_ceiling";
         if (moved.is_stuck) text += moved.is_valid ? ", is_stuck" : ", not valid";
         if (moved.invalid > 0) text += ", invalid " + number_text(moved.invalid);

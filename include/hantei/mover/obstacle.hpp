@@ -12,7 +12,7 @@
 #include "../core/arena.hpp"
 #include "../core/function_ref.hpp"
 #include "../narrowphase/difference.hpp"
-#include "tolerance.hpp"
+#include "../shapes/precision.hpp"
 
 namespace hantei::detail::mover {
 

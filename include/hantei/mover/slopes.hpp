@@ -5,8 +5,8 @@
 #include <cmath>
 
 #include "../core/assert.hpp"
+#include "../shapes/precision.hpp"
 #include "../shapes/trigonometry.hpp"
-#include "tolerance.hpp"
 
 namespace hantei::detail::mover {
 
