@@ -90,7 +90,8 @@ TEST_CASE("every result has a text") {
     moved.motion = {3, 0};
     moved.floor_normal = {0, -1};
     moved.on_floor = moved.on_wall = true;
-    CHECK(to_string(moved) == "Moved{motion {3, 0}, on_floor {0, -1}, on_wall}");
+    moved.wall_normal = {-1, 0};
+    CHECK(to_string(moved) == "Moved{motion {3, 0}, on_floor {0, -1}, on_wall {-1, 0}}");
     CHECK(to_string(Tile{1, 2}) == "Tile{column 1, row 2}");
 }
 
