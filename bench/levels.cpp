@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <type_traits>
 #include <vector>
 
 #include <hantei/hantei.hpp>
@@ -256,5 +257,36 @@ void two_compounds(benchmark::State& state) {
 }
 BENCHMARK_TEMPLATE(two_compounds, 5000)->UseManualTime();
 BENCHMARK_TEMPLATE(two_compounds, 50'000)->UseManualTime();
+
+// Contacts of a shape with its copies at some distance all round, over those of two hexagons.
+template <class Shape>
+void solid_contacts(benchmark::State& state, const Shape& shape, float apart) {
+    const auto asker = [](const auto& own, float distance) {
+        constexpr int copies = 100;
+        Dice dice;
+        std::vector<std::decay_t<decltype(own)>> others;
+        for (int k = 0; k < copies; ++k)
+            others.push_back(translated(own, place(Point{distance, 0}, {{}, number(dice, 0, 6.283185)})));
+        return [own, others] {
+            std::uint64_t hits = 0;
+            for (const auto& other : others) {
+                auto found = hantei::contact(own, other);
+                benchmark::DoNotOptimize(found);
+                hits += found ? 1U : 0U;
+            }
+            return hits;
+        };
+    };
+    const hantei::Polygon<float> hexagon{{16, 0}, {8, 14}, {-8, 14}, {-16, 0}, {-8, -14}, {8, -14}};
+    bench::time_in_turns(
+        state, [] { benchmark::ClobberMemory(); }, asker(shape, apart), asker(hexagon, 25), false);
+}
+using Fighter = hantei::Compound<Box>;
+bool is_in_disc(int x, int y) { return std::hypot(x - 15.5, y - 15.5) < 16; }
+BENCHMARK_CAPTURE(solid_contacts, compounds, Fighter({{0, 0, 20, 20}, {4, 20, 16, 50}, {16, 22, 36, 28}}), 25)
+    ->UseManualTime();
+BENCHMARK_CAPTURE(solid_contacts, ellipses, Outline::ellipse({0, 0}, {30, 20}), 39)->UseManualTime();
+BENCHMARK_CAPTURE(solid_contacts, masks, hantei::PixelMask<float>::from_function(32, 32, is_in_disc), 29)
+    ->UseManualTime();
 
 }  // namespace
