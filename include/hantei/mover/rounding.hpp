@@ -6,8 +6,8 @@
 #include <cstdint>
 #include <optional>
 
-#include "api.hpp"
 #include "caster.hpp"
+#include "request.hpp"
 
 namespace hantei::detail::mover {
 

@@ -9,8 +9,8 @@
 #include <cmath>
 #include <cstddef>
 
-#include "api.hpp"
 #include "push_out.hpp"
+#include "request.hpp"
 #include "rounding.hpp"
 #include "steps.hpp"
 #include "trail.hpp"

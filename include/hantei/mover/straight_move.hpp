@@ -8,7 +8,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "api.hpp"
+#include "request.hpp"
 #include "rounding.hpp"
 #include "trail.hpp"
 

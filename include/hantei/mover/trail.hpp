@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "api.hpp"
 #include "caster.hpp"
+#include "request.hpp"
 
 namespace hantei::detail::mover {
 
