@@ -93,6 +93,7 @@ private:
         const auto point = is_free ? GridRounder(caster_, end, slider.bias()).find() : std::nullopt;
         // One that is stuck stays on the side that it came from.
         end = point.value_or(Vec2d{std::trunc(end.x), std::trunc(end.y)});
+        HANTEI_DETAIL_ASSERT(end == nearest_whole(end));
         return point.has_value();
     }
 

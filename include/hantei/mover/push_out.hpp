@@ -38,6 +38,7 @@ public:
         if (!search.best() || to_polar(*search.best()).length > tolerance_.touch - deepest.gap)
             search.try_all_round(caster_.slopes().has_up() ? caster_.slopes().up() : Vec2d{0, -1});
         if (!search.best()) return std::nullopt;
+        HANTEI_DETAIL_ASSERT(accepts(*search.best()));
         return start_.at + *search.best();
     }
 
@@ -61,6 +62,7 @@ public:
 
     Entry<double> cast(const Vec2d& push, const Vec2d& motion) const {
         const auto [direction, length] = to_polar(motion);
+        HANTEI_DETAIL_ASSERT(length > 0);
         const Caster::Stop stop = caster_.probe({start_.at + push, start_.time}, direction, length);
         const double time = dot(stop.at - (start_.at + push), direction) / length;
         return {time, -stop.surface.normal};

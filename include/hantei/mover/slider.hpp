@@ -186,6 +186,7 @@ private:
 
     // The velocity that keeps the shape on two surfaces. It is zero unless one of them moves.
     HANTEI_DETAIL_NOINLINE bool steer_into_corner(Course& course) {
+        HANTEI_DETAIL_ASSERT(blocker_count_ > 0 && blocker_count_ <= most_blockers);
         for (std::size_t second = 1; second < blocker_count_; ++second) {
             for (std::size_t first = second; first-- > 0;) {
                 const Surface &p = blockers_[first].surface, &q = blockers_[second].surface;
@@ -305,6 +306,7 @@ private:
     // The shape has come along this surface from there.
     HANTEI_DETAIL_RELEASE_INLINE void touch(const Blocker& blocker, const Place& from) {
         const Vec2d& normal = blocker.surface.normal;
+        HANTEI_DETAIL_ASSERT(blocker.surface && (!blocker.is_floor || slopes_.height(normal) > 0));
         if (trail_) trail_->add(from, place_, normal, blocker.surface.object);
         if (blocker.is_floor) {
             contacts_.on_floor = true;

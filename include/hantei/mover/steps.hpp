@@ -115,6 +115,7 @@ private:
     // The base of a wall that the shape touches, where it would come to rest if it kept pushing. It may fall
     // by `drop` before it meets anything. A base that is much more than `height` down is not looked for.
     std::optional<Base> base_of(const Place& place, const Vec2d& normal, double drop, double height) const {
+        HANTEI_DETAIL_ASSERT(drop >= 0 && height > 0);
         const Vec2d down = -slopes_.up(), toward = -away_from(normal);
         Caster::Stop on = caster_.probe(place, down, drop + tolerance_.hover);
         if (!on.surface) return std::nullopt;

@@ -51,6 +51,7 @@ public:
 
     // `trail` may be null.
     HANTEI_DETAIL_INLINE void report(MoveOutcome& outcome, Trail* trail) const {
+        HANTEI_DETAIL_ASSERT(!on_floor_ || slopes_.is_floor(normal_));
         outcome.motion = end_;
         outcome.contacts.on_floor = on_floor_;
         outcome.contacts.floor_normal = normal_;

@@ -23,6 +23,8 @@ public:
     HANTEI_DETAIL_RELEASE_INLINE InvalidCount keep(const Aabb<double>& region,
                                                    const MoveTolerance& tolerance) {
         tolerance_ = tolerance;
+        HANTEI_DETAIL_ASSERT(tolerance.noise < tolerance.touch &&
+                             tolerance.touch < tolerance.least_thickness);
         Collector collector(request_for(region, {}), {obstacles_, most_kept}, {faces_, most_kept_faces});
         scene_.collect(collector);
         count_ = collector.is_full() ? 0 : collector.count();
