@@ -20,6 +20,7 @@ void add_points(const Range& points, Add& add) {
 template <class T>
 struct Curve {
     using F = Real<T>;
+    static constexpr F full_turn = static_cast<F>(4 * quarter_turn);
 
     Vec2<T> center;
     Vec2<F> radii;
@@ -33,7 +34,9 @@ struct Curve {
         const double step = std::sqrt(8 * smaller<double>(larger<double>(error, least_error), most_error));
         const auto count = static_cast<int>(std::abs(static_cast<double>(to - from)) / step) + 1;
         const Vec2<F> axis = unit_vector(angle);
-        for (int k = 0; k <= count; ++k) {
+        // The end of a full turn is a rounding away from its start, and would leave a sliver of an edge.
+        const int last = std::abs(to - from) >= full_turn ? count - 1 : count;
+        for (int k = 0; k <= last; ++k) {
             const Vec2<F> unit = unit_vector(
                 k == count ? to : from + times(to - from, static_cast<F>(k) / static_cast<F>(count)));
             const Vec2<F> arm = axis * times(unit.x, radii.x) + turned_left(axis) * times(unit.y, radii.y);
@@ -137,7 +140,7 @@ public:
     }
 
 private:
-    static constexpr F full_turn = static_cast<F>(4 * detail::quarter_turn);
+    static constexpr F full_turn = detail::Curve<T>::full_turn;
 
     template <class Trace>
     static Outline traced(const Memory& memory, Trace trace) {
