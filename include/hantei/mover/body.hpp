@@ -43,20 +43,20 @@ HANTEI_DETAIL_RELEASE_INLINE Aabb<T> box_of(const Hull<T>& hull) {
 
 // Calls `visit(part)` for a convex shape or, if it has too many corners, for a fan of smaller ones.
 template <class T, class Visit>
-void for_each_small_part(const Convex<T>& whole, Visit visit) {
+void for_each_small_part(const ConvexShape<T>& whole, Visit visit) {
     if (whole.hull.sides <= most_part_corners) return visit(whole);
     HANTEI_DETAIL_ASSERT(whole.radius == 0);
     for (std::size_t first = 1; first + 1 < whole.hull.sides; first += most_part_corners - 2) {
         std::array<Vec2<T>, most_part_corners> points{whole.hull.corners[0]};
         const std::size_t count = smaller(most_part_corners, whole.hull.sides - first + 1);
         for (std::size_t k = 1; k < count; ++k) points[k] = whole.hull.corners[first + k - 1];
-        visit(Convex<T>{convex_hull(points, count).view(), 0, box_around(points, count)});
+        visit(ConvexShape<T>{convex_hull(points, count).view(), 0, box_around(points, count)});
     }
 }
 
 // At most its least width, without its radius: twice its area, over twice its size.
 template <class T>
-double thickness_of(const Convex<T>& part) {
+double thickness_of(const ConvexShape<T>& part) {
     double twice_area = 0;
     for (std::size_t k = 2; k < part.hull.sides; ++k)
         twice_area += cross(difference<double>(part.hull.corners[k - 1], part.hull.corners[0]),
@@ -82,7 +82,7 @@ public:
     // Its width along a unit vector.
     double extent_along(const Vec2d& direction) const {
         double low = highest<double>, high = lowest<double>;
-        for_each_own_part([&](const Convex<R>& part) {
+        for_each_own_part([&](const ConvexShape<R>& part) {
             for (std::size_t k = 0; k < part.corner_count(); ++k) {
                 const Vec2d corner = difference<double>(part.hull.corners[k], Vec2<R>{box_.x1, box_.y1});
                 low = smaller(low, dot(direction, corner) - static_cast<double>(part.radius));
@@ -126,7 +126,7 @@ public:
 private:
     template <class Form>
     HANTEI_DETAIL_NOINLINE void meet_form(const Form& form, const Owner& owner, Collector& collector) const {
-        with_convex(form, [&](const Convex<R>& convex) { meet_convex(convex, owner, collector); });
+        with_convex(form, [&](const ConvexShape<R>& convex) { meet_convex(convex, owner, collector); });
     }
 
     HANTEI_DETAIL_NOINLINE void meet_edges(const EdgeTree<R>& tree, const Aabb<R>& window, const Owner& owner,
@@ -158,16 +158,18 @@ private:
                     .for_each_free_stretch(vec2_cast<F>(side.a), vec2_cast<F>(side.b), faces_down);
     }
 
-    HANTEI_DETAIL_NOINLINE void meet_convex(const Convex<R>& solid, const Owner& owner,
+    HANTEI_DETAIL_NOINLINE void meet_convex(const ConvexShape<R>& solid, const Owner& owner,
                                             Collector& collector) const {
-        for_each_small_part(solid, [&](const Convex<R>& other) {
-            for_each_own_part([&](const Convex<R>& part) {
-                for_each_small_part(part, [&](const Convex<R>& own) { add(own, other, owner, collector); });
+        for_each_small_part(solid, [&](const ConvexShape<R>& other) {
+            for_each_own_part([&](const ConvexShape<R>& part) {
+                for_each_small_part(part,
+                                    [&](const ConvexShape<R>& own) { add(own, other, owner, collector); });
             });
         });
     }
 
-    static void add(const Convex<R>& own, const Convex<R>& other, const Owner& owner, Collector& collector) {
+    static void add(const ConvexShape<R>& own, const ConvexShape<R>& other, const Owner& owner,
+                    Collector& collector) {
         if (collector.is_full()) return;
         // A shape that is too thin is padded, or it would slip along seams.
         const double least = collector.request.least_thickness;
@@ -186,7 +188,7 @@ private:
             // This runs for each obstacle, so the bounds are not worked out again.
             const auto& form = convex_form(shape_);
             const auto& corners = hull_corners(form);
-            visit(Convex<R>{corners.view(), radius_of(form), box_});
+            visit(ConvexShape<R>{corners.view(), radius_of(form), box_});
         } else {
             detail::for_each_form(shape_, everywhere<T>, [&](const auto& form) {
                 if constexpr (is_solid_form<Bare<decltype(form)>>) {
@@ -205,7 +207,7 @@ private:
     // A point of the shape, in the world: the middle of its first part.
     Vec2<Precise<R>> middle() const {
         std::optional<Vec2<Precise<R>>> point;
-        for_each_own_part([&](const Convex<R>& part) {
+        for_each_own_part([&](const ConvexShape<R>& part) {
             if (!point) point = part.middle();
         });
         return point.value_or(Vec2<Precise<R>>{});

@@ -58,7 +58,7 @@ struct Edge {
 // A convex part or a tree, but not both. T is a raw coordinate type.
 template <class T>
 struct Part {
-    const Convex<Precise<T>>* convex = nullptr;
+    const ConvexShape<Precise<T>>* convex = nullptr;
     const EdgeTree<T>* tree = nullptr;
 
     Aabb<Precise<T>> box() const { return convex ? convex->box : search_box(tree->bounds()); }
@@ -118,7 +118,7 @@ public:
         HANTEI_DETAIL_ASSERT(!(part.convex && part.tree) && (part.convex || part.tree || whole));
     }
 
-    const Convex<F>* convex() const { return part_.convex; }
+    const ConvexShape<F>* convex() const { return part_.convex; }
     const Union<T>* in_union() const { return union_; }
     bool is_lone_convex() const { return part_.convex && !union_; }
     Boundary alone() const { return Boundary(part_); }
@@ -225,7 +225,7 @@ private:
         return union_ && union_->is_map() ? union_->cover_at(point) : Cover::partial;
     }
 
-    static bool is_in_polygon(const Vec2<F>& point, const Convex<F>& polygon) {
+    static bool is_in_polygon(const Vec2<F>& point, const ConvexShape<F>& polygon) {
         const F error = crack_width<F>(point_box(point));
         for (std::size_t k = 0; k < polygon.hull.sides; ++k) {
             const Vec2<F> along = polygon.corner(k + 1) - polygon.corner(k);
@@ -248,7 +248,7 @@ private:
                     return visit(Side{{vec2_cast<F>(edge.a), vec2_cast<F>(edge.b), 0}, true});
                 });
             }
-            const Convex<F>& convex = *part.convex;
+            const ConvexShape<F>& convex = *part.convex;
             const bool is_line = convex.hull.sides < 3;
             HANTEI_DETAIL_ASSERT(is_line || convex.radius == 0);
             for (std::size_t k = 0; k < (is_line ? 1 : convex.hull.sides); ++k) {

@@ -109,7 +109,7 @@ bool holds_form(const P& outer, const Q& inner) {
             if (!forms_overlap(inner, outer, Edges::closed) || crosses_plain_edge(outer, inner)) return false;
         }
         const auto is_held = [&](const Part<Raw<T>>& part) {
-            const Convex<F>& shape = *part.convex;
+            const ConvexShape<F>& shape = *part.convex;
             if (shape.is_flat() && shape.hull.sides == 0) return is_tree;
             return with_straight_boundary(outer,
                                           [&](const auto& solid) { return solid_contains(solid, shape); });

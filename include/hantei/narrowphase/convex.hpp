@@ -39,7 +39,7 @@ inline constexpr bool is_convex_shape<Polygon<T, N>> = true;
 
 // Any valid convex shape, without its type: all that is within a radius of a hull. It refers to the corners.
 template <class T>
-struct Convex {
+struct ConvexShape {  // X11 defines the shorter name as a macro.
     using F = Precise<T>;
 
     Hull<T> hull;
@@ -215,14 +215,14 @@ HANTEI_DETAIL_RELEASE_INLINE const HullCorners<T, N>& hull_corners(const Polygon
 }
 
 template <class T>
-HANTEI_DETAIL_INLINE const Hull<T>& hull_corners(const Convex<T>& convex) {
+HANTEI_DETAIL_INLINE const Hull<T>& hull_corners(const ConvexShape<T>& convex) {
     return convex.hull;
 }
 
 // Finite, if the shape is valid.
 template <class S>
 HANTEI_DETAIL_RELEASE_INLINE ShapeCoordinate<S> radius_of([[maybe_unused]] const S& shape) {
-    if constexpr (is_round<S> || is_one_of<S, Convex>) {
+    if constexpr (is_round<S> || is_one_of<S, ConvexShape>) {
         return limited(shape.radius);
     } else {
         return {};
@@ -240,12 +240,12 @@ template <class S, class Use>
 HANTEI_DETAIL_RELEASE_INLINE auto with_convex(const S& form, Use use) {
     HANTEI_DETAIL_ASSERT(hantei::is_valid(form));
     const auto& corners = hull_corners(form);
-    return use(Convex<ShapeCoordinate<S>>{corners.view(), radius_of(form), form_bounds(form)});
+    return use(ConvexShape<ShapeCoordinate<S>>{corners.view(), radius_of(form), form_bounds(form)});
 }
 
 }  // namespace hantei::detail
 
 template <class T>
-struct hantei::ShapeTraits<hantei::detail::Convex<T>> {
-    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const detail::Convex<T>& convex) { return convex.box; }
+struct hantei::ShapeTraits<hantei::detail::ConvexShape<T>> {
+    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const detail::ConvexShape<T>& convex) { return convex.box; }
 };

@@ -20,7 +20,8 @@ template <class F>
 class EdgePair {
 public:
     // `first_edge` is null if the first shape is convex and in no union.
-    EdgePair(const Convex<F>& first, const Edge<F>* first_edge, const Vec2<F>& offset, const Edge<F>& edge)
+    EdgePair(const ConvexShape<F>& first, const Edge<F>* first_edge, const Vec2<F>& offset,
+             const Edge<F>& edge)
         : first_(first),
           first_edge_(first_edge),
           edge_(edge),
@@ -28,7 +29,7 @@ public:
           corners_(hull_corners(line_)),
           error_(crack_width<F>(box_around(box_of(line_), box_of(edge.line)))) {}
 
-    const Convex<F>& first() const { return first_; }
+    const ConvexShape<F>& first() const { return first_; }
     const Edge<F>* first_edge() const { return first_edge_; }
     const Edge<F>& edge() const { return edge_; }
     const Capsule<F>& line() const { return line_; }
@@ -108,7 +109,7 @@ public:
     }
 
 private:
-    const Convex<F>& first_;
+    const ConvexShape<F>& first_;
     const Edge<F>* first_edge_;
     const Edge<F>& edge_;
     Capsule<F> line_;
@@ -124,7 +125,7 @@ bool search_pieces(const Boundary<T>& shape, const Aabb<F>& region, Score score,
     if (shape.is_lone_convex()) return visit(*shape.convex(), static_cast<const Edge<F>*>(nullptr));
     return shape.search(region, score, limit, [&](const Edge<F>& edge) {
         const HullCorners<F, 2> corners = hull_corners(edge.line);
-        return visit(Convex<F>{corners.view(), edge.line.radius, box_of(edge.line)}, &edge);
+        return visit(ConvexShape<F>{corners.view(), edge.line.radius, box_of(edge.line)}, &edge);
     });
 }
 
@@ -136,9 +137,10 @@ bool for_each_pair(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T
     const auto anywhere = [](const Aabb<F>& /*box*/) { return F{0}; };
     return q.for_each_edge(grown(region, margin), [&](const Edge<F>& edge) {
         const Aabb<F> near_it = grown(moved_by(box_of(edge.line), -offset), margin);
-        return search_pieces(p, near_it, anywhere, F{0}, [&](const Convex<F>& convex, const Edge<F>* own) {
-            return visit(EdgePair<F>(convex, own, offset, edge));
-        });
+        return search_pieces(p, near_it, anywhere, F{0},
+                             [&](const ConvexShape<F>& convex, const Edge<F>* own) {
+                                 return visit(EdgePair<F>(convex, own, offset, edge));
+                             });
     });
 }
 

@@ -14,7 +14,8 @@ template <class S>
 inline constexpr bool is_solid_form = std::is_base_of_v<EdgeTree<Raw<ShapeCoordinate<S>>>, S>;
 
 template <class S>
-inline constexpr bool is_form = is_solid_form<S> || is_convex_shape<S> || is_one_of<S, OrientedBox, Convex>;
+inline constexpr bool is_form =
+    is_solid_form<S> || is_convex_shape<S> || is_one_of<S, OrientedBox, ConvexShape>;
 template <class T, std::size_t N>
 inline constexpr bool is_form<PolygonData<T, N>> = true;
 

@@ -30,14 +30,14 @@ struct Neighbours {
 };
 
 template <std::size_t MostCorners, class T>
-HANTEI_DETAIL_NOINLINE bool visit_precisely(const Convex<T>& convex, VisitPart<T> visit) {
+HANTEI_DETAIL_NOINLINE bool visit_precisely(const ConvexShape<T>& convex, VisitPart<T> visit) {
     using F = Precise<T>;
     HANTEI_DETAIL_ASSERT(convex.hull.sides <= MostCorners);
     Vec2<F> corners[MostCorners + 1];
     for (std::size_t k = 0; k <= convex.hull.sides; ++k) corners[k] = convex.corner(k);
-    const Convex<F> precise{{corners, convex.hull.turn, convex.hull.sides},
-                            static_cast<F>(convex.radius),
-                            search_box(convex.box)};
+    const ConvexShape<F> precise{{corners, convex.hull.turn, convex.hull.sides},
+                                 static_cast<F>(convex.radius),
+                                 search_box(convex.box)};
     return visit(Part<T>{&precise, nullptr});
 }
 
@@ -49,7 +49,7 @@ bool visit_as_part(const Form& form, VisitPart<T> visit) {
     } else {
         // Few shapes need the stack that the largest polygon takes.
         constexpr std::size_t most_usual_corners = 16;
-        return with_convex(form, [&](const Convex<T>& convex) {
+        return with_convex(form, [&](const ConvexShape<T>& convex) {
             return convex.hull.sides <= most_usual_corners
                        ? visit_precisely<most_usual_corners>(convex, visit)
                        : visit_precisely<most_polygon_corners>(convex, visit);

@@ -36,7 +36,7 @@ template <class F>
 class Offers {
 public:
     template <class T>
-    Offers(const Convex<F>& shape, const Boundary<T>& solid) : shape_(shape) {
+    Offers(const ConvexShape<F>& shape, const Boundary<T>& solid) : shape_(shape) {
         solid.for_each_edge(grown(shape.box, crack_width<F>(shape.box)), [&](const Edge<F>& edge) {
             const EdgePair<F> pair(shape, nullptr, {}, edge);
             const auto gaps = pair.gaps();
@@ -51,7 +51,7 @@ public:
     std::size_t count() const { return count_; }
 
     // The least push that clears a convex part of the solid.
-    std::optional<Push<F>> for_part(const Convex<F>& part) const {
+    std::optional<Push<F>> for_part(const ConvexShape<F>& part) const {
         const std::size_t least = least_that_clears(part, 0);
         return least < count_ ? std::optional(push_of(offers_[least])) : std::nullopt;
     }
@@ -60,8 +60,9 @@ public:
         if (count_ == 0) return std::nullopt;
         std::size_t chosen = count_ - 1;
         for (std::size_t deep = 0; deep < chosen; ++deep) {
-            const std::size_t least = with_convex(
-                offers_[deep].line, [&](const Convex<F>& edge) { return least_that_clears(edge, deep + 1); });
+            const std::size_t least = with_convex(offers_[deep].line, [&](const ConvexShape<F>& edge) {
+                return least_that_clears(edge, deep + 1);
+            });
             chosen = smaller(chosen, least < count_ ? least : deep);
         }
         return push_of(offers_[chosen]);
@@ -88,7 +89,7 @@ private:
     }
 
     // Its place among the offers from `first` on, or their count if there is none.
-    std::size_t least_that_clears(const Convex<F>& other, std::size_t first) const {
+    std::size_t least_that_clears(const ConvexShape<F>& other, std::size_t first) const {
         for (std::size_t k = count_; k-- > first;) {
             const auto& [normal, width] = offers_[k].separation;
             const F gap = dot(normal, other.support(-normal) - shape_.support(normal));
@@ -122,7 +123,7 @@ private:
         return {offer.separation, Capsule<F>{below_end, below_end, 0}, face};
     }
 
-    const Convex<F>& shape_;
+    const ConvexShape<F>& shape_;
     std::array<Offer, capacity> offers_;
     std::size_t count_ = 0;
     F tolerance_ = 0;
@@ -130,7 +131,7 @@ private:
 
 // The push that takes all of a shape past a point of the solid's boundary.
 template <class F>
-Push<F> push_past(const Convex<F>& shape, const Vec2<F>& point, const Vec2<F>& out) {
+Push<F> push_past(const ConvexShape<F>& shape, const Vec2<F>& point, const Vec2<F>& out) {
     const Vec2<F> tip = shape.support(-out);
     const F depth = dot(out, point - tip);
     return {{-out, -depth - shape.radius}, std::nullopt, Capsule<F>{tip + out * depth, tip + out * depth, 0}};
@@ -138,7 +139,7 @@ Push<F> push_past(const Convex<F>& shape, const Vec2<F>& point, const Vec2<F>& o
 
 // Out by the edge that is nearest to the shape's middle, of those in a region.
 template <class T, class F>
-std::optional<Push<F>> push_from_inside(const Convex<F>& shape, const Boundary<T>& solid,
+std::optional<Push<F>> push_from_inside(const ConvexShape<F>& shape, const Boundary<T>& solid,
                                         const Aabb<F>& region) {
     const Vec2<F> middle = shape.middle();
     const auto square_distance = [&](const Aabb<F>& box) {
@@ -160,7 +161,7 @@ std::optional<Push<F>> push_from_inside(const Convex<F>& shape, const Boundary<T
 
 // For a shape that is deep among tiles: straight to the nearest place that is free, a cell at a time.
 template <class T, class F>
-Push<F> push_from_among_tiles(const Convex<F>& shape, const Union<T>& map) {
+Push<F> push_from_among_tiles(const ConvexShape<F>& shape, const Union<T>& map) {
     HANTEI_DETAIL_ASSERT(map.cell.x > 0 && map.cell.y > 0);
     const Vec2<F> outs[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}}, middle = shape.middle();
     Vec2<F> exits[] = {middle, middle, middle, middle};
@@ -268,7 +269,7 @@ F search_range(const Boundary<T>& solid) {
 
 // For a convex shape that overlaps a solid, or a part of one.
 template <class T, class F>
-Push<F> push_convex(const Convex<F>& shape, const Boundary<T>& solid) {
+Push<F> push_convex(const ConvexShape<F>& shape, const Boundary<T>& solid) {
     const Boundary<T> whole = solid.whole();
     const Offers<F> offers(shape, whole);
     std::optional<Push<F>> push = solid.convex() ? offers.for_part(*solid.convex()) : std::nullopt;
@@ -320,7 +321,7 @@ Push<F> push_tree(const Boundary<T>& tree, const Boundary<T>& solid) {
     if (push && push->on_second) return *push;
     if (push) return push_at_touch(shape, Vec2<F>{}, whole, box, crack_width<T>(box)).value_or(*push);
     return with_convex(
-        box, [&](const Convex<F>& bounds) { return push_from_among_tiles(bounds, *whole.in_union()); });
+        box, [&](const ConvexShape<F>& bounds) { return push_from_among_tiles(bounds, *whole.in_union()); });
 }
 
 // Whether a convex part has an outward normal on its boundary, in a region.

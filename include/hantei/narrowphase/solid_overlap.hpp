@@ -62,7 +62,7 @@ HANTEI_DETAIL_NOINLINE bool solids_penetrate(const Boundary<T>& p, const Boundar
 
 // Whether a valid convex shape lies within a whole solid that has no round parts.
 template <class T, class F>
-HANTEI_DETAIL_NOINLINE bool solid_contains(const Boundary<T>& solid, const Convex<F>& shape) {
+HANTEI_DETAIL_NOINLINE bool solid_contains(const Boundary<T>& solid, const ConvexShape<F>& shape) {
     if (!shape.is_flat()) {
         return solid.encloses(shape.middle()) && solid.for_each_edge(shape.box, [&](const Edge<F>& edge) {
             const EdgePair<F> pair(shape, nullptr, {}, edge);
@@ -76,7 +76,8 @@ HANTEI_DETAIL_NOINLINE bool solid_contains(const Boundary<T>& solid, const Conve
             const F length = to_polar(stretch.line.b - stretch.line.a).length;
             if (length == 0) return false;
             return !stretch.is_two_sided ||
-                   solid.run_from(stretch.line.a, stretch.direction(), length, width).length >= length - width;
+                   solid.run_from(stretch.line.a, stretch.direction(), length, width).length >=
+                       length - width;
         });
 }
 
@@ -89,7 +90,7 @@ template <class T, class Visit>
 bool with_straight_sides(const Part<T>& part, Visit visit) {
     using F = Precise<T>;
     if (!part.convex || part.convex->radius == 0) return visit(part);
-    const Convex<F>& round = *part.convex;
+    const ConvexShape<F>& round = *part.convex;
     const Vec2<F> ends[] = {round.corner(round.hull.turn), round.corner(0)};
     const Vec2<F> turn = unit_vector(static_cast<F>(2 * quarter_turn / sides_per_half_circle));
     Vec2<F> corners[2 * sides_per_half_circle + 3];
@@ -104,7 +105,7 @@ bool with_straight_sides(const Part<T>& part, Visit visit) {
         if (round.hull.sides > 0) corners[count++] = end + side;
     }
     corners[count] = corners[0];
-    const Convex<F> polygon{{corners, 0, count}, 0, round.box};
+    const ConvexShape<F> polygon{{corners, 0, count}, 0, round.box};
     return visit(Part<T>{&polygon, nullptr});
 }
 

@@ -66,7 +66,7 @@ public:
             shared_box(path_of(start, motion_), q.box()), time_from_start, limit, [&](const Edge<F>& edge) {
                 const Aabb<F> target = moved_by(box_of(edge.line), -offset);
                 const auto time_to_edge = [&](const Aabb<F>& box) { return time_to(box, target); };
-                const auto keep_first = [&](const Convex<F>& convex, const Edge<F>* own) {
+                const auto keep_first = [&](const ConvexShape<F>& convex, const Edge<F>* own) {
                     const EdgePair<F> pair(convex, own, offset, edge);
                     const Entry<F> entry = cast(pair, q);
                     if (entry.time > best.entry.time || !entry.found()) return true;
@@ -84,7 +84,7 @@ public:
 private:
     Entry<F> cast(const EdgePair<F>& pair, const Boundary<T>& q) const {
         const Vec2<F> normal = -pair.edge().normal;
-        const Convex<F>& first = pair.first();
+        const ConvexShape<F>& first = pair.first();
         const bool is_flat = first.is_flat() && pair.line().radius == 0 && normal != Vec2<F>{} &&
                              std::abs(dot(normal, first.corner(first.hull.turn) - first.corner(0))) <=
                                  tolerance_.along(normal);

@@ -65,8 +65,8 @@ HANTEI_DETAIL_NOINLINE typename Test::Answer contact_of_members(AnyMember<T> p, 
             if (line) return with_convex(*line, use);
             return shape.convex() ? use(*shape.convex()) : with_convex(shape.box(), use);
         };
-        return with_side(of_p, push.on_first, [&](const Convex<F>& first) {
-            return with_side(of_q, push.on_second, [&](const Convex<F>& second) {
+        return with_side(of_p, push.on_first, [&](const ConvexShape<F>& first) {
+            return with_side(of_q, push.on_second, [&](const ConvexShape<F>& second) {
                 return Test::answer_of(
                     first, second,
                     {vec2_cast<Real<T>>(push.separation.normal), to_length<T>(-push.separation.width)});

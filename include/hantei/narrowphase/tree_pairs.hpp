@@ -60,7 +60,7 @@ bool convex_overlaps_tree(const S& shape, const EdgeTree<T>& tree, Edges edges) 
         touches = true;
         return edges == Edges::open && !dispatch_forms(OverlapQuestion{{}, edges}, edge.segment(), shape);
     });
-    return !is_clear || with_convex(shape, [&](const Convex<T>& convex) {
+    return !is_clear || with_convex(shape, [&](const ConvexShape<T>& convex) {
         return touches ? !convex.is_flat() && tree.encloses(convex.middle())
                        : tree.encloses(convex.hull.corners[0]);
     });
