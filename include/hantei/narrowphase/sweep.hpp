@@ -235,8 +235,8 @@ HANTEI_DETAIL_INLINE Touch<Real<T>> first_touch(const P& p, const Vec2<Real<Exac
 /// has left a little apart or a little inside each other count as touching, so what has landed can slide and
 /// leave. A point stops just short of a `q` that has no area, so that it stays on its own side.
 ///
-/// With `Edges::half_open` an `Aabb` and a box or a point must come to overlap by that rule, with no allowance
-/// for rounding.
+/// With `Edges::half_open` an `Aabb` and a box or a point must come to overlap by that rule, with no
+/// allowance for rounding.
 template <class P, class Q, class Motion = Vec2<detail::CoordinateIn<P>>, detail::RequireXy<Motion> = 0>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto sweep(const P& p, const Motion& motion, const Q& q,
                                               Edges edges = Edges::closed) {
