@@ -48,7 +48,9 @@ struct Plan {
         }
     }
 
-    Cell at(int column, int row) const { return cells[static_cast<std::size_t>(row * side + column)]; }
+    Cell at(int column, int row) const {
+        return cells[static_cast<std::size_t>(row) * side + static_cast<std::size_t>(column)];
+    }
 
     std::vector<Cell> cells;
     std::vector<Crate> crates;
@@ -216,7 +218,8 @@ void walk_alike(std::uint64_t seed, T pixel, U other_pixel, bool is_mirrored, Co
             const auto moved = room.move(room.way(motion), options(bits, pixel));
             const auto twin = other.move(other.way(motion), options(bits, other_pixel));
             // A wall that is met for a part of a frame can leave a fraction.
-            const double x = twin.motion.x / other_pixel, y = twin.motion.y / other_pixel;
+            const double x = static_cast<double>(twin.motion.x) / other_pixel,
+                         y = static_cast<double>(twin.motion.y) / other_pixel;
             const bool is_fraction = std::abs(x - std::round(x)) + std::abs(y - std::round(y)) > 0.005;
             if ((moved.is_stuck && twin.is_stuck) || (is_fraction && !is_mirrored)) break;
             const bool is_flagged_alike = moved.on_floor == twin.on_floor && moved.on_wall == twin.on_wall &&

@@ -52,9 +52,9 @@ struct Cells {
     std::vector<Box> boxes() const {
         std::vector<Box> all;
         for (int k = 0; k < count * count; ++k) {
-            const Point at =
-                origin + Point{static_cast<float>(k % count), static_cast<float>(k / count)} * side;
-            if (has(k % count, k / count)) all.push_back({at.x, at.y, at.x + side, at.y + side});
+            const int column = k % count, row = k / count;
+            const Point at = origin + Point{static_cast<float>(column), static_cast<float>(row)} * side;
+            if (has(column, row)) all.push_back({at.x, at.y, at.x + side, at.y + side});
         }
         return all;
     }
@@ -239,8 +239,8 @@ bool share_area(const Cells& p, const Cells& q, Point offset, float margin = 0) 
 double least_straight_push(const Cells& p, const Cells& q) {
     double least = 21;
     for (int k = 0; k < 9 * 20; ++k) {
-        const Point way = Point{static_cast<float>(k % 3 - 1), static_cast<float>(k / 3 % 3 - 1)} *
-                          static_cast<float>(1 + k / 9);
+        const int x = k % 3 - 1, y = k / 3 % 3 - 1, steps = 1 + k / 9;
+        const Point way{static_cast<float>(x * steps), static_cast<float>(y * steps)};
         if (way.length() < least && !share_area(p, q, way)) least = way.length();
     }
     return least;

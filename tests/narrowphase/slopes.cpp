@@ -67,9 +67,10 @@ struct Ground {
         std::vector<std::vector<Point>> rings;
         Compound<Piece, std::size_t{columns} * rows> pieces;
         for (int k = 0; k < columns * rows; ++k) {
-            const auto own = piece(k % columns, k / columns);
+            const int column = k % columns, row = k / columns;
+            const auto own = piece(column, row);
             if (!own) continue;
-            pieces.push_back(translated(*own, at(k % columns, k / columns)));
+            pieces.push_back(translated(*own, at(column, row)));
             rings.emplace_back();
             draw(pieces[pieces.size() - 1], rings.back());
         }

@@ -49,7 +49,7 @@ inline constexpr double distinct_face_sine = 0x1p-10;
 template <class T>
 T corner_rounding([[maybe_unused]] const Aabb<T>& box) {
     if constexpr (std::is_floating_point_v<T>) {
-        return coordinate_roundings / 2 * epsilon<T> * furthest_in(box);
+        return coordinate_roundings * epsilon<T> / 2 * furthest_in(box);
     } else {
         return 0;
     }
