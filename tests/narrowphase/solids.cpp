@@ -183,8 +183,7 @@ TEST_CASE("two outlines or chains agree with brute force") {
         const auto a = p.make<float>(), b = q.make<float>();
         CAPTURE(round);
         REQUIRE(overlaps(a, b) == (apart == 0));
-        // The search for a push between two tangles takes far longer than all the rest.
-        if (apart > 0 || round % 4 == 0) REQUIRE(contact(a, b).has_value() == (apart == 0));
+        REQUIRE(contact(a, b).has_value() == (apart == 0));
         REQUIRE(std::abs(distance(a, b) - apart) < 1e-4);
         REQUIRE(sweep(a, {-7, 3}, b).has_value() == (is_met || apart == 0));
     }
