@@ -15,10 +15,8 @@ enum class Edges {
     /// Touching is a hit, so points and lines are boxes too.
     closed,
     /// An `Aabb` lacks its edges at `x2` and `y2`, as in SDL and SFML, also in a variant, a compound or a
-    /// tile
-    /// map. So two of them need an overlap with area, and a point is in one cell of a row. All other pairs
-    /// are
-    /// closed.
+    /// tile map. So two of them need an overlap with area, and a point is in one cell of a row. All other
+    /// pairs are closed.
     half_open,
     /// Touching is no hit, for any shapes: they must penetrate, so that no tiny move could part them. For
     /// boxes that is `a.x1 < b.x2 && b.x1 < a.x2`, likewise in y, as in raylib and Godot.

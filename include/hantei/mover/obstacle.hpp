@@ -26,7 +26,7 @@ struct Owner {
 
     HANTEI_DETAIL_RELEASE_INLINE Aabb<double> path_of(const Aabb<double>& box) const {
         if (!is_moving) return box;
-        return box_around(box, {box.x1 + motion.x, box.y1 + motion.y, box.x2 + motion.x, box.y2 + motion.y});
+        return box_around(box, moved_by(box, motion));
     }
 };
 

@@ -285,7 +285,7 @@ Push<F> push_convex(const ConvexShape<F>& shape, const Boundary<T>& solid) {
     if (!push) push = push_from_inside(shape, whole, finite_box(grown(shape.box, range)));
     if (!push && range < no_limit<F> / 4) push = push_from_among_tiles(shape, *whole.in_union());
     // Only a solid that rounding has shrunk to nothing has no edge.
-    return push.value_or(push_past(shape, shape.middle(), {-1, 0}));
+    return push ? *push : push_past(shape, shape.middle(), {-1, 0});
 }
 
 // The exposed axis, of all the pairs in a region that touch within `margin`, along which they overlap least.

@@ -65,8 +65,8 @@ HANTEI_DETAIL_RELEASE_INLINE F crack_width(const Aabb<F>& box) {
 // What counts as touching, and as sliding.
 template <class F>
 struct Tolerance {
-    Vec2<F>
-        on_axis;  // Each axis is rounded by itself, so a floor far to the right is as exact as a near one.
+    // Each axis is rounded by itself, so a floor far to the right is as exact as a near one.
+    Vec2<F> on_axis;
     F parallel_sine;  // A motion that closes in on a face at a smaller angle runs along it.
 
     // Shapes touch if the gap or the overlap along this unit vector is no more.
