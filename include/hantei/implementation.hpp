@@ -9,7 +9,7 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "broadphase/definitions.hpp"
 #include "check/candidates.hpp"
 #include "mover/definitions.hpp"
-#include "spatial/definitions.hpp"
+#include "index/definitions.hpp"
 
 #ifdef HANTEI_SEPARATE_COMPILATION
 template class hantei::detail::Candidates<float>;

@@ -14,7 +14,7 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "hitcheck.hpp"
 #include "queries.hpp"
 #include "snapshot/operand.hpp"
-#include "spatial/index_core.hpp"
+#include "index/index_core.hpp"
 
 namespace hantei {
 

@@ -7,6 +7,6 @@ HANTEI_DETAIL_BEGIN_HEADER
 
 #include "hitcheck.hpp"
 #include "queries.hpp"
-#include "spatial/tile_search.hpp"
+#include "tiles/tile_search.hpp"
 
 HANTEI_DETAIL_END_HEADER

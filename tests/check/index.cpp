@@ -1,7 +1,7 @@
 // Index and layers.
 #include <cstdint>
 #include <functional>
-#include <hantei/spatial/lookup.hpp>
+#include <hantei/index/lookup.hpp>
 #include <list>
 #include <new>
 #include <utility>

@@ -52,7 +52,7 @@ public:
         constexpr bool is_a_tiled = is_tile_map<std::remove_const_t<A>>,
                        is_b_tiled = is_tile_map<std::remove_const_t<B>>;
         Result result;
-        // spatial/tile_search.hpp has these two.
+        // tiles/tile_search.hpp has these two.
         if constexpr (is_b_tiled && Pairs == Pairing::two_sets) {
             report_invalid(deliver_tiles(operand_a_.template source<Bounds>(a_), delivery, scratch_), 0,
                            result);

@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "../snapshot/operand.hpp"
-#include "../spatial/tile_map.hpp"
+#include "../tiles/tile_map.hpp"
 
 namespace hantei::detail {
 

@@ -17,7 +17,7 @@
 #include "../query/queries.hpp"
 #include "../shapes/outline.hpp"
 #include "../shapes/pixel_mask.hpp"
-#include "../spatial/tile_map.hpp"
+#include "../tiles/tile_map.hpp"
 #include "draw.hpp"
 
 namespace hantei {

@@ -10,7 +10,7 @@
 #include "../query/filters.hpp"
 #include "../query/probes.hpp"
 #include "../query/query_arguments.hpp"
-#include "../spatial/tile_search.hpp"
+#include "../tiles/tile_search.hpp"
 #include "body.hpp"
 
 namespace hantei {

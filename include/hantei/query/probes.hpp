@@ -18,7 +18,7 @@
 
 #include "../narrowphase/distance.hpp"
 #include "../narrowphase/sweep.hpp"
-#include "../spatial/lower_bounds.hpp"
+#include "../index/lower_bounds.hpp"
 
 namespace hantei::detail {
 

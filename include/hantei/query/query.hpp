@@ -12,7 +12,7 @@
 #include "../check/deliver.hpp"
 #include "../check/measurable.hpp"
 #include "../check/scored.hpp"
-#include "../spatial/search.hpp"
+#include "../index/search.hpp"
 #include "filters.hpp"
 #include "probes.hpp"
 

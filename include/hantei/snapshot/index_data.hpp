@@ -46,7 +46,7 @@ struct IndexData {
 
     Lookup* lookup = nullptr;
     const SetSample* sample = nullptr;
-    // Functions of spatial/api.hpp, which a program without an Index should not compile.
+    // Functions of index/api.hpp, which a program without an Index should not compile.
     PairSearch look_up_pairs = nullptr;
     std::size_t (*find_few)(const Lookup&, const KeyBox&, Id*) = nullptr;
 

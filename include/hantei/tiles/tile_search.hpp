@@ -8,7 +8,7 @@
 #include "../core/lazy.hpp"
 #include "../core/sort.hpp"
 #include "../snapshot/snapshot.hpp"
-#include "search.hpp"
+#include "../index/search.hpp"
 #include "tile_solid.hpp"
 
 namespace hantei::detail {

@@ -52,7 +52,7 @@ struct LookupKernels {
 
 }  // namespace hantei::detail
 
-#define HANTEI_DETAIL_KERNELS "../spatial/kernels.inl"
+#define HANTEI_DETAIL_KERNELS "../index/kernels.inl"
 #include "../simd/each_target.inl"
 
 namespace hantei::detail {
