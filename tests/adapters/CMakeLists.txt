@@ -23,3 +23,15 @@ hantei_find_optional("the test of its vectors" glm)
 if(glm_FOUND)
     hantei_add_adapter_test(glm glm::glm)
 endif()
+
+hantei_find_optional("the test of its views" EnTT)
+if(EnTT_FOUND)
+    hantei_add_adapter_test(entt EnTT::EnTT)
+endif()
+
+# Clang before 16 cannot compile the views of libstdc++.
+if(cxx_std_20 IN_LIST CMAKE_CXX_COMPILE_FEATURES AND
+   NOT (CMAKE_CXX_COMPILER_ID MATCHES "Clang" AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 16))
+    hantei_add_adapter_test(ranges "")
+    set_target_properties(adapter_ranges PROPERTIES CXX_STANDARD 20)
+endif()

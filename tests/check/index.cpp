@@ -56,21 +56,22 @@ TEST_CASE("an Index is empty until it is built, and after it is moved", "[index]
     CHECK(hits_up_to(1000, level) == 0);
     CHECK(hantei::hitcheck_self(level, ignore).hits == 0);
 
-    level.rebuild(walls);
-    const hantei::Index moved = std::move(level);
+    hantei::OwningIndex<Walls> owner(walls);
+    const hantei::OwningIndex<Walls> moved = std::move(owner);
     CHECK(moved.size() == 100);
     CHECK(hits_up_to(1000, moved) == 50);
-    CHECK(hits_up_to(1000, level) == 0);  // NOLINT(bugprone-use-after-move)
+    CHECK(hits_up_to(1000, owner) == 0);  // NOLINT(bugprone-use-after-move)
 }
 
-TEST_CASE("walls can be destroyed and revived; new ones wait for rebuild", "[index]") {
+TEST_CASE("walls can be destroyed and revived; new ones are found at once", "[index]") {
     Walls walls = two_rows(50);
     walls.front().deleted = true;
     hantei::Index level{walls};
     CHECK(hits_up_to(4, level) == 2);
     walls.front().deleted = false;
-    walls.push_back(walls.front());
     CHECK(hits_up_to(4, level) == 3);
+    walls.push_back(walls.front());
+    CHECK(hits_up_to(4, level) == 4);
     level.rebuild(walls);
     CHECK(hits_up_to(4, level) == 4);
     walls.pop_back();
@@ -78,11 +79,11 @@ TEST_CASE("walls can be destroyed and revived; new ones wait for rebuild", "[ind
 }
 
 TEST_CASE("rebuilding or replacing an Index in a call that uses it raises Error", "[index][misuse]") {
-    Walls walls = two_rows(50);
-    hantei::Index level{walls};
+    const hantei::OwningIndex<Walls> loaded(two_rows(50));
+    hantei::OwningIndex<Walls> level = loaded;
     const Wall beam{{0, 0, 1000, 1}};
-    const Callback rebuild = [&](const Wall&, const Wall&) { level.rebuild(walls); };
-    const Callback replace = [&](const Wall&, const Wall&) { level = hantei::Index{walls}; };
+    const Callback rebuild = [&](const Wall&, const Wall&) { level.rebuild(); };
+    const Callback replace = [&](const Wall&, const Wall&) { level = loaded; };
     for (const Callback* change : {&rebuild, &replace}) {
         const auto on_query = [&](const Wall& wall) { (*change)(wall, wall); };
         CHECK(raises("rebuilt or moved", [&] { hantei::hitcheck(hantei::one(beam), level, *change); }));
@@ -117,7 +118,7 @@ Rects pillars() {
 // Builds the loose grid now. An Index does so by itself only after many searches.
 template <class Level>
 void optimise(const Level& level) {
-    hantei::detail::Operand<Level>(level).data()->lookup->optimise();
+    hantei::detail::reader_of(level).snapshot()->lookup->optimise();
 }
 
 TEST_CASE("a heap of any size in one spot of a level is found whole", "[index]") {

@@ -4,6 +4,7 @@
 #include <list>
 #include <memory>
 #include <new>
+#include <type_traits>
 #include <utility>
 #include <vector>
 
@@ -107,8 +108,12 @@ TEST_CASE("when any one allocation of an update fails, the Index is as it was", 
             break;
         } catch (const std::bad_alloc&) {
             CHECK(level.size() == 100);
+            // Without the newcomers, the set is again the one that the Index has.
+            const std::vector<std::size_t> all = entities;
+            entities.resize(100);
             CHECK(level.query_any(boxes[99]));
             CHECK_FALSE(level.query_any(boxes[599]));
+            entities = all;
         }
     }
     memory.failing_request = MeteredMemory::never;
@@ -144,7 +149,7 @@ TEST_CASE("warm rebuilds and updates allocate nothing, nor does a search that op
         }
     }
     level.rebuild(walls);
-    const hantei::detail::Lookup& lookup = *hantei::detail::Operand<decltype(level)>(level).data()->lookup;
+    const hantei::detail::Lookup& lookup = *hantei::detail::reader_of(level).snapshot()->lookup;
     CHECK_FALSE(hantei::detail::hierarchy_of(lookup).is_optimised);
     std::size_t wrong = 0;
     for (std::size_t k = 0; k < 20000; ++k)
@@ -178,19 +183,38 @@ TEST_CASE("is_stale finds each kind of change that the Index was not told of", "
     CHECK_FALSE(hantei::Index<Rects>().is_stale());
 }
 
-TEST_CASE("a level that holds its objects by pointer can be moved and returned", "[index]") {
+TEST_CASE("a level with an OwningIndex can be moved, copied and returned", "[index]") {
     struct Level {
-        std::unique_ptr<Rects> walls;
-        hantei::Index<Rects> index{*walls};
+        hantei::OwningIndex<Rects> walls;
     };
-    const auto load = [](std::size_t count) { return Level{std::make_unique<Rects>(row(count))}; };
+    const auto load = [](std::size_t count) { return Level{hantei::OwningIndex<Rects>(row(count))}; };
     Level level = load(10);
     level = load(200);
     std::vector<Level> levels;
     levels.push_back(std::move(level));
     levels.push_back(load(30));
-    CHECK(count_at(levels[0].index, 0) == 200);
-    CHECK(count_at(levels[1].index, 0) == 30);
+    levels.push_back(levels[0]);
+    levels[2].walls.objects()[7] = Rect{0, 50, 1, 51};
+    levels[2].walls.update(7);
+    CHECK(count_at(levels[0].walls, 0) == 200);
+    CHECK(count_at(levels[1].walls, 0) == 30);
+    CHECK(count_at(levels[2].walls, 0) == 199);
+    CHECK(levels[2].walls.nearest({0, 60})->object == &levels[2].walls.objects()[7]);
+
+    CHECK(count_at(level.walls, 0) == 0);  // NOLINT(bugprone-use-after-move)
+    level = levels[1];
+    levels.clear();
+    level.walls.objects().resize(5);
+    level.walls.rebuild();
+    CHECK(count_at(level.walls, 0) == 5);
+    CHECK_FALSE(level.walls.is_stale());
+
+    struct Borrower {
+        Rects walls;
+        hantei::Index<Rects> index{walls};
+    };
+    STATIC_REQUIRE(!std::is_move_constructible_v<Borrower> && !std::is_move_assignable_v<Borrower>);
+    STATIC_REQUIRE(std::is_nothrow_move_constructible_v<Level>);
 }
 
 }  // namespace updates

@@ -18,8 +18,6 @@ function(hantei_add_mistakes file control)
 endfunction()
 
 hantei_add_mistakes(mistakes.cpp no_mistake ${precompiled})
+hantei_add_mistakes(traps.cpp no_trap ${precompiled})
 get_directory_property(tests TESTS)
 set_tests_properties(${tests} PROPERTIES FIXTURES_REQUIRED precompiled)
-
-# The precompiled header was made without this macro. The others make up for that.
-hantei_add_mistakes(traps.cpp no_trap -DHANTEI_STRICT -DHANTEI_NO_SIMD -DHANTEI_SEPARATE_COMPILATION)

@@ -1,5 +1,6 @@
-// What compiles, and does not do what a user expects. HANTEI_STRICT makes each an error, with the words
-// beside it.
+// What would compile and then go wrong without a word. Beside each stands a part of the one error that it must
+// give. `no_trap` has their harmless neighbours.
+#include <utility>
 #include <vector>
 
 #include <hantei/hantei.hpp>
@@ -12,34 +13,43 @@ struct Shot {
     void hit(Shot other) const;
 };
 
-struct Legacy {
-    hantei::Aabb<float> box;
-    bool deleted;
-};
-template <>
-struct hantei::Traits<Legacy> {
-    static Aabb<float> hitbox(const Legacy& legacy);
+struct Level {
+    std::vector<Shot> shots;
+    hantei::Index<std::vector<Shot>> index{shots};
 };
 
 extern std::vector<Shot> shots;
 extern const std::vector<Shot> const_shots;
-extern std::vector<Legacy> legacies;
+extern std::vector<hantei::Aabb<float>> boxes;
+extern std::vector<hantei::OwningIndex<std::vector<Shot>>> chunks;
+extern Level level;
 
 void by_value(Shot shot) noexcept;
+bool is_solid(int column, int row);
 
 constexpr auto ignore = [](auto&&...) {};
+constexpr auto keep = [](const auto&) { return true; };
 
 void no_trap() {
-    const auto map = hantei::tiles(1, 1, shots[0].step, [](int, int) { return true; });
-    hantei::query(map, {0, 0}, [](hantei::Tile) {});
+    hantei::query(hantei::tiles(1, 1, shots[0].step, is_solid), {0, 0}, [](hantei::Tile) {});
     hantei::query(const_shots, {0, 0}, by_value);
     hantei::raycast_all(shots, {0, 0}, {1, 0}, [](const Shot&, hantei::Impact<float>) {});
-    hantei::hitcheck_self(hantei::view(legacies, &Legacy::box, &Legacy::deleted), ignore);
+    hantei::hitcheck(boxes, shots, [](auto box, auto& shot) { shot.deleted = box.x1 > 0; });
+    hantei::hitcheck_contacts_self(shots, [](auto& shot, const auto&, auto) { shot.deleted = true; });
 }
 
 void trap() {
+#ifdef MOVED_LEVEL  // OwningIndex
+    const Level next = std::move(level);
+#endif
+#ifdef ASSIGNED_LEVEL  // OwningIndex
+    level = Level{};
+#endif
 #ifdef LAMBDA_BY_VALUE  // takes an object by value
     hantei::hitcheck_self(shots, [](Shot&, Shot) {});
+#endif
+#ifdef GENERIC_BY_VALUE  // takes an object by value
+    hantei::hitcheck_contacts(boxes, shots, [](const auto&, auto shot, auto&&) { shot.deleted = true; });
 #endif
 #ifdef FUNCTION_BY_VALUE  // takes an object by value
     hantei::query(shots, {0, 0}, by_value);
@@ -47,10 +57,41 @@ void trap() {
 #ifdef MEMBER_BY_VALUE  // takes an object by value
     hantei::hitcheck_self(shots, &Shot::hit);
 #endif
-#ifdef IGNORED_FLAG  // give the Traits a deleted()
-    hantei::hitcheck_self(legacies, ignore);
+#ifdef TOUCH_BY_VALUE  // takes an object by value
+    (void)hantei::move_and_slide(boxes[0], {1, 1}, {}, hantei::on_touch(shots, [](Shot, hantei::Vec2<float>) {}));
 #endif
-#ifdef IGNORED_MOTION  // an Index stands still
-    hantei::hitcheck_swept(shots, hantei::Index{hantei::view(shots).motion(&Shot::step)}, ignore);
+#ifdef NOTHING_MOVES  // neither set of this swept check has a motion
+    hantei::hitcheck_swept(shots, boxes, ignore);
+#endif
+#ifdef NUMBERED_TILES  // compare a tile's number
+    (void)hantei::tiles(1, 1, shots[0].step, [](int, int) { return -1; });
+#endif
+#ifdef ONE_WAY_RAY  // one_way is for the mover
+    (void)hantei::raycast(hantei::one_way(boxes), {0, 0}, {1, 0});
+#endif
+#ifdef TOUCH_IN_A_CHECK  // on_touch is for the mover
+    hantei::hitcheck(shots, hantei::filtered(hantei::on_touch(boxes, ignore), keep), ignore);
+#endif
+#ifdef JOINED_CHECK  // serves queries and moves
+    hantei::hitcheck(shots, hantei::joined(shots, boxes), ignore);
+#endif
+#ifdef JOINED_INDEXES_IN_A_CHECK  // takes only plain ranges
+    hantei::hitcheck(shots, hantei::joined(chunks), ignore);
+#endif
+#ifdef INDEX_OF_A_MAP  // needs no Index
+    const auto map = hantei::tiles(1, 1, shots[0].step, is_solid);
+    const hantei::Index index{map};
+#endif
+#ifdef MOVED_INDEX  // at() cannot move the objects of an Index
+    hantei::hitcheck(shots, hantei::view(level.index).at(&Shot::step), ignore);
+#endif
+#ifdef EDGES_LAST  // an Edges comes first
+    hantei::hitcheck(shots, boxes, ignore, hantei::Edges::open);
+#endif
+#ifdef EDGES_FOR_A_CHECKER  // in the constructor of a Checker
+    hantei::Checker().hitcheck(hantei::Edges::open, shots, boxes, ignore);
+#endif
+#ifdef EDGES_AFTER_A_CALLBACK  // an Edges comes before the callback
+    hantei::query(shots, {0, 0}, ignore, hantei::Edges::open);
 #endif
 }

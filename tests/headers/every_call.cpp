@@ -101,9 +101,10 @@ template <class T>
 Vector<T> move_character(const hantei::Capsule<T>& hero, Vector<T> velocity,
                          std::vector<Thing<hantei::Circle<T>>>& things) {
     const auto lifts = hantei::view(things).motion(&Thing<hantei::Circle<T>>::step);
-    if (!hantei::fits(hero, lifts, hantei::Index{things})) hantei::query_touching(lifts, hero, ignore);
+    const hantei::Index index{things};
+    if (!hantei::fits(hero, lifts, index)) hantei::query_touching(lifts, hero, ignore);
     return hantei::move_and_slide(hero, velocity, {}, hantei::on_touch(hantei::one_way(lifts), ignore),
-                                  hantei::filtered(hantei::Index{things}, hantei::in_layers(1)))
+                                  hantei::filtered(index, hantei::in_layers(1)))
         .clip(velocity);
 }
 template Vector<int> move_character(const hantei::Capsule<int>&, Vector<int>,

@@ -10,12 +10,12 @@ set(below_sets core)
 set(below_adapters core sets)
 set(below_broadphase core simd)
 set(below_snapshot core sets broadphase)
-set(below_index core simd shapes narrowphase sets broadphase snapshot)
-set(below_tiles ${below_index} index)
 set(below_check core simd shapes narrowphase sets broadphase snapshot)
-set(below_query ${below_check} index tiles check)
+set(below_query ${below_check} check)
+set(below_index ${below_query} query)
+set(below_tiles ${below_query} query)
 set(below_mover ${below_query} query)
-set(below_debug ${below_mover} mover)
+set(below_debug ${below_mover} index tiles mover)
 
 # The only other includes, by header. The first is compiled only with asserts under AddressSanitizer. The second
 # names a file of kernels, and the line that defines it is checked as if it included that file.

@@ -19,7 +19,7 @@ using Contact = hantei::Contact<float>;
 using Impact = hantei::Impact<float>;
 
 enum class Kind { overlaps, contacts, swept };
-enum class Sides { two_sets, indexed, one_set };
+enum class Sides { two_sets, indexed, indexed_and_moving, one_set };
 
 template <Kind Checked, Sides With, class HitboxA, class HitboxB>
 struct Trial {
@@ -53,10 +53,13 @@ struct Trial {
             }
         };
         world.nested = [&, still = Things(70)] {
-            CHECK(checker.hitcheck_swept_self(still, [](auto&&...) {}).hits ==
+            CHECK(checker.hitcheck_swept_self(in_full(still), [](auto&&...) {}).hits ==
                   70 * 69 / 2 * (edges == Edges::closed));
         };
         if constexpr (With == Sides::indexed) {
+            using Object = Body<HitboxB>;
+            return check(hantei::Index{hantei::view(world.b).layers(&Object::layer, &Object::mask)}, react, react).hits;
+        } else if constexpr (With == Sides::indexed_and_moving) {
             return check(hantei::Index{in_full(world.b)}, react, react).hits;
         } else {
             return check(in_full(second()), react, react).hits;
@@ -150,6 +153,7 @@ TEST_CASE("impacts come as the plain loop has them") {
     require_agreement<Kind::swept, Sides::one_set, Box>();
     require_agreement<Kind::swept, Sides::two_sets, Pieces, Circle>();
     require_agreement<Kind::swept, Sides::indexed, Box, Part>();
+    require_agreement<Kind::swept, Sides::indexed_and_moving, Box>();
 }
 
 TEST_CASE("a fast bullet neither tunnels nor hits the wrong victim") {

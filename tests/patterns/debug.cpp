@@ -191,7 +191,7 @@ TEST_CASE("explain finds each trap") {
           "No hit: they are apart by 6. In a swept check they meet at time 0.5.");
 
     const Index index{moving};
-    CHECK(says(explain(moving, 0, index, 1), "do not meet. The second set's motion is ignored"));
+    CHECK(says(explain(moving, 0, index, 1), "In a swept check they meet at time 0.5."));
 
     // The index still points at the node that is freed.
     things.push_back({{1, 1, 2, 2}});
@@ -200,7 +200,8 @@ TEST_CASE("explain finds each trap") {
     CHECK(says(explain(moving, 0, index, 1), "Hit: they overlap"));
 
     const Box box{0, 0, 1, 1};
-    CHECK(says(explain(box, Legacy{box, true}), "`deleted` member is ignored"));
+    CHECK(says(explain(box, Legacy{box, true}), "second object is deleted"));
+    CHECK(says(explain(one(box), 0, filtered(one(box), [](const Box&) { return false; }), 0), "filtered out"));
     CHECK(says(explain(box, static_cast<Thing*>(nullptr)), "second object is null"));
 }
 

@@ -282,4 +282,56 @@ TEST_CASE("a callback or a filter that holds null is skipped") {
     CHECK(hantei::query_any(things, Box{0, 0, 1, 1}, filter));
 }
 
+TEST_CASE("a pair that the filter rejects counts as parted, in every form of update") {
+    Things things{{Box{0, 0, 2, 2}, {}, 1}, {Box{1, 1, 3, 3}, {}, 2}};
+    const auto first = hantei::view(hantei::one(things[0])).id(&Thing::id).motion(&Thing::step);
+    const auto second = hantei::view(hantei::one(things[1])).id(&Thing::id);
+    const int form = GENERATE(0, 1, 2, 3);
+    Tracker tracker;
+    std::string log;
+    const auto note = [&](char event) { return [&log, event](const auto&... /*pair*/) { log += event; }; };
+    for (const bool is_low : {false, true, true, false, false, true}) {
+        const auto keep = [&](const Thing& p, const Thing& q) { return is_low && p.id < q.id; };
+        if (form == 0) tracker.update(first, second, note('+'), note('='), note('-'), keep);
+        if (form == 1) tracker.update_self(in_full(things), note('+'), note('='), note('-'), keep);
+        if (form == 2) tracker.update_swept(first, second, note('+'), note('='), note('-'), keep);
+        if (form == 3) tracker.update_swept_self(in_full(things), note('+'), note('='), note('-'), keep);
+    }
+    CHECK(log == "+=-+");
+}
+
+TEST_CASE("a Tracker that is assigned another's pairs gives that one's events") {
+    const bool is_one_set = GENERATE(false, true);
+    Scene scene(3);
+    Tracker original, restored;
+    const auto events = [&](Tracker& tracker) {
+        std::vector<std::tuple<char, int, int>> log;
+        const auto enter = [&](const Thing& p, const Thing& q) { log.emplace_back('+', p.id, q.id); };
+        const auto exit = [&](int p, int q) { log.emplace_back('-', p, q); };
+        if (is_one_set) tracker.update_self(in_full(scene.a), enter, nullptr, exit);
+        if (!is_one_set) tracker.update(in_full(scene.a), in_full(scene.b), enter, nullptr, exit);
+        return log;
+    };
+    std::vector<std::pair<int, int>> entered;
+    std::size_t event_count = 0;
+    for (int frame = 0; frame < 40; ++frame) {
+        const std::vector<std::pair<int, int>> saved(original.pairs().begin(), original.pairs().end());
+        REQUIRE(saved == entered);
+        restored.assign(saved);
+        for (Thing& thing : scene.a) thing.hitbox = hantei::translated(thing.hitbox, scene.dice.offset(2));
+        const auto log = events(original);
+        REQUIRE(events(restored) == log);
+        for (const auto& [event, p, q] : log) {
+            if (event == '+') entered.emplace_back(p, q);
+            if (event == '-') entered.erase(std::find(entered.begin(), entered.end(), std::pair(p, q)));
+        }
+        event_count += log.size();
+    }
+    CHECK(event_count > 200);
+
+    restored.assign(restored.pairs());
+    CHECK(support::raises("one pair twice", [&] { restored.assign({{1, 2}, {1, 2}}); }));
+    CHECK(restored.pairs().size() == entered.size());
+}
+
 }  // namespace tracking

@@ -1,4 +1,5 @@
-# A program for each release, which uses all that the release promised. None is ever edited.
+# A program for each release, which uses all that the release promised. Each changes only by the changelog's
+# upgrade steps.
 find_package(Threads REQUIRED)
 
 # They make hundreds of different calls, so optimising them would be slow. Other tests cover optimised code.

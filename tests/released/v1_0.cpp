@@ -734,7 +734,7 @@ void test_index() {
 
     // Flags are read afresh in every call.
     row[0].deleted = true;
-    Index moved(std::move(index));
+    Index moved(row);  // By the upgrade step of 2.0. It was moved from `index`.
     hantei::hitcheck(visitors, moved, log);
     EXPECT(log.saw({{10, 1}, {11, 3}}));
     EXPECT(raises(
@@ -746,7 +746,7 @@ void test_index() {
         const hantei::Memory memory(&resource);
         Index level(memory);
         EXPECT(level.size() == 0);
-        level = Index(tiles, memory);
+        level.rebuild(tiles);  // By the upgrade step of 2.0. It was assigned an Index.
         EXPECT(level.size() == board_tiles && resource.was_used);
         Sprites dots = board(4);
         hantei::hitcheck(Edges::half_open, dots, level, log);

@@ -9,43 +9,107 @@
 #include "../core/meta.hpp"
 #include "../core/number.hpp"
 #include "../core/result.hpp"
-#include "../sets/reader.hpp"
-#include "parameters.hpp"
+#include "../sets/view.hpp"
 
 namespace hantei::detail {
 
-// True, or else one readable error.
-template <class Callback, class... Args>
-constexpr bool require_callback() {
-    constexpr bool is_callable = std::is_invocable_v<Callback&, Args...>;
-    static_assert(is_callable,
+// A callback that takes an object by value flags a copy, and the object is hit again. These find that out.
+
+// The reader's objects if they have a flag that a callback could set, and otherwise void.
+template <class Reader, class Object = typename Reader::Object>
+using FlaggedObject = std::conditional_t<Reader::has_flag && std::is_class_v<Object> && !std::is_const_v<Object> &&
+                                             (std::is_lvalue_reference_v<decltype(const_ref<Reader>()[0])> ||
+                                              !std::is_same_v<Object, typename Reader::Element>),
+                                         Object, void>;
+
+template <class Parameter, class... Flagged>
+inline constexpr bool is_copy_of = (std::is_base_of_v<Parameter, Flagged> || ...);
+
+// Only declared, to deduce the parameters of a function or a member function.
+template <class Returned, class... Parameters>
+TypeList<Parameters...> parameters_of(Returned (*)(Parameters...));
+template <class Returned, class Class, class... Parameters>
+TypeList<Parameters...> parameters_of(Returned (Class::*)(Parameters...));
+template <class Returned, class Class, class... Parameters>
+TypeList<Parameters...> parameters_of(Returned (Class::*)(Parameters...) const);
+
+template <class Callback>
+using FunctionParameters = decltype(detail::parameters_of(std::declval<Callback&>()));
+template <class Callback>
+using OperatorParameters = decltype(detail::parameters_of(&Callback::operator()));
+template <class Callback, class Signature>
+using OperatorAs = decltype(static_cast<Signature Callback::*>(&Callback::operator()));
+
+template <class Callback, class Returned, class... Flagged>
+struct CopyFinder {
+    template <class... Args>
+    static constexpr bool find() {
+        if constexpr (!(std::is_class_v<Flagged> || ...)) {
+            return false;
+        } else if constexpr (compiles<FunctionParameters, Callback>) {
+            return has_copy(FunctionParameters<Callback>{});
+        } else if constexpr (compiles<OperatorParameters, Callback>) {
+            return has_copy(OperatorParameters<Callback>{});
+        } else {
+            return guess(TypeList<>{}, TypeList<Args...>{});
+        }
+    }
+
+private:
+    template <class... Parameters>
+    static constexpr bool has_copy(TypeList<Parameters...> /*parameters*/) {
+        return (is_copy_of<Parameters, Flagged...> || ...);
+    }
+
+    // The parameters of a generic lambda cannot be deduced, so each way to take each argument is tried.
+    template <class... Chosen, class Next, class... Rest>
+    static constexpr bool guess(TypeList<Chosen...> /*chosen*/, TypeList<Next, Rest...> /*left*/) {
+        if constexpr (guess(TypeList<Chosen..., Bare<Next>>{}, TypeList<Rest...>{})) {
+            return true;
+        } else if constexpr (guess(TypeList<Chosen..., Next>{}, TypeList<Rest...>{})) {
+            return true;
+        } else {
+            return guess(TypeList<Chosen..., const Bare<Next>&>{}, TypeList<Rest...>{});
+        }
+    }
+    template <class... Chosen>
+    static constexpr bool guess(TypeList<Chosen...> /*chosen*/, TypeList<> /*left*/) {
+        if constexpr (has_copy(TypeList<Chosen...>{}) && !(std::is_abstract_v<Chosen> || ...)) {
+            return compiles<OperatorAs, Callback, Returned(Chosen...) const> ||
+                   compiles<OperatorAs, Callback, Returned(Chosen...)>;
+        } else {
+            return false;
+        }
+    }
+};
+
+// These two are true, or else give one readable error. `Args` are references, and `Readers` those of the
+// objects among them.
+template <class Callback, class... Readers, class... Args>
+constexpr bool require_no_copy(TypeList<Args...> /*arguments*/) {
+    using Finder = CopyFinder<Bare<Callback>, std::invoke_result_t<Callback&, Args...>, FlaggedObject<Readers>...>;
+    static_assert(!Finder::template find<Args...>(),
+                  "hantei: the callback takes an object by value, so it would flag a copy; take it as T&, "
+                  "const T& or auto&");
+    return true;
+}
+
+template <class Callback, class... Readers, class... Args>
+constexpr bool require_callback(TypeList<Args...> /*arguments*/) {
+    constexpr bool is_rule = std::is_same_v<Bare<Callback>, Edges>, is_callable = std::is_invocable_v<Callback&, Args...>;
+    static_assert(!is_rule,
+                  "hantei: an Edges stands in the place of a callback; it comes first in a free check, and in "
+                  "the constructor of a Checker or Tracker");
+    static_assert(is_rule || is_callable,
                   "hantei: the callback cannot take these objects; write [](A& a, B& b), in the order of the "
                   "sets (the other way round for a second callback), with references for pointers, const for "
                   "const sets, and the Contact or Impact last where the check has one");
     if constexpr (is_callable) {
-#ifdef HANTEI_STRICT
-        static_assert(!copies_an_object<Callback, Args...>(),
-                      "hantei: the callback takes an object by value, so it would change a copy; take it as "
-                      "T&, or as const T&");
-#endif
         using Returned = std::invoke_result_t<Callback&, Args...>;
         constexpr bool is_flow = std::is_void_v<Returned> || std::is_same_v<Bare<Returned>, Flow>;
         static_assert(is_flow,
                       "hantei: a callback must return void or hantei::Flow (next, next_object or stop)");
-        return is_flow;
-    } else {
-        return false;
-    }
-}
-
-// Pointers to functions and members, and `std::function`.
-template <class Callback>
-using Nullable = decltype(Callback(nullptr) == nullptr);
-
-template <class Callback>
-HANTEI_DETAIL_INLINE bool is_null_callback([[maybe_unused]] const Callback& callback) {
-    if constexpr (compiles<Nullable, Callback>) {
-        return callback == nullptr;
+        return is_flow && require_no_copy<Callback, Readers...>(TypeList<Args...>{});
     } else {
         return false;
     }
@@ -70,6 +134,7 @@ struct Callbacks {
     Shot& shot;
     Hit& hit;
 
+    // `A` and `B` are readers.
     template <class A, class B, class Found>
     static constexpr bool require_callable() {
         if constexpr (!require_one<Shot, A, B, Found>()) {
@@ -81,8 +146,8 @@ struct Callbacks {
         }
     }
 
-    template <class AccessorA, class AccessorB, class Found>
-    HANTEI_DETAIL_INLINE Flow operator()(AccessorA& a, Id i, AccessorB& b, Id j, const Found& found) const {
+    template <class ReaderA, class ReaderB, class Found>
+    HANTEI_DETAIL_INLINE Flow operator()(ReaderA& a, Id i, ReaderB& b, Id j, const Found& found) const {
         const Flow flow = call_one(shot, a, i, b, j, found);
         if constexpr (is_given<Bare<Hit>>) {
             auto&& element_a = a[i];
@@ -97,9 +162,10 @@ private:
     template <class Callback, class P, class Q, class Found>
     static constexpr bool require_one() {
         if constexpr (std::is_same_v<Found, bool>) {
-            return require_callback<Callback, P&, Q&>();
+            return require_callback<Callback, P, Q>(TypeList<typename P::Object&, typename Q::Object&>{});
         } else {
-            return require_callback<Callback, P&, Q&, const typename Found::value_type&>();
+            return require_callback<Callback, P, Q>(
+                TypeList<typename P::Object&, typename Q::Object&, const typename Found::value_type&>{});
         }
     }
 
@@ -109,8 +175,8 @@ private:
         return found;
     }
 
-    template <class Callback, class AccessorP, class AccessorQ, class Found>
-    HANTEI_DETAIL_INLINE static Flow call_one(Callback& callback, AccessorP& p, Id i, AccessorQ& q, Id j,
+    template <class Callback, class ReaderP, class ReaderQ, class Found>
+    HANTEI_DETAIL_INLINE static Flow call_one(Callback& callback, ReaderP& p, Id i, ReaderQ& q, Id j,
                                               [[maybe_unused]] const Found& found) {
         auto&& element_p = p[i];
         auto&& element_q = q[j];

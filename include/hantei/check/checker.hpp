@@ -45,8 +45,8 @@ struct TestAccess;
 /// nothing of the sets between calls. Callbacks may use it again and may throw. One thread at a time may use
 /// it.
 ///
-/// A set is any forward range, `view` or `Index`. A callback takes the two objects and returns `void` or a
-/// `Flow`.
+/// A set is any forward range, `Index`, tile map or wrapper. A callback takes the two objects and returns
+/// `void` or a `Flow`. One that takes an object with a delete flag by value does not compile.
 class Checker {
 public:
     Checker() : Checker(Edges::closed) {}
@@ -103,8 +103,7 @@ public:
     /// round. Needs `<hantei/swept.hpp>`, and memory for every impact.
     ///
     /// A hitbox is where its object stands before the motion, which is named by `view(set).motion(...)` or in
-    /// `Traits` and is anything with an `x` and a `y`. A set without one stands still, and so does an
-    /// `Index`. Hitboxes that overlap at the start give time 0, also with no motion. An object whose motion
+    /// `Traits` and is anything with an `x` and a `y`. One set may have none, and then stands still. Hitboxes that overlap at the start give time 0, also with no motion. An object whose motion
     /// is NaN, infinite or beyond 1e60 is skipped and counted as invalid. With `Edges::open`, a shape that
     /// slides along another or leaves it does not hit.
     ///

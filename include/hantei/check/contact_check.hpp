@@ -5,15 +5,31 @@
 
 #include "../narrowphase/contact.hpp"
 #include "checker.hpp"
-#include "measurable.hpp"
 
 namespace hantei::detail {
 
+template <class Part, std::size_t N>
+struct IsEmpty<Compound<Part, N>> {
+    static bool of(const Compound<Part, N>& compound) {
+        for (const Part& part : compound) {
+            if (!is_empty(part)) return false;
+        }
+        return true;
+    }
+};
+
+template <class... Shapes>
+struct IsEmpty<std::variant<Shapes...>, Require<(compiles<EmptyTest, Shapes> || ...)>> {
+    static bool of(const std::variant<Shapes...>& variant) {
+        return !variant.valueless_by_exception() && std::visit([](const auto& held) { return is_empty(held); }, variant);
+    }
+};
+
 struct ContactTest : OverlapTest {
-    template <class AccessorA, class A, class AccessorB, class B>
-    HANTEI_DETAIL_INLINE std::optional<Contact<typename AccessorA::Coordinate>> operator()(
-        const AccessorA& accessor_a, A& a, const AccessorB& accessor_b, B& b) const {
-        return detail::shape_contact(accessor_a.hitbox(a), accessor_b.hitbox(b), edges);
+    template <class ReaderA, class A, class ReaderB, class B>
+    HANTEI_DETAIL_INLINE std::optional<Contact<typename ReaderA::Coordinate>> operator()(
+        const ReaderA& reader_a, A& a, const ReaderB& reader_b, B& b) const {
+        return detail::shape_contact(reader_a.hitbox(a), reader_b.hitbox(b), edges);
     }
 };
 

@@ -19,16 +19,16 @@ struct OverlapTest {
 
     Edges edges;
 
-    template <class AccessorA, class AccessorB>
+    template <class ReaderA, class ReaderB>
     HANTEI_DETAIL_INLINE Edges snapshot_edges() const {
-        return is_box<typename AccessorA::Hitbox> && is_box<typename AccessorB::Hitbox> ? edges
+        return is_box<typename ReaderA::Hitbox> && is_box<typename ReaderB::Hitbox> ? edges
                                                                                         : Edges::closed;
     }
 
-    template <class AccessorA, class A, class AccessorB, class B>
-    HANTEI_DETAIL_INLINE bool operator()(const AccessorA& accessor_a, A& a, const AccessorB& accessor_b,
+    template <class ReaderA, class A, class ReaderB, class B>
+    HANTEI_DETAIL_INLINE bool operator()(const ReaderA& reader_a, A& a, const ReaderB& reader_b,
                                          B& b) const {
-        return hitboxes_overlap(accessor_a.hitbox(a), accessor_b.hitbox(b), edges);
+        return hitboxes_overlap(reader_a.hitbox(a), reader_b.hitbox(b), edges);
     }
 };
 
@@ -40,12 +40,12 @@ struct LatestRow {
     HANTEI_DETAIL_INLINE void close(Id i) { latest = i; }
 };
 
-// `Action` is called as `action(accessor_a, i, accessor_b, j, found)` and returns a Flow. After any code of
-// the user's it calls `require_intact` on both accessors.
-template <class AccessorA, class AccessorB, class Test, class Action, class Rows = LatestRow>
+// `Action` is called as `action(reader_a, i, reader_b, j, found)` and returns a Flow. After any code of
+// the user's it calls `require_intact` on both readers.
+template <class ReaderA, class ReaderB, class Test, class Action, class Rows = LatestRow>
 struct Delivery {
-    AccessorA a;
-    AccessorB b;
+    ReaderA a;
+    ReaderB b;
     Test test;
     Action action;
     Rows rows{};
@@ -136,7 +136,7 @@ private:
         HANTEI_DETAIL_ASSERT(i < a.size() && j < b.size());
         auto&& element_b = b[j];
         if (HANTEI_DETAIL_UNLIKELY(b.is_gone(element_b))) return Flow::next;
-        if constexpr (AccessorA::has_layers || AccessorB::has_layers) {
+        if constexpr (ReaderA::has_layers || ReaderB::has_layers) {
             if (!may_meet(a.layers(element_a), b.layers(element_b))) return Flow::next;
         }
         const auto found = test(a, element_a, b, element_b);

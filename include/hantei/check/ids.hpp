@@ -11,6 +11,7 @@
 #include "../core/error.hpp"
 #include "../core/scratch.hpp"
 #include "../core/sort.hpp"
+#include "../sets/reader.hpp"
 
 namespace hantei::detail {
 
@@ -78,14 +79,16 @@ inline bool has_duplicate(Span<IdWord> ids, Scratch& scratch) {
     return std::adjacent_find(ids.data, suspects_end) != suspects_end;
 }
 
-template <class UserId, class Accessor>
-void require_distinct_ids(const Accessor& accessor, Scratch& scratch) {
-    IdWord* const ids = scratch.take_array<IdWord>(Purpose::results, accessor.size());
+// It leaves out an Index and a tile map, which a check does not walk either.
+template <class UserId, class Reader>
+void require_distinct_ids(const Reader& reader, Scratch& scratch) {
+    if (Reader::structure != Structure::none) return;
+    IdWord* const ids = scratch.take_array<IdWord>(Purpose::results, reader.size());
     std::size_t count = 0;
-    const auto element_at = accessor.elements_from(0);
-    for (std::size_t k = 0; k < accessor.size(); ++k) {
+    const auto element_at = reader.elements_from(0);
+    for (std::size_t k = 0; k < reader.size(); ++k) {
         auto&& element = element_at(k);
-        if (!accessor.is_gone(element)) ids[count++] = to_word<UserId>(accessor.id(element));
+        if (!reader.is_gone(element)) ids[count++] = to_word<UserId>(reader.id(element));
     }
     if (has_duplicate({ids, count}, scratch)) fail_on_duplicate_id();
 }

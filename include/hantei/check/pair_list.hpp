@@ -30,8 +30,8 @@ template <class Out>
 struct AppendPair {
     Out& out;
 
-    template <class AccessorA, class AccessorB>
-    HANTEI_DETAIL_INLINE Flow operator()(AccessorA& a, Id i, AccessorB& b, Id j, bool /*found*/) const {
+    template <class ReaderA, class ReaderB>
+    HANTEI_DETAIL_INLINE Flow operator()(ReaderA& a, Id i, ReaderB& b, Id j, bool /*found*/) const {
         out.push_back(typename Out::value_type{AnyInteger{i}, AnyInteger{j}});
         a.require_intact();
         b.require_intact();

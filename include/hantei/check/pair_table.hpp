@@ -40,6 +40,14 @@ public:
         return number != 0 && at_.states[number - 1] != State::exited;
     }
 
+    // The pairs have places, oldest first. Those of the ones that have exited are to be skipped.
+    const Entry& operator[](std::size_t place) const { return at_.entries[place]; }
+    std::size_t end() const { return at_.count; }
+    std::size_t next_from(std::size_t place) const {
+        while (place < at_.count && at_.states[place] == State::exited) ++place;
+        return place;
+    }
+
     // Reuses its memory if that is enough.
     void assign(const PairTable& other, const Memory& memory) {
         if (at_.capacity < other.size())

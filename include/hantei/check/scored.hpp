@@ -6,7 +6,7 @@
 
 #include "../broadphase/problem.hpp"
 #include "../core/hit_buffer.hpp"
-#include "../sets/traits.hpp"
+#include "../sets/reader.hpp"
 
 namespace hantei::detail {
 
@@ -36,12 +36,12 @@ void deliver_scored(Delivery& delivery, Span<Scored<F>> scored) {
     }
 }
 
-// An accessor for finding ahead of delivery. An Index's flags are read only at delivery, so it overlooks
+// A reader for finding ahead of delivery. An Index's flags are read only at delivery, so it overlooks
 // those.
-template <class Accessor, bool IsIndexed>
-struct Ahead : Accessor {
-    HANTEI_DETAIL_INLINE bool is_gone(typename Accessor::Element& element) const {
-        return IsIndexed ? is_null(element) : Accessor::is_gone(element);
+template <class Reader>
+struct Ahead : Reader {
+    HANTEI_DETAIL_INLINE bool is_gone(typename Reader::Element& element) const {
+        return Reader::structure == Structure::index ? this->is_absent(element) : Reader::is_gone(element);
     }
 };
 

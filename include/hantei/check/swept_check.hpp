@@ -9,31 +9,22 @@
 #include "../core/sort.hpp"
 #include "../narrowphase/sweep.hpp"
 #include "checker.hpp"
-#include "measurable.hpp"
 #include "scored.hpp"
 
 namespace hantei::detail {
 
-template <class Accessor>
+template <class Reader>
 using MotionOf =
-    decltype(std::declval<const Accessor&>().motion(std::declval<typename Accessor::Element&>()));
+    decltype(std::declval<const Reader&>().motion(std::declval<typename Reader::Element&>()));
 template <class Motion>
 using HasXy = decltype(static_cast<double>(raw_value(std::declval<Motion>().x)),
                        static_cast<double>(raw_value(std::declval<Motion>().y)));
 
-template <class Set>
-inline constexpr bool moves = AccessorOf<Set>::has_motion && !Operand<Set>::is_indexed;
-
 // True, or else one readable error.
-template <class Set>
+template <class Reader>
 constexpr bool require_motion() {
-#ifdef HANTEI_STRICT
-    static_assert(moves<Set> == AccessorOf<Set>::has_motion,
-                  "hantei: an Index stands still, so its set's motion is ignored; pass the plain view, or "
-                  "index one without a motion");
-#endif
-    if constexpr (moves<Set>) {
-        constexpr bool is_vector = compiles<HasXy, MotionOf<AccessorOf<Set>>>;
+    if constexpr (Reader::has_motion) {
+        constexpr bool is_vector = compiles<HasXy, MotionOf<Reader>>;
         static_assert(is_vector,
                       "hantei: a motion must take an object and give something with an x and a y, such as "
                       "&T::step for a Vec2");
@@ -43,34 +34,41 @@ constexpr bool require_motion() {
     }
 }
 
-template <class Accessor, class Element, class F = Real<typename Accessor::Coordinate>>
-HANTEI_DETAIL_INLINE Vec2<F> motion_of(const Accessor& accessor, Element& element) {
-    const auto motion = accessor.motion(element);
-    return {static_cast<F>(raw_value(motion.x)), static_cast<F>(raw_value(motion.y))};
+template <class Reader, class Element, class F = Real<typename Reader::Coordinate>>
+HANTEI_DETAIL_INLINE Vec2<F> motion_of([[maybe_unused]] const Reader& reader, [[maybe_unused]] Element& element) {
+    if constexpr (Reader::has_motion) {
+        const auto motion = reader.motion(element);
+        return {static_cast<F>(raw_value(motion.x)), static_cast<F>(raw_value(motion.y))};
+    } else {
+        return {};
+    }
 }
 
 struct SweptBounds {
-    template <class Accessor, class Element>
-    HANTEI_DETAIL_INLINE Aabb<typename Accessor::Coordinate> operator()(const Accessor& accessor,
+    template <class Reader>
+    static constexpr bool is_swept = Reader::has_motion;
+
+    template <class Reader, class Element>
+    HANTEI_DETAIL_INLINE Aabb<typename Reader::Coordinate> operator()(const Reader& reader,
                                                                         Element& element) const {
-        if constexpr (Accessor::has_motion) {
-            return detail::swept_bounds(accessor.hitbox(element), motion_of(accessor, element));
+        if constexpr (Reader::has_motion) {
+            return detail::swept_bounds(reader.hitbox(element), motion_of(reader, element));
         } else {
-            return HitboxBounds{}(accessor, element);
+            return HitboxBounds{}(reader, element);
         }
     }
 
-    template <class Accessor>
-    static constexpr bool has_band = Accessor::has_motion || HitboxBounds::has_band<Accessor>;
+    template <class Reader>
+    static constexpr bool has_band = Reader::has_motion || HitboxBounds::has_band<Reader>;
 
-    template <class Accessor, class Element>
-    static Band band(const Accessor& accessor, Element& element) {
-        if constexpr (Accessor::has_motion) {
-            const auto box = hantei::bounds(accessor.hitbox(element));
-            const auto motion = motion_of(accessor, element);
+    template <class Reader, class Element>
+    static Band band(const Reader& reader, Element& element) {
+        if constexpr (Reader::has_motion) {
+            const auto box = hantei::bounds(reader.hitbox(element));
+            const auto motion = motion_of(reader, element);
             return band_of_motion(box, motion, swept_box(box, motion));
         } else {
-            return HitboxBounds::band(accessor, element);
+            return HitboxBounds::band(reader, element);
         }
     }
 };
@@ -86,25 +84,23 @@ HANTEI_DETAIL_INLINE bool start_inside([[maybe_unused]] const P& p, [[maybe_unus
 }
 
 // Finds the impact or, while only the order is wanted, its time.
-template <bool MovesA, bool MovesB, bool TimeOnly = false>
+template <bool TimeOnly = false>
 struct SweepTest {
     using Bounds = SweptBounds;
 
     Edges edges;
 
-    template <class AccessorA, class AccessorB>
+    template <class ReaderA, class ReaderB>
     HANTEI_DETAIL_INLINE Edges snapshot_edges() const {
         return Edges::closed;
     }
 
-    template <class AccessorA, class A, class AccessorB, class B, class T = typename AccessorA::Coordinate>
-    HANTEI_DETAIL_INLINE std::optional<Impact<T>> operator()(const AccessorA& accessor_a, A& a,
-                                                             const AccessorB& accessor_b, B& b) const {
-        Vec2<Real<T>> relative{};
-        if constexpr (MovesA) relative = motion_of(accessor_a, a);
-        if constexpr (MovesB) relative -= motion_of(accessor_b, b);
-        const auto& p = accessor_a.hitbox(a);
-        const auto& q = accessor_b.hitbox(b);
+    template <class ReaderA, class A, class ReaderB, class B, class T = typename ReaderA::Coordinate>
+    HANTEI_DETAIL_INLINE std::optional<Impact<T>> operator()(const ReaderA& reader_a, A& a,
+                                                             const ReaderB& reader_b, B& b) const {
+        const Vec2<Real<T>> relative = motion_of(reader_a, a) - motion_of(reader_b, b);
+        const auto& p = reader_a.hitbox(a);
+        const auto& q = reader_b.hitbox(b);
         Touch<Real<T>> touch{0};
         if (edges == Edges::open || !start_inside(p, relative, q)) {
             touch = detail::first_touch(p, relative, q, edges);
@@ -122,8 +118,8 @@ template <class F>
 struct KeepImpact {
     HitBuffer<Scored<F>>& impacts;
 
-    template <class AccessorA, class AccessorB, class Found>
-    HANTEI_DETAIL_INLINE Flow operator()(AccessorA& /*a*/, Id i, AccessorB& /*b*/, Id j,
+    template <class ReaderA, class ReaderB, class Found>
+    HANTEI_DETAIL_INLINE Flow operator()(ReaderA& /*a*/, Id i, ReaderB& /*b*/, Id j,
                                          const Found& found) const {
         HANTEI_DETAIL_ASSERT(found->time >= 0 && found->time <= 1);
         impacts.push_back({found->time, make_pair(i, j)});
@@ -172,15 +168,17 @@ private:
 
 template <Pairing Pairs>
 struct Extension<Feature::swept, Pairs> {
-    template <class A, class B>
-    using Test = SweepTest<moves<A>, moves<B>>;
+    using Test = SweepTest<>;
 
     // True, or else one readable error.
     template <class A, class B, class Shot, class Hit>
     static constexpr bool require_callable() {
         if constexpr (require_measurable<A, B>()) {
-            if constexpr (require_motion<A>() && require_motion<B>())
-                return require_check<Test<A, B>, A, B, Shot, Hit>();
+            static_assert(ReaderOf<A>::has_motion || ReaderOf<B>::has_motion,
+                          "hantei: neither set of this swept check has a motion; pass "
+                          "hantei::view(set).motion(&T::step), or give hantei::Traits a motion()");
+            if constexpr (require_motion<ReaderOf<A>>() && require_motion<ReaderOf<B>>())
+                return require_check<Test, A, B, Shot, Hit>();
         }
         return false;
     }
@@ -189,24 +187,23 @@ struct Extension<Feature::swept, Pairs> {
     static Result run(Context& context, A& a, B& b, Shot& shot, Hit& hit) {
         if constexpr (require_callable<A, B, Shot, Hit>()) {
             Check<Pairs, A, B> pass(context, a, b);
-            return deliver(pass, context.options.edges, callbacks(shot, hit));
+            return deliver(pass, Test{context.options.edges}, callbacks(shot, hit));
         } else {
             return {};
         }
     }
 
-    template <class A, class B, class Action>
-    static Result deliver(Check<Pairs, A, B>& check, Edges edges, const Action& action) {
-        using F = Real<typename AccessorOf<A>::Coordinate>;
+    // `AnyTest` is `Test`, or derives from it.
+    template <class A, class B, class AnyTest, class Action>
+    static Result deliver(Check<Pairs, A, B>& check, const AnyTest& test, const Action& action) {
+        using F = Real<typename ReaderOf<A>::Coordinate>;
         HitBuffer<Scored<F>> impacts(check.scratch());
-        Delivery<Ahead<AccessorOf<A>, Operand<A>::is_indexed>, Ahead<AccessorOf<B>, Operand<B>::is_indexed>,
-                 SweepTest<moves<A>, moves<B>, true>, KeepImpact<F>>
-            finding{{check.a()}, {check.b()}, {edges}, {impacts}};
+        Delivery<Ahead<ReaderOf<A>>, Ahead<ReaderOf<B>>, SweepTest<true>, KeepImpact<F>> finding{{check.a()}, {check.b()}, {test.edges}, {impacts}};
         Result result = check.feed(finding, Order::loop);
         sort_by_time(impacts);
 
-        Delivery<AccessorOf<A>, AccessorOf<B>, Test<A, B>, Action, ScatteredRows> delivery{
-            check.a(), check.b(), {edges}, action, {check.scratch(), check.a().size()}};
+        Delivery<ReaderOf<A>, ReaderOf<B>, AnyTest, Action, ScatteredRows> delivery{
+            check.a(), check.b(), test, action, {check.scratch(), check.a().size()}};
         deliver_scored(delivery, impacts.items());
         result.hits = delivery.hits;
         return result;

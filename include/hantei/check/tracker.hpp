@@ -2,6 +2,9 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
+#include <iterator>
+#include <optional>
 #include <type_traits>
 #include <utility>
 
@@ -13,40 +16,61 @@ namespace hantei {
 
 namespace detail {
 
-template <class UserId, class Accessor>
+template <class UserId, class Reader>
 using ReadsAsId = decltype(UserId{
-    std::declval<const Accessor&>().id(std::declval<typename Accessor::Element&>())});
+    std::declval<const Reader&>().id(std::declval<typename Reader::Element&>())});
 
 // True, or else one readable error.
-template <class UserId, class Accessor>
+template <class UserId, class Reader>
 constexpr bool require_ids() {
-    static_assert(Accessor::has_id,
+    static_assert(Reader::has_id,
                   "hantei: a Tracker needs each object's id; pass hantei::view(set).id(&T::id), or give "
                   "hantei::Traits an id()");
-    if constexpr (Accessor::has_id) {
-        static_assert(compiles<ReadsAsId, UserId, Accessor>,
+    if constexpr (Reader::has_id) {
+        static_assert(compiles<ReadsAsId, UserId, Reader>,
                       "hantei: the objects' ids do not fit this Tracker; declare it with their types, as "
                       "hantei::Tracker<IdA, IdB>");
-        return compiles<ReadsAsId, UserId, Accessor>;
+        return compiles<ReadsAsId, UserId, Reader>;
     }
     return false;
 }
 
-// Whether a check reads all of a set anyway.
-template <class Set>
-inline constexpr bool is_walked = !Operand<Set>::is_indexed && !is_tile_map<std::remove_const_t<Set>>;
+// A test that finds only the pairs which a Tracker's filter keeps.
+template <class Test, class Keep>
+struct FilteredTest : Test {
+    Keep& keep;
+
+    template <class ReaderA, class A, class ReaderB, class B>
+    HANTEI_DETAIL_INLINE auto operator()(const ReaderA& reader_a, A& a, const ReaderB& reader_b, B& b) const {
+        auto found = Test::operator()(reader_a, a, reader_b, b);
+        if constexpr (is_given<Keep>) {
+            constexpr bool is_filter = std::is_invocable_r_v<bool, Keep&, decltype(object_of(a)), decltype(object_of(b))>;
+            static_assert(is_filter,
+                          "hantei: a Tracker's filter must take the two objects and give a bool, and its Edges "
+                          "go to its constructor; write [](const A& a, const B& b) { return ...; }");
+            if constexpr (is_filter) {
+                if (found && !is_null_callback(keep) && !std::invoke(keep, object_of(a), object_of(b))) found = {};
+                reader_a.require_unchanged();
+                reader_b.require_unchanged();
+            }
+        }
+        return found;
+    }
+};
 
 // The plain check, with the members that a Tracker also uses of the swept one.
 template <Pairing Pairs>
 struct Extension<Feature::overlaps, Pairs> {
+    using Test = OverlapTest;
+
     template <class A, class B, class Shot, class Hit>
     static constexpr bool require_callable() {
         return require_check<OverlapTest, A, B, Shot, Hit>();
     }
 
-    template <class A, class B, class Action>
-    HANTEI_DETAIL_INLINE static Result deliver(Check<Pairs, A, B>& check, Edges edges, const Action& action) {
-        return check.run(OverlapTest{edges}, action, Order::loop);
+    template <class A, class B, class AnyTest, class Action>
+    HANTEI_DETAIL_INLINE static Result deliver(Check<Pairs, A, B>& check, const AnyTest& test, const Action& action) {
+        return check.run(test, action, Order::loop);
     }
 };
 
@@ -58,6 +82,38 @@ inline const Ignore& or_ignore(std::nullptr_t& /*callback*/) {
     static constexpr Ignore ignore;
     return ignore;
 }
+
+// What `Tracker::pairs` returns.
+template <class IdA, class IdB>
+class TrackedPairs {
+public:
+    struct Iterator {
+        using iterator_category = std::input_iterator_tag;  // Since its pairs are made on the fly.
+        using value_type = std::pair<IdA, IdB>;
+        using difference_type = std::ptrdiff_t;
+        using pointer = void;
+        using reference = value_type;
+
+        const PairTable* table = nullptr;
+        std::size_t place = 0;
+
+        value_type operator*() const { return {from_word<IdA>((*table)[place].a), from_word<IdB>((*table)[place].b)}; }
+        Iterator& operator++() { return place = table->next_from(place + 1), *this; }
+        Iterator operator++(int) { return std::exchange(*this, std::next(*this)); }
+        bool operator==(const Iterator& other) const { return place == other.place; }
+        bool operator!=(const Iterator& other) const { return place != other.place; }
+    };
+
+    explicit TrackedPairs(const PairTable& table) : table_(&table) {}
+
+    Iterator begin() const { return {table_, table_->next_from(0)}; }
+    Iterator end() const { return {table_, table_->end()}; }
+    std::size_t size() const { return table_->size(); }
+    bool empty() const { return size() == 0; }
+
+private:
+    const PairTable* table_;
+};
 
 }  // namespace detail
 
@@ -108,6 +164,7 @@ public:
         detail::Context taken(std::move(other.context_));
         context_ = std::move(taken);
         pairs_ = std::move(other.pairs_);
+        spare_pairs_ = {};
         is_one_set_ = other.is_one_set_;
         return *this;
     }
@@ -120,39 +177,42 @@ public:
     /// remembered pairs that were not delivered: parted, flagged, erased, or skipped by `Flow::next_object`.
     /// Any of the three may be `nullptr`. `hits` counts enters and stays.
     ///
+    /// `keep(a[i], b[j])`, which must be pure, is asked at each pair's turn. A pair for which it is false counts
+    /// as parted: a hero who jumps over a fire leaves it.
+    ///
     /// `Flow::stop` or an exception ends the update at once. The pairs that it did not reach stay remembered,
     /// and the next update decides on them.
     ///
     /// Two objects of one set that are not deleted and have the same id raise `Error`, before any callback.
     /// An `Index` is not walked, so there it is raised only when both hit the same object.
-    template <class A, class B, class Enter, class Stay, class Exit>
-    Result update(A&& a, B&& b, Enter&& enter, Stay&& stay, Exit&& exit) {
+    template <class A, class B, class Enter, class Stay, class Exit, class Keep = detail::Absent>
+    Result update(A&& a, B&& b, Enter&& enter, Stay&& stay, Exit&& exit, Keep keep = {}) {
         return track<detail::Feature::overlaps, detail::Pairing::two_sets>(
-            a, b, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit));
+            a, b, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit), keep);
     }
 
     /// As `update`, for each `i < j` of one set; `exit` gets the lower id first. Changing between `update`
     /// and `update_self` while pairs are remembered raises `Error`.
-    template <class Set, class Enter, class Stay, class Exit>
-    Result update_self(Set&& set, Enter&& enter, Stay&& stay, Exit&& exit) {
+    template <class Set, class Enter, class Stay, class Exit, class Keep = detail::Absent>
+    Result update_self(Set&& set, Enter&& enter, Stay&& stay, Exit&& exit, Keep keep = {}) {
         return track<detail::Feature::overlaps, detail::Pairing::self>(
-            set, set, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit));
+            set, set, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit), keep);
     }
 
     /// As `update`, but runs `hitcheck_swept(a, b, ...)`, so that a piercing shot enters each enemy once,
     /// however fast it is. `enter` and `stay` also get the `const Impact<T>&`, and come earliest first. One
     /// tracker may be given both kinds of update. Needs `<hantei/swept.hpp>`.
-    template <class A, class B, class Enter, class Stay, class Exit>
-    Result update_swept(A&& a, B&& b, Enter&& enter, Stay&& stay, Exit&& exit) {
+    template <class A, class B, class Enter, class Stay, class Exit, class Keep = detail::Absent>
+    Result update_swept(A&& a, B&& b, Enter&& enter, Stay&& stay, Exit&& exit, Keep keep = {}) {
         return track<detail::Feature::swept, detail::Pairing::two_sets>(
-            a, b, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit));
+            a, b, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit), keep);
     }
 
     /// As `update_swept`, for each `i < j` of one set, as in `update_self`.
-    template <class Set, class Enter, class Stay, class Exit>
-    Result update_swept_self(Set&& set, Enter&& enter, Stay&& stay, Exit&& exit) {
+    template <class Set, class Enter, class Stay, class Exit, class Keep = detail::Absent>
+    Result update_swept_self(Set&& set, Enter&& enter, Stay&& stay, Exit&& exit, Keep keep = {}) {
         return track<detail::Feature::swept, detail::Pairing::self>(
-            set, set, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit));
+            set, set, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit), keep);
     }
 
     /// Gives every remembered pair its `exit`, as an update of empty sets would.
@@ -167,7 +227,21 @@ public:
     std::size_t size() const { return pairs_.size(); }
 
     /// Whether this pair is one of them. After `update_self` the order of the ids does not matter.
-    bool contains(IdA a, IdB b) const { return pairs_.contains(entry(a, b, is_one_set_)); }
+    bool contains(IdA a, IdB b) const { return pairs_.contains(entry(a, b, is_one_set_ == true)); }
+
+    /// Those pairs, in the order of their enters, to save or to send: a forward range of `std::pair<IdA, IdB>`
+    /// with a `size()`. It lasts until the tracker next changes.
+    [[nodiscard]] detail::TrackedPairs<IdA, IdB> pairs() const { return detail::TrackedPairs<IdA, IdB>(pairs_); }
+
+    /// Replaces the remembered pairs, without any event. Given what `pairs()` held, the tracker then gives the
+    /// events that its source would have. It takes any range of pairs or structs of two ids. A pair that
+    /// comes twice raises `Error`, and if anything is thrown the tracker is as it was.
+    template <class Range = std::initializer_list<std::pair<IdA, IdB>>>
+    void assign(const Range& saved) {
+        const Busy busy(*this);
+        replace_pairs(saved, false);
+        is_one_set_.reset();
+    }
 
 private:
     class Busy {
@@ -191,19 +265,31 @@ private:
         return {p, q};
     }
 
+    template <class Range>
+    void replace_pairs(const Range& range, bool is_one_set) {
+        spare_pairs_.assign({}, options().memory);
+        for (const auto& [a, b] : range) {
+            const detail::PairTable::Entry pair = entry(IdA{a}, IdB{b}, is_one_set);
+            if (spare_pairs_.contains(pair))
+                detail::fail("hantei: a Tracker was assigned one pair twice; pass what pairs() gave");
+            spare_pairs_.mark_present(pair, options().memory);
+        }
+        std::swap(pairs_, spare_pairs_);
+    }
+
     template <detail::Feature Kind, detail::Pairing Pairs, class A, class B, class Enter, class Stay,
-              class Exit>
-    Result track(A& a, B& b, Enter& enter, Stay& stay, Exit& exit) {
+              class Exit, class Keep>
+    Result track(A& a, B& b, Enter& enter, Stay& stay, Exit& exit, Keep& keep) {
         static_assert(Pairs == detail::Pairing::two_sets || std::is_same_v<IdA, IdB>,
                       "hantei: one set has one type of id; use a hantei::Tracker<Id>");
         using Method = detail::Extension<Kind, Pairs>;
         if constexpr (Method::template require_callable<A, B, Enter, detail::Absent>()) {
             if constexpr (Method::template require_callable<A, B, Stay, detail::Absent>() &&
-                          detail::require_ids<IdA, detail::AccessorOf<A>>() &&
-                          detail::require_ids<IdB, detail::AccessorOf<B>>()) {
+                          detail::require_ids<IdA, detail::ReaderOf<A>>() &&
+                          detail::require_ids<IdB, detail::ReaderOf<B>>()) {
                 const Busy busy(*this);
                 bool has_stopped = false;
-                const Result result = give_enters_and_stays<Kind, Pairs>(a, b, enter, stay, has_stopped);
+                const Result result = give_enters_and_stays<Kind, Pairs>(a, b, enter, stay, keep, has_stopped);
                 if (!has_stopped) give_exits(exit);
                 return result;
             }
@@ -211,33 +297,35 @@ private:
         return {};
     }
 
-    template <detail::Feature Kind, detail::Pairing Pairs, class A, class B, class Enter, class Stay>
-    Result give_enters_and_stays(A& a, B& b, Enter& enter, Stay& stay, bool& has_stopped) {
+    template <detail::Feature Kind, detail::Pairing Pairs, class A, class B, class Enter, class Stay, class Keep>
+    Result give_enters_and_stays(A& a, B& b, Enter& enter, Stay& stay, Keep& keep, bool& has_stopped) {
         constexpr bool is_one_set = Pairs == detail::Pairing::self;
-        if (size() > 0 && is_one_set != is_one_set_)
+        if (size() > 0 && is_one_set_ && *is_one_set_ != is_one_set)
             detail::fail(
                 "hantei: a Tracker was given both update and update_self; use one Tracker for each check");
+        if (is_one_set && !is_one_set_) replace_pairs(pairs(), true);
         is_one_set_ = is_one_set;
 
         detail::Check<Pairs, A, B> pass(context_, a, b);
-        if constexpr (detail::is_walked<A>) detail::require_distinct_ids<IdA>(pass.a(), pass.scratch());
-        if constexpr (detail::is_walked<B> && !is_one_set)
+        detail::require_distinct_ids<IdA>(pass.a(), pass.scratch());
+        if constexpr (!is_one_set)
             detail::require_distinct_ids<IdB>(pass.b(), pass.scratch());
         pairs_.start_round();
 
-        const auto give = [&](auto& accessor_a, detail::Id i, auto& accessor_b, detail::Id j,
+        const auto give = [&](auto& reader_a, detail::Id i, auto& reader_b, detail::Id j,
                               const auto& found) {
-            auto&& element_a = accessor_a[i];
-            auto&& element_b = accessor_b[j];
-            const auto pair = entry(IdA{accessor_a.id(element_a)}, IdB{accessor_b.id(element_b)}, is_one_set);
+            auto&& element_a = reader_a[i];
+            auto&& element_b = reader_b[j];
+            const auto pair = entry(IdA{reader_a.id(element_a)}, IdB{reader_b.id(element_b)}, is_one_set);
             detail::Absent none;
             const Flow flow = pairs_.mark_present(pair, options().memory)
-                                  ? detail::callbacks(enter, none)(accessor_a, i, accessor_b, j, found)
-                                  : detail::callbacks(stay, none)(accessor_a, i, accessor_b, j, found);
+                                  ? detail::callbacks(enter, none)(reader_a, i, reader_b, j, found)
+                                  : detail::callbacks(stay, none)(reader_a, i, reader_b, j, found);
             has_stopped = flow == Flow::stop;
             return flow;
         };
-        return detail::Extension<Kind, Pairs>::deliver(pass, options().edges, give);
+        using Method = detail::Extension<Kind, Pairs>;
+        return Method::deliver(pass, detail::FilteredTest<typename Method::Test, Keep>{{options().edges}, keep}, give);
     }
 
     template <class Exit>
@@ -246,7 +334,7 @@ private:
         static_assert(takes_ids,
                       "hantei: exit gets ids, since the objects may be gone; write [](IdA a, IdB b)");
         if constexpr (takes_ids) {
-            if constexpr (detail::require_callback<Exit, const IdA&, const IdB&>()) {
+            if constexpr (detail::require_callback<Exit>(detail::TypeList<const IdA&, const IdB&>{})) {
                 pairs_.exit_missing([&](const detail::PairTable::Entry& pair) {
                     const auto a = detail::from_word<IdA>(pair.a);
                     const auto b = detail::from_word<IdB>(pair.b);
@@ -257,8 +345,9 @@ private:
     }
 
     detail::Context context_;
-    detail::PairTable pairs_;
-    bool is_one_set_ = false, is_busy_ = false;
+    detail::PairTable pairs_, spare_pairs_;
+    std::optional<bool> is_one_set_;  // The first update decides it, and so does the first after `assign`.
+    bool is_busy_ = false;
 };
 
 }  // namespace hantei

@@ -35,6 +35,23 @@ using CoordinateOf = typename HitboxKind<H>::Coordinate;
 template <class H>
 inline constexpr bool is_hitbox = compiles<CoordinateOf, H>;
 
+// Specialised for the hitboxes that can have no parts, with `static bool of(const H&)`. Such a hitbox is no
+// mistake, so it is skipped and not counted.
+template <class H, class Enable = int>
+struct IsEmpty {};
+
+template <class H>
+using EmptyTest = decltype(&IsEmpty<H>::of);
+
+template <class H>
+HANTEI_DETAIL_INLINE bool is_empty([[maybe_unused]] const H& hitbox) {
+    if constexpr (compiles<EmptyTest, H>) {
+        return IsEmpty<H>::of(hitbox);
+    } else {
+        return false;
+    }
+}
+
 template <class H>
 inline constexpr bool is_box = false;
 template <class T>

@@ -17,8 +17,9 @@ namespace hantei {
 /// - `deleted` (optional): true if the object is gone;
 /// - `layer` and `mask`, `motion`, `id` (optional): as on a `View`.
 ///
-/// Without `hitbox` here, a `T` is its own hitbox or has a public `hitbox` and optionally `deleted`, each a
-/// data member or a function without arguments. `Enable` is for partial specialisations.
+/// Without `hitbox` here, a `T` is its own hitbox or has a public `hitbox`. Without `deleted` here, its
+/// public `deleted` counts if it has one. Each is a data member or a function without arguments. `Enable` is
+/// for partial specialisations.
 template <class T, class Enable = void>
 struct Traits {};
 

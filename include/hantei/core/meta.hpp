@@ -35,4 +35,26 @@ constexpr T* address_of(T& object) {
 // Stands for an optional part that is absent.
 struct Absent {};
 
+template <class Part>
+inline constexpr bool is_given = !std::is_same_v<Bare<Part>, Absent>;
+
+template <class... Types>
+struct TypeList {
+    static constexpr auto size = sizeof...(Types);
+
+    template <template <class...> class Template>
+    using As = Template<Types...>;
+};
+
+// The types of two lists, each once.
+template <class... Types>
+constexpr TypeList<Types...> operator|(TypeList<Types...> list, TypeList<> /*none*/) {
+    return list;
+}
+template <class... Types, class Next, class... Rest>
+constexpr auto operator|(TypeList<Types...> /*list*/, TypeList<Next, Rest...> /*more*/) {
+    constexpr bool is_known = (std::is_same_v<Types, Next> || ...);
+    return std::conditional_t<is_known, TypeList<Types...>, TypeList<Types..., Next>>{} | TypeList<Rest...>{};
+}
+
 }  // namespace hantei::detail

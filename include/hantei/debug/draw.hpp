@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "../tiles/tile_solid.hpp"
+#include "../tiles/tile_search.hpp"
 
 namespace hantei {
 namespace detail {

@@ -8,64 +8,46 @@
 #include <type_traits>
 
 #include "../check/swept_check.hpp"
+#include "../index/index.hpp"
 #include "../narrowphase/contact.hpp"
 #include "../narrowphase/distance.hpp"
-#include "live_set.hpp"
 #include "text.hpp"
 
 namespace hantei {
 namespace detail {
 
 // One of the two objects, with how its set is read.
-template <class Set, class Accessor, class Element>
+template <class Reader, class Element>
 struct Suspect {
-    static constexpr bool has_motion = Accessor::has_motion;
+    static constexpr bool has_motion = Reader::has_motion;
 
     const char* name;
-    Set& set;
-    const Accessor& accessor;
+    const Reader& reader;
     Element& element;
 
-    decltype(auto) hitbox() const { return accessor.hitbox(element); }
-
-    // As a swept check sees it.
-    Vec2<Real<typename Accessor::Coordinate>> motion() const {
-        if constexpr (moves<Set>) {
-            return motion_of(accessor, element);
-        } else {
-            return {};
-        }
-    }
+    decltype(auto) hitbox() const { return reader.hitbox(element); }
 
     // Why it hits nothing at all, or else an empty text.
     std::string obstacle() const {
+        constexpr bool is_tile = Reader::structure == Structure::grid;
         const std::string subject = std::string("the ") + name;
-        if (is_null(element)) return subject + " object is null, which counts as deleted";
-        if constexpr (is_tile_map<std::remove_const_t<Set>>) {
-            if (accessor.is_gone(element)) return subject + " object is an empty tile";
-        } else {
-            if (accessor.is_gone(element)) return subject + " object is deleted";
-            if (!hantei::is_valid(hitbox()))
-                return subject + " hitbox is invalid: " + hantei::to_string(hitbox());
+        if (!reader.has(element))
+            return subject + (is_tile ? " object is an empty tile" : " object is null, which counts as deleted");
+        if (reader.is_deleted(element)) return subject + " object is deleted";
+        if (!reader.keeps(element)) return subject + " object is filtered out";
+        if (reader.is_absent(element)) return subject + " hitbox has no parts";
+        if constexpr (!is_tile) {
+            if (!hantei::is_valid(hitbox())) return subject + " hitbox is invalid: " + hantei::to_string(hitbox());
         }
         return {};
-    }
-
-    // What a check would silently pass over. Each sentence starts with a space.
-    std::string warnings() const {
-        std::string text;
-        if constexpr (Operand<Set>::is_indexed && has_motion)
-            text += std::string(" The ") + name + " set's motion is ignored, since an Index stands still.";
-        if constexpr (Accessor::ignores_deleted_member)
-            text += std::string(" The ") + name +
-                    " object's `deleted` member is ignored, since its Traits have a hitbox and no deleted().";
-        return text;
     }
 };
 
 template <class Set>
 std::string staleness([[maybe_unused]] const char* name, [[maybe_unused]] Set& set) {
-    if constexpr (Operand<Set>::is_indexed) {
+    if constexpr (is_view<Bare<Set>>) {
+        return detail::staleness(name, KindOf<Set>::inner(set));
+    } else if constexpr (is_index<Set>) {
         if (set.is_stale())
             return std::string("The ") + name +
                    " set's Index is stale and may miss this pair; call update() or rebuild(). ";
@@ -104,7 +86,7 @@ std::string geometry_verdict(const P& p, const Q& q, Edges edges) {
 
 template <class First, class Second>
 std::string swept_verdict(const First& first, const Second& second, Edges edges) {
-    const auto motion = first.motion() - second.motion();
+    const auto motion = motion_of(first.reader, first.element) - motion_of(second.reader, second.element);
     if (!in_range(motion)) return " A swept check skips them, since a motion is NaN or infinite.";
     const auto touch = detail::first_touch(first.hitbox(), motion, second.hitbox(), edges);
     return touch ? " In a swept check they meet at time " + number_text(touch.time) + "."
@@ -116,8 +98,8 @@ template <class First, class Second>
 std::string verdict(const First& first, const Second& second, Edges edges) {
     std::string obstacle = first.obstacle();
     if (obstacle.empty()) obstacle = second.obstacle();
-    if (obstacle.empty() && (first.accessor.has_layers || second.accessor.has_layers)) {
-        const Layers p = first.accessor.layers(first.element), q = second.accessor.layers(second.element);
+    if (obstacle.empty() && (first.reader.has_layers || second.reader.has_layers)) {
+        const Layers p = first.reader.layers(first.element), q = second.reader.layers(second.element);
         obstacle = layer_obstacle(first.name, p, second.name, q);
         if (obstacle.empty()) obstacle = layer_obstacle(second.name, q, first.name, p);
     }
@@ -126,18 +108,18 @@ std::string verdict(const First& first, const Second& second, Edges edges) {
     std::string text = detail::geometry_verdict(first.hitbox(), second.hitbox(), edges);
     if constexpr (First::has_motion || Second::has_motion)
         text += detail::swept_verdict(first, second, edges);
-    return text + first.warnings() + second.warnings();
+    return text;
 }
 
 // What `describe(suspect)` says of the object at a position.
 template <class Set, class Describe>
 std::string describe_at(const char* name, Set& set, std::size_t position, const Describe& describe) {
     std::string text;
-    detail::for_each_live(
-        set, position, position + 1, [&](const auto& accessor, auto& element, std::size_t /*k*/) {
-            using Element = std::remove_reference_t<decltype(element)>;
-            text = describe(Suspect<Set, Bare<decltype(accessor)>, Element>{name, set, accessor, element});
-        });
+    const auto reader = detail::reader_of(set);
+    reader.for_each(position, [&](std::size_t /*k*/, auto& element) {
+        text = describe(Suspect<Bare<decltype(reader)>, std::remove_reference_t<decltype(element)>>{name, reader, element});
+        return false;
+    });
     if (text.empty())
         fail("hantei: explain() was given a position past a set's end; pass a position in the set");
     return text;
@@ -150,9 +132,8 @@ std::string describe_at(const char* name, Set& set, std::size_t position, const 
 /// overlap by so much. Pass the same views, `Index` or tile map as to the check. If a set has a motion, it
 /// also says what a swept check would find.
 ///
-/// It warns of an `Index` that is stale, and then judges the objects as they are now. It also warns of a
-/// motion or a `deleted` member that is ignored. The text is for people, and may change between versions. It
-/// may read both sets whole. A position past a set's end raises `Error`.
+/// It warns of an `Index` that is stale, and then judges the objects as they are now. The text is for people,
+/// and may change between versions. It may read both sets whole. A position past a set's end raises `Error`.
 template <class A, class B>
 [[nodiscard]] std::string explain([[maybe_unused]] A&& a, [[maybe_unused]] std::size_t i,
                                   [[maybe_unused]] B&& b, [[maybe_unused]] std::size_t j,

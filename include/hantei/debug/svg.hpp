@@ -11,7 +11,6 @@
 
 #include "../check/swept_check.hpp"
 #include "draw.hpp"
-#include "live_set.hpp"
 #include "text.hpp"
 
 namespace hantei {
@@ -123,27 +122,20 @@ void add_shape(Picture& picture, std::size_t set, const std::string& name, const
     detail::draw_raw(shape, [&](const auto& from, const auto& to) { picture.add_line(from, to); });
 }
 
-template <class T, class TileAt>
-void add_element(Picture& picture, std::size_t set, const std::string& name,
-                 const TileAccessor<T, TileAt>& accessor, Tile& tile) {
-    if (accessor.is_gone(tile)) return;
-    picture.add_object(set, name + ": " + Text::of(tile), false);
-    accessor.hitbox(tile).for_each_form([&](const auto& form) {
-        const auto line = [&](const auto& from, const auto& to) { picture.add_line(from, to); };
-        Pen<Raw<T>, decltype(line)>(line).draw(form);
-        return true;
-    });
-}
-
-template <class Accessor, class Element>
-void add_element(Picture& picture, std::size_t set, const std::string& name, const Accessor& accessor,
+template <class Reader, class Element>
+void add_element(Picture& picture, std::size_t set, const std::string& name, const Reader& reader,
                  Element& element) {
-    if (is_null(element)) return;
-    const auto& hitbox = accessor.hitbox(element);
-    detail::add_shape(picture, set, name, hitbox, accessor.is_gone(element));
-    if constexpr (Accessor::has_motion) {
+    if (reader.is_absent(element)) return;
+    const auto& hitbox = reader.hitbox(element);
+    if constexpr (Reader::structure == Structure::grid) {
+        picture.add_object(set, name + ": " + Text::of(element), reader.is_gone(element));
+        detail::draw_raw(hitbox, [&](const auto& from, const auto& to) { picture.add_line(from, to); });
+    } else {
+        detail::add_shape(picture, set, name, hitbox, reader.is_gone(element));
+    }
+    if constexpr (Reader::has_motion) {
         const auto box = raw_value(hantei::bounds(hitbox));
-        const auto motion = motion_of(accessor, element);
+        const auto motion = motion_of(reader, element);
         if (!is_valid_box(box) || !in_range(motion)) return;
         const Vec2<double> from = vec2_cast<double>(finite_box(box).center());
         picture.add_line(from, from + vec2_cast<double>(motion));
@@ -157,10 +149,15 @@ void add_set(Picture& picture, std::size_t number, Set& set) {
     if constexpr (is_shape<ShapeOf<Bare<Set>>>) {
         if constexpr (require_number<CoordinateIn<Bare<Set>>>())
             detail::add_shape(picture, number, name, detail::as_shape(set), false);
-    } else if constexpr (require_measurable<Set, Set>()) {
-        detail::for_each_live(set, 0, max_set_size, [&](const auto& accessor, auto& element, std::size_t k) {
-            detail::add_element(picture, number, name + ", object " + number_text(k), accessor, element);
-        });
+    } else if constexpr (require_members<Set, true>()) {
+        const auto add_member = [&](const auto& reader, Id /*member*/) {
+            return reader.for_each(0, [&](std::size_t k, auto& element) {
+                if constexpr (require_number<typename Bare<decltype(reader)>::Coordinate>())
+                    detail::add_element(picture, number, name + ", object " + number_text(k), reader, element);
+                return true;
+            });
+        };
+        detail::for_each_member(set, add_member);
     }
 }
 

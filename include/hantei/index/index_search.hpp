@@ -1,72 +1,85 @@
-// Searches an Index, by its lookup. search.hpp has the interface.
+// Searches an Index, by the interface in query/search.hpp. Its lookup finds the objects of its snapshot, and a
+// scan those that were appended since.
 #pragma once
 
 #include <cstddef>
 
 #include "../core/bits.hpp"
-#include "../core/hit_buffer.hpp"
 #include "../core/lazy.hpp"
+#include "../query/search.hpp"
 #include "../snapshot/index_data.hpp"
-#include "../snapshot/operand.hpp"
 #include "api.hpp"
 #include "best_first.hpp"
 #include "lower_bounds.hpp"
 
 namespace hantei::detail {
 
-template <class Set>
-class IndexSearch {
+template <class Reader, class Bounds>
+class SetSearch<Structure::index, Reader, Bounds> {
+    using T = typename Reader::Coordinate;
+
 public:
-    using Accessor = AccessorOf<Set>;
-    using T = typename Accessor::Coordinate;
-    static constexpr bool skips_deleted = false, is_read_live = false;
+    // A game sets its motions when it likes, so no snapshot can know how far its objects will go.
+    HANTEI_DETAIL_INLINE explicit SetSearch(const Reader& reader)
+        : reader_(reader),
+          index_(Bounds::template is_swept<Reader> ? nullptr : reader.snapshot()),
+          invalid_(index_ ? index_->invalid : InvalidCount{}),
+          rest_(reader, indexed()) {}
 
-    // NOLINTNEXTLINE(*-member-init): clearing the ids would cost more than a small query
-    HANTEI_DETAIL_INLINE explicit IndexSearch(Set& set)
-        : accessor_(Operand<Set>(set).accessor()),
-          index_(Operand<Set>(set).data()),
-          memory_(Operand<Set>(set).memory()) {}
-
-    HANTEI_DETAIL_INLINE const Accessor& accessor() const { return accessor_; }
-    HANTEI_DETAIL_INLINE Scratch& scratch() { return own_.get(memory_).scratch; }
-    HANTEI_DETAIL_INLINE InvalidCount invalid() const { return index_ ? index_->invalid : InvalidCount{}; }
-
-    template <class Probe, class Found>
-    HANTEI_DETAIL_INLINE void overlap(const Probe& probe, Found found) {
-        if (!index_) return;
-        const auto each = [&](Span<const Id> ids) {
-            for (const Id j : ids) {
-                if (touches(probe.box, j) && !found(j)) return false;
-            }
-            return true;
-        };
-        find_touching(*index_->lookup, Among::all, index_->map.keys_of(probe.box), usable(probe.band()),
-                      IdVisitor(&each));
-    }
-
-    template <class Probe>
-    HANTEI_DETAIL_INLINE Span<Id> overlap_in_order(const Probe& probe) {
-        if (!index_) return {};
-        const KeyBox keys = index_->map.keys_of(probe.box);
-        Span<Id> ids{few_, find_few(*index_->lookup, keys, few_)};
-        if (HANTEI_DETAIL_UNLIKELY(ids.size > most_few)) ids = find_many(keys, usable(probe.band()));
-        if constexpr (!has_exact_keys<T>) ids = keep_if(ids, [&](Id j) { return touches(probe.box, j); });
-        return ids;
+    HANTEI_DETAIL_INLINE InvalidCount invalid() const {
+        return {invalid_.count + rest_.invalid().count, (invalid_.count > 0 ? invalid_ : rest_.invalid()).first};
     }
 
     template <class Probe, class Visit>
-    HANTEI_DETAIL_INLINE void cast(const Probe& probe, const Real<T>& limit, Visit visit) {
-        best_first(probe, limit, visit);
+    HANTEI_DETAIL_INLINE bool overlap(const Probe& probe, Visit visit) {
+        const auto if_touching = [&](Id j) { return !touches(probe.box, j) || offer(j, visit); };
+        return (!index_ || find(Among::all, index_->map.keys_of(probe.box), probe.band(), if_touching)) &&
+               (!has_rest() || overlap_rest(probe, visit));
     }
 
     template <class Probe, class Visit>
-    HANTEI_DETAIL_INLINE void nearest(const Probe& probe, const Real<T>& limit, Visit visit) {
-        best_first(probe, limit, visit);
+    HANTEI_DETAIL_INLINE bool within(const Probe& probe, const Real<T>& limit, Visit visit) {
+        return (!index_ || best_first(probe, limit, visit)) && (!has_rest() || within_rest(probe, limit, visit));
+    }
+
+    template <class Probe, class GetScratch, class Deliver>
+    HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, GetScratch& scratch, Deliver deliver) {
+        Id few[most_few + 1];
+        Span<Id> ids{few, most_few + 1};
+        if (HANTEI_DETAIL_LIKELY(index_ && !has_rest())) ids.size = find_few(*index_->lookup, index_->map.keys_of(probe.box), few);
+        Lazy<HitBuffer<Id>> many;
+        if (HANTEI_DETAIL_UNLIKELY(ids.size > most_few)) ids = find_many(probe, many.get(scratch()), scratch());
+        if constexpr (!has_exact_keys<T>) ids = keep_if(ids, [&](Id j) { return j >= indexed() || touches(probe.box, j); });
+        if (reader_.size() >= least_prefetched_objects) {
+            for (const Id j : Span<Id>{ids.data, smaller(ids.size, most_prefetched)}) reader_.prefetch(j);
+        }
+        deliver(ids);
     }
 
 private:
     // The nanoseconds that an optimised BVH would save for each node that is opened (the benchmark `towns`).
     static constexpr std::size_t loss_per_node = 15;
+
+    // These are from the benchmarks `horde` and `box_of_side`.
+    static constexpr std::size_t least_prefetched_objects = 16384, most_prefetched = 2048;
+
+    HANTEI_DETAIL_INLINE std::size_t indexed() const { return index_ ? index_->size : 0; }
+    HANTEI_DETAIL_INLINE bool has_rest() const { return HANTEI_DETAIL_UNLIKELY(indexed() < reader_.size()); }
+
+    template <class Probe, class Visit>
+    HANTEI_DETAIL_NOINLINE bool overlap_rest(const Probe& probe, Visit& visit) {
+        return rest_.overlap(probe, visit);
+    }
+    template <class Probe, class Visit>
+    HANTEI_DETAIL_NOINLINE bool within_rest(const Probe& probe, const Real<T>& limit, Visit& visit) {
+        return rest_.within(probe, limit, visit);
+    }
+
+    template <class Visit>
+    HANTEI_DETAIL_INLINE bool offer(Id j, Visit& visit) const {
+        auto&& element = reader_[j];
+        return visit(j, element);
+    }
 
     HANTEI_DETAIL_INLINE bool touches([[maybe_unused]] const Aabb<T>& box, [[maybe_unused]] Id j) const {
         if constexpr (has_exact_keys<T>) {
@@ -77,69 +90,70 @@ private:
     }
 
     // Ranks do not keep a diagonal straight.
-    HANTEI_DETAIL_INLINE Band usable(const Band& band) const {
-        return index_->map.has_table() ? Band{} : band;
+    HANTEI_DETAIL_INLINE Band usable(const Band& band) const { return index_->map.has_table() ? Band{} : band; }
+
+    // Calls `visit(j)` until that returns false, and returns whether it never did.
+    template <class Visit>
+    HANTEI_DETAIL_INLINE bool find(Among among, const KeyBox& keys, const Band& band, const Visit& visit) const {
+        bool goes_on = true;
+        const auto each = [&](Span<const Id> ids) {
+            for (std::size_t k = 0; goes_on && k < ids.size; ++k) goes_on = visit(ids[k]);
+            return goes_on;
+        };
+        find_touching(*index_->lookup, among, keys, usable(band), IdVisitor(&each));
+        return goes_on;
     }
 
-    HANTEI_DETAIL_NOINLINE Span<Id> find_many(const KeyBox& keys, const Band& band) {
-        HitBuffer<Id>& out = many_.get(scratch());
+    template <class Probe>
+    HANTEI_DETAIL_NOINLINE Span<Id> find_many(const Probe& probe, HitBuffer<Id>& out, Scratch& scratch) {
         const auto append = [&](Span<const Id> ids) {
             out.append(ids);
             return true;
         };
-        find_touching(*index_->lookup, Among::all, keys, band, IdVisitor(&append));
+        if (index_)
+            find_touching(*index_->lookup, Among::all, index_->map.keys_of(probe.box), usable(probe.band()),
+                          IdVisitor(&append));
         const Span<Id> ids = out.items();
-        if (ids.size > 1)
-            sort_ids(ids, index_->size, scratch().take(Purpose::work, LookupSizes::for_sorting(ids.size)));
-        return ids;
+        if (ids.size > 1) sort_ids(ids, indexed(), scratch.take(Purpose::work, LookupSizes::for_sorting(ids.size)));
+        rest_.append_overlaps(probe, out);
+        return out.items();
     }
 
     // Walks the BVH, and then looks at those of the moved boxes that are still within the limit.
     template <class Probe, class Visit>
-    HANTEI_DETAIL_INLINE void best_first(const Probe& probe, const Real<T>& limit, Visit visit) {
-        if (!index_) return;
-        using LowerBound = decltype(probe.template lower_bound<typename Accessor::Hitbox>({}));
+    HANTEI_DETAIL_INLINE bool best_first(const Probe& probe, const Real<T>& limit, Visit& visit) {
+        using LowerBound = decltype(probe.template lower_bound<typename Reader::Hitbox>({}));
         const Hierarchy hierarchy = hierarchy_of(*index_->lookup);
         bool goes_on = true;
         const auto step = [&](Id j) {
-            if (goes_on && !(hierarchy.moved && has_bit(hierarchy.moved, j))) goes_on = visit(j);
+            if (goes_on && !(hierarchy.moved && has_bit(hierarchy.moved, j))) goes_on = offer(j, visit);
             return goes_on ? LowerBound::limit_for(limit) : 0;
         };
         const ScoreVisitor visitor(&step);
         with_plane(index_->map, {limited(probe.box.x1), limited(probe.box.y1)},
                    [&](const auto& plane, const Vec2<T>& origin) {
                        BestFirstWalk walk(*hierarchy.bvh, plane,
-                                          probe.template lower_bound<typename Accessor::Hitbox>(origin),
+                                          probe.template lower_bound<typename Reader::Hitbox>(origin),
                                           LowerBound::limit_for(limit), visitor);
                        walk.run();
                        if (!hierarchy.is_optimised) charge(*index_->lookup, walk.opened() * loss_per_node);
                    });
-        if (HANTEI_DETAIL_UNLIKELY(hierarchy.moved) && goes_on) visit_moved(probe, limit, visit);
+        return goes_on && (!HANTEI_DETAIL_UNLIKELY(hierarchy.moved) || visit_moved(probe, limit, visit));
     }
 
     template <class Probe, class Visit>
-    HANTEI_DETAIL_NOINLINE void visit_moved(const Probe& probe, const Real<T>& limit, Visit& visit) {
+    HANTEI_DETAIL_NOINLINE bool visit_moved(const Probe& probe, const Real<T>& limit, Visit& visit) const {
         constexpr KeyBox all_keys{lowest<Key>, lowest<Key>, highest<Key>, highest<Key>};
         const Aabb<T> window = probe.window(limit);
-        const auto each = [&](Span<const Id> ids) {
-            for (const Id j : ids) {
-                if (!visit(j)) return false;
-            }
-            return true;
-        };
         const bool is_valid = is_valid_box(window);
-        find_touching(*index_->lookup, Among::moved, is_valid ? index_->map.keys_of(window) : all_keys,
-                      is_valid ? usable(probe.band(limit)) : Band{}, IdVisitor(&each));
+        return find(Among::moved, is_valid ? index_->map.keys_of(window) : all_keys,
+                    is_valid ? probe.band(limit) : Band{}, [&](Id j) { return offer(j, visit); });
     }
 
-    Accessor accessor_;
-    const IndexData<T>* index_;  // Null for an index of nothing.
-    const Memory& memory_;
-    Id few_[most_few + 1];
-
-    // Most queries need neither, and would spend a tenth of their time on making them.
-    Lazy<OwnScratch> own_;
-    Lazy<HitBuffer<Id>> many_;
+    const Reader& reader_;
+    const IndexData<T>* index_;  // Null if every object is to be scanned.
+    InvalidCount invalid_;
+    SetSearch<Structure::none, Reader, Bounds> rest_;
 };
 
 }  // namespace hantei::detail

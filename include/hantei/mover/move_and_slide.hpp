@@ -116,14 +116,14 @@ struct MovedAccess {
 };
 
 // True, or else one readable error.
-template <class Shape, class Motion, class... Solids>
+template <class Shape, class Motion, class Set>
 constexpr bool require_move() {
     if constexpr (require_shape_arguments<Shape>()) {
         constexpr bool is_alike = std::is_same_v<XyOf<Motion>, CoordinateIn<Shape>>;
         static_assert(
             is_alike,
             "hantei: the character and its motion differ in coordinate type; give them the same one");
-        if constexpr (is_alike) return require_scene<Shape, Solids...>();
+        if constexpr (is_alike) return require_scene<Shape, Set>();
     }
     return false;
 }
@@ -134,8 +134,25 @@ HANTEI_DETAIL_RELEASE_INLINE bool are_valid(const MoveOptions<T>& how) {
            is_length(how.step_height) && (!how.max_push_out || is_length(*how.max_push_out));
 }
 
-template <class Shape, class T, class... Solids>
-Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions<T>& how, Solids&... solids) {
+// Tells the callbacks of `on_touch`. One of them may delete the object, or append to its set, so each finds it
+// anew.
+template <class AnySolids, class Normal>
+void report_touch(const AnySolids& solids, std::uint64_t object, const Normal& normal) {
+    solids.for_each([&](auto reader, Id number) {
+        if (number != first_of(object)) return true;
+        reader.for_each_on_touch([&](auto& callback) {
+            if constexpr (require_touch_callback<Bare<decltype(callback)>, decltype(reader)>()) {
+                if (is_null_callback(callback)) return;
+                with_element(reader, second_of(object), [&](auto& element) { std::invoke(callback, object_of(element), normal); });
+            }
+        });
+        return false;
+    });
+}
+
+template <class Shape, class T, class Set>
+Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions<T>& how, Set set) {
+    using Has = Having<ReadersOf<Set>>;
     Moved<T> moved;
     moved.is_valid = false;
     moved.is_stuck = true;
@@ -148,19 +165,21 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
                               length(how.step_height),
                               how.max_push_out ? std::optional(length(*how.max_push_out)) : std::nullopt,
                               how.drop_through};
+    if (Has::one_way && !request.slopes.has_up())
+        fail("hantei: a one_way set cannot tell which side blocks; set MoveOptions::up, or pass one_way(set).facing(side)");
+
+    const Solids<Set, Has::on_touch> solids{set};
     const auto tell = [&]([[maybe_unused]] std::uint64_t object, [[maybe_unused]] const Vec2d& normal) {
-        [[maybe_unused]] std::uint64_t number = 0;
-        (SolidSet<Solids>(solids, number++).report(object, vec2_cast<Real<T>>(normal)), ...);
+        if constexpr (Has::on_touch) report_touch(solids, object, vec2_cast<Real<T>>(normal));
         return true;
     };
     const auto run = [&](const Scene& scene) HANTEI_DETAIL_INLINE_LAMBDA {
         const ReportTouch report(&tell);
         MoveOutcome outcome;
-        run_move(scene, request, (has_mark<Mark::on_touch, Bare<Solids>> || ...) ? &report : nullptr,
-                 outcome);
+        run_move(scene, request, Has::on_touch ? &report : nullptr, outcome);
         MovedAccess::fill(moved, outcome, request.slopes.up());
     };
-    mover::with_scene(shape, request.slopes.up(), run, solids...);
+    mover::with_scene<Set>(shape, request.slopes.up(), solids, run);
     return moved;
 }
 
@@ -168,8 +187,8 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
 
 /// Moves a shape by `motion` among any number of sets, sliding along what it meets, and returns a `Moved<T>`.
 /// The motion is any vector of the shape's coordinate type, `T`. It changes nothing and allocates nothing. A
-/// set may be plain, a view, an `Index` or a tile map, as it is or through `one_way`, `filtered` and
-/// `on_touch`. Deleted objects are skipped, and layers count only in a filter.
+/// set may be of any kind, as it is or through any wrapper, such as `one_way`, `filtered` and `on_touch`.
+/// Deleted objects are skipped, and layers count only in a filter.
 ///
 /// Motion that nothing obstructs comes back exactly. The shape may start touching a solid, and feels no seam
 /// between solids. It ends outside them all, also after the game has rounded its new position. So a floating
@@ -182,13 +201,13 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
 /// rounded. Along a wall or a ceiling the rest of the motion is projected, but a steep slope is not climbed.
 ///
 /// An object whose view or `Traits` name a `motion` stands where it is before that motion, so move the
-/// character first. A moving floor carries the shape, and a moving solid pushes it. An `Index` stands still.
+/// character first. A moving floor carries the shape, and a moving solid pushes it.
 template <class Shape, class Motion = Vec2<detail::CoordinateIn<Shape>>, class... Sets,
           detail::RequireXy<Motion> = 0>
 [[nodiscard]] auto move_and_slide(const Shape& shape, const Motion& motion,
                                   const MoveOptions<detail::CoordinateIn<Shape>>& how, Sets&&... sets) {
-    if constexpr (detail::mover::require_move<Shape, Motion, std::remove_reference_t<Sets>...>()) {
-        return detail::mover::move_shape(detail::as_shape(shape), detail::as_vec2(motion), how, sets...);
+    if constexpr (detail::mover::require_move<Shape, Motion, detail::mover::AllOf<Sets...>>()) {
+        return detail::mover::move_shape(detail::as_shape(shape), detail::as_vec2(motion), how, detail::mover::all_of(sets...));
     } else {
         return Moved<detail::CoordinateIn<Shape>>{};
     }

@@ -12,39 +12,36 @@ namespace hantei {
 namespace detail::mover {
 
 // True, or else one readable error.
-template <class Shape, class Solids, class Callback>
-constexpr bool require_touching() {
-    if constexpr (require_scene<Shape, Solids>()) {
-        using Object = typename AccessorOf<SetOf<Solids>>::Object;
-        using Normal = Vec2<Real<CoordinateIn<Shape>>>;
-        constexpr bool is_callable = std::is_invocable_v<Callback&, Object&, const Normal&>;
-        static_assert(
-            is_callable,
-            "hantei: query_touching calls f(object, normal); write [](T& object, hantei::Vec2<float> "
-            "normal), with double unless the coordinates are floats");
-        if constexpr (is_callable) return require_callback<Callback, Object&, const Normal&>();
+template <class Callback, class... Readers>
+constexpr bool require_touching(TypeList<Readers...> /*readers*/) {
+    if constexpr ((require_touch_callback<Callback, Readers>() && ...)) {
+        return (require_callback<Callback>(
+                    TypeList<typename Readers::Object&, const Vec2<Real<typename Readers::Coordinate>>&>{}) && ...);
     }
     return false;
 }
 
-template <class Shape, class Solids, class Callback>
-Result touching(Solids& solids, const Shape& shape, Callback& callback) {
+template <class Set, class Shape, class Callback>
+Result touching(Set& set, const Shape& shape, Callback& callback) {
+    const Solids<Set, true> solids{set};
     Result result{0, 1, Result::Place{0, 0}};
     const auto tell = [&](std::uint64_t object, const Vec2d& direction) {
         const auto normal = vec2_cast<Real<ShapeCoordinate<Shape>>>(direction);
         Flow flow = Flow::next;
-        SolidSet<Solids>(solids, 0).with_object(object, [&](auto&& touched) {
-            ++result.hits;
-            flow = detail::call(callback, touched, normal);
+        solids.for_each([&](auto reader, Id number) {
+            if (number != first_of(object)) return true;
+            with_element(reader, second_of(object), [&](auto& element) {
+                ++result.hits;
+                flow = detail::call(callback, object_of(element), normal);
+            });
+            return false;
         });
         return flow == Flow::next;
     };
-    const auto run = [&](const Scene& scene) {
+    mover::with_scene<Set>(shape, {}, solids, [&](const Scene& scene) {
         result = {};
         report_invalid(run_touching(scene, ReportTouch(&tell)), 1, result);
-    };
-    auto all_one_way = hantei::one_way(solids);
-    mover::with_scene(shape, {}, run, all_one_way);
+    });
     return result;
 }
 
@@ -57,11 +54,12 @@ Result touching(Solids& solids, const Shape& shape, Callback& callback) {
 template <class Shape, class... Sets>
 [[nodiscard]] bool fits(const Shape& shape, Sets&&... sets) {
     bool is_outside = false;
-    if constexpr (detail::mover::require_scene<Shape, std::remove_reference_t<Sets>...>()) {
-        const auto run = [&](const detail::mover::Scene& scene) {
-            is_outside = detail::mover::run_fits(scene);
-        };
-        detail::mover::with_scene(detail::as_shape(shape), {}, run, sets...);
+    namespace mover = detail::mover;
+    using All = mover::AllOf<Sets...>;
+    if constexpr (mover::require_scene<Shape, All>()) {
+        All all = mover::all_of(sets...);
+        mover::with_scene<All>(detail::as_shape(shape), {}, mover::LiveMembers<All>{all},
+                        [&](const mover::Scene& scene) { is_outside = mover::run_fits(scene); });
     }
     return is_outside;
 }
@@ -79,11 +77,13 @@ template <class Shape, class... Sets>
 /// of `query`, and an infinite shape is invalid. It allocates nothing.
 template <class Set, class Shape, class Callback>
 Result query_touching(Set&& set, const Shape& shape, Callback&& callback) {
-    if constexpr (detail::mover::require_touching<Shape, std::remove_reference_t<Set>, Callback>()) {
-        return detail::mover::touching(set, detail::as_shape(shape), callback);
-    } else {
-        return {};
+    auto all_one_way = hantei::one_way(set);
+    using All = decltype(all_one_way);
+    if constexpr (detail::mover::require_scene<Shape, All>()) {
+        if constexpr (detail::mover::require_touching<Callback>(detail::ReadersOf<All>{}))
+            return detail::mover::touching(all_one_way, detail::as_shape(shape), callback);
     }
+    return {};
 }
 
 }  // namespace hantei

@@ -1,6 +1,7 @@
 // What a query looks for. It copies the shape, which a callback may move or reallocate. Each probe has:
 //   test(hitbox)   what it finds, which converts to whether that is a hit
 //   is_valid()     if not, it finds nothing
+//   shape          what the game has passed
 //   box            the shape's bounds
 //   has_band       whether `band` can say anything
 // An OverlapProbe has `band()`, within those bounds. Those that rank their answers have:
@@ -9,7 +10,7 @@
 //   yields(found)                whether it loses to others of the same score, where only the best is wanted
 //   window(limit), band(limit)   a box that every hitbox within the limit touches, and the band within that
 //   lower_bound(origin)          a lower bound on the score, for a BVH
-//   search(set, limit, visit)    the set's `cast` or `nearest`
+//   is_cast                      whether its score is a time, and not a distance
 #pragma once
 
 #include <cmath>
@@ -43,7 +44,7 @@ struct OverlapProbe {
 template <class Shape, class T = ShapeCoordinate<Shape>>
 struct RayProbe {
     using F = Real<T>;
-    static constexpr bool has_band = true;
+    static constexpr bool has_band = true, is_cast = true;
 
     Shape shape;
     Vec2<F> motion;
@@ -66,11 +67,6 @@ struct RayProbe {
     Aabb<T> window(F time) const { return swept_box(box, motion_by(time)); }
     Band band(F time) const { return band_of_motion(box, motion_by(time), window(time)); }
 
-    template <class Search, class Visit>
-    HANTEI_DETAIL_INLINE void search(Search& set, const F& most, Visit visit) const {
-        set.cast(*this, most, visit);
-    }
-
     template <class Hitbox>
     HANTEI_DETAIL_INLINE TimeBound lower_bound(const Vec2<T>& origin) const {
         const Precise<T> travel = larger(std::abs(motion.x), std::abs(motion.y));
@@ -90,7 +86,7 @@ struct RayProbe {
 template <class Shape, class T = ShapeCoordinate<Shape>>
 struct RangeProbe {
     using F = Real<T>;
-    static constexpr bool has_band = false;
+    static constexpr bool has_band = false, is_cast = false;
 
     Shape shape;
     F range;
@@ -117,11 +113,6 @@ struct RangeProbe {
         return swept_box(swept_box(box, reach), -reach);
     }
     HANTEI_DETAIL_INLINE static Band band(F /*distance*/) { return {}; }
-
-    template <class Search, class Visit>
-    HANTEI_DETAIL_INLINE void search(Search& set, const F& most, Visit visit) const {
-        set.nearest(*this, most, visit);
-    }
 
     template <class Hitbox>
     HANTEI_DETAIL_INLINE DistanceBound lower_bound(const Vec2<T>& origin) const {

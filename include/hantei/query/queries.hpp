@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "arguments.hpp"
 #include "query.hpp"
-#include "query_arguments.hpp"
 
 namespace hantei {
 
@@ -33,30 +33,48 @@ struct Nearest {
     detail::Real<T> distance;  ///< As `distance` gives it: 0 if they overlap.
 };
 
+/// A `RayHit` or a `Nearest` in a `joined` set. Its `index` is the position within the member.
+template <class Answer>
+struct InSet : Answer {
+    std::size_t set;  ///< Which member it is in, counted from 0.
+};
+
+namespace detail {
+
+template <class Set, class Answer>
+HANTEI_DETAIL_INLINE auto in_member(const Answer& answer, [[maybe_unused]] std::size_t member) {
+    if constexpr (KindOf<Set>::is_joined) {
+        return InSet<Answer>{answer, member};
+    } else {
+        return answer;
+    }
+}
+
+}  // namespace detail
+
 /// Calls `callback(object)` for each object that overlaps `shape`, ascending by index. What follows holds for
 /// every query.
 ///
-/// `set` is any set, which is scanned, or an `Index`, which gives the same answers as long as its objects
-/// stand where they were indexed; one that has moved may be missed. `shape` is any shape with the set's
-/// coordinate type, a type with a `Traits` hitbox, or a point: any vector, or `{x, y}`. Deleted and invalid
-/// objects are skipped, and an empty set or an invalid shape finds nothing. A query has no layer, so it finds
-/// objects of every layer.
+/// `set` is any set. A range is scanned. An `Index` gives the same answers as long as its objects stand where
+/// they were indexed; one that has moved may be missed. `shape` is any shape with the set's coordinate type,
+/// a type with a `Traits` hitbox, or a point: any vector, or `{x, y}`. Deleted and invalid objects are
+/// skipped, and an empty set or an invalid shape finds nothing. A query has no layer, so it finds objects of
+/// every layer. It sees one instant, and so ignores motions.
 ///
 /// A `filter(object)`, which must be pure, leaves out those for which it is false. That of a ray may instead
 /// be `filter(object, const Impact<T>&)`. `in_layers(mask)` is a filter too.
 ///
 /// A callback may do all that it may in `hitcheck`: an object is tested again at its turn, newcomers wait,
 /// and either `Flow::stop` or `Flow::next_object` ends the query. The `Result` is that of a check with the
-/// shape as set 0; for an invalid shape, motion or range it counts that alone.
+/// shape as set 0, and the members of a joined set from 1 on; for an invalid shape, motion or range it counts
+/// that alone.
 ///
 /// Threads may query one set or `Index` at once. Up to 128 answers take no heap; more take an `Index`'s
-/// `Memory`, which must then be safe for those threads. A plain set of integers or enums, or without random
-/// access, also needs room for a pointer or a copy of each element.
+/// `Memory`, which must then be safe for those threads. A query with a callback also needs room for a
+/// pointer or a copy of each element of a plain set that holds integers or enums, or has no random access.
 template <class Set, class Shape = detail::PointOf<Set>, class Callback, class Filter = detail::Absent>
 Result query(Set&& set, const Shape& shape, Edges edges, Callback&& callback, Filter filter = {}) {
-    using Plain = std::remove_reference_t<Set>;
-    if constexpr (detail::require_answered_query<false, Plain, Shape, Callback>() &&
-                  detail::require_filtered_query<false, Plain, Shape, Filter>()) {
+    if constexpr (detail::require_query<detail::Asks::overlap, Set, Shape, Filter, Callback>()) {
         const auto& own = detail::as_shape(shape);
         return detail::Query(set, detail::OverlapProbe<detail::ShapeOf<Shape>>{own, edges})
             .all_by_index(callback, filter);
@@ -73,7 +91,7 @@ Result query(Set&& set, const Shape& shape, Callback&& callback, Filter filter =
 /// Whether any object overlaps `shape`.
 template <class Set, class Shape = detail::PointOf<Set>, class Filter = detail::Absent>
 [[nodiscard]] bool query_any(Set&& set, const Shape& shape, Edges edges, Filter filter = {}) {
-    if constexpr (detail::require_filtered_query<false, std::remove_reference_t<Set>, Shape, Filter>()) {
+    if constexpr (detail::require_query<detail::Asks::overlap, Set, Shape, Filter>()) {
         const auto& own = detail::as_shape(shape);
         return detail::Query(set, detail::OverlapProbe<detail::ShapeOf<Shape>>{own, edges}).any(filter);
     } else {
@@ -95,14 +113,13 @@ template <class Set, class Shape = detail::PointOf<Set>, class Motion = Vec2<det
           class Filter = detail::Absent, detail::RequireXy<Motion> = 0>
 [[nodiscard]] auto raycast(Set&& set, const Shape& shape, const Motion& motion, Edges edges,
                            Filter filter = {}) {
-    if constexpr (detail::require_filtered_query<true, std::remove_reference_t<Set>, Shape, Filter,
-                                                 Impact>()) {
-        using T = detail::SetCoordinate<Set>;
+    if constexpr (detail::require_query<detail::Asks::cast, Set, Shape, Filter>()) {
+        using T = detail::CoordinateIn<Shape>;
         const auto& own = detail::as_shape(shape);
         const detail::RayProbe<detail::ShapeOf<Shape>> probe{own, detail::real_vector<T>(motion), edges};
         return detail::Query(set, probe)
-            .best(filter, [](auto object, std::size_t index, const Impact<T>& impact) {
-                return RayHit<decltype(object), T>{object, index, impact.time, impact.normal};
+            .best(filter, [](auto object, std::size_t member, std::size_t index, const Impact<T>& impact) {
+                return detail::in_member<Set>(RayHit<decltype(object), T>{object, index, impact.time, impact.normal}, member);
             });
     }
 }
@@ -118,10 +135,8 @@ template <class Set, class Shape = detail::PointOf<Set>, class Motion = Vec2<det
           class Callback, class Filter = detail::Absent, detail::RequireXy<Motion> = 0>
 Result raycast_all(Set&& set, const Shape& shape, const Motion& motion, Edges edges, Callback&& callback,
                    Filter filter = {}) {
-    using Plain = std::remove_reference_t<Set>;
-    if constexpr (detail::require_answered_query<true, Plain, Shape, Callback, Impact>() &&
-                  detail::require_filtered_query<true, Plain, Shape, Filter, Impact>()) {
-        using T = detail::SetCoordinate<Set>;
+    if constexpr (detail::require_query<detail::Asks::cast, Set, Shape, Filter, Callback>()) {
+        using T = detail::CoordinateIn<Shape>;
         const auto& own = detail::as_shape(shape);
         const detail::RayProbe<detail::ShapeOf<Shape>> probe{own, detail::real_vector<T>(motion), edges};
         return detail::Query(set, probe).all_by_score(callback, filter);
@@ -142,14 +157,14 @@ Result raycast_all(Set&& set, const Shape& shape, const Motion& motion, Callback
 template <class Set, class Shape = detail::PointOf<Set>, class Range, class Filter = detail::Absent,
           detail::Require<detail::is_number<Range>> = 0>
 [[nodiscard]] auto nearest(Set&& set, const Shape& shape, Range range, Filter filter = {}) {
-    if constexpr (detail::require_filtered_query<true, std::remove_reference_t<Set>, Shape, Filter>()) {
-        using T = detail::SetCoordinate<Set>;
+    if constexpr (detail::require_query<detail::Asks::distance, Set, Shape, Filter>()) {
+        using T = detail::CoordinateIn<Shape>;
         const auto& own = detail::as_shape(shape);
         const detail::RangeProbe<detail::ShapeOf<Shape>> probe{
             own, static_cast<detail::Real<T>>(detail::raw_value(range))};
         return detail::Query(set, probe)
-            .best(filter, [](auto object, std::size_t index, detail::Real<T> apart) {
-                return Nearest<decltype(object), T>{object, index, apart};
+            .best(filter, [](auto object, std::size_t member, std::size_t index, detail::Real<T> apart) {
+                return detail::in_member<Set>(Nearest<decltype(object), T>{object, index, apart}, member);
             });
     }
 }
@@ -166,12 +181,10 @@ template <class Set, class Shape = detail::PointOf<Set>, class Count, class Rang
           class Filter = detail::Absent, detail::Require<detail::is_number<Range>> = 0>
 Result k_nearest(Set&& set, const Shape& shape, Count k, Range range, Callback&& callback,
                  Filter filter = {}) {
-    using Plain = std::remove_reference_t<Set>;
-    if constexpr (detail::require_answered_query<true, Plain, Shape, Callback, detail::Real>() &&
-                  detail::require_filtered_query<true, Plain, Shape, Filter>()) {
+    if constexpr (detail::require_query<detail::Asks::distance, Set, Shape, Filter, Callback>()) {
         const auto& own = detail::as_shape(shape);
         const detail::RangeProbe<detail::ShapeOf<Shape>> probe{
-            own, static_cast<detail::Real<detail::SetCoordinate<Set>>>(detail::raw_value(range))};
+            own, static_cast<detail::Real<detail::CoordinateIn<Shape>>>(detail::raw_value(range))};
         return detail::Query(set, probe).best_few(detail::neighbour_count(k), filter, callback);
     } else {
         return {};

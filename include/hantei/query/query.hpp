@@ -1,4 +1,4 @@
-// The course of every query: search, choose or sort, deliver.
+// The course of every query: search each member of the set, choose or sort, and deliver.
 #pragma once
 
 #include <algorithm>
@@ -7,46 +7,57 @@
 #include <optional>
 #include <type_traits>
 #include <utility>
+#include <variant>
 
 #include "../check/callbacks.hpp"
 #include "../check/deliver.hpp"
-#include "../check/measurable.hpp"
 #include "../check/scored.hpp"
-#include "../index/search.hpp"
-#include "filters.hpp"
+#include "members.hpp"
 #include "probes.hpp"
+#include "search.hpp"
 
 namespace hantei::detail {
 
 // A query is delivered as a check of its probe, alone in the first set, against the searched set.
 template <class Probe>
-struct ProbeAccessor {
-    static constexpr bool has_layers = false;
-
+struct ProbeReader : ReaderDefaults {
     const Probe* probe;
 
     HANTEI_DETAIL_INLINE const Probe& operator[](Id /*i*/) const { return *probe; }
     HANTEI_DETAIL_INLINE static bool is_gone(const Probe& /*probe*/) { return false; }
     HANTEI_DETAIL_INLINE static std::size_t size() { return 1; }
-    HANTEI_DETAIL_INLINE static void prefetch(Id /*i*/) {}
-    HANTEI_DETAIL_INLINE static void require_intact() {}
 };
 
 // A probe has no layer, so it meets objects of any layer and mask.
-template <class Accessor>
-struct Unlayered : Accessor {
+template <class Reader>
+struct Unlayered : Reader {
     static constexpr bool has_layers = false;
 };
+
+// What the probe finds of an element that is admitted, unless a filter that sees that too rejects it.
+template <class Probe, class Filter, class Reader, class Element>
+HANTEI_DETAIL_INLINE auto filtered_test(const Probe& probe, [[maybe_unused]] Filter& filter,
+                                        const Reader& reader, Element& element) {
+    auto found = probe.test(reader.hitbox(element));
+    if constexpr (!filters_objects<Filter, typename Reader::Object>) {
+        if (found && !is_null_callback(filter)) {
+            const auto answer = Probe::answer(found);
+            if (!std::invoke(filter, object_of(element), answer)) found = {};
+        }
+        reader.require_unchanged();
+    }
+    return found;
+}
 
 template <class Filter>
 struct ProbeTest {
     Filter& filter;
 
-    template <class Probe, class Accessor, class Element>
-    HANTEI_DETAIL_INLINE auto operator()(const ProbeAccessor<Probe>& /*probes*/, const Probe& probe,
-                                         const Accessor& accessor, Element& element) const {
-        using Found = decltype(probe.test(accessor.hitbox(element)));
-        return admits(filter, accessor, element) ? filtered_test(probe, filter, accessor, element) : Found{};
+    template <class Probe, class Reader, class Element>
+    HANTEI_DETAIL_INLINE auto operator()(const ProbeReader<Probe>& /*probes*/, const Probe& probe,
+                                         const Reader& reader, Element& element) const {
+        using Found = decltype(probe.test(reader.hitbox(element)));
+        return admits(filter, reader, element) ? filtered_test(probe, filter, reader, element) : Found{};
     }
 };
 
@@ -54,10 +65,10 @@ template <class Callback>
 struct Answer {
     Callback& callback;
 
-    template <class Probe, class Accessor, class Found>
-    HANTEI_DETAIL_INLINE Flow operator()(ProbeAccessor<Probe>& /*probes*/, Id /*i*/, Accessor& accessor, Id j,
+    template <class Probe, class Reader, class Found>
+    HANTEI_DETAIL_INLINE Flow operator()(ProbeReader<Probe>& /*probes*/, Id /*i*/, Reader& reader, Id j,
                                          [[maybe_unused]] const Found& found) const {
-        auto&& element = accessor[j];
+        auto&& element = reader[j];
         Flow flow = Flow::next;
         if constexpr (std::is_same_v<Found, bool>) {
             flow = call(callback, object_of(element));
@@ -65,20 +76,32 @@ struct Answer {
             const auto answer = Probe::answer(found);
             flow = call(callback, object_of(element), answer);
         }
-        accessor.require_intact();
+        reader.require_intact();
         return flow;
     }
 };
 
 // A pointer to the object, or the element itself where the set makes or copies its elements.
-template <class Accessor>
-auto handle_of(const Accessor& accessor, Id j) {
-    if constexpr (std::is_lvalue_reference_v<decltype(accessor[j])>) {
-        return address_of(object_of(accessor[j]));
+template <class Reader, class Element>
+HANTEI_DETAIL_INLINE auto handle_of([[maybe_unused]] const Reader& reader, Element& element) {
+    if constexpr (std::is_lvalue_reference_v<decltype(reader[0])>) {
+        return address_of(object_of(element));
     } else {
-        return accessor[j];
+        return Bare<Element>(element);
     }
 }
+
+template <class... Readers>
+auto any_handle(TypeList<Readers...> /*readers*/) {
+    using Handles = decltype((TypeList<>{} | ... | TypeList<decltype(handle_of(
+                                  const_ref<Readers>(), std::declval<typename Readers::Element&>()))>{}));
+    using Variant = typename Handles::template As<std::variant>;
+    return std::enable_if<true, std::conditional_t<Handles::size == 1, std::variant_alternative_t<0, Variant>, Variant>>{};
+}
+
+// That of any member of a set.
+template <class Set>
+using HandleOf = typename decltype(any_handle(ReadersOf<Set>{}))::type;
 
 // Lowers `limit` to the worst of the `wanted` best. Thinning out only now and then is linear in any order.
 template <class F>
@@ -94,190 +117,217 @@ HANTEI_DETAIL_INLINE void keep_among_best(HitBuffer<Scored<F>>& kept, std::size_
     if (kept.items().size == wanted) limit = std::max_element(all.begin(), all.begin() + wanted)->score;
 }
 
+// A Pair here is the number of a member, and a position in that.
 template <class Set, class Probe>
 class Query {
-    using Search = SearchOf<Set>;
-    using Accessor = typename Search::Accessor;
-    using F = Real<typename Accessor::Coordinate>;
+    using F = Real<decltype(Probe::box.x1)>;
+
+    template <class Reader>
+    using Search = SearchOf<Bare<Reader>, HitboxBounds>;
 
 public:
-    HANTEI_DETAIL_INLINE Query(Set& set, const Probe& probe)
-        : probe_(probe), is_valid_(probe.is_valid()), search_(set) {}
+    HANTEI_DETAIL_INLINE Query(Set& set, const Probe& probe) : set_(set), probe_(probe) {}
 
     template <class Filter>
     bool any(Filter& filter) {
-        bool is_found = false;
-        if (!is_valid_) return false;
-        search_.overlap(probe_, [&](Id j) {
-            is_found = test(search_.accessor(), j, filter);
-            return !is_found;
+        return probe_.is_valid() && !for_each_member(set_, [&](const auto& reader, Id /*number*/) {
+            return Search<decltype(reader)>(reader).overlap(
+                probe_, [&](Id /*j*/, auto& element) { return !test(reader, element, filter); });
         });
-        return is_found;
     }
 
     template <class Callback, class Filter>
     HANTEI_DETAIL_INLINE Result all_by_index(Callback& callback, Filter& filter) {
-        if (!is_valid_) return result(0);
-        auto delivery = delivery_to(callback, filter);
-        if constexpr (Search::is_read_live) {
-            search_.overlap(probe_, [&](Id j) HANTEI_DETAIL_INLINE_LAMBDA {
-                delivery.b = {search_.accessor()};
-                return delivery.deliver_row(0, {&j, 1}) && !delivery.rows.is_closed(0);
+        if (!probe_.is_valid()) return no_result();
+        Members<Set> members(set_);
+        if constexpr (KindOf<Set>::is_joined) {
+            // All are found before the first callback, which may move the objects of a later member.
+            HitBuffer<Scored<F>> found(members.scratch());
+            search_each(members, [&](const auto& /*reader*/, auto& search, Id number) {
+                search.overlap(probe_, [&](Id j, const auto& /*element*/) {
+                    found.push_back({0, make_pair(number, j)});
+                    return true;
+                });
             });
+            return deliver_sorted(members, found, highest<std::size_t>, callback, filter);
         } else {
-            const Span<Id> ids = search_.overlap_in_order(probe_);
-            HANTEI_DETAIL_ASSERT(std::is_sorted(ids.begin(), ids.end()));
-            if (!Search::skips_deleted && delivery.b.size() >= least_prefetched_objects) {
-                for (const Id j : Span<Id>{ids.data, smaller(ids.size, most_prefetched)})
-                    delivery.b.prefetch(j);
-            }
-            delivery.deliver_row(0, {ids.data, ids.size});
+            auto delivery = delivery_to(members.only(), callback, filter);
+            Search<decltype(delivery.b)> search(delivery.b);
+            auto scratch = [&]() -> Scratch& { return members.scratch(); };
+            search.overlap_in_order(probe_, scratch, [&](Span<Id> ids) HANTEI_DETAIL_INLINE_LAMBDA {
+                HANTEI_DETAIL_ASSERT(std::is_sorted(ids.begin(), ids.end()));
+                return delivery.deliver_row(0, {ids.data, ids.size}) && !delivery.rows.is_closed(0);
+            });
+            report_invalid(search.invalid(), 1, result_);
+            result_.hits = delivery.hits;
+            return result_;
         }
-        return result(delivery.hits);
     }
 
-    // An optional of `make(handle, index, found)`.
+    // An optional of `make(handle, number, index, found)`.
     template <class Filter, class Make>
     auto best(Filter& filter, Make make) {
+        constexpr Id yielding = Id{1} << 31;
         Scored<F> least{probe_.limit(), highest<Pair>};
-        decltype(test(search_.accessor(), 0, filter)) best{};
-        const auto visit = [&](Id j) {
-            const auto found = test(search_.accessor(), j, filter);
-            if (!found) return;
-            const Scored<F> scored{Probe::score(found), make_pair(Probe::yields(found) ? 1 : 0, j)};
-            if (scored < least) {
+        std::optional<decltype(make(std::declval<HandleOf<Set>>(), 0, 0, Probe::answer({})))> best;
+        if (!probe_.is_valid()) return best;
+        for_each_member(set_, [&](const auto& reader, Id number) {
+            const auto visit = [&](Id j, auto& element) {
+                const auto found = test(reader, element, filter);
+                if (!found) return;
+                const Scored<F> scored{Probe::score(found), make_pair(number | (Probe::yields(found) ? yielding : 0), j)};
+                if (!(scored < least)) return;
                 least = scored;
-                best = found;
-            }
-        };
-        // What the first attempt has found may stay, since finding it again changes nothing.
-        if (is_valid_) search_within(least.score, visit, [] {});
-        const Id j = second_of(least.pair);
-        return best ? std::optional(make(handle_of(search_.accessor(), j), j, Probe::answer(best)))
-                    : std::nullopt;
+                best.emplace(make(HandleOf<Set>(handle_of(reader, element)), number, j, Probe::answer(found)));
+            };
+            // What the first attempt has found may stay, since finding it again changes nothing.
+            Search<decltype(reader)> search(reader);
+            search_within(reader, search, least.score, visit, [] {});
+            return true;
+        });
+        return best;
     }
 
     template <class Callback, class Filter>
     Result all_by_score(Callback& callback, Filter& filter) {
-        HitBuffer<Scored<F>> found(search_.scratch());
-        if (is_valid_) {
-            const Ahead<Accessor, !Search::skips_deleted> accessor{search_.accessor()};
+        if (!probe_.is_valid()) return no_result();
+        Members<Set> members(set_);
+        HitBuffer<Scored<F>> found(members.scratch());
+        search_each(members, [&](const auto& reader, auto& search, Id number) {
+            const Ahead<Bare<decltype(reader)>> ahead{reader};
             Absent everything;
-            probe_.search(search_, probe_.limit(), [&](Id j) {
-                if (const auto hit = test(accessor, j, everything)) found.push_back({Probe::score(hit), j});
+            search.within(probe_, probe_.limit(), [&](Id j, auto& element) {
+                if (const auto hit = test(ahead, element, everything))
+                    found.push_back({Probe::score(hit), make_pair(number, j)});
                 return true;
             });
-        }
-        return deliver_sorted(found, max_set_size, callback, filter);
+        });
+        return deliver_sorted(members, found, highest<std::size_t>, callback, filter);
     }
 
     template <class Filter, class Callback>
     Result best_few(std::size_t wanted, Filter& filter, Callback& callback) {
-        HitBuffer<Scored<F>> kept(search_.scratch());
+        if (!probe_.is_valid()) return no_result();
+        Members<Set> members(set_);
+        HitBuffer<Scored<F>> kept(members.scratch());
         F limit = probe_.limit();
-        constexpr std::size_t most_waiting = 16;
-        Id waiting[most_waiting];
-        std::size_t waiting_count = 0;
-        const auto test_waiting = [&] {
-            for (const Id j : Span<Id>{waiting, std::exchange(waiting_count, 0)}) {
-                const auto found = test(search_.accessor(), j, filter);
-                if (found && !(limit < Probe::score(found)))
-                    keep_among_best(kept, wanted, {Probe::score(found), j}, limit);
-            }
-        };
-        // The limit cannot fall before enough have come, so until then their cache misses may overlap.
-        const auto visit = [&](Id j) {
-            search_.accessor().prefetch(j);
-            HANTEI_DETAIL_ASSERT(waiting_count < most_waiting);
-            waiting[waiting_count++] = j;
-            if (waiting_count == most_waiting || kept.items().size + waiting_count >= wanted) test_waiting();
-        };
-        if (is_valid_ && wanted > 0) {
-            search_within(limit, visit, [&] {
-                kept.keep_first(0);
+        search_each(members, [&](const auto& reader, auto& search, Id number) {
+            constexpr std::size_t most_waiting = 16;
+            Id waiting[most_waiting];
+            std::size_t waiting_count = 0;
+            const auto test_waiting = [&] {
+                for (const Id j : Span<Id>{waiting, std::exchange(waiting_count, 0)}) {
+                    auto&& element = reader[j];
+                    const auto found = test(reader, element, filter);
+                    if (found && !(limit < Probe::score(found)))
+                        keep_among_best(kept, wanted, {Probe::score(found), make_pair(number, j)}, limit);
+                }
+            };
+            // The limit cannot fall before enough have come, so until then their cache misses may overlap.
+            const auto visit = [&](Id j, const auto& /*element*/) {
+                reader.prefetch(j);
+                HANTEI_DETAIL_ASSERT(waiting_count < std::size(waiting));
+                waiting[waiting_count++] = j;
+                if (waiting_count == std::size(waiting) || kept.items().size + waiting_count >= wanted) test_waiting();
+            };
+            const auto restart = [&] {
+                const auto is_earlier = [&](const Scored<F>& scored) { return first_of(scored.pair) < number; };
+                kept.keep_first(keep_if(kept.items(), is_earlier).size);
                 waiting_count = 0;
                 limit = probe_.limit();
-            });
+            };
+            if (wanted > 0) search_within(reader, search, limit, visit, restart);
             test_waiting();
-        }
+        });
         Absent everything;
-        return deliver_sorted(kept, wanted, callback, everything);
+        return deliver_sorted(members, kept, wanted, callback, everything);
     }
 
 private:
-    // These are from the benchmarks `horde` and `box_of_side`.
-    static constexpr std::size_t least_prefetched_objects = 16384, most_prefetched = 2048;
-
-    // A structure takes this many times as long as a scan to pass over an object that is deleted or filtered
-    // out (the benchmark `nearest_of_none`).
+    // An Index takes this many times as long as a scan to pass over an object that is deleted or filtered out
+    // (the benchmark `nearest_of_none`).
     static constexpr std::size_t cost_of_skipping = 64;
 
-    template <class AnyAccessor, class Filter>
-    HANTEI_DETAIL_INLINE auto test(const AnyAccessor& accessor, Id j, Filter& filter) {
-        HANTEI_DETAIL_ASSERT(j < accessor.size());
-        auto&& element = accessor[j];
-        using Found = decltype(probe_.test(accessor.hitbox(element)));
-        if (!accessor.is_gone(element) && admits(filter, accessor, element))
-            return filtered_test(probe_, filter, accessor, element);
+    template <class Reader, class Element, class Filter>
+    HANTEI_DETAIL_INLINE auto test(const Reader& reader, Element& element, Filter& filter) {
+        using Found = decltype(probe_.test(reader.hitbox(element)));
+        if (!reader.is_gone(element) && admits(filter, reader, element))
+            return filtered_test(probe_, filter, reader, element);
         ++skipped_;
         return Found{};
     }
 
-    // Once a structure has offered so many objects in vain that a scan would have been done, it calls
-    // `restart` and scans.
-    template <class Visit, class Restart>
-    HANTEI_DETAIL_INLINE void search_within(const F& limit, Visit visit, [[maybe_unused]] Restart restart) {
-        const std::size_t most_skipped = search_.accessor().size() / cost_of_skipping + cost_of_skipping;
-        probe_.search(search_, limit, [&](Id j) {
-            visit(j);
-            return Search::skips_deleted || skipped_ <= most_skipped;
-        });
-        if constexpr (!Search::skips_deleted) {
-            if (HANTEI_DETAIL_LIKELY(skipped_ <= most_skipped)) return;
-            restart();
-            scan_instead(limit, visit);
-        }
-    }
-
-    template <class Visit>
-    HANTEI_DETAIL_NOINLINE void scan_instead(const F& limit, Visit& visit) const {
-        InvalidCount counted_already;
-        scan_within(search_.accessor(), counted_already, probe_, limit, [&](Id j) {
-            visit(j);
+    template <class Use>
+    HANTEI_DETAIL_INLINE void search_each(Members<Set>& members, Use use) {
+        members.for_each([&](const auto& reader, Id number) HANTEI_DETAIL_INLINE_LAMBDA {
+            Search<decltype(reader)> search(reader);
+            use(reader, search, number);
+            report_invalid(search.invalid(), static_cast<int>(number) + 1, result_);
             return true;
         });
     }
 
-    template <class Callback, class Filter>
-    HANTEI_DETAIL_INLINE auto delivery_to(Callback& callback, Filter& filter) const {
-        return Delivery<ProbeAccessor<Probe>, Unlayered<Accessor>, ProbeTest<Filter>, Answer<Callback>>{
-            {&probe_}, {search_.accessor()}, {filter}, {callback}};
+    // Once an Index has offered so many objects in vain that a scan would have been done, this calls `restart`
+    // and scans.
+    template <class Reader, class Visit, class Restart>
+    HANTEI_DETAIL_INLINE void search_within(const Reader& reader, Search<Reader>& search, const F& limit,
+                                            Visit& visit, [[maybe_unused]] Restart restart) {
+        constexpr bool may_give_up = Reader::structure == Structure::index;
+        const std::size_t most_skipped = skipped_ + reader.size() / cost_of_skipping + cost_of_skipping;
+        [[maybe_unused]] const bool is_done = search.within(probe_, limit, [&](Id j, auto& element) {
+            visit(j, element);
+            return !may_give_up || skipped_ <= most_skipped;
+        });
+        if constexpr (may_give_up) {
+            if (HANTEI_DETAIL_LIKELY(is_done)) return;
+            restart();
+            scan_instead(reader, limit, visit);
+        }
+    }
+
+    template <class Reader, class Visit>
+    HANTEI_DETAIL_NOINLINE void scan_instead(const Reader& reader, const F& limit, Visit& visit) const {
+        SetSearch<Structure::none, Reader, HitboxBounds>(reader).within(probe_, limit, [&](Id j, auto& element) {
+            visit(j, element);
+            return true;
+        });
+    }
+
+    template <class Reader, class Callback, class Filter>
+    HANTEI_DETAIL_INLINE auto delivery_to(const Reader& reader, Callback& callback, Filter& filter) const {
+        return Delivery<ProbeReader<Probe>, Unlayered<Reader>, ProbeTest<Filter>, Answer<Callback>>{
+            {{}, &probe_}, {reader}, {filter}, {callback}};
     }
 
     template <class Callback, class Filter>
-    Result deliver_sorted(HitBuffer<Scored<F>>& found, std::size_t most, Callback& callback,
-                          Filter& filter) const {
+    Result deliver_sorted(Members<Set>& members, HitBuffer<Scored<F>>& found, std::size_t most,
+                          Callback& callback, Filter& filter) {
         std::sort(found.items().begin(), found.items().end());
         found.keep_first(most);
-        auto delivery = delivery_to(callback, filter);
-        deliver_scored(delivery, found.items());
-        return result(delivery.hits);
-    }
-
-    HANTEI_DETAIL_INLINE Result result(std::uint64_t hits) const {
-        Result result;
-        result.hits = hits;
-        if (is_valid_) {
-            report_invalid(search_.invalid(), 1, result);
-        } else {
-            report_invalid({1, 0}, 0, result);
+        for (const Scored<F>& next : found.items()) {
+            const bool goes_on = members.visit(first_of(next.pair), [&](auto& reader) {
+                const Id j = second_of(next.pair);
+                auto delivery = delivery_to(reader, callback, filter);
+                // The callback for another member may have changed this one.
+                delivery.b.require_intact();
+                delivery.deliver_row(0, {&j, 1});
+                reader = delivery.b;
+                result_.hits += delivery.hits;
+                return !delivery.rows.is_closed(0);
+            });
+            if (!goes_on) break;
         }
-        return result;
+        return result_;
     }
 
+    Result no_result() {
+        if (!is_empty(probe_.shape)) report_invalid({1, 0}, 0, result_);
+        return result_;
+    }
+
+    Set& set_;
     const Probe& probe_;
-    const bool is_valid_;
-    Search search_;
+    Result result_;
     std::size_t skipped_ = 0;
 };
 

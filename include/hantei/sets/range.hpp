@@ -3,6 +3,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <type_traits>
 #include <utility>
@@ -79,6 +80,73 @@ HANTEI_DETAIL_INLINE auto known_size(Range& range) {
     }
 }
 
+// Whether the elements are numbers that stand for objects, as the entities of an ECS do.
+template <class Range>
+inline constexpr bool holds_ids = std::is_integral_v<ElementOf<Range>> || std::is_enum_v<ElementOf<Range>>;
+
+template <class Range>
+using SizeHint = decltype(std::uint64_t{std::declval<Range&>().size_hint()});
+template <class Range>
+using Contains = Require<holds_ids<Range> && std::is_same_v<decltype(std::declval<Range&>().contains(
+                                                                std::declval<ElementOf<Range>&>())),
+                                                            bool>>;
+
+// The views of C++20 are told by their members, since <ranges> is slow to compile. Of those that have a
+// predicate, only a filter_view has iterators of its own.
+template <class Range>
+using BaseOf = std::remove_reference_t<decltype(std::declval<Range>().base())>;
+template <class Range>
+using SharesIterators = Require<std::is_same_v<IteratorOf<Range>, IteratorOf<BaseOf<Range>>>>;
+template <class Range>
+using Filters = decltype(std::invoke(std::declval<Range&>().pred(), std::declval<ElementOf<Range>&>()),
+                         Require<!compiles<SharesIterators, Range>>{});
+
+template <class Range>
+inline constexpr bool has_one_parameter = false;
+template <template <class> class Adaptor, class Base>
+inline constexpr bool has_one_parameter<Adaptor<Base>> = true;
+
+// Whether a view gives the very elements of its base, as `take` and `reverse` do and `transform` does not.
+template <class Range, class Base = std::remove_reference_t<decltype(std::declval<Range&>().base())>>
+using PassesElementsOn =
+    Require<std::is_same_v<ReferenceOf<Range>, ReferenceOf<Base>> &&
+            (compiles<Filters, Range> || compiles<SharesIterators, Range> || has_one_parameter<Bare<Range>>)>;
+
+// Whether an element can leave a range while a check runs, in a way that `still_has` sees.
+template <class Range>
+constexpr bool may_lose_elements() {
+    if constexpr (compiles<PassesElementsOn, Range>) {
+        if (may_lose_elements<BaseOf<Range>>()) return true;
+    }
+    return compiles<Filters, Range> || compiles<Contains, Range>;
+}
+
+template <class Range, class Element>
+HANTEI_DETAIL_INLINE bool still_has([[maybe_unused]] Range& range, [[maybe_unused]] Element& element) {
+    if constexpr (compiles<PassesElementsOn, Range> && may_lose_elements<Range>()) {
+        auto&& base = range.base();
+        if (!detail::still_has(base, element)) return false;
+    }
+    if constexpr (compiles<Filters, Range>) {
+        return static_cast<bool>(std::invoke(range.pred(), element));
+    } else if constexpr (compiles<Contains, Range>) {
+        return range.contains(element);
+    } else {
+        return true;
+    }
+}
+
+// Whether a range has a filter_view beneath it whose predicate cannot be asked about its elements.
+template <class Range, bool IsHidden = false>
+constexpr bool hides_filter() {
+    if constexpr (compiles<BaseOf, Range>) {
+        return (IsHidden && compiles<Filters, Range>) ||
+               hides_filter<BaseOf<Range>, IsHidden || !compiles<PassesElementsOn, Range>>();
+    } else {
+        return false;
+    }
+}
+
 template <class Range>
 inline constexpr bool is_initializer_list = false;
 template <class Element>
@@ -122,6 +190,7 @@ private:
     Set* set_;
 };
 
+// `Set` is as a forwarding reference deduces it.
 template <class Set>
 constexpr void require_lasting() {
     static_assert(std::is_lvalue_reference_v<Set> || !owns_elements<Bare<Set>>(),

@@ -1,78 +1,70 @@
-// Reads the elements of any set in one way.
+// The one way in which every call reads a set.
+//
+// A reader finds a set's elements by their position at the start of a call, and says what each one's hitbox,
+// flag, layers, motion and id are. A range and a tile map each have a reader of their own. Every wrapper
+// decorates the reader of its set: it derives from that, and replaces one answer. So does an Index. A
+// `SetReader` closes such a chain. Readers are small, refer to their sets, and are copied freely.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
-#include <functional>
+#include <new>
 #include <type_traits>
-#include <utility>
 
+#include "../core/arena.hpp"
+#include "../core/error.hpp"
 #include "../core/layers.hpp"
-#include "../core/meta.hpp"
-#include "range.hpp"
+#include "../core/memory.hpp"
+#include "../core/result.hpp"
+#include "adapters.hpp"
 #include "traits.hpp"
-#include "view.hpp"
 
 namespace hantei::detail {
 
-template <class Set>
-inline constexpr bool is_view = false;
-template <class Set, class Projections>
-inline constexpr bool is_view<View<Set, Projections>> = true;
+// What finds the objects that are near a place. query/search.hpp has the interface of all three searches.
+enum class Structure { none, index, grid };
 
-// A view's own type, or that of a view which adds nothing to `Set`.
-template <class Set>
-using ViewOf =
-    std::conditional_t<is_view<Bare<Set>>, Bare<Set>, View<std::remove_reference_t<Set>&, Projections<>>>;
+template <Structure Kind, class Reader, class Bounds>
+class SetSearch;
 
-template <class Set>
-HANTEI_DETAIL_INLINE decltype(auto) as_view(Set& set) {
-    if constexpr (is_view<Bare<Set>>) {
-        return static_cast<const Bare<Set>&>(set);
-    } else {
-        return ViewOf<Set>(Held<Set&>(set), {});
-    }
-}
+template <class Reader, class Bounds>
+using SearchOf = SetSearch<Reader::structure, Reader, Bounds>;
 
-template <class Projection>
-inline constexpr bool is_given = !std::is_same_v<Projection, Absent>;
+// What a reader says unless it knows better.
+struct ReaderDefaults {
+    static constexpr Structure structure = Structure::none;
+    static constexpr bool has_flag = false, has_layers = false, has_motion = false, has_id = false;
+    static constexpr bool has_one_way = false, has_facing = false, has_on_touch = false;
+    static constexpr bool may_lose_elements = false;
+    static constexpr std::size_t handle_bytes = 0;  // What `capture` needs for each object.
 
-// Applies a projection to the object or, failing that, to the pointer that leads to it.
-template <class Projection, class Element>
-HANTEI_DETAIL_INLINE decltype(auto) project([[maybe_unused]] const Projection& projection,
-                                            [[maybe_unused]] Element& element) {
-    if constexpr (std::is_invocable_v<const Projection&, decltype(object_of(element))>) {
-        return std::invoke(projection, object_of(element));
-    } else if constexpr (std::is_invocable_v<const Projection&, Element&>) {
-        return std::invoke(projection, element);
-    } else {
-        return Absent{};
-    }
-}
+    template <class Element>
+    HANTEI_DETAIL_INLINE static bool is_deleted(Element& /*element*/) { return false; }
+    template <class Element>
+    HANTEI_DETAIL_INLINE static bool keeps(Element& /*element*/) { return true; }
+    template <class Element>
+    HANTEI_DETAIL_INLINE static Layers layers(Element& /*element*/) { return {}; }
+    template <class Element>
+    HANTEI_DETAIL_INLINE static bool is_one_way(Element& /*element*/) { return false; }
 
-template <class Projection, class Element>
-HANTEI_DETAIL_INLINE decltype(auto) read_hitbox([[maybe_unused]] const Projection& projection,
-                                                Element& element) {
-    if constexpr (is_given<Projection>) {
-        return resolve_hitbox(project(projection, element));
-    } else {
-        return own_hitbox(object_of(element));
-    }
-}
+    // Calls `visit(callback)` for those of `on_touch`, from the innermost.
+    template <class Visit>
+    static void for_each_on_touch(const Visit& /*visit*/) {}
 
-template <class Local, class Position, class Element>
-HANTEI_DETAIL_INLINE auto read_hitbox(const Positioned<Local, Position>& projections, Element& element) {
-    const auto& local = read_hitbox(projections.local, element);
-    using Hitbox = Bare<decltype(local)>;
-    constexpr bool is_position = has_xy<Bare<decltype(project(projections.position, element))>>;
-    static_assert(
-        is_position,
-        "hantei: at() must take an object and give something with an x and a y, such as &T::position");
-    if constexpr (is_position && is_hitbox<Hitbox>) {
-        return HitboxKind<Hitbox>::translated(local, hantei::vec(project(projections.position, element)));
-    } else {
-        return local;
-    }
-}
+    // Whether `operator[]` may be called.
+    HANTEI_DETAIL_INLINE static bool is_captured() { return true; }
+    static void capture(const Arena& /*memory*/) {}
+
+    HANTEI_DETAIL_INLINE static void prefetch(std::size_t /*k*/) {}
+    HANTEI_DETAIL_INLINE static Span<const std::byte> first_bytes() { return {}; }
+
+    // For a call that has no Checker.
+    HANTEI_DETAIL_INLINE static Memory memory() { return {}; }
+
+    // Call the first after a query's filter, and the second after every callback.
+    HANTEI_DETAIL_INLINE static void require_unchanged() {}
+    HANTEI_DETAIL_INLINE static void require_intact() {}
+};
 
 template <class Bits>
 HANTEI_DETAIL_INLINE std::uint64_t layer_bits([[maybe_unused]] Bits bits) {
@@ -87,133 +79,300 @@ HANTEI_DETAIL_INLINE std::uint64_t layer_bits([[maybe_unused]] Bits bits) {
     }
 }
 
-// Every function but `is_gone` needs an element that is not null.
-template <class Set, class Hitbox_, class Deleted, class Layer, class Mask, class Motion, class Id>
-class Reader<View<Set, Projections<Hitbox_, Deleted, Layer, Mask, Motion, Id>>> {
-    using Viewed = View<Set, Projections<Hitbox_, Deleted, Layer, Mask, Motion, Id>>;
+[[noreturn]] inline void fail_on_shrunk_set() {
+    fail("hantei: a set shrank during a check; flag objects as deleted and erase them after the call");
+}
 
+// The elements that a range had when an Index was built.
+struct Listing {
+    std::size_t size = 0;
+    std::uint64_t size_hint = 0;
+    void* handles = nullptr;
+};
+
+template <class Range>
+using PlaceIn = std::enable_if_t<Range::has_places, typename Range::Place>;
+template <class Handle>
+using Equality = decltype(static_cast<bool>(const_ref<Handle>() == const_ref<Handle>()));
+
+// A range with random access is read by index, which survives a callback that appends to it. Any other needs
+// a handle for each element: its address, its place in a joined set, or a copy where it is an id or is made
+// on the fly. An ECS reorders its ids at any change, so those are copied even where there is random access.
+template <class Range>
+class RangeReader : public ReaderDefaults {
 public:
-    using Range = typename Held<Set>::Range;
     using Element = ElementOf<Range>;
     using Object = std::remove_reference_t<decltype(object_of(std::declval<Element&>()))>;
 
-    static constexpr bool has_layers =
-        is_given<Layer> || compiles<TraitsLayer, Bare<Object>> || compiles<TraitsMask, Bare<Object>>;
-    static constexpr bool has_motion = is_given<Motion> || compiles<TraitsMotion, Bare<Object>>;
-    static constexpr bool has_id = is_given<Id> || compiles<TraitsId, Bare<Object>>;
+private:
+    using Own = Traits<Bare<Object>>;
 
-    // `Traits` that give a hitbox are the whole truth about a type, which is easily overlooked.
-    static constexpr bool ignores_deleted_member =
-        !is_given<Deleted> && compiles<TraitsHitbox, Bare<Object>> &&
-        !compiles<TraitsDeleted, Bare<Object>> &&
-        (compiles<DeletedCall, Object> || compiles<DeletedField, Object>);
+    static constexpr bool has_ids = holds_ids<Range> && !std::is_same_v<Bare<Range>, Indices>;
+    static constexpr bool by_index = is_random_access<Range> && !has_ids;
+    static constexpr bool by_copy = !by_index && (has_ids || !std::is_lvalue_reference_v<ReferenceOf<Range>>);
+    static constexpr bool by_place = !by_copy && compiles<PlaceIn, Range>;
 
-    Reader() = default;
-    HANTEI_DETAIL_INLINE explicit Reader(const Viewed& view) : view_(&view) {}
-
-    HANTEI_DETAIL_INLINE Range& range() const { return view_->set_.get(); }
-
-    HANTEI_DETAIL_INLINE bool is_gone(Element& element) const {
-        if (is_null(element)) return true;
-        if constexpr (is_given<Deleted>) {
-            constexpr bool is_flag =
-                std::is_constructible_v<bool, decltype(project(view_->with_.deleted, element))>;
-            static_assert(
-                is_flag,
-                "hantei: a view's third argument must take an object and give a bool, such as &T::dead");
-            if constexpr (is_flag) return static_cast<bool>(project(view_->with_.deleted, element));
-        }
-        return own_deleted(object_of(element));
-    }
-
-    HANTEI_DETAIL_INLINE decltype(auto) hitbox(Element& element) const {
-        return detail::read_hitbox(view_->with_.hitbox, element);
-    }
-
-    HANTEI_DETAIL_INLINE Layers layers([[maybe_unused]] Element& element) const {
-        using Own = Traits<Bare<Object>>;
-        Layers layers;
-        if constexpr (is_given<Layer>) {
-            layers = {given_bits(view_->with_.layer, element), given_bits(view_->with_.mask, element)};
+    template <class Iterator>
+    HANTEI_DETAIL_INLINE static auto handle_at(Iterator& at) {
+        if constexpr (by_copy) {
+            return *at;
+        } else if constexpr (by_place) {
+            return at.place;
+        } else if constexpr (!by_index) {
+            return address_of(*at);
         } else {
-            if constexpr (compiles<TraitsLayer, Bare<Object>>)
-                layers.layer = layer_bits(Own::layer(object_of(element)));
-            if constexpr (compiles<TraitsMask, Bare<Object>>)
-                layers.mask = layer_bits(Own::mask(object_of(element)));
+            return Absent{};
         }
+    }
+
+    using Handle = decltype(handle_at(std::declval<IteratorOf<Range>&>()));
+    static_assert(std::is_trivially_destructible_v<Handle>,
+                  "hantei: this range makes its elements on the fly and cannot be indexed; copy it into a "
+                  "vector first");
+
+public:
+    static constexpr bool has_flag = has_own_flag<Object>,
+                          has_layers = compiles<TraitsLayer, Bare<Object>> || compiles<TraitsMask, Bare<Object>>,
+                          has_motion = compiles<TraitsMotion, Bare<Object>>,
+                          has_id = compiles<TraitsId, Bare<Object>>;
+    static constexpr bool may_lose_elements = detail::may_lose_elements<Range>();
+    static constexpr bool must_not_shrink = knows_size<Range> && !may_lose_elements;
+    static constexpr bool can_jump = is_random_access<Range>;
+    static constexpr std::size_t handle_bytes =
+        by_index ? 0 : sizeof(Handle);  // NOLINT(bugprone-sizeof-expression)
+
+    // Of no set.
+    RangeReader() = default;
+
+    HANTEI_DETAIL_INLINE explicit RangeReader(Range& range)
+        : range_(address_of(range)), size_(count(range)), latest_size_(size_) {}
+
+    // It takes up the handles of a listing if they are still the range's, and is otherwise not captured.
+    HANTEI_DETAIL_INLINE RangeReader(Range& range, const Listing& listing) : range_(address_of(range)) {
+        if constexpr (!by_index) handles_ = is_as_listed(listing) ? static_cast<Handle*>(listing.handles) : nullptr;
+        latest_size_ = size_ = handles_ ? listing.size : count(range);
+    }
+
+    HANTEI_DETAIL_INLINE std::size_t size() const { return size_; }
+    HANTEI_DETAIL_INLINE bool is_captured() const { return by_index || handles_; }
+
+    void capture([[maybe_unused]] Arena memory) {
+        if constexpr (!by_index) {
+            handles_ = memory.take<Handle>(memory.left() / handle_bytes);
+            if (size_ == 0) return;
+            auto at = begin_of(*range_);
+            for (std::size_t k = 0; k < size_; ++k, ++at)
+                ::new (static_cast<void*>(handles_ + k)) Handle(handle_at(at));
+        }
+    }
+
+    // For an Index of `size` elements, whose handles lie in `memory`.
+    Listing listing(std::size_t size, const Arena& memory) const {
+        return {size, size == size_ ? size_hint() : size, memory.peek<std::byte>()};
+    }
+
+    // Whether the range has the listed elements, as far as they can be compared. It follows no handle.
+    bool has_same_elements(const Listing& listing) const {
+        if constexpr (by_index || !compiles<Equality, Handle>) {
+            return count(*range_) == listing.size;
+        } else {
+            auto at = begin_of(*range_);
+            const auto last = end_of(*range_);
+            for (const Handle& handle : Span<Handle>{static_cast<Handle*>(listing.handles), listing.size}) {
+                if (!(at != last) || !(handle == handle_at(at))) return false;
+                ++at;
+            }
+            return !(at != last);
+        }
+    }
+
+    // A reference or a value: hold it as `auto&&`, and not across a callback.
+    HANTEI_DETAIL_INLINE decltype(auto) operator[](std::size_t k) const {
+        HANTEI_DETAIL_ASSERT(k < size_ && (can_jump || handles_));
+        if constexpr (by_index) {
+            return *(begin_of(*range_) + static_cast<std::ptrdiff_t>(k));
+        } else if constexpr (can_jump) {
+            return Handle(handles_ ? handles_[k] : *(begin_of(*range_) + static_cast<std::ptrdiff_t>(k)));
+        } else if constexpr (by_copy) {
+            return Handle(handles_[k]);
+        } else if constexpr (by_place) {
+            return (*range_)[handles_[k]];
+        } else {
+            return *handles_[k];
+        }
+    }
+
+    // Calls `visit(k, element)` from the position `first` on, until that returns false. It needs no handles.
+    template <class Visit>
+    HANTEI_DETAIL_INLINE bool for_each(std::size_t first, Visit visit) const {
+        if (can_jump || handles_) {
+            for (std::size_t k = first; k < size_; ++k) {
+                auto&& element = (*this)[k];
+                if (!visit(k, element)) return false;
+            }
+        } else if constexpr (!can_jump) {
+            if (first >= size_) return true;
+            auto at = begin_of(*range_);
+            for (std::size_t k = 0; k < size_; ++k, ++at) {
+                if (k < first) continue;
+                std::conditional_t<by_copy, Handle, Element&> element = *at;
+                if (!visit(k, element)) return false;
+            }
+        }
+        return true;
+    }
+
+    // A function from k to element `first + k`, for code that leaves the set alone. It holds an iterator,
+    // which the compiler would otherwise fetch again after every store.
+    HANTEI_DETAIL_INLINE auto elements_from(std::size_t first) const {
+        if constexpr (by_index) {
+            return [at = begin_of(*range_) + static_cast<std::ptrdiff_t>(first)](std::size_t k)
+                       HANTEI_DETAIL_INLINE_LAMBDA -> decltype(auto) {
+                           // A game's own iterator may have no const `+`, so it is copied.
+                           return *(Bare<decltype(at)>(at) + static_cast<std::ptrdiff_t>(k));
+                       };
+        } else {
+            return [this, first](std::size_t k)
+                       HANTEI_DETAIL_INLINE_LAMBDA -> decltype(auto) { return (*this)[first + k]; };
+        }
+    }
+
+    HANTEI_DETAIL_INLINE void prefetch([[maybe_unused]] std::size_t k) const {
+        if constexpr (std::is_lvalue_reference_v<decltype((*this)[k])> && !by_place) {
+            auto& element = (*this)[k];
+            if (is_null(element)) return;
+            // An object seldom starts on a cache line, so even a small one may lie on two.
+            const auto* const object = address_of(object_of(element));
+            HANTEI_DETAIL_PREFETCH(object);
+            HANTEI_DETAIL_PREFETCH(reinterpret_cast<const char*>(object) + sizeof *object - 1);
+        }
+    }
+
+    // The first element's memory, if the elements are small and lie in one array. It is only ever prefetched.
+    HANTEI_DETAIL_INLINE Span<const std::byte> first_bytes() const {
+        if constexpr (is_contiguous<Range> && sizeof(Element) <= cache_line) {
+            return {range_ ? reinterpret_cast<const std::byte*>(range_->data()) : nullptr, sizeof(Element)};
+        } else {
+            return {};
+        }
+    }
+
+    HANTEI_DETAIL_INLINE void require_intact() {
+        static_assert(!hides_filter<Range>(),
+                      "hantei: this view hides a std::views::filter, which cannot be asked again after a "
+                      "callback; filter last, or pass hantei::filtered(set, keep)");
+        if constexpr (must_not_shrink) {
+            const std::uint64_t now = known_size(*range_);
+            if (now < latest_size_) fail_on_shrunk_set();
+            latest_size_ = now;
+        }
+    }
+
+    // Whether the set still has an element, and that is not null. All that follows needs one of which that
+    // holds.
+    HANTEI_DETAIL_INLINE bool has(Element& element) const {
+        return detail::still_has(*range_, element) && !is_null(element);
+    }
+
+    HANTEI_DETAIL_INLINE static bool is_deleted(Element& element) { return own_deleted(object_of(element)); }
+
+    // `outer` is the whole chain of readers, which only a tile needs.
+    template <class Outer>
+    HANTEI_DETAIL_INLINE static decltype(auto) hitbox(const Outer& /*outer*/, Element& element) {
+        return own_hitbox(object_of(element));
+    }
+
+    HANTEI_DETAIL_INLINE static Layers layers([[maybe_unused]] Element& element) {
+        Layers layers;
+        if constexpr (compiles<TraitsLayer, Bare<Object>>) layers.layer = layer_bits(Own::layer(object_of(element)));
+        if constexpr (compiles<TraitsMask, Bare<Object>>) layers.mask = layer_bits(Own::mask(object_of(element)));
         return layers;
     }
 
-    // Needs `has_motion`.
-    HANTEI_DETAIL_INLINE auto motion(Element& element) const {
-        if constexpr (is_given<Motion>) {
-            return project(view_->with_.motion, element);
+    HANTEI_DETAIL_INLINE static auto motion(Element& element) { return Own::motion(object_of(element)); }
+    HANTEI_DETAIL_INLINE static auto id(Element& element) { return Own::id(object_of(element)); }
+
+private:
+    HANTEI_DETAIL_INLINE static std::size_t count(Range& range) {
+        std::uint64_t size = 0;
+        if constexpr (knows_size<Range>) {
+            size = known_size(range);
         } else {
-            return Traits<Bare<Object>>::motion(object_of(element));
+            const auto last = end_of(range);
+            for (auto at = begin_of(range); at != last && size <= max_set_size; ++at) ++size;
+        }
+        if (size > max_set_size)
+            fail("hantei: a set has more than hantei::max_set_size objects; check it in parts");
+        return static_cast<std::size_t>(size);
+    }
+
+    std::uint64_t size_hint() const {
+        if constexpr (knows_size<Range>) {
+            return known_size(*range_);
+        } else if constexpr (compiles<SizeHint, Range>) {
+            return range_->size_hint();
+        } else {
+            return 0;
         }
     }
 
-    // Needs `has_id`.
-    HANTEI_DETAIL_INLINE auto id(Element& element) const {
-        if constexpr (is_given<Id>) {
-            return project(view_->with_.id, element);
+    // An address may be that of a freed node, so each is compared. An id cannot dangle, and a newcomer shows
+    // in the size or, in an ECS, as the first id.
+    bool is_as_listed(const Listing& listing) const {
+        if constexpr (has_ids && (knows_size<Range> || compiles<SizeHint, Range>)) {
+            auto first = begin_of(*range_);
+            return listing.size > 0 && size_hint() == listing.size_hint && first != end_of(*range_) &&
+                   *first == *static_cast<const Handle*>(listing.handles);
         } else {
-            return Traits<Bare<Object>>::id(object_of(element));
+            return compiles<Equality, Handle> && has_same_elements(listing);
         }
+    }
+
+    Range* range_ = nullptr;
+    std::size_t size_ = 0;
+    std::uint64_t latest_size_ = 0;
+    Handle* handles_ = nullptr;
+};
+
+// Whether an element takes part now, as far as its set and its flags say.
+template <class Chain, class Element>
+HANTEI_DETAIL_INLINE bool is_live(const Chain& chain, Element& element) {
+    return chain.has(element) && !chain.is_deleted(element) && chain.keeps(element);
+}
+
+template <class Chain>
+using HitboxOf = Bare<decltype(const_ref<Chain>().hitbox(const_ref<Chain>(), std::declval<typename Chain::Element&>()))>;
+
+// What the calls work with.
+template <class Chain>
+struct SetReader : Chain {
+    using Element = typename Chain::Element;
+    using Hitbox = HitboxOf<Chain>;
+    using Coordinate = CoordinateOf<Hitbox>;
+
+    HANTEI_DETAIL_INLINE decltype(auto) hitbox(Element& element) const {
+        return Chain::hitbox(static_cast<const Chain&>(*this), element);
+    }
+
+    HANTEI_DETAIL_INLINE bool is_gone(Element& element) const {
+        return !is_live<Chain>(*this, element) || is_empty(element);
+    }
+
+    // The same without the flags and filters, which an Index reads only at delivery.
+    HANTEI_DETAIL_INLINE bool is_absent(Element& element) const { return !this->has(element) || is_empty(element); }
+
+    HANTEI_DETAIL_INLINE Bytes capture_bytes() const {
+        return this->is_captured() ? 0 : bytes_for<std::byte>(Bytes{Chain::handle_bytes} * this->size());
     }
 
 private:
-    template <class Given>
-    HANTEI_DETAIL_INLINE static std::uint64_t given_bits(const Given& given,
-                                                         [[maybe_unused]] Element& element) {
-        if constexpr (std::is_integral_v<Given> || std::is_enum_v<Given>) {
-            return layer_bits(given);
+    HANTEI_DETAIL_INLINE bool is_empty([[maybe_unused]] Element& element) const {
+        if constexpr (compiles<EmptyTest, Hitbox>) {
+            return IsEmpty<Hitbox>::of(hitbox(element));
         } else {
-            return layer_bits(project(given, element));
+            return false;
         }
     }
-
-    const Viewed* view_ = nullptr;
 };
-
-template <class View>
-using HitboxOf = Bare<decltype(std::declval<const Reader<View>&>().hitbox(
-    std::declval<typename Reader<View>::Element&>()))>;
-
-template <class View>
-struct ViewedRange;
-template <class Set, class Projections>
-struct ViewedRange<View<Set, Projections>> {
-    using Type = typename Held<Set>::Range;
-};
-
-template <class T>
-using Ordering = decltype(static_cast<bool>(const_ref<T>() < const_ref<T>()));
-
-// True, or else one readable error; so that `if constexpr` can keep a page of others from following it.
-template <class View>
-constexpr bool require_readable() {
-    constexpr bool walkable = is_range<typename ViewedRange<View>::Type>;
-    static_assert(walkable, "hantei: a set must be a range; for a single object pass hantei::one(object)");
-    if constexpr (walkable) {
-        static_assert(
-            is_hitbox<HitboxOf<View>>,
-            "hantei: no hitbox found; give the element a public `hitbox`, specialise hantei::Traits, or pass "
-            "hantei::view(set, &T::box). For a map pass hantei::values(map); for shapes include "
-            "<hantei/hantei.hpp>");
-#ifdef HANTEI_STRICT
-        static_assert(!Reader<View>::ignores_deleted_member,
-                      "hantei: this type's Traits have a hitbox, so its `deleted` member is ignored; give "
-                      "the Traits a deleted() too");
-#endif
-        if constexpr (is_hitbox<HitboxOf<View>>) {
-            using T = CoordinateOf<HitboxOf<View>>;
-            constexpr bool is_number = compiles<Ordering, T> && std::is_trivially_destructible_v<T>;
-            static_assert(is_number, "hantei: a coordinate type needs operator< and a trivial destructor");
-            return is_number;
-        }
-    }
-    return false;
-}
 
 }  // namespace hantei::detail

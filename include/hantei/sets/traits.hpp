@@ -35,6 +35,10 @@ inline constexpr bool has_own_hitbox = compiles<TraitsHitbox, Bare<Object>> || i
                                        compiles<HitboxCall, Object> || compiles<HitboxField, Object>;
 
 template <class Object>
+inline constexpr bool has_own_flag =
+    compiles<TraitsDeleted, Bare<Object>> || compiles<DeletedCall, Object> || compiles<DeletedField, Object>;
+
+template <class Object>
 HANTEI_DETAIL_INLINE decltype(auto) own_hitbox([[maybe_unused]] Object& object) {
     if constexpr (compiles<TraitsHitbox, Bare<Object>> || is_hitbox<Bare<Object>>) {
         return resolve_hitbox(object);
@@ -54,8 +58,6 @@ HANTEI_DETAIL_INLINE bool own_deleted([[maybe_unused]] Object& object) {
     using Type = Bare<Object>;
     if constexpr (compiles<TraitsDeleted, Type>) {
         return static_cast<bool>(Traits<Type>::deleted(object));
-    } else if constexpr (compiles<TraitsHitbox, Type>) {
-        return false;
     } else if constexpr (compiles<DeletedCall, Object>) {
         return static_cast<bool>(object.deleted());
     } else if constexpr (compiles<DeletedField, Object>) {

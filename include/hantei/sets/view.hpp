@@ -1,43 +1,275 @@
-// A set, together with where its objects keep what a check reads.
+// The wrappers of a set. Each changes one thing about how its objects are read.
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <type_traits>
 #include <utility>
 
-#include "../core/meta.hpp"
-#include "range.hpp"
+#include "set.hpp"
 
 namespace hantei {
 
+template <class Set, class Change>
+class View;
+
 namespace detail {
 
-// Each is Absent where the object's own Traits or members apply.
-template <class Hitbox = Absent, class Deleted = Absent, class Layer = Absent, class Mask = Absent,
-          class Motion = Absent, class Id = Absent>
-struct Projections {
-    Hitbox hitbox;
-    Deleted deleted;
-    Layer layer;
-    Mask mask;
-    Motion motion;
-    Id id;
+enum class Aspect { none, hitbox, deleted, position, layers, motion, id, filter, one_way, facing, on_touch };
+
+// What a wrapper was given, and for what.
+template <Aspect Changed, class Given>
+struct Change {
+    mutable Given given;  // A filter or a callback may have state.
 };
 
-template <class... Each>
-Projections<Each...> projections(Each... each) {
-    return {std::move(each)...};
+// Applies a projection to the object or, failing that, to the pointer that leads to it.
+template <class Projection, class Element>
+HANTEI_DETAIL_INLINE decltype(auto) project([[maybe_unused]] const Projection& projection,
+                                            [[maybe_unused]] Element& element) {
+    if constexpr (std::is_invocable_v<const Projection&, decltype(object_of(element))>) {
+        return std::invoke(projection, object_of(element));
+    } else if constexpr (std::is_invocable_v<const Projection&, Element&>) {
+        return std::invoke(projection, element);
+    } else {
+        return Absent{};
+    }
 }
 
-// In place of the projection `Local`, whose hitbox is relative to a position.
-template <class Local, class Position>
-struct Positioned {
-    Local local;
-    Position position;
+// The same, but what is no projection is one value for the whole set.
+template <class Given, class Element>
+HANTEI_DETAIL_INLINE decltype(auto) value_for(const Given& given, [[maybe_unused]] Element& element) {
+    if constexpr (is_given<decltype(project(given, element))>) {
+        return project(given, element);
+    } else {
+        return given;
+    }
+}
+
+// Pointers to functions and members, and `std::function`.
+template <class Callback>
+using Nullable = decltype(Callback(nullptr) == nullptr);
+
+template <class Callback>
+HANTEI_DETAIL_INLINE bool is_null_callback([[maybe_unused]] const Callback& callback) {
+    if constexpr (compiles<Nullable, Callback>) {
+        return callback == nullptr;
+    } else {
+        return false;
+    }
+}
+
+struct InLayers {
+    std::uint64_t mask;
 };
 
-template <class View>
-class Reader;
+template <class Filter, class Object>
+inline constexpr bool filters_objects =
+    !is_given<Filter> || std::is_same_v<Filter, InLayers> || std::is_invocable_r_v<bool, Filter&, Object&>;
+
+// Whether a filter keeps an element. One that is Absent or null, or that takes more than an object, does.
+template <class Filter, class Reader, class Element>
+HANTEI_DETAIL_INLINE bool admits([[maybe_unused]] Filter& filter, [[maybe_unused]] const Reader& reader,
+                                 [[maybe_unused]] Element& element) {
+    if constexpr (std::is_same_v<Filter, InLayers>) {
+        return (reader.layers(element).layer & filter.mask) != 0;
+    } else if constexpr (is_given<Filter> && filters_objects<Filter, typename Reader::Object>) {
+        const bool is_admitted = is_null_callback(filter) || std::invoke(filter, object_of(element));
+        reader.require_unchanged();
+        return is_admitted;
+    } else {
+        return true;
+    }
+}
+
+// The reader of a wrapper. tiles/tile_map.hpp has those that differ for a tile map.
+template <Aspect Changed, class Given, class Inner, bool IsGrid = Inner::structure == Structure::grid>
+struct Decorated : Inner {
+    Given* given;
+};
+
+template <class Given, class Inner, bool IsGrid>
+struct Decorated<Aspect::hitbox, Given, Inner, IsGrid> : Inner {
+    static_assert(Inner::structure == Structure::none,
+                  "hantei: a view cannot give an Index or a tile map other hitboxes; index the view, or "
+                  "return the shape from tile_at");
+    const Given* projection;
+
+    template <class Outer>
+    HANTEI_DETAIL_INLINE decltype(auto) hitbox(const Outer& /*outer*/, typename Inner::Element& element) const {
+        return resolve_hitbox(project(*projection, element));
+    }
+};
+
+template <class Given, class Inner, bool IsGrid>
+struct Decorated<Aspect::deleted, Given, Inner, IsGrid> : Inner {
+    static constexpr bool has_flag = true;
+    const Given* projection;
+
+    HANTEI_DETAIL_INLINE bool is_deleted([[maybe_unused]] typename Inner::Element& element) const {
+        constexpr bool is_flag = std::is_constructible_v<bool, decltype(project(*projection, element))>;
+        static_assert(is_flag,
+                      "hantei: a view's third argument must take an object and give a bool, such as &T::dead");
+        if constexpr (is_flag) return static_cast<bool>(project(*projection, element));
+        return false;
+    }
+};
+
+template <class Given, class Inner>
+struct Decorated<Aspect::position, Given, Inner, false> : Inner {
+    static_assert(Inner::structure == Structure::none,
+                  "hantei: at() cannot move the objects of an Index; index the view that has at()");
+    const Given* position;
+
+    template <class Outer>
+    HANTEI_DETAIL_INLINE auto hitbox(const Outer& outer, typename Inner::Element& element) const {
+        const auto& local = Inner::hitbox(outer, element);
+        using Hitbox = Bare<decltype(local)>;
+        constexpr bool is_position = has_xy<Bare<decltype(value_for(*position, element))>>;
+        static_assert(
+            is_position,
+            "hantei: at() must take an object and give something with an x and a y, such as &T::position");
+        if constexpr (is_position && is_hitbox<Hitbox>) {
+            return HitboxKind<Hitbox>::translated(local, hantei::vec(value_for(*position, element)));
+        } else {
+            return local;
+        }
+    }
+};
+
+template <class Given, class Inner, bool IsGrid>
+struct Decorated<Aspect::layers, Given, Inner, IsGrid> : Inner {
+    static_assert(Inner::structure != Structure::index || !Inner::has_layers,
+                  "hantei: layers() cannot replace those that an Index has stored; index the view that has "
+                  "these layers");
+    static constexpr bool has_layers = true;
+    const Given* both;
+
+    HANTEI_DETAIL_INLINE Layers layers(typename Inner::Element& element) const {
+        return {layer_bits(value_for(both->first, element)), layer_bits(value_for(both->second, element))};
+    }
+};
+
+template <class Given, class Inner>
+struct Decorated<Aspect::motion, Given, Inner, false> : Inner {
+    static constexpr bool has_motion = true;
+    const Given* step;
+
+    HANTEI_DETAIL_INLINE auto motion(typename Inner::Element& element) const { return value_for(*step, element); }
+};
+
+template <class Given, class Inner, bool IsGrid>
+struct Decorated<Aspect::id, Given, Inner, IsGrid> : Inner {
+    static constexpr bool has_id = true;
+    const Given* projection;
+
+    HANTEI_DETAIL_INLINE auto id(typename Inner::Element& element) const { return project(*projection, element); }
+};
+
+template <class Filter, class Inner>
+constexpr bool require_filter() {
+    constexpr bool is_filter = filters_objects<Filter, typename Inner::Object>;
+    static_assert(is_filter,
+                  "hantei: filtered and one_way need a function that takes an object and gives a bool; write "
+                  "[](const T& object) { return ...; }, or pass hantei::in_layers(mask)");
+    return true;
+}
+
+template <class Given, class Inner, bool IsGrid>
+struct Decorated<Aspect::filter, Given, Inner, IsGrid> : Inner {
+    static_assert(require_filter<Given, Inner>());
+    Given* filter;
+
+    HANTEI_DETAIL_INLINE bool keeps(typename Inner::Element& element) const {
+        return Inner::keeps(element) && admits(*filter, static_cast<const Inner&>(*this), element);
+    }
+};
+
+template <class Given, class Inner, bool IsGrid>
+struct Decorated<Aspect::one_way, Given, Inner, IsGrid> : Inner {
+    static_assert(require_filter<Given, Inner>());
+    static constexpr bool has_one_way = true;
+    Given* which;
+
+    HANTEI_DETAIL_INLINE bool is_one_way(typename Inner::Element& element) const {
+        return Inner::is_one_way(element) || admits(*which, static_cast<const Inner&>(*this), element);
+    }
+};
+
+template <class Given, class Inner, bool IsGrid>
+struct Decorated<Aspect::on_touch, Given, Inner, IsGrid> : Inner {
+    static constexpr bool has_on_touch = true;
+    Given* callback;
+
+    template <class Visit>
+    void for_each_on_touch(const Visit& visit) const {
+        Inner::for_each_on_touch(visit);
+        visit(*callback);
+    }
+};
+
+template <class Set>
+inline constexpr bool is_view = false;
+template <class Set, class Change>
+inline constexpr bool is_view<View<Set, Change>> = true;
+
+// The base of views and joined sets.
+struct Wrapper {};
+
+template <class Set>
+using IsWrapper = std::is_base_of<Wrapper, Set>;
+
+// How a wrapper holds a set that was passed as `Set&&`. It copies another wrapper, so that it can outlive that.
+template <class Set>
+using Kept = std::conditional_t<std::conjunction_v<IsWrapper<Bare<Set>>, std::is_copy_constructible<Bare<Set>>>, Bare<Set>, Set>;
+
+template <class Set>
+HANTEI_DETAIL_INLINE Held<Kept<Set>> kept(Set&& set) {
+    return Held<Kept<Set>>(static_cast<Kept<Set>>(std::forward<Set>(set)));
+}
+
+template <Aspect Changed, class Set, class Given>
+HANTEI_DETAIL_INLINE View<Kept<Set>, Change<Changed, Given>> changed(Set&& set, Given given) {
+    return {detail::kept(std::forward<Set>(set)), {std::move(given)}};
+}
+
+template <class Viewed>
+struct SetKind<Viewed, std::enable_if_t<is_view<std::remove_const_t<Viewed>>>> {
+    using Inner = std::remove_reference_t<decltype(const_ref<Viewed>().set_.get())>;
+    static constexpr bool is_joined = SetKind<Inner>::is_joined, has_grid = SetKind<Inner>::has_grid;
+
+    template <bool AsOne>
+    static constexpr bool require() {
+        return SetKind<Inner>::template require<AsOne>();
+    }
+
+    template <class... Earlier>
+    HANTEI_DETAIL_INLINE static auto open(Viewed& view, const Earlier&... earlier) {
+        return decorated(SetKind<Inner>::open(view.set_.get(), earlier...), view.change_);
+    }
+
+    static Inner& inner(Viewed& view) { return view.set_.get(); }
+
+    static constexpr auto chains() { return decltype(decorated_all(chains_of<Inner>())){}; }
+
+    template <bool GridsOnly, class Visit>
+    HANTEI_DETAIL_INLINE static bool for_each(Viewed& view, const Visit& visit) {
+        return detail::for_each_chain<GridsOnly>(view.set_.get(), [&](const auto& chain) HANTEI_DETAIL_INLINE_LAMBDA {
+            return visit(decorated(chain, view.change_));
+        });
+    }
+
+private:
+    template <class Chain, Aspect Changed, class Given>
+    HANTEI_DETAIL_INLINE static Decorated<Changed, Given, Chain> decorated(const Chain& chain,
+                                                                           const Change<Changed, Given>& change) {
+        return {chain, address_of(change.given)};
+    }
+
+    template <class... Chains>
+    static TypeList<decltype(decorated(const_ref<Chains>(), const_ref<Viewed>().change_))...> decorated_all(
+        TypeList<Chains...>);
+};
 
 template <class Flag>
 struct Inverted {
@@ -49,76 +281,103 @@ struct Inverted {
     }
 };
 
-}  // namespace detail
-
-/// What `view` returns; hold it as `auto`. It refers to its set, and is cheap to copy.
-///
-/// A projection is anything that `std::invoke` can call with the object (pointers already dereferenced): a
-/// pointer to a member, a function or a lambda. It must be pure, since it is called any number of times.
-template <class Set, class Projections>
-class View {
+// The members of every wrapper.
+template <class Self>
+class Viewable : public Wrapper {
 public:
-    View(detail::Held<Set> set, Projections projections)
-        : set_(std::move(set)), with_(std::move(projections)) {}
-
-    /// The same view with each hitbox `translated` by its object's position, a projection that gives anything
-    /// with an `x` and a `y`. So an object keeps its hitbox in its own coordinates, and nothing has to be
-    /// kept in step. The hitbox is moved whenever it is read, which for a polygon means building it anew.
+    /// The same set with each hitbox `translated` by its object's position: a projection that gives anything
+    /// with an `x` and a `y`, or one such value. So an object keeps its hitbox in its own coordinates, and
+    /// nothing has to be kept in step. The hitbox is moved whenever it is read, which for a polygon means
+    /// building it anew. A tile map takes one value, and moves as a whole.
     template <class Position>
     [[nodiscard]] auto at(Position position) const {
-        const detail::Positioned<decltype(with_.hitbox), Position> hitbox{with_.hitbox, std::move(position)};
-        return changed(
-            detail::projections(hitbox, with_.deleted, with_.layer, with_.mask, with_.motion, with_.id));
+        return with<Aspect::position>(std::move(position));
     }
 
-    /// The same view with layers: two objects hit only if each one's mask has a bit of the other's layer.
-    /// Each argument is a projection, or one value for the whole set; an integer or an enum of up to 64 bits.
-    /// Like hitboxes, layers are read at the start and tested again at delivery.
+    /// The same set with layers: two objects hit only if each one's mask has a bit of the other's layer. Each
+    /// argument is a projection, or one value for the whole set; an integer or an enum of up to 64 bits. Like
+    /// hitboxes, layers are read at the start and tested again at delivery.
     template <class Layer, class Mask>
     [[nodiscard]] auto layers(Layer layer, Mask mask) const {
-        return changed(detail::projections(with_.hitbox, with_.deleted, layer, mask, with_.motion, with_.id));
+        return with<Aspect::layers>(std::pair<Layer, Mask>(std::move(layer), std::move(mask)));
     }
 
-    /// The same view with each object's displacement in this frame, for swept checks.
+    /// The same set with each object's displacement in this frame, for swept checks and the mover: a
+    /// projection, or one vector for the whole set. The tiles of a map all have the same one, or else raise
+    /// `Error`.
     template <class Motion>
     [[nodiscard]] auto motion(Motion displacement) const {
-        return changed(detail::projections(with_.hitbox, with_.deleted, with_.layer, with_.mask, displacement,
-                                           with_.id));
+        return with<Aspect::motion>(std::move(displacement));
     }
 
-    /// The same view with each object's lasting identity, for a `Tracker`.
+    /// The same set with each object's lasting identity, for a `Tracker`.
     template <class Id>
     [[nodiscard]] auto id(Id identity) const {
-        return changed(detail::projections(with_.hitbox, with_.deleted, with_.layer, with_.mask, with_.motion,
-                                           identity));
+        return with<Aspect::id>(std::move(identity));
     }
 
 private:
-    friend class detail::Reader<View>;
-
-    template <class Other>
-    View<Set, Other> changed(Other projections) const {
-        return {set_, std::move(projections)};
+    template <Aspect Changed, class Given>
+    auto with(Given given) const {
+        return detail::changed<Changed>(Self(static_cast<const Self&>(*this)), std::move(given));
     }
-
-    detail::Held<Set> set_;
-    Projections with_;
 };
 
-/// `set`, read through the projections `hitbox` and `deleted` (true means gone). Whichever is left out is
-/// read from the object's `Traits` or members. The set must outlive the view, so it cannot be a temporary
-/// container.
+}  // namespace detail
+
+/// What `view`, `filtered`, `one_way` and `on_touch` return; hold it as `auto`. It is a set itself, so
+/// wrappers nest. It refers to a set that has a name, keeps a temporary or another view by value, and is cheap
+/// to copy. Its members are `at`, `layers`, `motion` and `id`.
+///
+/// A projection is anything that `std::invoke` can call with the object (pointers already dereferenced): a
+/// pointer to a member, a function or a lambda. It must be pure, since it is called any number of times.
+template <class Set, class Change>
+class View : public detail::Viewable<View<Set, Change>> {
+public:
+    HANTEI_DETAIL_INLINE View(detail::Held<Set> set, Change change) : set_(std::move(set)), change_(std::move(change)) {}
+
+private:
+    template <class, class>
+    friend struct detail::SetKind;
+
+    detail::Held<Set> set_;
+    Change change_;
+};
+
+/// Any set, read through the projections `hitbox` and `deleted` (true means gone). Whichever is left out is
+/// read as in the set itself. The set must outlive the view, so it cannot be a temporary container.
 template <class Set, class Hitbox = detail::Absent, class Deleted = detail::Absent>
-[[nodiscard]] auto view(Set&& set, Hitbox hitbox = {}, Deleted deleted = {}) {
+[[nodiscard]] auto view(Set&& set, Hitbox hitbox = {}, [[maybe_unused]] Deleted deleted = {}) {
+    using detail::Aspect;
     detail::require_lasting<Set>();
-    return View<Set, detail::Projections<Hitbox, Deleted>>(
-        detail::Held<Set>(std::forward<Set>(set)), {std::move(hitbox), std::move(deleted), {}, {}, {}, {}});
+    constexpr Aspect first = detail::is_given<Hitbox> ? Aspect::hitbox : Aspect::none;
+    if constexpr (detail::is_given<Deleted>) {
+        return detail::changed<Aspect::deleted>(detail::changed<first>(std::forward<Set>(set), std::move(hitbox)),
+                                                std::move(deleted));
+    } else {
+        return detail::changed<first>(std::forward<Set>(set), std::move(hitbox));
+    }
 }
 
 /// Turns a projection that is true for the living into the `deleted` of a `view`.
 template <class Flag>
 [[nodiscard]] auto alive(Flag flag) {
     return detail::Inverted<Flag>{std::move(flag)};
+}
+
+/// Any set, without the objects that a filter rejects, for every check, query and move. The filter is a pure
+/// function of an object, or `in_layers(mask)`. It is read as a delete flag is: again before each callback.
+/// The objects keep their positions, and the tiles that it rejects bury no face of the others.
+template <class Set, class Filter>
+[[nodiscard]] HANTEI_DETAIL_INLINE auto filtered(Set&& set, Filter filter) {
+    return detail::changed<detail::Aspect::filter>(std::forward<Set>(set), std::move(filter));
+}
+
+/// A filter that keeps the objects whose `layer & mask` is not 0. Their own masks do not count. `mask` is an
+/// integer or an enum of up to 64 bits. In a set without layers each object is in all of them.
+template <class Bits>
+[[nodiscard]] auto in_layers(Bits mask) {
+    return detail::InLayers{detail::layer_bits(mask)};
 }
 
 }  // namespace hantei

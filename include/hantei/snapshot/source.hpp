@@ -9,23 +9,28 @@
 #include "../broadphase/tuning.hpp"
 #include "../core/hitbox_kind.hpp"
 #include "../core/layers.hpp"
-#include "../sets/traits.hpp"
+#include "../sets/reader.hpp"
 
 namespace hantei::detail {
 
+// The boxes by which a call finds objects. query/search.hpp and `source_of` take this or `SweptBounds`.
 struct HitboxBounds {
-    template <class Accessor, class Element>
-    HANTEI_DETAIL_INLINE Aabb<typename Accessor::Coordinate> operator()(const Accessor& accessor,
+    // Whether a box covers its object's motion.
+    template <class Reader>
+    static constexpr bool is_swept = false;
+
+    template <class Reader, class Element>
+    HANTEI_DETAIL_INLINE Aabb<typename Reader::Coordinate> operator()(const Reader& reader,
                                                                         Element& element) const {
-        return HitboxKind<typename Accessor::Hitbox>::bounds(accessor.hitbox(element));
+        return HitboxKind<typename Reader::Hitbox>::bounds(reader.hitbox(element));
     }
 
-    template <class Accessor>
-    static constexpr bool has_band = HitboxKind<typename Accessor::Hitbox>::has_band;
+    template <class Reader>
+    static constexpr bool has_band = HitboxKind<typename Reader::Hitbox>::has_band;
 
-    template <class Accessor, class Element>
-    static Band band(const Accessor& accessor, Element& element) {
-        return HitboxKind<typename Accessor::Hitbox>::band(accessor.hitbox(element));
+    template <class Reader, class Element>
+    static Band band(const Reader& reader, Element& element) {
+        return HitboxKind<typename Reader::Hitbox>::band(reader.hitbox(element));
     }
 };
 
@@ -59,21 +64,21 @@ struct Source {
     const void* set = nullptr;
     Read read = nullptr;
     const IndexData<T>* index = nullptr;     // If it is an Index, which has its snapshot already.
-    Span<const std::byte> first_bytes = {};  // See `SetAccessor::first_bytes`.
+    Span<const std::byte> first_bytes = {};  // See `RangeReader::first_bytes`.
     decltype(BandSource::read) read_band = nullptr;
 
     // `Bounds` gives an object's box. An Index `TakesDeleted` objects too, since they may be revived.
-    template <class Bounds, bool TakesDeleted = false, class Accessor>
-    HANTEI_DETAIL_INLINE static Source of(const Accessor& accessor) {
-        Source source{accessor.size(),
-                      Accessor::has_layers,
-                      Accessor::handle_bytes,
-                      &accessor,
-                      &read_set<Bounds, TakesDeleted, Accessor>,
+    template <class Bounds, bool TakesDeleted = false, class Reader>
+    HANTEI_DETAIL_INLINE static Source of(const Reader& reader) {
+        Source source{reader.size(),
+                      Reader::has_layers,
+                      Reader::handle_bytes,
+                      &reader,
+                      &read_set<Bounds, TakesDeleted, Reader>,
                       nullptr,
-                      accessor.first_bytes()};
-        if constexpr (Bounds::template has_band<Accessor> && !TakesDeleted)
-            source.read_band = &band_at<Bounds, Accessor>;
+                      reader.first_bytes()};
+        if constexpr (Bounds::template has_band<Reader> && !TakesDeleted)
+            source.read_band = &band_at<Bounds, Reader>;
         return source;
     }
 
@@ -85,32 +90,32 @@ struct Source {
     }
 
 private:
-    template <class Bounds, class Accessor>
+    template <class Bounds, class Reader>
     static Band band_at(const void* erased, Id id) {
-        const Accessor& accessor = *static_cast<const Accessor*>(erased);
-        auto&& element = accessor[id];
-        return Bounds::band(accessor, element);
+        const Reader& reader = *static_cast<const Reader*>(erased);
+        auto&& element = reader[id];
+        return Bounds::band(reader, element);
     }
 
     // Without `__restrict`, each store would make the compiler fetch a view's projections again.
-    template <class Bounds, bool TakesDeleted, class Accessor>
+    template <class Bounds, bool TakesDeleted, class Reader>
     static std::size_t read_set(const void* erased, std::size_t first, std::size_t count,
                                 Aabb<T>* __restrict boxes, Id* ids, [[maybe_unused]] Layers* layers) {
-        const Accessor accessor = *static_cast<const Accessor*>(erased);
+        const Reader reader = *static_cast<const Reader*>(erased);
         const auto is_gone = [&](auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
-            return TakesDeleted ? is_null(element) : accessor.is_gone(element);
+            return TakesDeleted ? reader.is_absent(element) : reader.is_gone(element);
         };
         const auto read = [&](std::size_t place, [[maybe_unused]] std::size_t id, auto& element)
                               HANTEI_DETAIL_INLINE_LAMBDA {
-                                  put_box(boxes + place, Bounds{}(accessor, element));
-                                  if constexpr (Accessor::has_layers) {
-                                      if (layers) layers[id] = accessor.layers(element);
+                                  put_box(boxes + place, Bounds{}(reader, element));
+                                  if constexpr (Reader::has_layers) {
+                                      if (layers) layers[id] = reader.layers(element);
                                   }
                               };
 
         // One branch serves a few flags, as long as none of them is set.
         constexpr std::size_t step = 4;
-        const auto element_at = accessor.elements_from(first);
+        const auto element_at = reader.elements_from(first);
         std::size_t unbroken = 0;
         for (; unbroken + step <= count; unbroken += step) {
             unsigned gone = 0;
@@ -131,19 +136,36 @@ private:
         // one.
         std::size_t listed = unbroken;
         for (std::size_t id = first + unbroken; id < first + count; ++id) {
-            auto&& element = accessor[id];
+            auto&& element = reader[id];
             ids[listed] = static_cast<Id>(id);
             listed += is_gone(element) ? 0 : 1;
         }
         for (std::size_t place = 0; listed < count && place < unbroken; ++place)
             ids[place] = static_cast<Id>(first + place);
         for (std::size_t place = unbroken; place < listed; ++place) {
-            auto&& element = accessor[ids[place]];
+            auto&& element = reader[ids[place]];
             read(place, ids[place], element);
         }
         return listed;
     }
 };
+
+// An Index has its boxes already, if its snapshot has every object and they are the boxes that are wanted.
+template <class Bounds, class Reader, class T = typename Reader::Coordinate>
+HANTEI_DETAIL_INLINE Source<T> source_of(const Reader& reader) {
+    if constexpr (Reader::structure == Structure::index && !Bounds::template is_swept<Reader>) {
+        const auto* const snapshot = reader.snapshot();
+        if (snapshot && snapshot->size == reader.size()) return snapshot->source(Reader::handle_bytes);
+    }
+    return Source<T>::template of<Bounds>(reader);
+}
+
+// For valid boxes, of any type that `<` orders.
+template <class T>
+bool are_alike(const Aabb<T>& p, const Aabb<T>& q) {
+    const auto same = [](const T& a, const T& b) { return !less(a, b) && !less(b, a); };
+    return same(p.x1, q.x1) && same(p.y1, q.y1) && same(p.x2, q.x2) && same(p.y2, q.y2);
+}
 
 // One object's box, read from a set.
 template <class T>

@@ -44,6 +44,11 @@ public:
                         larger(static_cast<double>(search_margin<T>), search_margin<double>));
     }
 
+    TileAxis moved_by(T offset) const { return {count_, size_, saturating_add(origin_, offset)}; }
+
+    // Whether the lines that both have are the same.
+    bool is_aligned_with(const TileAxis& other) const { return size_ == other.size_ && origin_ == other.origin_; }
+
     HANTEI_DETAIL_INLINE int count() const { return count_; }
     HANTEI_DETAIL_INLINE T size() const { return size_; }
     HANTEI_DETAIL_INLINE double scale() const { return scale_; }
@@ -91,6 +96,13 @@ private:
 template <class T>
 struct TileGrid {
     TileAxis<T> x, y;
+
+    TileGrid moved_by(const Vec2<T>& offset) const { return {x.moved_by(offset.x), y.moved_by(offset.y)}; }
+    bool is_aligned_with(const TileGrid& other) const { return x.is_aligned_with(other.x) && y.is_aligned_with(other.y); }
+
+    HANTEI_DETAIL_INLINE bool has(int column, int row) const {
+        return column >= 0 && column < x.count() && row >= 0 && row < y.count();
+    }
 
     HANTEI_DETAIL_RELEASE_INLINE Aabb<T> cell(int column, int row) const {
         return {x.edge(column), y.edge(row), x.edge(column + 1), y.edge(row + 1)};

@@ -8,7 +8,8 @@
 #include <utility>
 
 #include "../narrowphase/forms.hpp"
-#include "../snapshot/operand.hpp"
+#include "../sets/view.hpp"
+#include "../snapshot/source.hpp"
 #include "tile_grid.hpp"
 
 namespace hantei {
@@ -23,9 +24,9 @@ namespace detail {
 
 template <class Given>
 struct TileKind {
-    static constexpr bool is_known = std::is_same_v<Given, bool> ||
-                                     (std::is_class_v<Given> && std::is_convertible_v<Given, bool>) ||
-                                     std::is_integral_v<Given>;
+    // An integer is refused, since a game's empty tile is as often -1 as 0.
+    static constexpr bool is_known =
+        std::is_same_v<Given, bool> || (std::is_class_v<Given> && std::is_convertible_v<Given, bool>);
     using Shape = Absent;  // A full tile.
 };
 template <class S>
@@ -34,7 +35,8 @@ struct TileKind<std::optional<S>> {
     using Shape = S;
 };
 
-struct TileAccess;
+template <class T, class TileAt>
+class TileReader;
 
 }  // namespace detail
 
@@ -42,6 +44,9 @@ struct TileAccess;
 template <class T, class TileAt>
 class TileMap {
 public:
+    TileMap(const detail::TileGrid<detail::Raw<T>>& grid, TileAt tile_at)
+        : grid_(grid), tile_at_(std::move(tile_at)) {}
+
     int columns() const { return grid_.x.count(); }
     int rows() const { return grid_.y.count(); }
 
@@ -49,34 +54,13 @@ public:
     Aabb<T> cell(const Tile& tile) const { return detail::from_raw<T>(grid_.cell(tile.column, tile.row)); }
 
 private:
-    friend struct detail::TileAccess;
-
-    TileMap(const detail::TileGrid<detail::Raw<T>>& grid, TileAt tile_at)
-        : grid_(grid), tile_at_(std::move(tile_at)) {}
+    friend class detail::TileReader<T, TileAt>;
 
     detail::TileGrid<detail::Raw<T>> grid_;
     TileAt tile_at_;
 };
 
 namespace detail {
-
-struct TileAccess {
-    template <class T, class TileAt>
-    static TileMap<T, TileAt> make(const TileGrid<Raw<T>>& grid, TileAt tile_at) {
-        return {grid, std::move(tile_at)};
-    }
-
-    template <class Map>
-    HANTEI_DETAIL_INLINE static const auto& grid(const Map& map) {
-        return map.grid_;
-    }
-
-    // The tile is on the map.
-    template <class Map>
-    HANTEI_DETAIL_INLINE static decltype(auto) at(const Map& map, int column, int row) {
-        return map.tile_at_(int{column}, int{row});
-    }
-};
 
 // A map's tile size or origin.
 template <class T, class V>
@@ -91,108 +75,132 @@ Vec2<Raw<T>> raw_vector(const V& vector) {
 template <class TileAt>
 using ShapeOfTile = typename TileKind<Bare<std::invoke_result_t<const TileAt&, int, int>>>::Shape;
 
-template <class T, class TileAt>
+// A tile as a shape. `Reader` is the whole chain of its map's readers.
+template <class Reader>
 struct PlacedTile;
 
-template <class T, class TileAt>
-inline constexpr bool is_tile<PlacedTile<T, TileAt>> = true;
-template <class T, class TileAt>
-inline constexpr bool counts_as_box<PlacedTile<T, TileAt>> =
-    !is_given<ShapeOfTile<TileAt>> || is_box<ShapeOfTile<TileAt>>;
+template <class Reader>
+inline constexpr bool is_tile<PlacedTile<Reader>> = true;
+template <class Reader>
+inline constexpr bool counts_as_box<PlacedTile<Reader>> =
+    !is_given<typename Reader::Shape> || is_box<typename Reader::Shape>;
 
-// The members of a SetAccessor that checks and queries use.
 template <class T, class TileAt>
-class TileAccessor {
+class TileReader : public ReaderDefaults {
 public:
-    using Map = TileMap<T, TileAt>;
     using Element = Tile;
     using Object = Tile;
-    using Hitbox = PlacedTile<T, TileAt>;
-    using Coordinate = T;
+    using Number = T;
+    using Shape = ShapeOfTile<TileAt>;
 
-    static constexpr bool has_layers = false, has_motion = false, has_id = true,
-                          ignores_deleted_member = false;
-    static constexpr std::size_t handle_bytes = 0;
+    static constexpr Structure structure = Structure::grid;
+    static constexpr bool has_id = true;
 
-    HANTEI_DETAIL_INLINE explicit TileAccessor(const Map& map)
+    HANTEI_DETAIL_INLINE explicit TileReader(const TileMap<T, TileAt>& map)
         : map_(&map), columns_(static_cast<Id>(map.columns())) {}
 
-    HANTEI_DETAIL_INLINE const Map& map() const { return *map_; }
-    HANTEI_DETAIL_INLINE std::size_t size() const {
-        return std::size_t{columns_} * static_cast<Id>(map_->rows());
-    }
+    HANTEI_DETAIL_INLINE const TileGrid<Raw<T>>& grid() const { return map_->grid_; }
+    HANTEI_DETAIL_INLINE std::size_t size() const { return std::size_t{columns_} * static_cast<Id>(map_->rows()); }
 
-    HANTEI_DETAIL_INLINE Id position_of(int column, int row) const {
-        return static_cast<Id>(row) * columns_ + static_cast<Id>(column);
+    // What the game has there. The tile is on the map.
+    HANTEI_DETAIL_INLINE decltype(auto) content(const Tile& tile) const {
+        HANTEI_DETAIL_ASSERT(grid().has(tile.column, tile.row));
+        return map_->tile_at_(int{tile.column}, int{tile.row});
     }
 
     // The tile whose position was asked for last is the usual one, and spares a division.
-    HANTEI_DETAIL_INLINE Id remember(int column, int row) const {
-        latest_ = {column, row};
-        return position_of(column, row);
-    }
+    HANTEI_DETAIL_INLINE Id remember(const Tile& tile) const { return position_of(latest_ = tile); }
     HANTEI_DETAIL_INLINE Tile operator[](std::size_t k) const {
-        if (HANTEI_DETAIL_LIKELY(k == position_of(latest_.column, latest_.row))) return latest_;
-        return {static_cast<int>(static_cast<Id>(k) % columns_),
-                static_cast<int>(static_cast<Id>(k) / columns_)};
+        if (HANTEI_DETAIL_LIKELY(k == position_of(latest_))) return latest_;
+        return {static_cast<int>(static_cast<Id>(k) % columns_), static_cast<int>(static_cast<Id>(k) / columns_)};
     }
 
-    HANTEI_DETAIL_INLINE bool is_gone(const Tile& tile) const {
-        return !TileAccess::at(*map_, tile.column, tile.row);
-    }
-    HANTEI_DETAIL_INLINE Hitbox hitbox(const Tile& tile) const { return {map_, tile}; }
-    HANTEI_DETAIL_INLINE static Layers layers(const Tile& /*tile*/) { return {}; }
-    HANTEI_DETAIL_INLINE int id(const Tile& tile) const {
-        return static_cast<int>(position_of(tile.column, tile.row));
+    template <class Visit>
+    bool for_each(std::size_t first, Visit visit) const {
+        for (std::size_t k = first; k < size(); ++k) {
+            if (Tile tile = (*this)[k]; !visit(k, tile)) return false;
+        }
+        return true;
     }
 
     auto elements_from(std::size_t first) const {
         return [this, first](std::size_t k) { return (*this)[first + k]; };
     }
 
-    static void prefetch(std::size_t /*k*/) {}
-    static Span<const std::byte> first_bytes() { return {}; }
-    static void require_unchanged() {}
-    static void require_intact() {}
+    HANTEI_DETAIL_INLINE bool has(const Tile& tile) const { return static_cast<bool>(content(tile)); }
+    HANTEI_DETAIL_INLINE int id(const Tile& tile) const { return static_cast<int>(position_of(tile)); }
+
+    template <class Outer>
+    HANTEI_DETAIL_INLINE static PlacedTile<Outer> hitbox(const Outer& outer, const Tile& tile) {
+        return {outer, tile};
+    }
+
+    // Calls `visit(chain)` for the maps that make one solid with this one, and for this one.
+    template <class Outer, class Visit>
+    HANTEI_DETAIL_INLINE static bool for_each_layer(const Outer& outer, const Visit& visit) {
+        return visit(outer);
+    }
 
 private:
-    const Map* map_;
+    HANTEI_DETAIL_INLINE Id position_of(const Tile& tile) const {
+        return static_cast<Id>(tile.row) * columns_ + static_cast<Id>(tile.column);
+    }
+
+    const TileMap<T, TileAt>* map_;
     Id columns_;
     mutable Tile latest_{0, 0};
 };
 
 template <class T, class TileAt>
-inline constexpr bool is_tile_map<TileMap<T, TileAt>> = true;
+struct TileMapKind {
+    static constexpr bool is_joined = false, has_grid = true;
 
-template <class Map>
-class Operand<Map, std::enable_if_t<is_tile_map<std::remove_const_t<Map>>>> {
-    template <class T, class TileAt>
-    static TileAccessor<T, TileAt> accessor_of(const TileMap<T, TileAt>& map) {
-        return TileAccessor<T, TileAt>(map);
+    template <bool AsOne>
+    static constexpr bool require() {
+        return true;
     }
 
-public:
-    using Accessor = decltype(accessor_of(std::declval<Map&>()));
-    using View = ViewOf<Aabb<typename Accessor::Coordinate>[1]>;  // A stand-in that can be read.
-    static constexpr bool is_indexed = false;
-
-    HANTEI_DETAIL_INLINE explicit Operand(const Map& map) : map_(map) {}
-
-    HANTEI_DETAIL_INLINE Accessor accessor() const { return Accessor(map_); }
-
-    template <class Bounds>
-    static auto source(const Accessor& accessor) {
-        return Source<typename Accessor::Coordinate>::template of<Bounds>(accessor);
+    HANTEI_DETAIL_INLINE static TileReader<T, TileAt> open(const TileMap<T, TileAt>& map) {
+        return TileReader<T, TileAt>(map);
     }
+};
 
-private:
-    const Map& map_;
+template <class T, class TileAt>
+struct SetKind<TileMap<T, TileAt>> : TileMapKind<T, TileAt> {};
+template <class T, class TileAt>
+struct SetKind<const TileMap<T, TileAt>> : TileMapKind<T, TileAt> {};
+
+// A map is searched by its cells, so it can only be moved as a whole.
+template <class Given, class Inner>
+struct Decorated<Aspect::position, Given, Inner, true> : Inner {
+    static_assert(has_xy<Given>, "hantei: at() moves a tile map as a whole; pass one vector");
+    using Grid = TileGrid<Raw<typename Inner::Number>>;
+
+    const Given* position;
+    Grid moved = Inner::grid().moved_by(raw_vector<typename Inner::Number>(*position));
+
+    HANTEI_DETAIL_INLINE const Grid& grid() const { return moved; }
+};
+
+template <class Given, class Inner>
+struct Decorated<Aspect::motion, Given, Inner, true> : Inner {
+    static constexpr bool has_motion = true;
+    const Given* step;
+
+    HANTEI_DETAIL_INLINE auto motion(Tile& tile) const {
+        Tile first{0, 0};
+        const auto own = value_for(*step, tile), of_map = value_for(*step, first);
+        if (raw_value(own.x) < raw_value(of_map.x) || raw_value(of_map.x) < raw_value(own.x) ||
+            raw_value(own.y) < raw_value(of_map.y) || raw_value(of_map.y) < raw_value(own.y))
+            fail("hantei: the tiles of a map have different motions; give it one, and join a map for each");
+        return own;
+    }
 };
 
 }  // namespace detail
 
-/// A set over the game's own tile array, which is neither copied nor indexed. It serves on either side of any
-/// check, and in every query. Its objects are `Tile`s, row by row, and tile (0, 0) starts at `origin`. Off
+/// A set over the game's own tile array, which is neither copied nor indexed. It serves in every call, and
+/// takes every wrapper. Its objects are `Tile`s, row by row, and tile (0, 0) starts at `origin`. Off
 /// the map there are no tiles. `tile_size` and `origin` are any vectors of one coordinate type.
 ///
 /// `tile_at(column, row)` takes `int`s, and gives whether the tile is full, or a `std::optional` of any
@@ -218,7 +226,7 @@ template <class Columns, class Rows, class Size, class TileAt, class T = detail:
                   "int row) { return ...; }");
     if constexpr (is_callable && detail::require_number<T>()) {
         static_assert(detail::TileKind<detail::Bare<std::invoke_result_t<const TileAt&, int, int>>>::is_known,
-                      "hantei: tile_at must give a bool, or a std::optional of a shape");
+                      "hantei: tile_at must give a bool, or a std::optional of a shape; compare a tile's number with that of an empty one");
         if constexpr (detail::is_given<detail::ShapeOfTile<TileAt>>)
             static_assert(detail::require_shapes<detail::ShapeOfTile<TileAt>, Vec2<T>>());
         const Vec2<double> counts{static_cast<double>(columns), static_cast<double>(rows)};
@@ -229,7 +237,7 @@ template <class Columns, class Rows, class Size, class TileAt, class T = detail:
                 "into several maps");
         const Vec2<detail::Raw<T>> size = detail::raw_vector<T>(tile_size),
                                    start = detail::raw_vector<T>(origin);
-        return detail::TileAccess::make<T>(
+        return TileMap<T, TileAt>(
             {{static_cast<int>(columns), size.x, start.x}, {static_cast<int>(rows), size.y, start.y}},
             std::move(tile_at));
     }

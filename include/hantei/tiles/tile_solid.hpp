@@ -37,79 +37,97 @@ private:
 };
 
 // The tile is on the map.
-template <class T, class TileAt>
+template <class Reader>
 struct PlacedTile {
-    static constexpr bool is_full = !is_given<ShapeOfTile<TileAt>>;
+    using T = typename Reader::Number;
+    static constexpr bool is_full = !is_given<typename Reader::Shape>;
 
-    const TileMap<T, TileAt>* map;
+    Reader map;
     Tile tile;
 
     // As `detail::for_each_form`, in the world. A full tile is there even if it has been dug out.
     template <class Visit>
     HANTEI_DETAIL_RELEASE_INLINE bool for_each_form(const Visit& visit) const {
-        const TileGrid<Raw<T>>& grid = TileAccess::grid(*map);
         if constexpr (is_full) {
-            return visit(grid.cell(tile.column, tile.row));
+            return visit(map.grid().cell(tile.column, tile.row));
         } else {
-            const auto& shape = TileAccess::at(*map, tile.column, tile.row);
+            const auto& shape = map.content(tile);
             return !shape || detail::for_each_form(*shape, everywhere<T>, visit,
-                                                   Translator<T, IntoCell<T>>(grid, tile.column, tile.row));
+                                                   Translator<T, IntoCell<T>>(map.grid(), tile.column, tile.row));
         }
     }
 };
 
-template <class T, class TileAt>
-struct Neighbours<PlacedTile<T, TileAt>> {
-    using Placed = PlacedTile<T, TileAt>;
+// A tile's neighbours are in its own map, and in those that are joined with it. Cells can stand in for shapes
+// only where all those maps have the same ones.
+template <class Reader>
+struct Neighbours<PlacedTile<Reader>> {
+    using Placed = PlacedTile<Reader>;
+    using T = typename Placed::T;
 
     template <class Visit>
     static bool for_each_form(const Placed& own, const Aabb<Raw<T>>& region, const Visit& visit) {
-        const TileGrid<Raw<T>>& grid = TileAccess::grid(*own.map);
-        return grid.for_each_in(
-            grid.places_of(region), [] { return Band{}; },
-            [&](int column, int row) {
-                return !TileAccess::at(*own.map, column, row) ||
-                       Placed{own.map, {column, row}}.for_each_form(visit);
-            });
+        return own.map.for_each_layer(own.map, [&](const auto& map) {
+            return map.grid().for_each_in(
+                map.grid().places_of(region), [] { return Band{}; },
+                [&](int column, int row) {
+                    Tile tile{column, row};
+                    return !is_live(map, tile) || map.hitbox(map, tile).for_each_form(visit);
+                });
+        });
     }
 
     static Vec2<Precise<T>> cell(const Placed& own) {
-        const TileGrid<Raw<T>>& grid = TileAccess::grid(*own.map);
-        return vec2_cast<Precise<T>>(Vec2<Raw<T>>{grid.x.size(), grid.y.size()});
+        return vec2_cast<Precise<T>>(Vec2<Raw<T>>{own.map.grid().x.size(), own.map.grid().y.size()});
     }
 
     static Cover cover_at(const Placed& own, const Vec2<Precise<T>>& point) {
-        const TileGrid<Raw<T>>& grid = TileAccess::grid(*own.map);
-        const int column = grid.x.line_at(point.x), row = grid.y.line_at(point.y);
-        if (!has_tile(own, column, row)) return Cover::empty;
-        const auto leaves_room = [&]([[maybe_unused]] const auto& form) {
-            if constexpr (is_box<Bare<decltype(form)>>) return form != grid.cell(column, row);
-            return true;
-        };
-        return Placed::is_full || !Placed{own.map, {column, row}}.for_each_form(leaves_room) ? Cover::full
-                                                                                             : Cover::partial;
+        Cover most = Cover::empty;
+        const bool are_aligned = own.map.for_each_layer(own.map, [&](const auto& map) {
+            const TileGrid<Raw<T>>& grid = map.grid();
+            Tile tile{grid.x.line_at(point.x), grid.y.line_at(point.y)};
+            const auto leaves_room = [&]([[maybe_unused]] const auto& form) {
+                if constexpr (is_box<Bare<decltype(form)>>) return form != grid.cell(tile.column, tile.row);
+                return true;
+            };
+            if (has_tile(map, tile)) {
+                const auto placed = map.hitbox(map, tile);
+                most = larger(most, placed.is_full || !placed.for_each_form(leaves_room) ? Cover::full : Cover::partial);
+            }
+            return is_aligned(own, map);
+        });
+        return are_aligned ? most : Cover::partial;
     }
 
     // A full tile's face is exposed if the cell before it is empty.
     HANTEI_DETAIL_RELEASE_INLINE static bool is_open_face(const Placed& own, const Vec2<Real<T>>& normal) {
         if (!Placed::is_full || (normal.x != 0 && normal.y != 0)) return false;
-        return !has_tile(own, own.tile.column - static_cast<int>(normal.x),
-                         own.tile.row - static_cast<int>(normal.y));
+        const Tile before{own.tile.column - static_cast<int>(normal.x), own.tile.row - static_cast<int>(normal.y)};
+        return own.map.for_each_layer(own.map, [&](const auto& map) HANTEI_DETAIL_INLINE_LAMBDA {
+            return is_aligned(own, map) && !has_tile(map, before);
+        });
     }
 
 private:
-    HANTEI_DETAIL_RELEASE_INLINE static bool has_tile(const Placed& own, int column, int row) {
-        return column >= 0 && column < own.map->columns() && row >= 0 && row < own.map->rows() &&
-               TileAccess::at(*own.map, column, row);
+    template <class Map>
+    HANTEI_DETAIL_RELEASE_INLINE static bool has_tile(const Map& map, Tile tile) {
+        return map.grid().has(tile.column, tile.row) && is_live(map, tile);
+    }
+
+    template <class Map>
+    HANTEI_DETAIL_RELEASE_INLINE static bool is_aligned(const Placed& own, const Map& map) {
+        return &map.grid() == &own.map.grid() || map.grid().is_aligned_with(own.map.grid());
     }
 };
 
 }  // namespace detail
 
-template <class T, class TileAt>
-struct ShapeTraits<detail::PlacedTile<T, TileAt>> {
-    HANTEI_DETAIL_RELEASE_INLINE static Aabb<T> bounds(const detail::PlacedTile<T, TileAt>& placed) {
-        return placed.map->cell(placed.tile);
+template <class Reader>
+struct ShapeTraits<detail::PlacedTile<Reader>> {
+    using T = typename Reader::Number;
+
+    HANTEI_DETAIL_RELEASE_INLINE static Aabb<T> bounds(const detail::PlacedTile<Reader>& placed) {
+        return detail::from_raw<T>(placed.map.grid().cell(placed.tile.column, placed.tile.row));
     }
 };
 

@@ -1,0 +1,133 @@
+// The one interface through which queries, the mover and checks search a set, and the search of a set that has
+// no structure.
+//
+// A search offers the objects that may be answers, each at most once. The caller's own tests then decide, so
+// every structure gives the same answers. A search shares nothing that it writes without synchronising, so
+// threads may search one set at once. `SearchOf<Reader, Bounds>` is made from a reader, finds objects by the
+// boxes that `Bounds` gives, and has:
+//
+//   overlap(probe, visit)        calls visit(j, element) for those that touch the probe's box
+//   within(probe, limit, visit)  the same, for at least those that a cast reaches by the time `limit`, or that
+//                                lie within that distance. `visit` may lower the limit.
+//   overlap_in_order(probe, scratch, deliver)
+//                                calls deliver(ids) with the first kind, in ascending order. That may run a
+//                                game's callbacks. `scratch()` gives memory, and the reader is captured.
+//   invalid()                    the invalid objects that it has skipped
+//
+// A `visit` or a `deliver` ends the search by returning false, and the first two return whether none did. Only
+// an Index offers objects that are deleted. probes.hpp says what a probe has; it is valid.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <type_traits>
+
+#include "../core/hit_buffer.hpp"
+#include "../narrowphase/band.hpp"
+#include "../snapshot/source.hpp"
+
+namespace hantei::detail {
+
+// A box that all answers touch, and the band within it.
+template <class T, bool HasBand>
+class Window {
+public:
+    // An invalid box rules nothing out.
+    HANTEI_DETAIL_INLINE Window(const Aabb<T>& box, [[maybe_unused]] const Band& band)
+        : box_(box), is_valid_(is_valid_box(box)) {
+        if constexpr (HasBand) {
+            if (is_valid_ && band.width < 1) square_.emplace(box);
+            band_ = band;
+        }
+    }
+
+    // A quick test whose yes is certain.
+    HANTEI_DETAIL_INLINE bool misses(const Aabb<T>& box) const {
+        const auto below = [](const T& a, const T& b) { return a < b ? 1 : 0; };
+        const bool is_apart = below(box_.x2, box.x1) + below(box.x2, box_.x1) + below(box_.y2, box.y1) +
+                                  below(box.y2, box_.y1) >
+                              0;
+        if (is_apart) return is_valid_;
+        if constexpr (HasBand) return square_ && square_->misses(band_, box);
+        return false;
+    }
+
+private:
+    Aabb<T> box_;
+    bool is_valid_;
+    Band band_;
+    std::conditional_t<HasBand, std::optional<UnitSquare<T>>, Absent> square_{};
+};
+
+// It looks at every object from the position `first` on.
+template <class Reader, class Bounds>
+class SetSearch<Structure::none, Reader, Bounds> {
+    using T = typename Reader::Coordinate;
+
+public:
+    HANTEI_DETAIL_INLINE explicit SetSearch(const Reader& reader, std::size_t first = 0) : reader_(reader), first_(first) {}
+
+    HANTEI_DETAIL_INLINE const InvalidCount& invalid() const { return invalid_; }
+
+    template <class Probe, class Visit>
+    HANTEI_DETAIL_INLINE bool overlap(const Probe& probe, Visit visit) {
+        const Window<T, Probe::has_band> window(probe.box, Probe::has_band && is_long() ? probe.band() : Band{});
+        return scan([&](Id j, auto& element, const Aabb<T>& box) HANTEI_DETAIL_INLINE_LAMBDA {
+            return window.misses(box) || !boxes_overlap(probe.box, box, Edges::closed) || visit(j, element);
+        });
+    }
+
+    template <class Probe, class Visit>
+    HANTEI_DETAIL_INLINE bool within(const Probe& probe, const Real<T>& limit, Visit visit) {
+        const auto window_for = [&](Real<T> most) {
+            return Window<T, Probe::has_band>(probe.window(most), is_long() ? probe.band(most) : Band{});
+        };
+        Real<T> window_limit = limit;
+        auto window = window_for(limit);
+        return scan([&](Id j, auto& element, const Aabb<T>& box) HANTEI_DETAIL_INLINE_LAMBDA {
+            if (window.misses(box)) return true;
+            if (!visit(j, element)) return false;
+            if (limit < window_limit) window = window_for(window_limit = limit);
+            return true;
+        });
+    }
+
+    template <class Probe, class GetScratch, class Deliver>
+    HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, GetScratch& scratch, Deliver deliver) {
+        HitBuffer<Id> found(scratch());
+        append_overlaps(probe, found);
+        deliver(found.items());
+    }
+
+    template <class Probe>
+    HANTEI_DETAIL_INLINE void append_overlaps(const Probe& probe, HitBuffer<Id>& found) {
+        overlap(probe, [&](Id j, const auto& /*element*/) {
+            found.push_back(j);
+            return true;
+        });
+    }
+
+private:
+    // Working out a band costs about as much as scanning this many objects.
+    static constexpr std::size_t least_banded = 32;
+
+    HANTEI_DETAIL_INLINE bool is_long() const { return reader_.size() - first_ >= least_banded; }
+
+    template <class Visit>
+    HANTEI_DETAIL_INLINE bool scan(Visit visit) {
+        HANTEI_DETAIL_ASSERT(first_ <= reader_.size());
+        return reader_.for_each(first_, [&](std::size_t j, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
+            if (reader_.is_gone(element)) return true;
+            const Aabb<T> box = Bounds{}(reader_, element);
+            if (HANTEI_DETAIL_LIKELY(is_valid_box(box))) return visit(static_cast<Id>(j), element, box);
+            invalid_.add(j);
+            return true;
+        });
+    }
+
+    const Reader& reader_;
+    std::size_t first_;
+    InvalidCount invalid_;
+};
+
+}  // namespace hantei::detail

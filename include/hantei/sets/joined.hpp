@@ -1,0 +1,184 @@
+// Several sets as one.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "view.hpp"
+
+namespace hantei {
+namespace detail {
+
+// Sets of any types.
+template <class... Sets>
+struct JoinedSets : Viewable<JoinedSets<Sets...>> {
+    HANTEI_DETAIL_INLINE explicit JoinedSets(Held<Sets>... each) : sets(std::move(each)...) {}
+
+    std::tuple<Held<Sets>...> sets;
+};
+
+template <class... Sets>
+struct JoinedSetsKind {
+    static constexpr bool is_joined = true, has_grid = (KindOf<Sets>::has_grid || ...);
+
+    template <bool AsOne>
+    static constexpr bool require() {
+        static_assert(!AsOne,
+                      "hantei: joined(a, b, ...) serves queries and moves; check or index each set by itself, "
+                      "or join a range of plain ranges");
+        return !AsOne && (KindOf<Sets>::template require<false>() && ...);
+    }
+
+    static constexpr auto chains() { return (TypeList<>{} | ... | chains_of<std::remove_reference_t<Sets>>()); }
+
+    template <bool GridsOnly, class Visit>
+    HANTEI_DETAIL_INLINE static bool for_each(const JoinedSets<Sets...>& joined, const Visit& visit) {
+        return for_each_at<GridsOnly>(joined, visit, std::index_sequence_for<Sets...>{});
+    }
+
+private:
+    template <bool GridsOnly, class Visit, std::size_t... Each>
+    HANTEI_DETAIL_INLINE static bool for_each_at([[maybe_unused]] const JoinedSets<Sets...>& joined,
+                                                 [[maybe_unused]] const Visit& visit,
+                                                 std::index_sequence<Each...> /*places*/) {
+        return (detail::for_each_chain<GridsOnly>(std::get<Each>(joined.sets).get(), visit) && ...);
+    }
+};
+
+template <class... Sets>
+struct SetKind<JoinedSets<Sets...>> : JoinedSetsKind<Sets...> {};
+template <class... Sets>
+struct SetKind<const JoinedSets<Sets...>> : JoinedSetsKind<Sets...> {};
+
+// The set that an element of a range of sets is, or points at.
+template <class Element>
+auto& member_in(Element& element) {
+    if (is_null(element)) fail("hantei: joined() was given a null pointer; leave it out of the range");
+    return object_of(element);
+}
+
+// A range of sets. If those are ranges, `Flattened` reads it as one.
+template <class Sets>
+struct JoinedRange : Viewable<JoinedRange<Sets>> {
+    using Range = std::remove_reference_t<Sets>;
+    using Member = std::remove_reference_t<decltype(member_in(std::declval<ElementOf<Range>&>()))>;
+
+    explicit JoinedRange(Sets&& each) : sets{Held<Sets>(std::forward<Sets>(each))} {}
+
+    // The elements of all its members, one after another.
+    struct Flattened {
+        Held<Sets> held;
+
+        // A callback may append to a member, which may move its elements. Their places still find them.
+        static constexpr bool has_places = is_random_access<Range> && is_random_access<Member>;
+
+        struct Place {
+            std::uint32_t set, index;
+
+            bool operator==(const Place& other) const { return set == other.set && index == other.index; }
+        };
+
+        struct End {};
+
+        struct Iterator {
+            Range* range;
+            IteratorOf<Range> member;
+            IteratorOf<Member> at{};
+            Place place{};
+
+            decltype(auto) operator*() const { return *at; }
+            bool operator!=(End /*end*/) const { return member != end_of(*range); }
+
+            Iterator& operator++() {
+                ++place.index;
+                return ++at != end_of(member_in(*member)) ? *this : (++member, ++place.set, enter());
+            }
+
+            // Goes on to the first member that has elements.
+            Iterator& enter() {
+                for (place.index = 0; *this != End{}; ++member, ++place.set) {
+                    at = begin_of(member_in(*member));
+                    if (at != end_of(member_in(*member))) break;
+                }
+                return *this;
+            }
+        };
+
+        Iterator begin() const { return Iterator{address_of(held.get()), begin_of(held.get())}.enter(); }
+        static End end() { return {}; }
+
+        decltype(auto) operator[](const Place& place) const {
+            if (place.set >= known_size(held.get())) fail_on_shrunk_set();
+            Member& member = member_in(*(begin_of(held.get()) + std::ptrdiff_t(place.set)));
+            if (place.index >= known_size(member)) fail_on_shrunk_set();
+            return *(begin_of(member) + std::ptrdiff_t(place.index));
+        }
+    } sets;
+};
+
+template <class Sets>
+struct JoinedRangeKind {
+    using Member = typename JoinedRange<Sets>::Member;
+    static constexpr bool is_joined = true, has_grid = KindOf<Member>::has_grid;
+
+    template <bool AsOne>
+    static constexpr bool require() {
+        static_assert(!AsOne || is_range<Member>,
+                      "hantei: in a check or an Index, joined(sets) takes only plain ranges; wrap the joined "
+                      "set instead of its members, or check each by itself");
+        if constexpr (!AsOne || is_range<Member>) return KindOf<Member>::template require<false>();
+        return false;
+    }
+
+    template <class... Earlier>
+    static auto open(const JoinedRange<Sets>& joined, const Earlier&... earlier) {
+        return RangeReader<const decltype(joined.sets)>(joined.sets, earlier...);
+    }
+
+    static constexpr auto chains() { return chains_of<Member>(); }
+
+    template <bool GridsOnly, class Visit>
+    static bool for_each(const JoinedRange<Sets>& joined, const Visit& visit) {
+        for (auto& member : joined.sets.held.get()) {
+            if (!detail::for_each_chain<GridsOnly>(member_in(member), visit)) return false;
+        }
+        return true;
+    }
+};
+
+template <class Sets>
+struct SetKind<JoinedRange<Sets>> : JoinedRangeKind<Sets> {};
+template <class Sets>
+struct SetKind<const JoinedRange<Sets>> : JoinedRangeKind<Sets> {};
+
+}  // namespace detail
+
+/// Several sets as one, for every query and move. They may be of any kinds, and share one coordinate type.
+/// Answers go by set and then by index. `raycast` and `nearest` also say which `set`, counted from 0; a joined
+/// set within another counts as its members. Where the objects differ in type, callbacks and filters are
+/// generic, and the `object` of those two answers is a `std::variant` with one alternative for each type.
+/// Tile maps join without seams.
+///
+/// It holds its sets as a `View` does, and has the same members.
+template <class First, class Second, class... Rest>
+[[nodiscard]] auto joined(First&& first, Second&& second, Rest&&... rest) {
+    using detail::Kept;
+    return detail::JoinedSets<Kept<First>, Kept<Second>, Kept<Rest>...>(
+        detail::kept(std::forward<First>(first)), detail::kept(std::forward<Second>(second)),
+        detail::kept(std::forward<Rest>(rest))...);
+}
+
+/// The same for a range of sets, or of pointers to them, which must outlive the result. If they are plain
+/// ranges it also serves in checks and in an `Index`, where positions run on from one set to the next.
+template <class Sets>
+[[nodiscard]] auto joined(Sets&& sets) {
+    constexpr bool is_range = detail::is_range<std::remove_reference_t<Sets>>;
+    static_assert(is_range, "hantei: joined takes several sets, or one range of sets");
+    detail::require_lasting<Sets>();
+    if constexpr (is_range) return detail::JoinedRange<Sets>(std::forward<Sets>(sets));
+}
+
+}  // namespace hantei
