@@ -16,7 +16,6 @@ struct Arrow {};
 struct Monster {
     int health;
 };
-struct Dead {};
 
 entt::entity spawn(entt::registry& registry, Position position, Size size) {
     const entt::entity entity = registry.create();
@@ -34,17 +33,14 @@ void check_hits(entt::registry& registry, hantei::Checker& checker) {
         const auto& [position, size] = registry.get<Position, Size>(entity);
         return hantei::Aabb<float>::from_xywh(position.x, position.y, size.width, size.height);
     };
-    const auto is_dead = [&](entt::entity entity) { return registry.all_of<Dead>(entity); };
 
-    // A callback tags the dead. They are destroyed after the check.
-    checker.hitcheck(hantei::view(registry.view<Arrow, Position, Size>(), hitbox, is_dead),
-                     hantei::view(registry.view<Monster, Position, Size>(), hitbox, is_dead),
+    // An entity that a callback destroys hits nothing more.
+    checker.hitcheck(hantei::view(registry.view<Arrow, Position, Size>(), hitbox),
+                     hantei::view(registry.view<Monster, Position, Size>(), hitbox),
                      [&](entt::entity arrow, entt::entity monster) {
-                         registry.emplace<Dead>(arrow);
-                         if (--registry.get<Monster>(monster).health == 0) registry.emplace<Dead>(monster);
+                         registry.destroy(arrow);
+                         if (--registry.get<Monster>(monster).health == 0) registry.destroy(monster);
                      });
-    const auto dead = registry.view<Dead>();
-    registry.destroy(dead.begin(), dead.end());
 }
 
 }  // namespace

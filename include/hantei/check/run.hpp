@@ -14,55 +14,50 @@
 namespace hantei::detail {
 
 // One object of a check, as a probe of the other set.
-template <class T>
+template <class Bounds, class Reader>
 struct ObjectProbe {
     static constexpr bool has_band = false;
 
-    const Source<T>& set;
+    const Reader& reader;
     Id id;
-    Aabb<T> box;
+    Aabb<typename Reader::Coordinate> box;
 
     // A band is read from the object, so it serves only while no callback has changed that.
-    HANTEI_DETAIL_NOINLINE Band band() const {
-        if (!set.read_band) return {};
-        const OneBox now(set, id, nullptr);
-        return now.box() && is_valid_box(*now.box()) && are_alike(*now.box(), box) ? set.read_band(set.set, id) : Band{};
-    }
-};
-
-// The boxes of a set, as they are at the start of a check.
-template <class T>
-class BoxList {
-public:
-    HANTEI_DETAIL_INLINE BoxList(const Source<T>& set, Scratch& scratch) : set_(set) {
-        Arena arena = scratch.take(Purpose::snapshots, bytes_for<Aabb<T>>(set.size) + bytes_for<Id>(set.size));
-        boxes_ = arena.take<Aabb<T>>(set.size);
-        ids_ = arena.take<Id>(set.size);
-        count_ = set.size == 0 ? 0 : set.read(set.set, 0, set.size, boxes_, ids_, nullptr);
-    }
-
-    // Calls `visit(probe)` for each valid one until that returns false, and counts all the others.
-    template <class Visit>
-    HANTEI_DETAIL_INLINE InvalidCount for_each(Visit visit) const {
-        InvalidCount invalid;
-        bool goes_on = true;
-        for (std::size_t k = 0; k < count_; ++k) {
-            const ObjectProbe<T> probe{set_, count_ == set_.size ? static_cast<Id>(k) : ids_[k], boxes_[k]};
-            if (HANTEI_DETAIL_UNLIKELY(!is_valid_box(probe.box))) {
-                invalid.add(probe.id);
-            } else if (goes_on) {
-                goes_on = visit(probe);
-            }
+    HANTEI_DETAIL_INLINE Band band() const {
+        if constexpr (Bounds::template has_band<Reader>) {
+            auto&& element = reader[id];
+            if (reader.is_absent(element)) return {};
+            const auto now = Bounds{}(reader, element);
+            if (is_valid_box(now) && are_alike(now, box)) return Bounds::band(reader, element);
         }
-        return invalid;
+        return {};
     }
-
-private:
-    const Source<T>& set_;
-    Aabb<T>* boxes_;
-    Id* ids_;
-    std::size_t count_;
 };
+
+// Calls `visit(probe)` for each object of a set, with the box that it had at the start, until that returns
+// false. It counts all those that are invalid. The box of an `IsSingle` object needs no snapshot.
+template <class Bounds, bool IsSingle, class Reader, class Visit>
+HANTEI_DETAIL_INLINE InvalidCount for_each_probe(const Reader& reader, [[maybe_unused]] Scratch& scratch, Visit visit) {
+    using T = typename Reader::Coordinate;
+    InvalidCount invalid;
+    bool goes_on = true;
+    const auto offer = [&](Id id, const Aabb<T>& box) HANTEI_DETAIL_INLINE_LAMBDA {
+        if (HANTEI_DETAIL_UNLIKELY(!is_valid_box(box))) return invalid.add(id);
+        goes_on = goes_on && visit(ObjectProbe<Bounds, Reader>{reader, id, box});
+    };
+    if constexpr (IsSingle) {
+        HANTEI_DETAIL_ASSERT(reader.size() == 1);
+        if (auto&& element = reader[0]; !reader.is_gone(element)) offer(0, Bounds{}(reader, element));
+    } else {
+        const Source<T> set = source_of<Bounds>(reader);
+        Arena arena = scratch.take(Purpose::snapshots, bytes_for<Aabb<T>>(set.size) + bytes_for<Id>(set.size));
+        Aabb<T>* const boxes = arena.take<Aabb<T>>(set.size);
+        Id* const ids = arena.take<Id>(set.size);
+        const std::size_t count = set.size == 0 ? 0 : set.read(set.set, 0, set.size, boxes, ids, nullptr);
+        for (std::size_t k = 0; k < count; ++k) offer(count == set.size ? static_cast<Id>(k) : ids[k], boxes[k]);
+    }
+    return invalid;
+}
 
 // The two sets of a check, ready to be read. Unless `Pairs` is two_sets, both are one set.
 template <Pairing Pairs, class A, class B>
@@ -99,7 +94,7 @@ public:
             search_second(delivery, result);
         } else if constexpr (has_two && ReaderA::structure == Structure::grid) {
             search_first(delivery, result);
-        } else if constexpr (has_two && ReaderB::structure == Structure::index) {
+        } else if constexpr (has_two && ReaderA::structure == Structure::none && ReaderB::structure == Structure::index) {
             a_.size() == 1 && !context_.hooks ? search_second(delivery, result) : join(delivery, order, result);
         } else {
             join(delivery, order, result);
@@ -113,14 +108,13 @@ private:
     using BoundsOf = typename decltype(AnyDelivery::test)::Bounds;
 
     template <class AnyDelivery>
-    HANTEI_DETAIL_NOINLINE void search_second(AnyDelivery& given, Result& result) {
+    HANTEI_DETAIL_INLINE void search_second(AnyDelivery& given, Result& result) {
         using Bounds = BoundsOf<AnyDelivery>;
-        const Source<T> source = source_of<Bounds>(a_);
         // On a copy, the compiler knows that no callback changes it.
         AnyDelivery delivery = given;
         SearchOf<decltype(delivery.b), Bounds> search(delivery.b);
         const auto scratch = [this]() -> Scratch& { return scratch_; };
-        const auto search_for = [&](const ObjectProbe<T>& probe) HANTEI_DETAIL_INLINE_LAMBDA {
+        const auto search_for = [&](const ObjectProbe<Bounds, ReaderA>& probe) HANTEI_DETAIL_INLINE_LAMBDA {
             bool goes_on = true;
             search.overlap_in_order(probe, scratch, [&](Span<Id> ids) HANTEI_DETAIL_INLINE_LAMBDA {
                 if (ids.size > 1) ids = keep_hits(delivery, probe, ids);
@@ -129,15 +123,15 @@ private:
             });
             return goes_on;
         };
-        report_invalid(BoxList<T>(source, scratch_).for_each(search_for), 0, result);
+        report_invalid(for_each_probe<Bounds, ReaderB::structure == Structure::index>(a_, scratch_, search_for), 0, result);
         report_invalid(search.invalid(), 1, result);
         given.hits = delivery.hits;
     }
 
     // A search knows neither layers nor any but the closed rule, and the first callback must not turn the
     // other candidates into hits.
-    template <class AnyDelivery>
-    HANTEI_DETAIL_INLINE static Span<Id> keep_hits(const AnyDelivery& delivery, const ObjectProbe<T>& probe, Span<Id> ids) {
+    template <class AnyDelivery, class Probe>
+    HANTEI_DETAIL_INLINE static Span<Id> keep_hits(const AnyDelivery& delivery, const Probe& probe, Span<Id> ids) {
         const Edges edges = delivery.test.template snapshot_edges<ReaderA, ReaderB>();
         if (!ReaderA::has_layers && !ReaderB::has_layers && edges == Edges::closed) return ids;
         auto&& own = delivery.a[probe.id];
@@ -153,10 +147,9 @@ private:
     template <class AnyDelivery>
     void search_first(AnyDelivery& delivery, Result& result) {
         using Bounds = BoundsOf<AnyDelivery>;
-        const Source<T> source = source_of<Bounds>(b_);
         SearchOf<ReaderA, Bounds> search(a_);
         HitBuffer<Pair> pairs(scratch_, Purpose::pairs, Purpose::pieces);
-        const InvalidCount invalid = BoxList<T>(source, scratch_).for_each([&](const ObjectProbe<T>& probe) {
+        const InvalidCount invalid = for_each_probe<Bounds, false>(b_, scratch_, [&](const auto& probe) {
             return search.overlap(probe, [&](Id i, const auto& /*element*/) {
                 pairs.push_back(make_pair(i, probe.id));
                 return true;

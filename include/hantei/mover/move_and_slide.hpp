@@ -139,9 +139,10 @@ HANTEI_DETAIL_RELEASE_INLINE bool are_valid(const MoveOptions<T>& how) {
 template <class AnySolids, class Normal>
 void report_touch(const AnySolids& solids, std::uint64_t object, const Normal& normal) {
     solids.for_each([&](auto reader, Id number) {
+        using Reader = decltype(reader);
         if (number != first_of(object)) return true;
         reader.for_each_on_touch([&](auto& callback) {
-            if constexpr (require_touch_callback<Bare<decltype(callback)>, decltype(reader)>()) {
+            if constexpr (require_touch_callback<Bare<decltype(callback)>, Reader>()) {
                 if (is_null_callback(callback)) return;
                 with_element(reader, second_of(object), [&](auto& element) { std::invoke(callback, object_of(element), normal); });
             }

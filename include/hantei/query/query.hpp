@@ -304,19 +304,22 @@ private:
                           Callback& callback, Filter& filter) {
         std::sort(found.items().begin(), found.items().end());
         found.keep_first(most);
-        for (const Scored<F>& next : found.items()) {
-            const bool goes_on = members.visit(first_of(next.pair), [&](auto& reader) {
-                const Id j = second_of(next.pair);
-                auto delivery = delivery_to(reader, callback, filter);
-                // The callback for another member may have changed this one.
-                delivery.b.require_intact();
+        const Scored<F>*next = found.items().begin(), *const end = found.items().end();
+        // It delivers as long as the answers are in one member.
+        const auto deliver_run = [&](auto& reader) {
+            const Id number = first_of(next->pair);
+            auto delivery = delivery_to(reader, callback, filter);
+            // The callback for another member may have changed this one.
+            delivery.b.require_intact();
+            for (; next != end && first_of(next->pair) == number && !delivery.rows.is_closed(0); ++next) {
+                const Id j = second_of(next->pair);
                 delivery.deliver_row(0, {&j, 1});
-                reader = delivery.b;
-                result_.hits += delivery.hits;
-                return !delivery.rows.is_closed(0);
-            });
-            if (!goes_on) break;
-        }
+            }
+            reader = delivery.b;
+            result_.hits += delivery.hits;
+            return !delivery.rows.is_closed(0);
+        };
+        for (bool goes_on = true; goes_on && next != end;) goes_on = members.visit(first_of(next->pair), deliver_run);
         return result_;
     }
 

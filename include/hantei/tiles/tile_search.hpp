@@ -26,7 +26,7 @@ public:
         if (invalid().count > 0) return true;
         return grid_.for_each_in(
             grid_.places_of(raw_value(is_swept ? swept_box(probe.box, -motion_) : probe.box)),
-            [&] { return motion_ == Vec2<Real<T>>{} ? probe.band() : Band{}; }, if_there(visit));
+            [&]() HANTEI_DETAIL_INLINE_LAMBDA { return is_swept && motion_ != Vec2<Real<T>>{} ? Band{} : probe.band(); }, if_there(visit));
     }
 
     template <class Probe, class Visit>
