@@ -37,7 +37,9 @@ inline void fill_leaves(const KeyBox* boxes, const Id* ids, Span<BvhNode> leaves
 // The compiler vectorises the inner loop.
 inline void enclose_nodes(Span<const BvhNode> children, BvhNode* parents) {
     KeyBox bounds = no_keys;
-    for (std::size_t k = 0; k < children.size || k % Bvh::width != 0; ++k) {
+    // The loop must not end on a test of `k % Bvh::width`: Clang 14 then takes that remainder for `k` itself.
+    const std::size_t end = (children.size + Bvh::width - 1) / Bvh::width * Bvh::width;
+    for (std::size_t k = 0; k < end; ++k) {
         if (k < children.size) {
             const BvhNode& child = children[k];
             Key x1 = highest<Key>, y1 = highest<Key>, x2 = lowest<Key>, y2 = lowest<Key>;
