@@ -8,8 +8,8 @@ HANTEI_DETAIL_BEGIN_HEADER
 
 #include "broadphase/definitions.hpp"
 #include "check/candidates.hpp"
-#include "mover/definitions.hpp"
 #include "index/definitions.hpp"
+#include "mover/definitions.hpp"
 
 #ifdef HANTEI_SEPARATE_COMPILATION
 template class hantei::detail::Candidates<float>;

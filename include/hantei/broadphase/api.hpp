@@ -7,14 +7,14 @@
 namespace hantei::detail {
 inline namespace HANTEI_DETAIL_MODE {
 
-// `simd` must be supported, and neither `best` nor `scalar` unless the build has no vector instructions. The
-// two are apart so that a program which never asks for the scalar kernels does not compile them.
+// `simd` is a supported instruction set with vectors, or `scalar` in a build that has none. These are two
+// functions so that a program which never asks for the scalar kernels does not compile them.
 HANTEI_DETAIL_API const Kernels& vector_kernels(Simd simd);
 HANTEI_DETAIL_API const Kernels& scalar_kernels();
 
-// Whether it pays to cull a set of `many` objects that is checked against `few`, and if so, how.
-// `first_of_many` are some of its boxes. `arena` has `CullMap::bytes_per_object` for each of the many, and
-// must outlive `out`.
+// Returns whether it pays to cull a set of `many` objects that is checked against `few`, and if so writes the
+// way to `out`. `first_of_many` are some of the large set's boxes. `arena` has `CullMap::bytes_per_object`
+// for each of its objects, and must outlive `out`.
 HANTEI_DETAIL_API bool plan_cull(const Kernels& kernels, const Boxes& few, const Boxes& first_of_many,
                                  std::size_t many, Encoding encoding, Arena arena, Cull& out);
 
@@ -32,11 +32,11 @@ HANTEI_DETAIL_API bool find_pairs(const Problem& problem, const Settings& settin
 
 // As `search`, but it may leave out the pairs in which one box misses the other's band. The keys are not
 // ranks.
-HANTEI_DETAIL_API bool search_in_pieces(PairSearch search, const Problem& problem, const Bands& bands,
-                                        const Settings& settings, TakeScratch take, Receiver receive);
+HANTEI_DETAIL_API bool search_in_pieces(PairSearch search, const Problem& problem, const Settings& settings,
+                                        TakeScratch take, Receiver receive);
 
-// For `Problem::join_by_layers`.
-HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, const Sides& sides,
+// As `join.run`, but it may leave out the pairs that the problem's layers rule out.
+HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, const JoinSets& sets,
                                       Arena arena);
 
 }  // namespace HANTEI_DETAIL_MODE
@@ -45,10 +45,8 @@ HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, 
 HANTEI_DETAIL_INLINE const Kernels& best_kernels() {
 #ifdef HANTEI_FORCE_SIMD
     static const Kernels& best = best_simd() == Simd::scalar ? scalar_kernels() : vector_kernels(best_simd());
-#elif defined(HANTEI_DETAIL_X86) || defined(HANTEI_DETAIL_NEON) || defined(HANTEI_DETAIL_WASM)
-    static const Kernels& best = vector_kernels(best_simd());
 #else
-    static const Kernels& best = scalar_kernels();
+    static const Kernels& best = vector_kernels(best_simd());
 #endif
     return best;
 }

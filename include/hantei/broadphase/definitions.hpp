@@ -13,19 +13,8 @@ namespace hantei::detail {
 inline namespace HANTEI_DETAIL_MODE {
 
 HANTEI_DETAIL_API const Kernels& vector_kernels([[maybe_unused]] Simd simd) {
-#ifdef HANTEI_DETAIL_AVX
-    if (simd == Simd::avx512) return avx512::kernel_table;
-    if (simd == Simd::avx2) return avx2::kernel_table;
-#endif
-#if defined(HANTEI_DETAIL_X86)
-    return sse2::kernel_table;
-#elif defined(HANTEI_DETAIL_NEON)
-    return neon::kernel_table;
-#elif defined(HANTEI_DETAIL_WASM)
-    return wasm::kernel_table;
-#else
-    return scalar::kernel_table;
-#endif
+    HANTEI_DETAIL_ASSERT(simd != Simd::best && supported(simd));
+    return HANTEI_DETAIL_VECTOR_TABLE(simd, kernel_table);
 }
 
 HANTEI_DETAIL_API const Kernels& scalar_kernels() { return scalar::kernel_table; }
@@ -45,18 +34,20 @@ HANTEI_DETAIL_API void encode_boxes(const Kernels& kernels, const RawBoxes& raw,
 
 HANTEI_DETAIL_API bool find_pairs(const Problem& problem, const Settings& settings, TakeScratch take,
                                   Receiver receive) {
+    HANTEI_DETAIL_ASSERT(!problem.a.lookup && !problem.b.lookup);
+    HANTEI_DETAIL_ASSERT(problem.a.boxes.count <= problem.a.size && problem.b.boxes.count <= problem.b.size);
     Search(problem, settings, take, receive).run();
     return true;
 }
 
-HANTEI_DETAIL_API bool search_in_pieces(PairSearch search, const Problem& problem, const Bands& bands,
-                                        const Settings& settings, TakeScratch take, Receiver receive) {
-    return split_and_search(search, problem, bands, settings, take, receive);
+HANTEI_DETAIL_API bool search_in_pieces(PairSearch search, const Problem& problem, const Settings& settings,
+                                        TakeScratch take, Receiver receive) {
+    return split_and_search(search, problem, settings, take, receive);
 }
 
-HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, const Sides& sides,
+HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, const JoinSets& sets,
                                       Arena arena) {
-    LayeredJoin::run(problem, join, sides, arena);
+    LayeredJoin::run(problem, join, sets, arena);
 }
 
 }  // namespace HANTEI_DETAIL_MODE

@@ -4,15 +4,15 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "../core/arena.hpp"
 #include "../core/layers.hpp"
+#include "../core/memory.hpp"
 #include "join.hpp"
 #include "sample.hpp"
 #include "tuning.hpp"
 
 namespace hantei::detail {
 
-// One side's boxes, grouped by layer and mask.
+// One set's boxes, grouped by layer and mask.
 class LayerGroups {
 public:
     static Bytes bytes(std::size_t count) {
@@ -37,13 +37,14 @@ public:
             ++runs_;
         }
         for (std::size_t group = 0; group < size_; ++group) start_[group + 1] += start_[group];
+        HANTEI_DETAIL_ASSERT(start_[size_] == boxes.count);
     }
 
     std::size_t size() const { return size_; }
     const Layers& layers(std::size_t group) const { return layers_[group]; }
     double count(std::size_t group) const { return static_cast<double>(start_[group + 1] - start_[group]); }
 
-    // Must come before `boxes`.
+    // Makes each group's boxes consecutive, as `boxes` needs them.
     void sort(Arena& arena) {
         if (runs_ == size_) return;
         BoxStore store = BoxStore::take(arena, boxes_.count);
@@ -63,8 +64,8 @@ public:
     }
 
 private:
-    // Each pair of a layer and a mask has a group, up to this many. Beyond that, boxes share a group for the
-    // lowest bit of their layer, which allows what any of them allows.
+    // Each combination of a layer and a mask has a group, up to this many. Beyond that, boxes whose layers
+    // have the same lowest bit share a group, which meets all that any of them meets.
     static constexpr std::size_t most_exact_groups = 191, most_groups = most_exact_groups + 64;
     static constexpr unsigned slot_bits = 9;
 
@@ -78,6 +79,7 @@ private:
                                    ? exact_[slot]
                                    : shared_[layers.layer == 0 ? 0 : lowest_bit(layers.layer)];
         if (number == 0) {
+            HANTEI_DETAIL_ASSERT(size_ < smaller(boxes_.count, most_groups));
             layers_[size_] = layers;
             start_[++size_] = 0;
             number = static_cast<std::uint8_t>(size_);
@@ -92,30 +94,33 @@ private:
     Layers* layers_;
     std::uint32_t* start_;
     std::size_t size_ = 0, runs_ = 0;
-    std::uint8_t exact_[1U << slot_bits] = {},
-                              shared_[64] = {};  // Each holds a group + 1. The first is a hash table.
+
+    // Each entry is a group's number plus 1, or 0 for none.
+    std::uint8_t exact_[1U << slot_bits] = {};  // A hash table.
+    std::uint8_t shared_[64] = {};              // By the lowest bit of the layer.
 };
 
-// Halves the lists of groups until all of a part may meet, or none.
+// Halves the two lists of groups until either all pairs of groups in a part may meet, or none. The former are
+// joined.
 class LayeredJoin {
 public:
     // Some pairs that the masks rule out may be found too.
-    static void run(const Problem& problem, const Join& join, const Sides& sides, Arena arena) {
-        if (!arena.fits(LayerGroups::bytes(sides.a.count) + LayerGroups::bytes(sides.b.count)))
-            return join.run(sides, arena);
+    static void run(const Problem& problem, const Join& join, const JoinSets& sets, Arena arena) {
+        if (!arena.fits(LayerGroups::bytes(sets.a.count) + LayerGroups::bytes(sets.b.count)))
+            return join.run(sets, arena);
         const Arena whole = arena;
-        LayerGroups a(sides.a, problem.a.layers, arena);
-        LayerGroups b(sides.b, problem.b.layers, arena);
-        const LayeredJoin layered(join, a, sides.is_self ? a : b);
+        LayerGroups a(sets.a, problem.a.layers, arena);
+        LayerGroups b(sets.b, problem.b.layers, arena);
+        const LayeredJoin layered(join, a, sets.is_self ? a : b);
         const Range all_a{0, a.size()};
         const Range all_b{0, layered.b_.size()};
         const double allowed = layered.share_allowed(all_a, all_b);
         if (allowed == 1 ||
-            (allowed > tuning::least_allowed_share && !has_many_forbidden_overlaps(problem, sides)))
-            return join.run(sides, whole);
+            (allowed > tuning::least_allowed_share && !has_many_forbidden_overlaps(problem, sets)))
+            return join.run(sets, whole);
         a.sort(arena);
         b.sort(arena);
-        layered.join_groups(all_a, all_b, sides.is_self, arena);
+        layered.join_groups(all_a, all_b, sets.is_self, arena);
     }
 
 private:
@@ -129,14 +134,15 @@ private:
 
     LayeredJoin(const Join& join, const LayerGroups& a, const LayerGroups& b) : join_(join), a_(a), b_(b) {}
 
-    // As in a cloud of bullets that ignore each other.
-    static bool has_many_forbidden_overlaps(const Problem& problem, const Sides& sides) {
-        const double forbidden = estimate_pairs(sides.a, sides.is_self ? sides.a : sides.b,
+    // Whether many boxes overlap although their layers do not meet, as in a cloud of bullets.
+    static bool has_many_forbidden_overlaps(const Problem& problem, const JoinSets& sets) {
+        const double forbidden = estimate_pairs(sets.a, sets.is_self ? sets.a : sets.b,
                                                 [&](Id i, Id j) { return !problem.layers_allow(i, j); });
-        return forbidden > tuning::most_forbidden_per_box * static_cast<double>(sides.count());
+        return forbidden > tuning::most_forbidden_per_box * static_cast<double>(sets.count());
     }
 
-    // Exactly 0 for none and 1 for all.
+    // The share of these groups' pairs of boxes that may meet. It is exactly 0 for none and exactly 1 for
+    // all.
     double share_allowed(Range of_a, Range of_b) const {
         double allowed = 0, excluded = 0;
         for (std::size_t p = of_a.first; p < of_a.last; ++p) {
@@ -153,8 +159,10 @@ private:
         if (allowed == 0) return;
         if (allowed == 1) {
             const Boxes a = a_.boxes(of_a.first, of_a.last);
-            join_.run(is_self ? Sides::within(a) : Sides::between(a, b_.boxes(of_b.first, of_b.last)), arena);
+            join_.run(is_self ? JoinSets::within(a) : JoinSets::between(a, b_.boxes(of_b.first, of_b.last)),
+                      arena);
         } else if (is_self) {
+            HANTEI_DETAIL_ASSERT(of_a.size() > 1);
             join_groups(of_a.front(), of_a.front(), true, arena);
             join_groups(of_a.back(), of_a.back(), true, arena);
             join_groups(of_a.front(), of_a.back(), false, arena);

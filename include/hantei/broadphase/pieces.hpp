@@ -8,20 +8,19 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <utility>
 
-#include "../core/band.hpp"
+#include "../core/bits.hpp"
 #include "../core/result.hpp"
 #include "../core/sort.hpp"
 #include "problem.hpp"
-#include "set_sample.hpp"
+#include "sample.hpp"
 #include "tuning.hpp"
 
 namespace hantei::detail {
 
-// More than the keys between these two coordinates are rounded by.
+// An upper bound on how far rounding to a key moves a coordinate from `low` to `high`.
 inline double key_error(double low, double high, KeyKind kind) {
     return kind == KeyKind::floats ? 0x1p-20 * larger(-low, high) : 2;
 }
@@ -29,20 +28,23 @@ inline double key_error(double low, double high, KeyKind kind) {
 // Splits boxes that are to be tested against a set.
 class Splitter {
 public:
-    // `thickness` is the share of their bounds' width that the set's own shapes fill.
-    Splitter(const SetSample& others, KeyKind kind, double thickness = 1)
+    // `others` is a sample of that set, and `band_width` the mean width of its own shapes' bands.
+    Splitter(const SetSample& others, KeyKind kind, double band_width = 1)
         : others_(others),
           kind_(kind),
           length_(tuning::piece_spacings * larger(std::sqrt(others.x.extent * others.y.extent / others.count),
-                                                  thickness * smaller(others.x.typical, others.y.typical))) {}
+                                                  band_width * smaller(others.x.typical, others.y.typical))) {
+    }
 
     // A quick test, which spares most boxes the working out of their bands.
     HANTEI_DETAIL_INLINE bool is_large(const KeyBox& box) const {
         const double least = tuning::least_pieces * length_;
-        return HANTEI_DETAIL_UNLIKELY(size(box, Axis::x) >= least) && size(box, Axis::y) >= least;
+        return HANTEI_DETAIL_UNLIKELY(extent_of(box, Axis::x, kind_) >= least) &&
+               extent_of(box, Axis::y, kind_) >= least;
     }
 
-    // How many pieces a large box should become. More would add probes and save few candidates.
+    // How many pieces a large box should become. With more, the extra probes would cost more than the
+    // candidates that they save.
     std::size_t count(const KeyBox& box, const Band& band) const {
         const Key infinity = infinity_bits<float>;
         if (kind_ == KeyKind::floats &&
@@ -50,14 +52,16 @@ public:
             return 1;
         const double candidates =
             others_.count * covered(box, Axis::x, others_.x) * covered(box, Axis::y, others_.y);
-        const double wanted = smaller(smaller(size(box, Axis::x), size(box, Axis::y)) / length_,
-                                      candidates / tuning::candidates_per_piece);
+        const double wanted =
+            smaller(smaller(extent_of(box, Axis::x, kind_), extent_of(box, Axis::y, kind_)) / length_,
+                    candidates / tuning::candidates_per_piece);
         const double pieces = smaller(smaller<double>(wanted, 2 / band.width), tuning::most_pieces);
         return pieces < tuning::least_pieces ? 1 : static_cast<std::size_t>(pieces);
     }
 
     // Piece `k` of `count`. Along each axis, the pieces' ends all ascend or all descend.
     KeyBox piece(const KeyBox& box, const Band& band, std::size_t k, std::size_t count) const {
+        HANTEI_DETAIL_ASSERT(k < count && band.width < 1);
         const double step = (1.0 - band.width) / static_cast<double>(count), length = step + band.width;
         const double x = step * static_cast<double>(k),
                      y = step * static_cast<double>(band.rises ? k : count - 1 - k);
@@ -66,10 +70,6 @@ public:
     }
 
 private:
-    HANTEI_DETAIL_INLINE double size(const KeyBox& box, Axis axis) const {
-        return value_of(box.high(axis), kind_) - value_of(box.low(axis), kind_);
-    }
-
     // The share of the set's extent that the box covers.
     double covered(const KeyBox& box, Axis axis, const AxisSample& sample) const {
         const double start = value_of(sample.start, kind_);
@@ -78,7 +78,8 @@ private:
                sample.extent;
     }
 
-    // At this share of the box's size, and further `outward` by more than keys are rounded.
+    // The key at this share of the box's extent. To allow for rounding, it is moved a little in the direction
+    // `outward`, which is 1 or -1, but it stays within the box.
     Key key_at(const KeyBox& box, Axis axis, double share, double outward) const {
         const double low = value_of(box.low(axis), kind_), high = value_of(box.high(axis), kind_);
 
@@ -127,28 +128,30 @@ private:
 // One side of a check, with its long diagonals in pieces.
 class SplitSide {
 public:
-    // For each box of a side that has pieces, and for each piece in the search.
+    // What `split` takes for each box that it gives, and what the search then takes for each extra one.
     static constexpr std::size_t bytes_per_box =
-                                     sizeof(KeyBox) + 2 * sizeof(Id) + sizeof(Layers) + sizeof(Band),
-                                 bytes_per_piece = 128;
+        sizeof(KeyBox) + 2 * sizeof(Id) + sizeof(Layers) + sizeof(Band);
+    static constexpr std::size_t bytes_per_piece = 128;
 
-    SplitSide(const ProblemSide& side, const BandSource& bands, const ProblemSide& other,
-              const Bands::Side& of_other, KeyKind kind)
-        : side_(side), bands_(bands) {
-        const std::size_t others = other.lookup ? other.size : other.boxes.count;
-        if (!bands.read || side.lookup || others < tuning::least_split_against) return;
-        const SetSample sample = other.lookup ? *of_other.sample : sample_set(other.boxes, kind);
+    // A side that stays whole.
+    explicit SplitSide(const ProblemSide& side) : side_(side) {}
+
+    // Decides which boxes are worth splitting for a search against `other`.
+    void plan(const ProblemSide& other, KeyKind kind) {
+        if (!side_.bands.read || side_.lookup || other.boxes.count < tuning::least_split_against) return;
+        const SetSample sample = other.sample ? *other.sample : sample_set(other.boxes, kind);
         if (sample.count == 0 || !has_large(Splitter(sample, kind, 0))) return;
-        splitter_.emplace(sample, kind, other.lookup ? 1 : thickness(other.boxes, of_other.source));
-        for (std::size_t k = 0; k < side.boxes.count; ++k) extra_ += pieces_of(k).count - 1;
+        splitter_.emplace(sample, kind, mean_band_width(other));
+        for (std::size_t k = 0; k < side_.boxes.count; ++k) extra_ += pieces_of(k).count - 1;
     }
 
     // How many more boxes it has than before.
     std::size_t extra() const { return extra_; }
     std::size_t boxes() const { return extra_ == 0 ? 0 : side_.boxes.count; }
 
-    // Makes do with this share of the extra boxes.
+    // Splits more coarsely, so that only this share of the extra boxes is made.
     void reduce(double share) {
+        HANTEI_DETAIL_ASSERT(0 <= share && share < 1);
         share_ = share;
         extra_ = static_cast<std::size_t>(share * static_cast<double>(extra_) + 1) * (extra_ > 0 ? 1 : 0);
     }
@@ -182,13 +185,13 @@ public:
         }
         HANTEI_DETAIL_ASSERT(store.count <= most);
         owners_ = owners;
-        return {{store.box, store.id, store.count, true}, store.count, {layers}, nullptr};
+        return {{store.box, store.id, store.count, true}, store.count, {layers}, {}};
     }
 
     // The object of a box that `split` gave.
     HANTEI_DETAIL_INLINE Id owner(Id id) const { return owners_ ? side_.boxes.id[owners_[id]] : id; }
 
-    // For that object, if it is in pieces.
+    // The test of that object's band, if the object was split.
     std::optional<BandTest> band_test(Id id, KeyKind kind) const {
         if (!owners_ || bands_used_[owners_[id]].width >= 1) return std::nullopt;
         return BandTest(side_.boxes.box[owners_[id]], bands_used_[owners_[id]], kind);
@@ -207,24 +210,23 @@ private:
         return false;
     }
 
-    static double thickness(const Boxes& boxes, const BandSource& bands) {
-        if (!bands.read) return 1;
-        const Sampler positions(small_sample, boxes.count);
+    static double mean_band_width(const ProblemSide& side) {
+        if (!side.bands.read) return 1;
+        const Sampler positions(small_sample, side.boxes.count);
         double sum = 0;
-        for (std::size_t k = 0; k < small_sample; ++k) sum += bands(boxes.id[positions[k]]).width;
+        for (std::size_t k = 0; k < small_sample; ++k) sum += side.bands(side.boxes.id[positions[k]]).width;
         return sum / small_sample;
     }
 
     HANTEI_DETAIL_INLINE Pieces pieces_of(std::size_t position) const {
         const KeyBox& box = side_.boxes.box[position];
         if (!splitter_->is_large(box)) return {1, {}};
-        const Band band = bands_(side_.boxes.id[position]);
+        const Band band = side_.bands(side_.boxes.id[position]);
         return {1 + static_cast<std::size_t>(share_ * static_cast<double>(splitter_->count(box, band) - 1)),
                 band};
     }
 
     const ProblemSide& side_;
-    BandSource bands_;
     std::optional<Splitter> splitter_;
     std::size_t extra_ = 0;
     double share_ = 1;
@@ -236,31 +238,29 @@ private:
 class PieceMerger {
 public:
     static Bytes bytes(std::size_t columns) {
-        return 2 * bytes_for<Id>(columns) + bytes_for<std::uint64_t>(columns / 64 + 1);
+        return 2 * bytes_for<Id>(columns) + bytes_for<std::uint64_t>(words_for(columns));
     }
 
-    // `keys_of_b` are by id, or null.
-    PieceMerger(const SplitSide& a, const SplitSide& b, const Problem& problem, const KeyBox* keys_of_b,
-                Arena arena, Receiver receive)
+    PieceMerger(const SplitSide& a, const SplitSide& b, const Problem& problem, Arena arena, Receiver receive)
         : a_(a),
           b_(b),
-          keys_of_b_(keys_of_b),
+          keys_of_b_(problem.b.boxes.ids_are_positions ? problem.b.boxes.box : nullptr),
           kind_(problem.kind),
           is_one_set_(problem.pairing != Pairing::two_sets),
           receive_(receive),
           row_{arena.take<Id>(problem.b.size), arena.take<Id>(problem.b.size), 0},
-          is_in_row_(arena.take<std::uint64_t>(problem.b.size / 64 + 1)) {
-        std::memset(is_in_row_, 0, (problem.b.size / 64 + 1) * sizeof *is_in_row_);
-    }
+          is_in_row_(arena.take_zeroed<std::uint64_t>(words_for(problem.b.size))) {}
 
-    Receipt operator()(const Batch& batch) {
+    BatchResult operator()(const Batch& batch) {
+        HANTEI_DETAIL_ASSERT(batch.is_sorted);
         for (std::size_t k = 0; k < batch.pairs.count && !has_stopped_; ++k) {
             const Id i = a_.owner(batch.pairs.i[k]), j = b_.owner(batch.pairs.j[k]);
+            HANTEI_DETAIL_ASSERT(i_ == no_row || i_ <= i);
             if (i != i_) finish_row();
             i_ = i;
             latest_piece_ = batch.pairs.i[k];
             if (has_bit(is_in_row_, j) || (is_one_set_ && i == j)) continue;
-            is_in_row_[j / 64] |= std::uint64_t{1} << j % 64;
+            set_bit(is_in_row_, j);
             row_.j[row_.count++] = j;
             if (keys_of_b_) HANTEI_DETAIL_PREFETCH(keys_of_b_ + j);
         }
@@ -277,14 +277,14 @@ public:
                 keys_of_b_ ? a_.band_test(latest_piece_, kind_) : std::nullopt)
             row = keep_if(row, [test = *band, keys = keys_of_b_](Id j) { return !test.misses(keys[j]); });
         if (row.size == 0) return;
-        sort_by_key(row, row_.i, [](Id j) { return j; });
+        sort_by_key(row, row_.i);
         for (Id& i : Span<Id>{row_.i, row.size}) i = i_;
         has_stopped_ = receive_({{row_.i, row_.j, row.size}, true}).stops;
     }
 
 private:
     const SplitSide &a_, &b_;
-    const KeyBox* keys_of_b_;
+    const KeyBox* keys_of_b_;  // By id, or null if they are not stored so.
     KeyKind kind_;
     bool is_one_set_;
     Receiver receive_;
@@ -295,12 +295,12 @@ private:
 };
 
 // See `search_in_pieces` in api.hpp.
-inline bool split_and_search(PairSearch search, const Problem& problem, const Bands& bands, Settings settings,
-                             TakeScratch take, Receiver receive) {
+inline bool split_and_search(PairSearch search, const Problem& problem, Settings settings, TakeScratch take,
+                             Receiver receive) {
     const bool has_two_sets = problem.pairing == Pairing::two_sets;
-    SplitSide a(problem.a, bands.a.source, problem.b, bands.b, problem.kind);
-    SplitSide second(problem.b, has_two_sets ? bands.b.source : BandSource{}, problem.a, bands.a,
-                     problem.kind);
+    SplitSide a(problem.a), second(problem.b);
+    a.plan(problem.b, problem.kind);
+    if (has_two_sets) second.plan(problem.a, problem.kind);
     const SplitSide& b = has_two_sets ? second : a;
 
     // The pieces get half of what is allowed for pairs.
@@ -321,8 +321,7 @@ inline bool split_and_search(PairSearch search, const Problem& problem, const Ba
     split.a = a.split(arena);
     split.b = has_two_sets ? second.split(arena) : split.a;
     split.keeps_order = true;
-    PieceMerger merger(a, b, problem, problem.b.boxes.ids_are_positions ? problem.b.boxes.box : bands.b.keys,
-                       take(Purpose::piece_rows, PieceMerger::bytes(problem.b.size)), receive);
+    PieceMerger merger(a, b, problem, take(Purpose::piece_rows, PieceMerger::bytes(problem.b.size)), receive);
     if (!search(split, settings, take, Receiver(&merger))) return false;
     merger.finish_row();
     return true;

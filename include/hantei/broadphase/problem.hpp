@@ -5,13 +5,12 @@
 #include <cstdint>
 #include <optional>
 
-#include "../core/band.hpp"
+#include "../core/edges.hpp"
 #include "../core/executor.hpp"
 #include "../core/function_ref.hpp"
 #include "../core/layers.hpp"
 #include "../core/scratch.hpp"
 #include "keys.hpp"
-#include "quantiser.hpp"
 
 namespace hantei::detail {
 
@@ -19,7 +18,6 @@ struct Kernels;  // The inner loops for one instruction set.
 class Lookup;    // What an Index searches.
 class Join;
 struct SetSample;
-struct Sides;
 
 // How raw boxes, which are four floats or four 32-bit integers, become keys.
 struct Encoding {
@@ -28,7 +26,7 @@ struct Encoding {
     Key high_offset;
 };
 
-// Raw boxes that follow each other in a set, less those that are deleted.
+// The raw boxes of consecutive objects in a set, without those that are deleted.
 struct RawBoxes {
     // Objects are read this many at a time, so that their boxes are still in the first cache when they are
     // encoded.
@@ -43,16 +41,16 @@ struct RawBoxes {
 
 // Where a box of a large set may start and still touch a small set. cull.hpp explains it.
 struct CullMap {
-    static constexpr unsigned step_bits = 3;  // Sizes are measured in eighths of a cell.
+    static constexpr unsigned step_bits = 3;
 
-    // What to set aside for a set of this many.
+    // The room that a map gets, for each object of the large set.
     static constexpr std::size_t bytes_per_object = 2;
 
     const std::uint8_t* cells = nullptr;  // 1 or 0 for each, row by row. Null if there is no map.
-    Quantiser x, y;                       // To steps.
-    Key reach_x = 0, reach_y = 0;  // In steps: how far a box may reach past its start and still be judged.
+    Quantiser x, y;                       // From keys to steps, of which a cell has 2^`step_bits`.
+    Key most_width = 0, most_height = 0;  // In steps. The map cannot judge a larger box, which is kept.
     std::uint32_t columns = 0;
-    std::uint32_t marked_cell = 0;  // One past the last row, which is always 1.
+    std::uint32_t marked_cell = 0;  // An extra cell after the last row, which is always 1.
 };
 
 // How to cull a large set: by a map, or else by windows that a box must touch.
@@ -82,51 +80,8 @@ struct LayerTable {
     HANTEI_DETAIL_INLINE Layers operator[](Id id) const { return by_id ? by_id[id] : Layers{}; }
 };
 
-// Up to this many hits of one probe in a Lookup are found and sorted the short way.
+// Up to this many hits of one probe in a Lookup are found and sorted without scratch memory.
 inline constexpr std::size_t most_few = 127;
-
-struct ProblemSide {
-    Boxes boxes;           // By ascending id.
-    std::size_t size = 0;  // Of the whole set. Memory follows this, so that it is the same in every frame.
-    LayerTable layers;
-    const Lookup* lookup = nullptr;  // In place of the boxes, for an Index that is to be probed.
-};
-
-struct Problem {
-    ProblemSide a, b;  // The same, unless `pairing` is two_sets.
-    Pairing pairing = Pairing::two_sets;
-    KeyKind kind = KeyKind::integers;
-    bool keeps_order = true;  // If not, pairs may come in any order.
-    // What the caller holds for each object, which counts toward the memory bound.
-    std::size_t snapshot_bytes = 0;
-
-    // Set only by checks that have layers, so that other programs do not compile that code.
-    void (*join_by_layers)(const Problem&, const Join&, const Sides&, Arena) = nullptr;
-
-    std::size_t objects() const { return a.size + (pairing == Pairing::two_sets ? b.size : 0); }
-
-    HANTEI_DETAIL_INLINE bool layers_allow(Id i, Id j) const { return may_meet(a.layers[i], b.layers[j]); }
-};
-
-// Reads the band of an object's box.
-struct BandSource {
-    const void* set = nullptr;
-    Band (*read)(const void* set, Id) = nullptr;  // Null if the set cannot have long diagonals.
-
-    Band operator()(Id id) const { return read(set, id); }
-};
-
-// What it takes to split the long diagonals of a problem.
-struct Bands {
-    struct Side {
-        BandSource source;
-        // These two are of an Index.
-        const SetSample* sample = nullptr;
-        const KeyBox* keys = nullptr;  // By id.
-    };
-
-    Side a, b;
-};
 
 enum class Method { brute_force, grid, strips, halves, lookup };
 
@@ -148,8 +103,14 @@ struct PlannerHooks {
     MethodSet disabled;            // Never tried. Brute force cannot be disabled.
     MethodSet used;                // Those that solved the check or a part of it.
     MethodSet abandoned;           // Those that were tried and gave up.
+
+    // Whether `forced` is to be used on plain sets, as every method but a lookup can be.
+    bool forces_join() const { return forced && *forced != Method::lookup && !disabled.has(*forced); }
+
+    void record(Method method, bool has_succeeded) { (has_succeeded ? used : abandoned).add(method); }
 };
 
+// The part of a Checker's options that the broad phase needs.
 struct Settings {
     const Kernels* kernels;
     std::size_t pair_buffer_bytes;
@@ -165,22 +126,107 @@ struct Batch {
 
 inline constexpr Id no_row = highest<Id>;
 
-// What became of a batch.
-struct Receipt {
+// What the callbacks made of a batch.
+struct BatchResult {
     bool stops = false;
     Id closed_row = no_row;  // The latest row that wants no more pairs.
     // The rest of an unsorted batch, after a callback closed a row. It is to come again, sorted and without
     // that row.
     PairSpan undelivered;
 };
+using Receipt = BatchResult;  // TEMPORARY
 
-using Receiver = FunctionRef<Receipt(const Batch&)>;
+using Receiver = FunctionRef<BatchResult(const Batch&)>;
 
-// `Scratch::take`. It is called through a pointer so that code which is compiled once still reports a lack of
-// memory through the game's own HANTEI_ON_ERROR.
-using TakeScratch = FunctionRef<Arena(Purpose, Bytes)>;
+// `Scratch::take` for the broad phase. It is called through a pointer so that code which is compiled once
+// still reports a lack of memory through the game's own HANTEI_ON_ERROR.
+class TakeScratch {
+public:
+    template <class Function>
+    HANTEI_DETAIL_INLINE explicit TakeScratch(Function* take) : take_(take) {}
 
-// Hands over a problem's pairs, or else none and returns false.
+    // Exactly what is asked for. The broad phase chooses its methods by the room that it has, and they decide
+    // the order of `Order::any`, which must not depend on how large a block earlier calls have left.
+    HANTEI_DETAIL_INLINE Arena operator()(Purpose purpose, Bytes bytes) const {
+        return take_(purpose, bytes).front(bytes_for<std::byte>(bytes));
+    }
+
+    // The whole block. Its size may decide how often a search is repeated, but never what the search finds.
+    HANTEI_DETAIL_INLINE Arena at_least(Purpose purpose, Bytes bytes) const { return take_(purpose, bytes); }
+
+private:
+    FunctionRef<Arena(Purpose, Bytes)> take_;
+};
+
+// The boxes that one step of a search pairs: two sets, or one set (`a`, with `b` empty) with itself.
+struct JoinSets {
+    Boxes a, b;
+    bool is_self = false;
+
+    HANTEI_DETAIL_INLINE static JoinSets within(const Boxes& set) { return {set, {}, true}; }
+    HANTEI_DETAIL_INLINE static JoinSets between(const Boxes& a, const Boxes& b) { return {a, b, false}; }
+
+    HANTEI_DETAIL_INLINE std::size_t count() const { return a.count + b.count; }
+    HANTEI_DETAIL_INLINE bool has_no_pairs() const {
+        return is_self ? a.count < 2 : a.count == 0 || b.count == 0;
+    }
+    double possible_pairs() const {
+        return static_cast<double>(a.count) * static_cast<double>(is_self ? a.count / 2 : b.count);
+    }
+};
+
+// How a method's attempt at a join ended. One that fails leaves no pairs behind.
+enum class Outcome { done, unsuitable, out_of_memory };
+
+// Reads the band of an object's box.
+struct BandSource {
+    const void* set = nullptr;
+    Band (*read)(const void* set, Id) = nullptr;  // Null if the set cannot have long diagonals.
+
+    Band operator()(Id id) const {
+        HANTEI_DETAIL_ASSERT(read);
+        return read(set, id);
+    }
+};
+
+// One of a check's two sets.
+struct ProblemSide {
+    Boxes boxes;           // By ascending id.
+    std::size_t size = 0;  // Of the whole set. Memory follows this, so that it is the same in every frame.
+    LayerTable layers;
+    BandSource bands;
+
+    // These two are only for an Index that is to be probed. Its `boxes` are then all its keys by id, valid or
+    // not.
+    const Lookup* lookup = nullptr;
+    const SetSample* sample = nullptr;
+};
+
+struct Problem;
+
+// Hands a problem's pairs to the receiver. If it returns false, it has handed over none.
 using PairSearch = bool (*)(const Problem&, const Settings&, TakeScratch, Receiver);
+
+// The one statement of a check's search. The check sets the first five members, and `Candidates` adds the
+// rest when it has taken the snapshots.
+struct Problem {
+    Pairing pairing = Pairing::two_sets;
+    Edges edges = Edges::closed;  // The rule for the snapshots' boxes. Keys are always compared as closed.
+    bool keeps_order = true;      // If not, pairs may come in any order.
+
+    // Two functions of api.hpp. The first is null unless a set has layers, and the second unless one can have
+    // long diagonals, so that other programs do not compile that code.
+    void (*join_by_layers)(const Problem&, const Join&, const JoinSets&, Arena) = nullptr;
+    bool (*in_pieces)(PairSearch, const Problem&, const Settings&, TakeScratch, Receiver) = nullptr;
+
+    ProblemSide a = {}, b = {};  // The same, unless `pairing` is two_sets.
+    KeyKind kind = KeyKind::integers;
+    std::size_t snapshot_bytes = 0;  // For each object. They count toward the memory bound.
+
+    std::size_t objects() const { return a.size + (pairing == Pairing::two_sets ? b.size : 0); }
+
+    HANTEI_DETAIL_INLINE bool layers_allow(Id i, Id j) const { return may_meet(a.layers[i], b.layers[j]); }
+};
+using Request = Problem;  // TEMPORARY
 
 }  // namespace hantei::detail

@@ -1,4 +1,4 @@
-// Every number in the broad phase that was found by measuring. None can change a result.
+// Every number in the broad phase that was found by measuring. None can change which pairs are found.
 //
 // The names in brackets are the benchmarks that set each: scenes of bench/race, `sizes` for its suite of that
 // name, and cases of the bench_ programs. Most numbers lie on a plateau, where half or twice the value costs
@@ -27,9 +27,8 @@ inline constexpr std::size_t most_grid_boxes = 150'000;
 // [bench_hidden_costs]
 inline constexpr std::size_t targets_per_probe = 8;
 
-// Pairs are handed over about this many at a time, and a row with this many hits goes alone. [pile_2k]
+// Pairs are handed over about this many at a time. [pile_2k]
 inline constexpr std::size_t scan_batch = 256;
-inline constexpr std::size_t own_batch_hits = 64;
 
 // The grid's cells
 
@@ -40,6 +39,9 @@ inline constexpr std::size_t large_sample_boxes = 4096;
 // respawn_4kx500]
 inline constexpr double row_height_self = 12;
 inline constexpr double row_height = 24;
+
+// A point counts as a box of this size, in mean distances between boxes.
+inline constexpr double point_spacings = 1.0 / 16;
 
 // Limits on a row's height and a column's width, in boxes. [islands_100k, crossroads_20k, mixed_100k,
 // horde_10k]
@@ -63,14 +65,10 @@ inline constexpr double entry_cost = 3.5;
 inline constexpr double run_cost = 1.2;
 inline constexpr double step_cost = 2.5;
 
-// A table of this many entries leaves the second cache, so it is prefetched this far ahead while it is
-// written. [uniform_100k, islands_100k]
-inline constexpr std::size_t least_prefetched_entries = 50'000;
-inline constexpr std::size_t entries_ahead = 64;
-
 // The grid's search
 
-// The sweep goes this far without asking whether it must. [uniform_10k]
+// The sweep tests each entry against this many that follow, before it asks whether it must go on.
+// [uniform_10k]
 constexpr std::size_t first_sweep_steps(unsigned lanes) { return lanes == 16 ? 6 : 4; }
 
 // Finding a run costs as much as reading the entries of this many slots. [beams_200x20k, one_infinite_box]
@@ -85,14 +83,15 @@ inline constexpr std::int64_t tests_per_run = 8;
 
 // Strips and workers
 
-// The boxes in a strip that is cut for the cache. [uniform_1m]
+// A strip that is cut to fit the cache gets this many boxes. [uniform_1m]
 inline constexpr std::size_t strip_boxes = 32'000;
 
-// Where a grid has failed: how many strips, unless they would have fewer boxes than this. [bench_layouts]
+// Where a grid has failed, this many strips are cut, unless they would have fewer boxes than this.
+// [bench_layouts]
 inline constexpr std::size_t strips_after_grid = 16;
 inline constexpr std::size_t least_strip_boxes = 512;
 
-// The sample that places the lines. [bench_layouts, bench_threads]
+// The sample that places the lines has this many boxes for each strip. [bench_layouts, bench_threads]
 inline constexpr std::size_t samples_per_strip = 16;
 
 // A line is drawn only once this many boxes have started for each one that crosses it. [thin_pinwheel]
@@ -120,9 +119,10 @@ inline constexpr std::size_t many_per_mapped_box = 16;
 
 // A map fits the first cache, and judges boxes of up to this many cells. [rain_100kx100, digger_500x20k]
 inline constexpr std::size_t most_map_cells = 32'768;
-inline constexpr std::int32_t most_map_reach = 8;
+inline constexpr std::int32_t most_mapped_extent = 8;
 
-// After a batch of which it keeps more than this many, culling pauses for so many. [beams_200x20k]
+// If culling keeps more than this many boxes of a batch, it pauses for this many batches. [beams_200x20k,
+// shooter_2kx200]
 inline constexpr std::size_t most_kept_of_batch = 192;
 inline constexpr std::size_t cull_pause_batches = 16;
 
@@ -134,10 +134,13 @@ inline constexpr std::size_t least_prefetched_bytes = std::size_t{1} << 16;
 // They are split only against a set of this many. [bench_cliffs]
 inline constexpr std::size_t least_split_against = 256;
 
-// A piece's side, in mean distances between that set's boxes; the candidates that it must stand for; and how
-// many a box may become. [bench_cliffs]
+// A piece's shorter side is this many mean distances between that set's boxes. [bench_cliffs]
 inline constexpr double piece_spacings = 2;
+
+// A box gets at most one piece for this many candidates that it would have if it stayed whole. [bench_cliffs]
 inline constexpr double candidates_per_piece = 8;
+
+// A box that is split becomes at least and at most this many pieces. [bench_cliffs]
 inline constexpr double least_pieces = 4;
 inline constexpr double most_pieces = 1024;
 
@@ -155,11 +158,19 @@ inline constexpr std::size_t first_pairs = 64;
 inline constexpr std::size_t first_pairs_per_object = 4;
 inline constexpr std::size_t buffer_growth = 4;
 
-// Before a larger buffer is filled, a sample looks for a crowd. [pile_stop_at_first]
+// Before a buffer for more pairs than this is filled, a sample looks for dense rows. [pile_stop_at_first]
 inline constexpr std::size_t least_sampled_pairs = 16'384;
 
-// When all pairs do not fit, the first page has this part of the rows. After that, a page is meant to fill
-// this share of the buffer, and grows or shrinks by at most this factor. Very few rows are brute force.
+// A row is dense if it hits this many of the sample.
+inline constexpr std::size_t dense_row_hits = 2;
+
+// A whole check is judged by this many rows. Each counts for at most this many hits, so that one huge box
+// does not decide.
+inline constexpr std::size_t density_rows = 24;
+inline constexpr std::size_t most_counted_hits = 12;
+
+// If the pairs do not all fit, the first page has the rows divided by this. After that, a page is meant to
+// fill this share of the buffer, and grows or shrinks by at most this factor. Very few rows are brute force.
 // [growth]
 inline constexpr std::size_t first_page_part = 8;
 inline constexpr double page_fill = 0.75;
@@ -171,16 +182,13 @@ inline constexpr std::size_t least_page_rows = 16;
 // Up to this many pairs get an insertion sort. [sizes]
 inline constexpr std::size_t most_inserted_pairs = 12;
 
-// Beyond this many pairs the sort works in bands of about this many, and several for each worker.
+// Beyond this many pairs the sort works in partitions of about this many, and several for each worker.
 // [uniform_1m, bench_threads]
-inline constexpr std::size_t most_unbanded_pairs = 65'536;
-inline constexpr std::size_t band_pairs = 16'384;
-inline constexpr std::size_t bands_per_worker = 8;
+inline constexpr std::size_t most_unpartitioned_pairs = 65'536;
+inline constexpr std::size_t partition_pairs = 16'384;
+inline constexpr std::size_t partitions_per_worker = 8;
 
-// The counts of more buckets would leave the cache. [horde_10k]
+// The counters of more buckets than this would not fit the cache. [horde_10k]
 inline constexpr std::size_t most_buckets = 32'768;
-
-// A counting sort of this many prefetches where it will write. [uniform_10k]
-inline constexpr std::size_t least_prefetched_scatter = 4096;
 
 }  // namespace hantei::detail::tuning

@@ -7,21 +7,10 @@
 #include <cstdint>
 
 #include "../broadphase/api.hpp"
-#include "../snapshot/coarse_keys.hpp"
-#include "../snapshot/index_data.hpp"
 #include "../snapshot/ranks.hpp"
 #include "../snapshot/snapshot.hpp"
 
 namespace hantei::detail {
-
-// What a check asks of the broad phase.
-struct Request {
-    Pairing pairing;
-    Edges edges;
-    bool keeps_order;
-    decltype(Problem::join_by_layers) join_by_layers;  // Null if neither set has layers.
-    decltype(&search_in_pieces) in_pieces;             // Null if neither can have long diagonals.
-};
 
 // The one exact re-test: keeps the pairs whose true boxes overlapped when the snapshots were taken.
 template <class T>
@@ -37,9 +26,9 @@ HANTEI_DETAIL_NOINLINE PairSpan retest(const PairSpan& pairs, ExactBoxes<T> a, E
     });
 }
 
-// Passes on what is kept of a batch.
-HANTEI_DETAIL_INLINE Receipt hand_over(Receiver receive, const Batch& batch, const PairSpan& kept) {
-    return kept.count == 0 ? Receipt{} : receive({kept, batch.is_sorted});
+// Passes on the pairs that are kept of a batch.
+HANTEI_DETAIL_INLINE BatchResult hand_over(Receiver receive, const Batch& batch, const PairSpan& kept) {
+    return kept.count == 0 ? BatchResult{} : receive({kept, batch.is_sorted});
 }
 
 inline namespace HANTEI_DETAIL_MODE {
@@ -47,13 +36,13 @@ inline namespace HANTEI_DETAIL_MODE {
 template <class T>
 class Candidates {
 public:
-    // Hands the pairs to `receive`, and counts the invalid objects in `result`. Unless the pairing is
-    // two_sets, `b` is `a`.
+    // Completes `problem` from the two sets, hands its pairs to `receive`, and counts the invalid objects in
+    // `result`. Unless the pairing is two_sets, `b` is `a`.
     HANTEI_DETAIL_NOINLINE static void find(const Settings& settings, TakeScratch take, const Source<T>& a,
-                                            const Source<T>& b, const Request& request, Receiver receive,
+                                            const Source<T>& b, Problem& problem, Receiver receive,
                                             Result& result) {
-        Candidates candidates(settings, take, request, a, b);
-        candidates.take_snapshots(a, b);
+        Candidates candidates(settings, take, problem, a, b);
+        candidates.take_snapshots();
         report_invalid(candidates.a_.invalid, 0, result);
         report_invalid(candidates.b_.invalid, 1, result);
 
@@ -63,7 +52,7 @@ public:
                 receive, batch,
                 retest<T>(batch.pairs, {candidates.a_.exact}, {candidates.second().exact}, Edges::open));
         };
-        const Receiver receiver = request.edges == Edges::open ? Receiver(&keep_open) : receive;
+        const Receiver receiver = problem.edges == Edges::open ? Receiver(&keep_open) : receive;
         if constexpr (has_exact_keys<T>) {
             candidates.search(0, receiver);
         } else {
@@ -72,16 +61,21 @@ public:
     }
 
     // The same for two sets of which the larger is an Index, without reading that one. If it returns false it
-    // has done nothing, and `find` must take over.
+    // has handed over nothing, and `find` must take over the same problem.
     HANTEI_DETAIL_NOINLINE static bool look_up(const Settings& settings, TakeScratch take, const Source<T>& a,
-                                               const Source<T>& b, const Request& request, Receiver receive,
+                                               const Source<T>& b, Problem& problem, Receiver receive,
                                                Result& result) {
+        HANTEI_DETAIL_ASSERT(problem.pairing == Pairing::two_sets);
         const bool is_a_indexed = a.size > b.size;
         const IndexData<T>* const index = (is_a_indexed ? a : b).index;
         if (!index || a.size == b.size) return false;
 
+        // A lookup delivers in order. Whether it succeeds can depend on how earlier calls have optimised the
+        // Index, so `find` must give that order too.
+        problem.keeps_order = true;
+
         // An Index's keys follow the closed rule.
-        const bool retests = !has_exact_keys<T> || request.edges != Edges::closed;
+        const bool retests = !has_exact_keys<T> || problem.edges != Edges::closed;
         const Source<T>& source = is_a_indexed ? b : a;
         KeyMap<T> map = index->map;
         Arena arena = take(Purpose::snapshots, Snapshot<T>::bytes(source.size, source.has_layers, retests));
@@ -89,24 +83,18 @@ public:
         probes.reserve(source.size, source.has_layers, retests, arena);
         probes.take(source, *settings.kernels, map, Edges::closed);
 
-        const ProblemSide plain = side(probes, 0), indexed{{}, index->size, {index->layers}, index->lookup};
-        const Problem problem{is_a_indexed ? indexed : plain,
-                              is_a_indexed ? plain : indexed,
-                              Pairing::two_sets,
-                              map.kind(),
-                              true,
-                              0,
-                              request.join_by_layers};
+        (is_a_indexed ? problem.a : problem.b) = index->side();
+        (is_a_indexed ? problem.b : problem.a) = side(probes, source, 0);
+        problem.kind = map.kind();
         const auto filter = [&](const Batch& batch) {
             const ExactBoxes<T> own{probes.exact}, its = index->boxes();
             return hand_over(
                 receive, batch,
-                retest(batch.pairs, is_a_indexed ? its : own, is_a_indexed ? own : its, request.edges));
+                retest(batch.pairs, is_a_indexed ? its : own, is_a_indexed ? own : its, problem.edges));
         };
         const Receiver receiver = retests ? Receiver(&filter) : receive;
-        const bool is_done = request.in_pieces && !map.has_table()
-                                 ? request.in_pieces(index->look_up_pairs, problem, bands_of(a, b, true),
-                                                     settings, take, receiver)
+        const bool is_done = problem.in_pieces && !map.has_table()
+                                 ? problem.in_pieces(index->look_up_pairs, problem, settings, take, receiver)
                                  : index->look_up_pairs(problem, settings, take, receiver);
         if (!is_done) return false;
         report_invalid(is_a_indexed ? index->invalid : probes.invalid, 0, result);
@@ -115,25 +103,27 @@ public:
     }
 
 private:
-    HANTEI_DETAIL_INLINE Candidates(const Settings& settings, TakeScratch take, const Request& request,
+    HANTEI_DETAIL_INLINE Candidates(const Settings& settings, TakeScratch take, Problem& problem,
                                     const Source<T>& a, const Source<T>& b)
-        : settings_(settings), take_(take), request_(request), source_a_(a), source_b_(b) {}
+        : settings_(settings), take_(take), problem_(problem), source_a_(a), source_b_(b) {}
 
     // The rule that the search applies.
     HANTEI_DETAIL_INLINE Edges edges() const {
-        return request_.edges == Edges::open ? Edges::closed : request_.edges;
+        return problem_.edges == Edges::open ? Edges::closed : problem_.edges;
     }
 
-    HANTEI_DETAIL_INLINE bool has_two_sets() const { return request_.pairing == Pairing::two_sets; }
+    HANTEI_DETAIL_INLINE bool has_two_sets() const { return problem_.pairing == Pairing::two_sets; }
     HANTEI_DETAIL_INLINE const Snapshot<T>& second() const { return has_two_sets() ? b_ : a_; }
 
-    HANTEI_DETAIL_INLINE void take_snapshots(const Source<T>& a, const Source<T>& b) {
-        const bool keeps_exact = !has_exact_keys<T> || request_.edges == Edges::open;
+    HANTEI_DETAIL_INLINE void take_snapshots() {
+        const Source<T>&a = source_a_, &b = source_b_;
+        HANTEI_DETAIL_ASSERT(has_two_sets() || a.size == b.size);
+        const bool keeps_exact = !has_exact_keys<T> || problem_.edges == Edges::open;
         KeyMap<T> map;
-        kind_ = map.kind();
-        snapshot_bytes_ =
+        problem_.kind = map.kind();
+        problem_.snapshot_bytes =
             CullMap::bytes_per_object + sizeof(KeyBox) + sizeof(Id) + (keeps_exact ? sizeof(Aabb<T>) : 0) +
-            (request_.join_by_layers ? sizeof(Layers) : 0) + larger(a.handle_bytes, b.handle_bytes);
+            (problem_.join_by_layers ? sizeof(Layers) : 0) + larger(a.handle_bytes, b.handle_bytes);
 
         const bool is_b_larger = b.size >= a.size, may_cull = has_two_sets() && !needs_ranks<T>;
         const Bytes for_map = may_cull ? Bytes{CullMap::bytes_per_object} * larger(a.size, b.size) : 0;
@@ -149,43 +139,33 @@ private:
             Snapshot<T>& snapshot = is_b ? b_ : a_;
             const Snapshot<T>* const few = is_larger && may_cull ? (is_b ? &a_ : &b_) : nullptr;
             snapshot.reserve(source.size, source.has_layers, keeps_exact, arena);
-            snapshot.take(source, *settings_.kernels, map, keeps_exact ? Edges::closed : request_.edges, few,
+            snapshot.take(source, *settings_.kernels, map, keeps_exact ? Edges::closed : problem_.edges, few,
                           arena);
         }
     }
 
-    HANTEI_DETAIL_INLINE static ProblemSide side(const Snapshot<T>& snapshot, std::size_t skipped) {
-        return {
-            snapshot.boxes().slice(skipped, snapshot.store.count), snapshot.size, {snapshot.layers}, nullptr};
+    // Leaves out the first `skipped` boxes.
+    HANTEI_DETAIL_INLINE static ProblemSide side(const Snapshot<T>& snapshot, const Source<T>& source,
+                                                 std::size_t skipped) {
+        return {snapshot.boxes().slice(skipped, snapshot.store.count),
+                snapshot.size,
+                {snapshot.layers},
+                {source.set, source.read_band}};
     }
 
-    static Bands bands_of(const Source<T>& a, const Source<T>& b, bool probes_index) {
-        const auto of = [&](const Source<T>& source) {
-            const IndexData<T>* const index =
-                probes_index && source.size == larger(a.size, b.size) ? source.index : nullptr;
-            return Bands::Side{{source.set, source.read_band},
-                               index ? index->sample : nullptr,
-                               index ? index->keys : nullptr};
-        };
-        return {of(a), of(b)};
-    }
-
-    // Leaves out the first `skipped` boxes of the first set.
+    // Leaves out the first `skipped` rows.
     HANTEI_DETAIL_INLINE void search(std::size_t skipped, Receiver receive) {
-        const ProblemSide a = side(a_, skipped),
-                          b = side(second(), request_.pairing == Pairing::self ? skipped : 0);
-        const Problem problem{
-            a, b, request_.pairing, kind_, request_.keeps_order, snapshot_bytes_, request_.join_by_layers};
-        if (request_.in_pieces && !is_ranked_) {
-            request_.in_pieces(&find_pairs, problem, bands_of(source_a_, source_b_, false), settings_, take_,
-                               receive);
+        problem_.a = side(a_, source_a_, skipped);
+        problem_.b = side(second(), source_b_, problem_.pairing == Pairing::self ? skipped : 0);
+        if (problem_.in_pieces) {
+            problem_.in_pieces(&find_pairs, problem_, settings_, take_, receive);
         } else {
-            find_pairs(problem, settings_, take_, receive);
+            find_pairs(problem_, settings_, take_, receive);
         }
     }
 
-    // Searches by keys that find too much, and re-tests each pair. If they prove too coarse it goes on by
-    // ranks.
+    // Searches by rounded keys, and re-tests each pair. If the keys prove too coarse, it stops, ranks the
+    // coordinates, and searches the remaining rows again.
     HANTEI_DETAIL_NOINLINE void search_and_retest(Receiver receive) {
         bool wants_ranks = needs_ranks<T> || CoarseKeys::are_foreseen(a_, second(), edges());
         CoarseKeys coarse;
@@ -200,10 +180,15 @@ private:
             const PairSpan kept = retest<T>(batch.pairs, {a_.exact}, {second().exact}, edges());
             wants_ranks =
                 batch.is_sorted && coarse.are_shown_by(batch.pairs.count, kept.count, a_.size + b_.size);
-            return wants_ranks ? Receipt{true, no_row, {}} : hand_over(receive, batch, kept);
+            return wants_ranks ? BatchResult{true, no_row, {}} : hand_over(receive, batch, kept);
         };
-        if (!wants_ranks) search(0, Receiver(&filter));
-        if (!wants_ranks) return;
+        if (!wants_ranks) {
+            search(0, Receiver(&filter));
+            if (!wants_ranks) return;
+            // Where it stopped depends on the size of the batches, and so on the memory that earlier calls
+            // have left. That changes nothing if the rest comes in order too.
+            problem_.keeps_order = true;
+        }
         rank();
         const Id* const ids = a_.store.id;
         search(
@@ -223,10 +208,10 @@ private:
                     store.id[store.count++] = id;
             }
         }
-        const Ranker<T> ranker({a_.store, a_.exact}, {b_.store, b_.exact},
-                               take_(Purpose::work, Ranker<T>::bytes(a_.size + b_.size)));
+        const Ranker<T> ranker(a_, b_, take_(Purpose::work, Ranker<T>::bytes(a_.size + b_.size)));
         for (const Axis axis : {Axis::x, Axis::y})
             ranker.rank(axis, [](std::uint32_t rank, const T& /*value*/) { return static_cast<Key>(rank); });
+        // Ranks are whole, so a half-open box is a closed one that ends one rank sooner.
         for (const Snapshot<T>* snapshot : {&a_, &b_}) {
             if (edges() == Edges::closed) break;
             for (KeyBox& box : Span<KeyBox>{snapshot->store.box, snapshot->store.count}) {
@@ -234,21 +219,18 @@ private:
                 --box.y2;
             }
         }
-        kind_ = KeyKind::integers;
-        is_ranked_ = true;
+        problem_.kind = KeyKind::integers;
+        problem_.in_pieces = nullptr;  // Ranks do not keep a diagonal straight.
     }
 
     const Settings& settings_;
     TakeScratch take_;
-    const Request& request_;
+    Problem& problem_;
     const Source<T>&source_a_, &source_b_;
     Snapshot<T> a_, b_;
-    KeyKind kind_ = KeyKind::integers;
-    std::size_t snapshot_bytes_ = 0;
-    bool is_ranked_ = false;
 };
 
-// The usual coordinate types are compiled once too. implementation.hpp has the other half of each line.
+// The usual coordinate types are compiled once too. implementation.hpp instantiates them.
 #ifdef HANTEI_SEPARATE_COMPILATION
 extern template class Candidates<float>;
 extern template class Candidates<double>;
@@ -256,4 +238,5 @@ extern template class Candidates<int>;
 #endif
 
 }  // namespace HANTEI_DETAIL_MODE
+
 }  // namespace hantei::detail

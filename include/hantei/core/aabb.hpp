@@ -1,11 +1,10 @@
-// The two values that everything else is made of.
+// Points and axis-aligned boxes, of which everything else is made.
 #pragma once
 
 #include <type_traits>
 
 #include "lockstep.hpp"
 #include "number.hpp"
-#include "number_traits.hpp"
 
 namespace hantei {
 
@@ -166,6 +165,14 @@ constexpr bool operator!=(const Aabb<T>& p, const Aabb<T>& q) {
 }
 
 namespace detail {
+
+// The strip along one diagonal of its bounds in which a long, thin, slanted shape lies. With the bounds
+// scaled to the unit square, a rising band is where |x - y| <= `width`, and a falling one where |x + y - 1|
+// is.
+struct Band {
+    float width = 1;  // A band of 1 or more covers the whole square.
+    bool rises = true;
+};
 
 template <class T>
 HANTEI_DETAIL_INLINE Vec2<Raw<T>> raw_value(const Vec2<T>& point) {

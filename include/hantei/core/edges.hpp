@@ -3,10 +3,7 @@
 
 #include "aabb.hpp"
 #include "number.hpp"
-
-#ifdef HANTEI_DETAIL_X86
-#include <emmintrin.h>
-#endif
+#include "quad.hpp"
 
 namespace hantei {
 
@@ -25,7 +22,8 @@ enum class Edges {
 
 namespace detail {
 
-// The hardware's `<` is cheap, and right whenever it says yes; only a no needs the exact order.
+// The hardware's `<` is cheap, and is right whenever it is true. It may be wrongly false between denormals,
+// so a false answer is confirmed by the exact order. With fast math, not even a true one rules out a NaN.
 template <class T>
 inline constexpr bool trusts_hardware_less = is_ieee<T> && !HANTEI_DETAIL_FAST_MATH;
 
@@ -41,47 +39,72 @@ HANTEI_DETAIL_INLINE bool is_valid_box(const Aabb<T>& box) {
 // Whether every lower bound is below every upper bound on its axis, by the hardware's `<`.
 template <class T>
 HANTEI_DETAIL_INLINE bool share_area(const Aabb<T>& p, const Aabb<T>& q) {
-    return p.x1 < q.x2 && q.x1 < p.x2 && p.y1 < q.y2 && q.y1 < p.y2 &&  //
-           p.x1 < p.x2 && q.x1 < q.x2 && p.y1 < p.y2 && q.y1 < q.y2;
+    if constexpr (std::is_same_v<T, double>) {
+        const auto low = [](const Aabb<T>& box)
+                             HANTEI_DETAIL_INLINE_LAMBDA { return TwoDoubles::of(box.x1, box.y1); };
+        const auto high = [](const Aabb<T>& box)
+                              HANTEI_DETAIL_INLINE_LAMBDA { return TwoDoubles::of(box.x2, box.y2); };
+        return (low(p).below(high(p)) & low(p).below(high(q)) & low(q).below(high(p)) &
+                low(q).below(high(q))) == 3;
+    } else {
+        return p.x1 < q.x2 && q.x1 < p.x2 && p.y1 < q.y2 && q.y1 < p.y2 &&  //
+               p.x1 < p.x2 && q.x1 < q.x2 && p.y1 < p.y2 && q.y1 < q.y2;
+    }
 }
 
-// Marked pure, so that a loop which may call it still keeps its values in registers.
+// The three rules, for coordinates that `<` orders exactly. A box with swapped corners overlaps nothing.
+template <class T>
+HANTEI_DETAIL_INLINE bool ordered_boxes_overlap(const Aabb<T>& p, const Aabb<T>& q, Edges edges) {
+    const Aabb<T> shared{larger(p.x1, q.x1), larger(p.y1, q.y1), smaller(p.x2, q.x2), smaller(p.y2, q.y2)};
+    if (edges == Edges::closed) return !(shared.x2 < shared.x1) && !(shared.y2 < shared.y1);
+    if (shared.x1 < shared.x2 && shared.y1 < shared.y2) return true;
+    // By the open rule a box without area can still lie inside the other.
+    return edges == Edges::open && !(shared.x2 < shared.x1) && !(shared.y2 < shared.y1) &&  //
+           p.x1 < q.x2 && q.x1 < p.x2 && p.y1 < q.y2 && q.y1 < p.y2;
+}
+
+// For floating boxes that the hardware's `<` cannot decide. It is marked pure so that a loop which may call
+// it still keeps its values in registers.
 template <class T>
 HANTEI_DETAIL_PURE HANTEI_DETAIL_NOINLINE bool boxes_overlap_exactly(const Aabb<T>& p, const Aabb<T>& q,
                                                                      Edges edges) {
-    if (!is_valid_box(p) || !is_valid_box(q)) return false;
-    if (edges == Edges::closed) {
-        return !less(q.x2, p.x1) && !less(p.x2, q.x1) && !less(q.y2, p.y1) && !less(p.y2, q.y1);
+    if constexpr (is_ieee<T>) {
+        const auto ordered = [](const Aabb<T>& box) HANTEI_DETAIL_INLINE_LAMBDA {
+            return Aabb<SignedBits<T>>{ordered_bits(box.x1), ordered_bits(box.y1), ordered_bits(box.x2),
+                                       ordered_bits(box.y2)};
+        };
+        // The bits of a NaN lie beyond those of an infinity. So it either swaps a box's corners, or shows
+        // here.
+        const auto is_in_range = [](const Aabb<SignedBits<T>>& box) HANTEI_DETAIL_INLINE_LAMBDA {
+            return smaller(box.x1, box.y1) >= -infinity_bits<T> && larger(box.x2, box.y2) <= infinity_bits<T>;
+        };
+        const Aabb<SignedBits<T>> p_bits = ordered(p), q_bits = ordered(q);
+        return ordered_boxes_overlap(p_bits, q_bits, edges) && is_in_range(p_bits) && is_in_range(q_bits);
+    } else {
+        return is_valid_box(p) && is_valid_box(q) && ordered_boxes_overlap(p, q, edges);
     }
-    if (!(less(p.x1, q.x2) && less(q.x1, p.x2) && less(p.y1, q.y2) && less(q.y1, p.y2))) return false;
-    return edges == Edges::open ||
-           (less(p.x1, p.x2) && less(q.x1, q.x2) && less(p.y1, p.y2) && less(q.y1, q.y2));
 }
 
-// False if either box is invalid. Laid out for pairs that are expected to overlap.
+// False if either box is invalid. It is fastest for pairs that do overlap, as a check's candidates do.
 template <class T>
 HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<T>& p, const Aabb<T>& q, Edges edges) {
     if constexpr (is_fixed<T>) {
-        return boxes_overlap(raw_value(p), raw_value(q), edges);
-    } else if constexpr (std::is_integral_v<T>) {
-        const T left = larger(p.x1, q.x1), right = smaller(p.x2, q.x2), top = larger(p.y1, q.y1),
-                bottom = smaller(p.y2, q.y2);
-        if (edges == Edges::closed) return left <= right && top <= bottom;
-        if (left < right && top < bottom) return true;
-        return edges == Edges::open && left <= right && top <= bottom &&  //
-               p.x1 < q.x2 && q.x1 < p.x2 && p.y1 < q.y2 && q.y1 < p.y2;
+        return ordered_boxes_overlap(raw_value(p), raw_value(q), edges);
+    } else if constexpr (!std::is_floating_point_v<T>) {
+        return ordered_boxes_overlap(p, q, edges);
     } else {
         if constexpr (trusts_hardware_less<T>) {
             if (HANTEI_DETAIL_LIKELY(share_area(p, q))) return true;
         }
+        // It gets copies, so that the caller's boxes can stay in registers.
         return boxes_overlap_exactly(Aabb<T>(p), Aabb<T>(q), edges);
     }
 }
 
 #ifdef HANTEI_DETAIL_X86
 
-// `lows` has the lower bounds of two boxes, and `highs` their upper bounds. It compares them as integers,
-// which is exact in every mode of the CPU and the compiler.
+// `boxes_overlap_exactly` in one vector. `lows` has the lower bounds of two boxes, and `highs` their upper
+// bounds. They are compared as integers, which is exact in every mode of the CPU and the compiler.
 HANTEI_DETAIL_INLINE bool bounds_overlap_exactly(__m128 lows, __m128 highs, Edges edges) {
 #ifdef __GNUC__
     asm("" : "+x"(lows), "+x"(highs));  // As in bits_of.
@@ -106,11 +129,11 @@ HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<float>& p, const Aabb<float>&
     const auto p4 = bit_cast<__m128>(p), q4 = bit_cast<__m128>(q);
     const __m128 lows = _mm_movelh_ps(p4, q4), highs = _mm_movehl_ps(q4, p4);
     if constexpr (trusts_hardware_less<float>) {
-        // Each lower bound must be below both upper bounds on its axis. A NaN among those ends up in one of
-        // its two lanes.
+        // Each lower bound must be below the lesser of the two upper bounds on its axis. That minimum is
+        // taken in both orders, so that a NaN survives in one of the two lanes.
         const __m128 bounds =
             _mm_min_ps(_mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(highs), 0x4e)), highs);
-        // Under any other rule the four bits cannot equal this, which spares a branch on the rule.
+        // All four bits for the closed rule. For the others no mask equals it, which spares a branch.
         const int closed_hit = 0xf + 0x10 * static_cast<int>(edges);
         const __m128 at_most = _mm_cmple_ps(_mm_add_ps(lows, _mm_set1_ps(denormal_bias)), bounds);
         if (HANTEI_DETAIL_LIKELY(_mm_movemask_ps(at_most) == closed_hit)) return true;
@@ -119,18 +142,17 @@ HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<float>& p, const Aabb<float>&
     return bounds_overlap_exactly(lows, highs, edges);
 }
 
-#if !HANTEI_DETAIL_FAST_MATH
-HANTEI_DETAIL_INLINE bool boxes_overlap(const Aabb<double>& p, const Aabb<double>& q, Edges edges) {
-    const __m128d p_low = _mm_set_pd(p.y1, p.x1), p_high = _mm_set_pd(p.y2, p.x2);
-    const __m128d q_low = _mm_set_pd(q.y1, q.x1), q_high = _mm_set_pd(q.y2, q.x2);
-    const __m128d p_below = _mm_and_pd(_mm_cmplt_pd(p_low, p_high), _mm_cmplt_pd(p_low, q_high));
-    const __m128d q_below = _mm_and_pd(_mm_cmplt_pd(q_low, p_high), _mm_cmplt_pd(q_low, q_high));
-    return HANTEI_DETAIL_LIKELY(_mm_movemask_pd(_mm_and_pd(p_below, q_below)) == 3) ||
-           boxes_overlap_exactly(Aabb<double>(p), Aabb<double>(q), edges);
-}
-#endif
-
 #endif
 
 }  // namespace detail
+
+/// Whether two boxes overlap by the rule `edges`; false if either is invalid. It is exact for every
+/// coordinate type, and is the test that a check of boxes applies. `<hantei/shapes.hpp>` adds all other pairs
+/// of shapes.
+template <class T>
+[[nodiscard]] HANTEI_DETAIL_INLINE bool overlaps(const Aabb<T>& p, const Aabb<T>& q,
+                                                 Edges edges = Edges::closed) {
+    return detail::boxes_overlap(p, q, edges);
+}
+
 }  // namespace hantei

@@ -10,14 +10,14 @@
 #include <type_traits>
 
 #include "number.hpp"
-#include "number_traits.hpp"
 
 // <cmath> would take longer to compile than all the rest of <hantei/types.hpp>.
 #ifndef __GNUC__
 #include <cmath>
 #endif
 
-// Where a float or a vector of them lives. WebAssembly, the x87 unit and MSVC 2022 do not fuse by themselves.
+// The `asm` constraint for a float or a vector of them. WebAssembly, the x87 unit and MSVC 2022 need none,
+// since they do not fuse by themselves.
 #if !defined(__GNUC__) || defined(__wasm__) || (defined(__i386__) && !defined(__SSE2_MATH__))
 #elif defined(__SSE2_MATH__)
 #define HANTEI_DETAIL_FLOAT_PLACE "+x"
@@ -33,7 +33,7 @@ namespace hantei::detail {
 template <class T>
 using Precise = std::conditional_t<std::is_same_v<T, long double>, long double, double>;
 
-// The value itself, at no cost, but the compiler no longer knows that it is a product. GCC has no pragma that
+// Returns the value at no cost, but hides from the compiler that it is a product. GCC has no pragma that
 // would do this for an inlined function, and a flag would be the user's to set.
 template <class V>
 HANTEI_DETAIL_INLINE V unfused(V product) {
@@ -84,7 +84,7 @@ HANTEI_DETAIL_INLINE F square_root(F value) {
 #endif
 }
 
-// The nearest whole number, and of two the larger. It saturates, and is 0 for a NaN or below zero.
+// Rounds to the nearest whole number, and a half upward. It saturates, and gives 0 for a NaN or a negative.
 constexpr std::uint64_t rounded_size(double size) {
     if (!(size > 0)) return 0;
     if (size >= 0x1p64) return highest<std::uint64_t>;

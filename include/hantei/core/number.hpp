@@ -1,15 +1,73 @@
-// Exact order for every coordinate type. Floating values are compared by their bits, because -ffast-math
-// removes NaN tests and a CPU in flush-to-zero mode takes denormals for zero.
+// Coordinate types: which there are, and an exact order for each. Floating values are compared by their bits,
+// because -ffast-math removes NaN tests and a CPU in flush-to-zero mode takes denormals for zero.
 #pragma once
 
 #include <cstdint>
 #include <cstring>
 #include <limits>
 #include <type_traits>
+#include <utility>
 
 #include "config.hpp"
+#include "meta.hpp"
 
-namespace hantei::detail {
+namespace hantei {
+
+/// Specialise this for a fixed-point type, which then works in every shape, check and query, exactly as its
+/// raw integers would. The type also needs a default constructor, comparisons, `+` and `-`.
+///
+///     static std::int32_t raw(Fix);        // Keeps the order, and is 0 for zero.
+///     static Fix from_raw(std::int32_t);
+///
+/// Motions may be of that type too. Depths, distances, points of contact and motions of other types are in
+/// raw units.
+template <class T, class Enable = void>
+struct NumberTraits {};
+
+namespace detail {
+
+template <class T>
+using TraitsRaw = decltype(NumberTraits<T>::raw(std::declval<const T&>()));
+
+template <class T>
+inline constexpr bool is_fixed = compiles<TraitsRaw, T>;
+
+// Whether geometry can compute with a T, and whether it then does so in integers.
+template <class T>
+inline constexpr bool is_number = std::is_arithmetic_v<T> || is_fixed<T>;
+template <class T>
+inline constexpr bool is_whole = std::is_integral_v<T> || is_fixed<T>;
+
+// The type that a T is computed with.
+template <class T>
+using Raw = std::conditional_t<is_fixed<T>, std::int32_t, T>;
+
+template <class T>
+HANTEI_DETAIL_INLINE constexpr Raw<T> raw_value(const T& value) {
+    if constexpr (is_fixed<T>) {
+        return NumberTraits<T>::raw(value);
+    } else {
+        return value;
+    }
+}
+
+template <class T>
+HANTEI_DETAIL_INLINE constexpr T from_raw(const Raw<T>& value) {
+    if constexpr (is_fixed<T>) {
+        return NumberTraits<T>::from_raw(value);
+    } else {
+        return value;
+    }
+}
+
+// Returns true for a type that geometry can use. Any other gets one readable compile error.
+template <class T>
+constexpr bool require_number() {
+    static_assert(is_number<T>,
+                  "hantei: a number type of your own serves only to overlap boxes and points; for other "
+                  "shapes, contacts, times and distances, specialise hantei::NumberTraits for it");
+    return is_number<T>;
+}
 
 template <class T>
 inline constexpr bool is_ieee = std::is_floating_point_v<T> &&
@@ -82,12 +140,13 @@ HANTEI_DETAIL_INLINE bool less(const T& a, const T& b) {
     }
 }
 
-// A CPU may take denormals for zero, so its `a <= b` can be wrong between two of them. `a + denormal_bias <=
-// b` cannot be wrongly true, and for any `a` that is not next to zero it is the same test.
+// A CPU may take denormals for zero, so its `a <= b` can be wrongly true between two of them. The test
+// `a + denormal_bias <= b` cannot, and unless `a` is next to zero it gives the same answer as `a <= b`.
 inline constexpr float denormal_bias = 0x1p-125F;
 
 // The type of distances, times and normals for coordinates of type T.
 template <class T>
 using Real = std::conditional_t<std::is_floating_point_v<T>, T, double>;
 
-}  // namespace hantei::detail
+}  // namespace detail
+}  // namespace hantei

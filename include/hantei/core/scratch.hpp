@@ -1,17 +1,18 @@
-// The memory of one call: the stack while it lasts, then blocks that a Checker keeps for its next call.
+// The memory of one call. It comes from the stack while that lasts, and then from blocks that a Checker keeps
+// for its next call.
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <cstring>
 #include <new>
 #include <utility>
 
-#include "arena.hpp"
-#include "block.hpp"
 #include "memory.hpp"
 
 namespace hantei::detail {
 
-// A block is reused for one purpose only, so that each settles at that purpose's size.
+// A block is reused for one purpose only, so it soon has the size which that purpose needs.
 enum class Purpose {
     first_handles,
     second_handles,
@@ -24,16 +25,10 @@ enum class Purpose {
     more_results
 };
 
-// Blocks not in use. A call inside a callback finds the outer call's blocks gone, and so gets its own.
+// The blocks that a Checker keeps between calls. A call takes those that it uses out of the pool, so one that
+// a callback makes meanwhile gets blocks of its own.
 class BlockPool {
 public:
-    // Lives at the start of the block that it owns.
-    struct Node {
-        Node* next;
-        Purpose purpose;
-        Block block;
-    };
-
     BlockPool() = default;
     BlockPool(BlockPool&& other) noexcept : first_(std::exchange(other.first_, nullptr)) {}
     BlockPool& operator=(BlockPool&& other) noexcept {
@@ -41,35 +36,55 @@ public:
         return *this;
     }
     ~BlockPool() {
-        while (first_) destroy(pop());
+        while (first_) destroy(std::exchange(first_, first_->next));
     }
 
-    bool empty() const { return !first_; }
-    void push(Node* node) { node->next = std::exchange(first_, node); }
-    Node* pop() { return std::exchange(first_, first_->next); }
+    // This pool's block for `purpose`, with at least `bytes`. If it has none, it takes one from `others`, and
+    // if there is none there or the block is too small, it allocates one.
+    HANTEI_DETAIL_NOINLINE Arena acquire(Purpose purpose, Bytes bytes, BlockPool& others,
+                                         const Memory& memory) {
+        Node* node = extract(purpose);
+        if (!node) node = others.extract(purpose);
+        if (node && !node->arena().fits(bytes)) destroy(std::exchange(node, nullptr));
+        if (!node) {
+            Block block(memory, bytes_for<Node>(1) + bytes + bytes / headroom_divisor);
+            void* const place = block.arena().take<Node>(1);
+            node = ::new (place) Node{nullptr, purpose, std::move(block)};
+        }
+        push(node);
+        HANTEI_DETAIL_ASSERT(node->arena().fits(bytes));
+        return node->arena();
+    }
 
-    // Null if there is none.
+    void give_all_to(BlockPool& other) {
+        while (first_) other.push(std::exchange(first_, first_->next));
+    }
+
+private:
+    // A block gets 4% more than is asked for, so that a set which grows a little in each frame does not
+    // allocate in each frame.
+    static constexpr Bytes headroom_divisor = 25;
+
+    // It lives at the start of the block that it owns.
+    struct Node {
+        Node* next;
+        Purpose purpose;
+        Block block;
+
+        Arena arena() const { return block.arena().after(bytes_for<Node>(1)); }
+    };
+
+    void push(Node* node) { node->next = std::exchange(first_, node); }
+
+    // Returns null if there is no block for this purpose.
     Node* extract(Purpose purpose) {
         Node** link = &first_;
         while (*link && (*link)->purpose != purpose) link = &(*link)->next;
         return *link ? std::exchange(*link, (*link)->next) : nullptr;
     }
 
-    static Node* create(const Memory& memory, Purpose purpose, Bytes bytes) {
-        Block block(memory, bytes_for<Node>(1) + bytes);
-        Node* place = block.arena().take<Node>(1);
-        return ::new (static_cast<void*>(place)) Node{nullptr, purpose, std::move(block)};
-    }
-
     HANTEI_DETAIL_NOINLINE static void destroy(Node* node) { const Block last_owner(std::move(node->block)); }
 
-    static Arena arena_of(const Node& node) {
-        Arena arena = node.block.arena();
-        arena.take<Node>(1);
-        return arena;
-    }
-
-private:
     Node* first_ = nullptr;
 };
 
@@ -80,14 +95,15 @@ public:
     Scratch(const Scratch&) = delete;
     Scratch& operator=(const Scratch&) = delete;
     ~Scratch() {
-        while (!held_.empty()) pool_.push(held_.pop());
+        held_.give_all_to(pool_);
         HANTEI_DETAIL_UNPOISON(stack_, sizeof stack_);
     }
 
-    // At least `bytes`. Asking again for the same purpose ends the life of the earlier answer.
+    // Returns at least `bytes`. Asking again for the same purpose invalidates the earlier arena.
     HANTEI_DETAIL_INLINE Arena take(Purpose purpose, Bytes bytes) {
         bytes = bytes_for<std::byte>(bytes);
-        if (bytes > sizeof stack_ - stack_used_) return take_block(purpose, bytes).poisoned();
+        if (bytes > sizeof stack_ - stack_used_)
+            return held_.acquire(purpose, bytes, pool_, memory_).poisoned();
         const Arena arena(stack_ + stack_used_, static_cast<std::size_t>(bytes));
         stack_used_ += static_cast<std::size_t>(bytes);
         return arena.poisoned();
@@ -101,19 +117,6 @@ public:
 private:
     static constexpr std::size_t stack_bytes = 8192;
 
-    // 4% more than is asked for spares a set that grows a little each frame from allocating each
-    // frame.
-    static constexpr Bytes headroom_divisor = 25;
-
-    HANTEI_DETAIL_NOINLINE Arena take_block(Purpose purpose, Bytes bytes) {
-        BlockPool::Node* node = held_.extract(purpose);
-        if (!node) node = pool_.extract(purpose);
-        if (node && !BlockPool::arena_of(*node).fits(bytes)) BlockPool::destroy(std::exchange(node, nullptr));
-        if (!node) node = BlockPool::create(memory_, purpose, bytes + bytes / headroom_divisor);
-        held_.push(node);
-        return BlockPool::arena_of(*node);
-    }
-
     alignas(cache_line) std::byte stack_[stack_bytes];
     std::size_t stack_used_ = 0;
     BlockPool& pool_;
@@ -121,13 +124,91 @@ private:
     BlockPool held_;
 };
 
-// For a call that has no Checker. It holds the blocks until it ends.
+// The scratch memory of a call that has no Checker. Its blocks are freed when the call ends.
 struct OwnScratch {
     explicit OwnScratch(const Memory& source) : memory(source) {}
 
     Memory memory;
     BlockPool pool;
     Scratch scratch{pool, memory};
+};
+
+// A growing array of trivial items, for hits that must all be found before the first is delivered. The first
+// few lie within the object. After that, each growth copies them from one of two scratch blocks to the other.
+template <class Item>
+class HitBuffer {
+public:
+    static constexpr std::size_t first_capacity = 128;
+
+    // NOLINTNEXTLINE(*-member-init): clearing the items would cost more than a small query
+    HANTEI_DETAIL_INLINE explicit HitBuffer(Scratch& scratch, Purpose one = Purpose::results,
+                                            Purpose other = Purpose::more_results)
+        : scratch_(scratch), vacant_(one), held_(other) {
+        HANTEI_DETAIL_ASSERT(one != other);
+    }
+    HitBuffer(const HitBuffer&) = delete;
+    HitBuffer& operator=(const HitBuffer&) = delete;
+
+    HANTEI_DETAIL_INLINE void push_back(const Item& item) {
+        if (!HANTEI_DETAIL_LIKELY(items_.size < capacity_)) grow();
+        items_.data[items_.size++] = item;
+    }
+
+    void append(Span<const Item> more) {
+        while (items_.size + more.size > capacity_) grow();
+        std::memcpy(items_.end(), more.data, more.size * sizeof(Item));
+        items_.size += more.size;
+    }
+
+    HANTEI_DETAIL_INLINE Span<Item> items() const { return items_; }
+
+    void keep_first(std::size_t count) { items_.size = smaller(items_.size, count); }
+
+    // Room for a copy of all the items, as a sort needs. It is valid until the next `push_back`.
+    Item* spare() { return scratch_.take_array<Item>(vacant_, items_.size); }
+
+private:
+    HANTEI_DETAIL_NOINLINE void grow() {
+        if (capacity_ > highest<std::int32_t> / 2)
+            fail("hantei: too many hits to put in order; check the sets in parts");
+        Arena arena = scratch_.take(vacant_, bytes_for<Item>(2 * Bytes{capacity_}));
+        std::swap(vacant_, held_);
+        capacity_ = arena.left() / sizeof(Item);
+        Item* const moved = arena.take<Item>(capacity_);
+        std::memcpy(moved, items_.data, items_.size * sizeof(Item));
+        items_.data = moved;
+    }
+
+    Scratch& scratch_;
+    Item first_[first_capacity];
+    Span<Item> items_{first_, 0};
+    std::size_t capacity_ = first_capacity;
+    Purpose vacant_, held_;
+};
+
+// An object that is made on first use, for scratch memory that most calls do not need. A std::optional would
+// do, but GCC 12 warns wrongly that its destructor may read a large object uninitialised.
+template <class T>
+class Lazy {
+public:
+    // NOLINTNEXTLINE(*-member-init, modernize-use-equals-default): clearing the room is the cost to be saved
+    HANTEI_DETAIL_INLINE Lazy() {}
+    Lazy(const Lazy&) = delete;
+    Lazy& operator=(const Lazy&) = delete;
+    HANTEI_DETAIL_INLINE ~Lazy() {
+        if (made_) made_->~T();
+    }
+
+    // The first call constructs the object from the argument, and later ones ignore that.
+    template <class Argument>
+    T& get(Argument&& argument) {
+        if (!made_) made_ = ::new (static_cast<void*>(room_)) T(argument);
+        return *made_;
+    }
+
+private:
+    T* made_ = nullptr;
+    alignas(T) std::byte room_[sizeof(T)];
 };
 
 }  // namespace hantei::detail

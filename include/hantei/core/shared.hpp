@@ -6,7 +6,7 @@
 #include <new>
 #include <utility>
 
-#include "block.hpp"
+#include "memory.hpp"
 
 namespace hantei::detail {
 
@@ -37,7 +37,10 @@ public:
         }
     }
 
-    Arena arena() const { return header_->block.arena().after(bytes_for<Header>(1)); }
+    Arena arena() const {
+        HANTEI_DETAIL_ASSERT(header_);
+        return header_->block.arena().after(bytes_for<Header>(1));
+    }
     const Memory& memory() const { return header_->memory; }
 
 private:

@@ -7,10 +7,7 @@
 #include "aabb.hpp"
 #include "error.hpp"
 #include "lockstep.hpp"
-
-#ifdef HANTEI_DETAIL_X86
-#include <emmintrin.h>
-#endif
+#include "quad.hpp"
 
 namespace hantei::detail {
 
@@ -30,36 +27,30 @@ public:
         return {moved(point.x, offset_.x), moved(point.y, offset_.y)};
     }
 
+    // Reading the boxes is much of a check's time, so the usual kinds are moved as one vector.
     HANTEI_DETAIL_INLINE Aabb<T> operator()(const Aabb<T>& box) const {
-#ifdef HANTEI_DETAIL_X86
-        // Reading boxes is much of their check, so the usual ones are moved as one vector.
         if constexpr (std::is_same_v<T, float> && std::is_same_v<U, T>) {
-            return bit_cast<Aabb<T>>(_mm_add_ps(bit_cast<__m128>(box), _mm_castsi128_ps(offset_twice())));
+            const Quad<T> step = Quad<T>::of(offset_.x, offset_.y, offset_.x, offset_.y);
+            return bit_cast<Aabb<T>>(bit_cast<Quad<T>>(box) + step);
+#ifdef HANTEI_DETAIL_X86
         } else if constexpr (std::is_same_v<T, std::int32_t> && std::is_same_v<U, T>) {
-            const __m128i corners = bit_cast<__m128i>(box), step = offset_twice();
-            __m128i sum = _mm_add_epi32(corners, step);
-            // A sum has wrapped if it went the other way than its step.
-            const __m128i overflows = _mm_xor_si128(_mm_cmpgt_epi32(corners, sum), step);
-            if (HANTEI_DETAIL_UNLIKELY(_mm_movemask_ps(_mm_castsi128_ps(overflows)) != 0))
-                sum = saturated(corners, sum, overflows);
-            return bit_cast<Aabb<T>>(sum);
+            const __m128i step = _mm_set1_epi64x(bit_cast<std::int64_t>(offset_));
+            return bit_cast<Aabb<T>>(moved_corners(bit_cast<__m128i>(box), step));
+#endif
         } else {
             return moved(box);
         }
-#else
-        return moved(box);
-#endif
     }
 
 private:
 #ifdef HANTEI_DETAIL_X86
-    // The bits of {x, y, x, y}.
-    HANTEI_DETAIL_INLINE __m128i offset_twice() const {
-        return _mm_set1_epi64x(bit_cast<std::int64_t>(offset_));
-    }
+    // The same as `moved`, for a box of four 32-bit integers.
+    HANTEI_DETAIL_INLINE static __m128i moved_corners(__m128i corners, __m128i step) {
+        const __m128i sum = _mm_add_epi32(corners, step);
+        // A sum has overflowed if it went the other way than its step. Its lane is then negative here.
+        const __m128i overflows = _mm_xor_si128(_mm_cmpgt_epi32(corners, sum), step);
+        if (HANTEI_DETAIL_LIKELY(_mm_movemask_ps(_mm_castsi128_ps(overflows)) == 0)) return sum;
 
-    // The box that `moved` gives, from a sum that has wrapped in the lanes whose `overflows` is negative.
-    HANTEI_DETAIL_INLINE static __m128i saturated(__m128i corners, __m128i sum, __m128i overflows) {
         const __m128i is_swapped = _mm_cmpgt_epi32(corners, _mm_unpackhi_epi64(corners, corners));
         if (_mm_movemask_epi8(is_swapped) != 0) return corners;
         const __m128i has_wrapped = _mm_srai_epi32(overflows, 31);

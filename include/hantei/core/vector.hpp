@@ -41,8 +41,8 @@ constexpr bool is_vector() {
 template <class V>
 using ExtendsVec2 = Require<std::is_base_of_v<Vec2<XyOf<V>>, V>>;
 
-// An argument that can only be a vector, such as a motion, as a Vec2 of its own coordinate type. After the
-// one error for any other type, a stand-in keeps the rest quiet.
+// An argument that can only be a vector, such as a motion, as a Vec2 of its own coordinate type. Any other
+// type gets one compile error, and the dummy result prevents further ones.
 template <class V>
 HANTEI_DETAIL_INLINE constexpr auto as_vec2([[maybe_unused]] const V& vector) {
     constexpr bool is_known = is_vector<V>() || compiles<ExtendsVec2, V>;

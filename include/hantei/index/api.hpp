@@ -3,13 +3,12 @@
 
 #include "../broadphase/api.hpp"
 #include "lookup_types.hpp"
-#include "sizes.hpp"
 
 namespace hantei::detail {
 
 inline namespace HANTEI_DETAIL_MODE {
 
-// `memory` has `LookupSizes::lasting` and `spare` has `LookupSizes::spare`. They and the boxes must outlive
+// `memory` has `LookupSizes::permanent` and `spare` has `LookupSizes::spare`. They and the boxes must outlive
 // the result, which needs no destructor.
 HANTEI_DETAIL_API Lookup* build_lookup(const Kernels& kernels, const BoxesById& boxes, Arena memory,
                                        Arena spare);
@@ -31,8 +30,9 @@ HANTEI_DETAIL_API void record_move(Lookup& lookup, Id id);
 HANTEI_DETAIL_API bool look_up_pairs(const Problem& problem, const Settings& settings, TakeScratch take,
                                      Receiver receive);
 
-// The short way, for a small probe with few hits: writes their ids in ascending order, and returns how many
-// those are. If it returns more than `most_few`, it has written none. `out` has room for one more than that.
+// For a small probe with few hits: writes their ids in ascending order, and returns how many those are. If it
+// returns more than `most_few`, it has written none, and `find_touching` must take over. `out` has room for
+// `most_few` + 1 ids.
 HANTEI_DETAIL_API std::size_t find_few(const Lookup& lookup, const KeyBox& probe, Id* out);
 
 // Hands `found` the id of each box that the probe overlaps, once, until it returns false. It may leave out

@@ -1,59 +1,130 @@
-// A bounding volume hierarchy (BVH) of 16-wide nodes.
+// Builds a Bvh: finds a good order for its boxes, and packs them into nodes in any given order.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 
-#include "../broadphase/keys.hpp"
-#include "../core/arena.hpp"
+#include "../broadphase/sample.hpp"
+#include "../core/bits.hpp"
+#include "kernels.hpp"
+#include "lookup_types.hpp"
 
 namespace hantei::detail {
 
-struct BvhNode {
-    static constexpr std::size_t width = 16;
-
-    Key x1[width], y1[width], x2[width], y2[width];
-
-    HANTEI_DETAIL_INLINE void set(std::size_t lane, const KeyBox& box) {
-        x1[lane] = box.x1;
-        y1[lane] = box.y1;
-        x2[lane] = box.x2;
-        y2[lane] = box.y2;
+// Packs the boxes with these ids into leaves, 16 by 16, and those into nodes. `ids` has room to the end of
+// the last leaf, and `memory` has `Bvh::node_bytes`.
+inline Bvh pack_bvh(const LookupKernels& kernels, const KeyBox* boxes, Span<Id> ids, Arena memory) {
+    Bvh bvh;
+    if (ids.size == 0) return bvh;
+    // Copies of the last box fill its leaf, and leave the leaf's bounds as they are.
+    for (std::size_t k = ids.size; k < Bvh::nodes_for(ids.size) * Bvh::width; ++k)
+        ids.data[k] = ids[ids.size - 1];
+    bvh.ids = ids.data;
+    for (std::size_t entries = ids.size; bvh.height == 0 || entries > 1; ++bvh.height) {
+        HANTEI_DETAIL_ASSERT(bvh.height < Bvh::max_height);
+        const std::size_t count = Bvh::nodes_for(entries);
+        BvhNode* const nodes = memory.take<BvhNode>(count);
+        if (bvh.height == 0) {
+            kernels.fill_leaves(boxes, ids.data, {nodes, count});
+        } else {
+            kernels.enclose_nodes({bvh.levels[bvh.height - 1].nodes, entries}, nodes);
+        }
+        bvh.levels[bvh.height] = {nodes, entries};
+        entries = count;
     }
+    return bvh;
+}
+
+// A box and its id, which are reordered together.
+struct BvhEntry {
+    KeyBox box;
+    Id id;
 };
 
-// It is packed, so it needs no links: child k of node n is entry 16 n + k of the level below. The nodes of
-// level 0 are the leaves, whose entries are the boxes themselves. The root is node 0 of the highest level. It
-// refers to memory that its owner keeps.
-struct Bvh {
-    static constexpr std::size_t width = BvhNode::width;
-    static constexpr std::size_t max_height = 8;
+// Orders boxes, top down, so that each aligned run of 16, 256 and so on, which will be a node, is compact.
+class BvhOrder {
+public:
+    // Writes the valid ids to `out`, in that order. `arena` has room for a BvhEntry for each.
+    static void find(const BoxesById& boxes, Arena arena, Id* out) {
+        const std::size_t count = boxes.valid.size;
+        const BvhOrder order({arena.take<BvhEntry>(count), count}, boxes.kind);
+        for (std::size_t k = 0; k < count; ++k)
+            order.entries_[k] = {boxes.box[boxes.valid[k]], boxes.valid[k]};
+        if (count > 0) order.separate_long_boxes(0, count, 0);
+        for (std::size_t k = 0; k < count; ++k) out[k] = order.entries_[k].id;
+    }
 
-    struct Level {
-        const BvhNode* nodes = nullptr;
-        std::size_t entries = 0;
+private:
+    static constexpr std::size_t samples = 16;
+    static constexpr unsigned level_bits = 4;
+    static_assert(Bvh::width == 1U << level_bits);
+
+    // A box is long if it is this many times as long as a typical one. The long boxes are divided by length
+    // again, into at most this many classes.
+    static constexpr double long_ratio = 16;
+    static constexpr unsigned most_length_classes = 8;
+
+    BvhOrder(Span<BvhEntry> entries, KeyKind kind) : entries_(entries), kind_(kind) {}
+
+    // How far apart the boxes of a run start, and their median length, by a sample.
+    struct Shape {
+        double spread, extent;
     };
 
-    Level levels[max_height];
-    std::size_t height = 0;   // 0 if it is empty.
-    const Id* ids = nullptr;  // For each entry of level 0, and on to the end of the last leaf.
-
-    static Bytes id_bytes(std::size_t count) { return bytes_for<Id>(count + width); }
-    static Bytes node_bytes(std::size_t count) {
-        return bytes_for<BvhNode>(count / (width - 1) + max_height);
+    Shape shape(std::size_t first, std::size_t last, Axis axis) const {
+        Key least = highest<Key>, most = lowest<Key>;
+        double extents[samples];
+        const Sampler positions(samples, last - first);
+        for (std::size_t k = 0; k < samples; ++k) {
+            const KeyBox& box = entries_[first + positions[k]].box;
+            least = smaller(least, box.low(axis));
+            most = larger(most, box.low(axis));
+            extents[k] = extent_of(box, axis, kind_);
+        }
+        return {value_of(most, kind_) - value_of(least, kind_), median_of({extents, samples})};
     }
 
-    // A leaf's ids lie apart from its boxes, and can be on their way while those are tested.
-    HANTEI_DETAIL_INLINE void prefetch_ids(std::size_t leaf) const {
-        HANTEI_DETAIL_PREFETCH(ids + leaf * width);
+    // One long box makes its node as long, and every node above it; so long boxes get nodes of their own.
+    void separate_long_boxes(std::size_t first, std::size_t last, unsigned depth) const {
+        if (last - first <= BvhNode::width) return;
+        for (const Axis axis : {Axis::x, Axis::y}) {
+            const Shape typical = shape(first, last, axis);
+            const double most_short =
+                long_ratio * larger(typical.extent, typical.spread / static_cast<double>(last - first));
+            const BvhEntry* const first_long = std::partition(
+                entries_.data + first, entries_.data + last,
+                [&](const BvhEntry& entry) { return extent_of(entry.box, axis, kind_) <= most_short; });
+            const auto middle = static_cast<std::size_t>(first_long - entries_.data);
+            if (middle == first || middle == last || depth == most_length_classes) continue;
+            separate_long_boxes(first, middle, depth + 1);
+            return separate_long_boxes(middle, last, depth + 1);
+        }
+        split(first, last);
     }
-};
 
-// A set's boxes by id.
-struct BoxesById {
-    const KeyBox* box = nullptr;  // Readable `max_lanes` entries past the end.
-    std::size_t size = 0;
-    Span<Id> valid;  // The ids of the valid boxes, ascending. All others have `x1 > x2`.
-    KeyKind kind = KeyKind::integers;
+    // Halves a run, at a border between the largest nodes that it holds, across its longer side. Length is
+    // counted in boxes' extents, so that long thin boxes are separated where they are thin.
+    void split(std::size_t first, std::size_t last) const {
+        const unsigned differing = bit_width(first ^ (last - 1));
+        if (differing <= level_bits) return;
+        const std::size_t node = std::size_t{1} << (differing - 1) / level_bits * level_bits;
+        const std::size_t middle = (first / node + (last - 1) / node + 1) / 2 * node;
+
+        HANTEI_DETAIL_ASSERT(first < middle && middle < last);
+
+        const Shape x = shape(first, last, Axis::x);
+        const Shape y = shape(first, last, Axis::y);
+        const double least = (x.spread + y.spread) / static_cast<double>(last - first);
+        const Axis axis = x.spread * (y.extent + least) >= y.spread * (x.extent + least) ? Axis::x : Axis::y;
+        std::nth_element(
+            entries_.data + first, entries_.data + middle, entries_.data + last,
+            [axis](const BvhEntry& p, const BvhEntry& q) { return p.box.low(axis) < q.box.low(axis); });
+        split(first, middle);
+        split(middle, last);
+    }
+
+    Span<BvhEntry> entries_;
+    KeyKind kind_;
 };
 
 }  // namespace hantei::detail

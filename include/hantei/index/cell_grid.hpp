@@ -10,21 +10,19 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
-#include "../broadphase/counting_sort.hpp"
-#include "../broadphase/set_sample.hpp"
+#include "../broadphase/sample.hpp"
+#include "../broadphase/sort.hpp"
 #include "../core/result.hpp"
-#include "bvh_build.hpp"
+#include "bvh.hpp"
 #include "cells.hpp"
 #include "kernels.hpp"
-#include "sizes.hpp"
 
 namespace hantei::detail {
 
 class CellGrid {
 public:
-    // `memory` has `LookupSizes::lasting`, and `building` has `LookupSizes::spare`.
+    // `memory` has `LookupSizes::permanent`, and `building` has `LookupSizes::spare`.
     HANTEI_DETAIL_NOINLINE CellGrid(const Kernels& kernels, const BoxesById& boxes, Arena memory,
                                     const Arena& building) {
         const std::size_t count = boxes.valid.size;
@@ -54,7 +52,7 @@ public:
     const Bvh& bvh() const { return bvh_; }
     const SetSample& sample() const { return sample_; }
 
-    // For boxes like these that come later: square cells, as high as the rows.
+    // Cells for the boxes that will move. They are square, and as high as this grid's rows.
     Cells square_cells() const {
         Cells cells = finest_;
         if (sorted_.depth == 0) return cells;
@@ -65,7 +63,7 @@ public:
         cells.x.cell_bits = finest_.x.cell_bits - merged;
         // A box that spans a cell or two costs a search little.
         for (CellAxis* axis : {&cells.x, &cells.y})
-            axis->most_reach = larger(axis->most_reach, Key{2} << axis->step_bits);
+            axis->extent_limit = larger(axis->extent_limit, Key{2} << axis->step_bits);
         return cells;
     }
 
@@ -80,11 +78,7 @@ private:
     static constexpr double oversize_ratio = 3;                          // To the sample's large boxes.
 
     static SetSample sample_by_id(const BoxesById& boxes, Span<const Id> ids) {
-        KeyBox sample[large_sample];
-        const Sampler positions(large_sample, ids.size);
-        for (std::size_t k = 0; k < large_sample; ++k) sample[k] = boxes.box[ids[positions[k]]];
-        return {static_cast<double>(ids.size), sample_axis({sample, large_sample}, Axis::x, boxes.kind),
-                sample_axis({sample, large_sample}, Axis::y, boxes.kind)};
+        return sample_set(boxes.box, ids.data, ids.size, large_sample, boxes.kind);
     }
 
     static CellAxis lay_out(const AxisSample& sample, double cell, KeyKind kind) {
@@ -109,8 +103,8 @@ private:
         return cells;
     }
 
-    // Adds a level, and writes the valid boxes' ids to what is not yet sorted of `order`. Returns those of
-    // them that are oversize.
+    // Adds a level for `boxes`, and writes the ids of the valid ones to the part of `order` that no level has
+    // yet. Returns the oversize ones, which come last.
     HANTEI_DETAIL_NOINLINE Span<const Id> sort(const Kernels& kernels, const Boxes& boxes,
                                                const SetSample& sample, KeyKind kind, Span<Id> order,
                                                Arena& for_starts, Arena building) {
@@ -122,26 +116,24 @@ private:
         std::uint32_t* const slot_of = building.take<std::uint32_t>(boxes.count + max_lanes);
         lookup_kernels(kernels.simd).place(boxes, cells, slot_of);
 
-        // As in the broad phase's grid, `next` ends as the table of starts, shifted by one.
-        std::uint32_t* const next =
-            for_starts.take<std::uint32_t>(slot_count + LookupSizes::spare_starts) + max_lanes;
-        std::memset(next, 0, (slot_count + LookupSizes::spare_starts - max_lanes) * sizeof *next);
-        count_buckets({slot_of, boxes.count}, next);
-        next[-1] = sorted_.in_levels;
-        kernels.counts_to_starts(next, slot_count + 2, sorted_.in_levels);
+        // Two slots after the last are for the oversize boxes and the invalid ones.
+        const CountingSort slots(slot_count + 2, for_starts);
+        slots.count_each({slot_of, boxes.count});
+        slots.finish_counting(kernels, sorted_.in_levels);
         if (boxes.ids_are_positions && boxes.count == order.size) {
-            scatter(
-                boxes.count, next, order.data, [=](std::size_t k) { return slot_of[k]; },
-                [](std::size_t k) { return static_cast<Id>(k); });
+            slots.place_positions({slot_of, boxes.count}, order.data);
         } else {
             for (std::size_t k = 0; k < boxes.count; ++k) {
                 if (slot_of[k] <= slot_count)
-                    order[next[slot_of[k]]++] = boxes.ids_are_positions ? static_cast<Id>(k) : boxes.id[k];
+                    order[slots.place(slot_of[k])] =
+                        boxes.ids_are_positions ? static_cast<Id>(k) : boxes.id[k];
             }
         }
+        HANTEI_DETAIL_ASSERT(slots.starts()[slot_count + 1] == order.size &&
+                             sorted_.depth < SortedBoxes::most_levels);
         if (sorted_.depth == 0) finest_ = cells;
-        sorted_.levels[sorted_.depth++] = {CellFinder(cells), next - 1};
-        sorted_.in_levels = next[slot_count - 1];
+        sorted_.levels[sorted_.depth++] = {CellFinder(cells), slots.starts()};
+        sorted_.in_levels = slots.starts()[slot_count];
         return {order.data + sorted_.in_levels, order.size - sorted_.in_levels};
     }
 

@@ -1,8 +1,8 @@
 // Cells that wrap round, as on a torus, so that a grid needs no bounds.
 //
 // A box is kept in the cell of its top-left corner. So a probe looks as far up and to the left as the grid's
-// boxes reach. Places are measured in steps, which are finer than cells, to keep that distance short. Distant
-// cells share a slot, which costs tests and changes no answer, since a probe looks at no slot twice.
+// largest box is long. Places are measured in steps, which are finer than cells, to keep that distance short.
+// Distant cells share a slot, which costs tests and changes no answer, since a probe looks at no slot twice.
 #pragma once
 
 #include <cstddef>
@@ -10,8 +10,7 @@
 #include <cstring>
 
 #include "../broadphase/keys.hpp"
-#include "../broadphase/quantiser.hpp"
-#include "bvh.hpp"
+#include "lookup_types.hpp"
 
 namespace hantei::detail {
 
@@ -22,8 +21,8 @@ struct CellAxis {
     int exponent = 0;        // A cell is 2^this long.
     unsigned step_bits = 0;  // From steps to cells.
     unsigned cell_bits = 0;  // There are 2^this cells.
-    Key most_reach = 0;      // In steps: a box that reaches further past its start is oversize.
-    Key reach = 0;           // That of the boxes which the grid has.
+    Key extent_limit = 0;    // In steps: a box that is longer than this is oversize.
+    Key most_extent = 0;     // In steps: the length of the longest box in the grid.
 
     CellAxis() = default;
 
@@ -32,8 +31,9 @@ struct CellAxis {
         const int step = larger(Quantiser::least_exponent(kind), exponent - most_step_bits);
         steps = Quantiser(kind, step, start);
         steps.origin = 0;
+        HANTEI_DETAIL_ASSERT(step <= exponent);
         step_bits = static_cast<unsigned>(exponent - step);
-        most_reach =
+        extent_limit =
             static_cast<Key>(smaller<double>(longest / power_of_two(step), 1 << Quantiser::range_exponent)) +
             1;
     }
@@ -54,21 +54,20 @@ struct Cells {
         return (row & (y.cells() - 1)) << x.cell_bits;
     }
 
-    // Wraps the axis that has more cells round sooner, until there are at most 2^bits slots.
+    // Halves the cells of the axis that has more, until there are at most 2^bits slots.
     void fold(unsigned bits) {
         while (x.cell_bits + y.cell_bits > bits) --(x.cell_bits > y.cell_bits ? x : y).cell_bits;
     }
 };
 
-// The cells in which the boxes start that a probe can touch. They may wrap round, but not as far as the
-// first.
+// The cells in which a box must start to touch a probe. They may wrap round, but have no cell twice.
 struct CellBlock {
     std::uint32_t column, row;  // Of the first.
     std::uint32_t columns, rows;
 };
 
-// Cells, laid out for a search. Each array has an entry for x1, y1, x2 and y2, so that compilers work on all
-// four in one vector.
+// The same as Cells, laid out for a search. Each array has an entry for x1, y1, x2 and y2, so that compilers
+// work on all four in one vector.
 class CellFinder {
 public:
     CellFinder() = default;
@@ -81,7 +80,7 @@ public:
             high_[k] = axis.steps.high;
             scale_[k] = axis.steps.scale;
             shift_[k] = axis.steps.shift;
-            reach_[k] = k < 2 ? axis.reach : 0;
+            look_back_[k] = k < 2 ? axis.most_extent : 0;
             step_bits_[k] = axis.step_bits;
         }
     }
@@ -104,7 +103,7 @@ public:
                 at[k] = static_cast<Key>(
                     (static_cast<std::uint32_t>(at[k]) - static_cast<std::uint32_t>(low_[k])) >> shift_[k]);
         }
-        for (unsigned k = 0; k < 4; ++k) at[k] = (at[k] - reach_[k]) >> step_bits_[k];
+        for (unsigned k = 0; k < 4; ++k) at[k] = (at[k] - look_back_[k]) >> step_bits_[k];
         return {static_cast<std::uint32_t>(at[0]) & (width_ - 1),
                 static_cast<std::uint32_t>(at[1]) & (height_ - 1),
                 smaller(static_cast<std::uint32_t>(at[2] - at[0] + 1), width_),
@@ -117,7 +116,7 @@ public:
     }
 
 private:
-    Key low_[4]{}, high_[4]{}, reach_[4]{};
+    Key low_[4]{}, high_[4]{}, look_back_[4]{};
     float scale_[4]{};
     unsigned shift_[4]{}, step_bits_[4]{};
     KeyKind kind_ = KeyKind::integers;
@@ -139,19 +138,6 @@ struct SortedBoxes {
     std::uint32_t in_levels = 0;  // How many boxes the levels have. The rest follow in no order.
     bool has_oversize = false;    // Whether the first level lacks some.
     Level levels[most_levels];
-};
-
-// What a search needs of the MovedBoxes: a list of leaves for each slot, and one more for oversize boxes.
-struct ListedBoxes {
-    // Node 0 stays empty and ends every list, which spares a branch for the slots that have none.
-    static constexpr std::uint32_t no_node = 0;
-
-    CellFinder cells;
-    std::uint32_t count = 0;  // Of nodes.
-    BvhNode* nodes = nullptr;
-    Id* ids = nullptr;                                            // For each entry.
-    std::uint32_t *vacant_lanes = nullptr, *next_node = nullptr;  // For each node.
-    std::uint32_t* first_node = nullptr;                          // For each slot.
 };
 
 }  // namespace hantei::detail

@@ -5,7 +5,6 @@
 #include <type_traits>
 
 #include "api.hpp"
-#include "lookup_check.hpp"
 #include "lookup_search.hpp"
 
 // NOLINTBEGIN(misc-definitions-in-headers): they are inline, or else only one file includes this
@@ -15,6 +14,7 @@ inline namespace HANTEI_DETAIL_MODE {
 HANTEI_DETAIL_API Lookup* build_lookup(const Kernels& kernels, const BoxesById& boxes, Arena memory,
                                        Arena spare) {
     static_assert(std::is_trivially_destructible_v<Lookup>);
+    HANTEI_DETAIL_ASSERT(boxes.valid.size <= boxes.size && memory.fits(LookupSizes::permanent(boxes.size)));
     void* const place = memory.take<std::byte>(LookupSizes::own_bytes);
     return ::new (place) Lookup(kernels, boxes, memory, spare);
 }
@@ -49,7 +49,8 @@ HANTEI_DETAIL_API void find_touching(const Lookup& lookup, Among among, const Ke
 }
 
 HANTEI_DETAIL_API void sort_ids(Span<Id> ids, std::size_t end, Arena arena) {
-    NumberSort::sort(best_kernels(), ids, 0, static_cast<std::uint32_t>(end), arena);
+    HANTEI_DETAIL_ASSERT(arena.fits(NumberSort::bytes(ids.size)));
+    NumberSort::sort(best_kernels(), ids, static_cast<std::uint32_t>(end), arena);
 }
 
 HANTEI_DETAIL_API Hierarchy hierarchy_of(const Lookup& lookup) {

@@ -11,10 +11,9 @@
 #include <optional>
 #include <utility>
 
-#include "../core/block.hpp"
-#include "../snapshot/coarse_keys.hpp"
-#include "../snapshot/index_data.hpp"
+#include "../core/memory.hpp"
 #include "../snapshot/ranks.hpp"
+#include "../snapshot/snapshot.hpp"
 #include "api.hpp"
 
 namespace hantei::detail {
@@ -27,7 +26,7 @@ public:
     HANTEI_DETAIL_INLINE const IndexData<T>* data() const { return data_.lookup ? &data_ : nullptr; }
     HANTEI_DETAIL_INLINE std::size_t size() const { return data_.size; }
 
-    // Room for a set of this size. One that has changed before gets some to grow into.
+    // The room to reserve for a set of this size. After the first build it includes some to grow into.
     std::size_t capacity_for(std::size_t size) const {
         return data_.size == 0 ? size : smaller(size + size / growth_divisor, max_set_size);
     }
@@ -39,9 +38,9 @@ public:
         if (is_first) optimise(*data_.lookup);
     }
 
-    // Reads the objects from `first` to before `last` anew, and drops those past the set's end. It is built,
-    // and `first` is at most its size.
+    // Reads the objects from `first` to before `last` anew, and drops those past the set's end.
     void update(const Source<T>& set, std::size_t first, std::size_t last, const Memory& memory) {
+        HANTEI_DETAIL_ASSERT(data_.lookup && first <= data_.size && first <= last && last <= set.size);
         const std::size_t size = smaller(set.size, larger(data_.size, last));
         const std::size_t moves = last - first + (data_.size - smaller(size, data_.size));
         if constexpr (has_exact_keys<T>) {
@@ -88,7 +87,8 @@ private:
     // A little under the bound that docs/guarantees.md states.
     static constexpr std::size_t bytes_per_object = 124, fixed_bytes = 6144;
 
-    // The snapshot as a set, but for some objects that are read from the real one.
+    // Reads the old snapshot as a set, except that the objects from `first` to before `last` come from the
+    // real set.
     struct Merge {
         const IndexData<T>& old;
         const Source<T>& set;
@@ -120,17 +120,17 @@ private:
     HANTEI_DETAIL_NOINLINE void build(const Source<T>& set, const Memory& memory) {
         const bool is_first = data_.size == 0;
         const std::size_t capacity = set.size <= capacity_ ? capacity_ : capacity_for(set.size);
-        const Bytes lasting = LookupSizes::lasting(capacity);
+        const Bytes permanent = LookupSizes::permanent(capacity);
         const Bytes snapshot_bytes = Snapshot<T>::bytes(capacity, set.has_layers, keeps_exact);
         const Bytes needed =
-            lasting + snapshot_bytes + larger(LookupSizes::spare(capacity), is_first ? 0 : snapshot_bytes);
+            permanent + snapshot_bytes + larger(LookupSizes::spare(capacity), is_first ? 0 : snapshot_bytes);
         // What is left of the memory bound goes to the loose grid.
         const Bytes allowed =
             Bytes{bytes_per_object - smaller(set.handle_bytes, bytes_per_object)} * capacity + fixed_bytes;
         Reservation room(block_, memory, capacity == capacity_ ? needed : highest<Bytes>,
                          larger(needed, allowed));
 
-        const Arena whole = room.arena(), region = whole.after(lasting);
+        const Arena whole = room.arena(), region = whole.after(permanent);
         const bool is_at_front = room.is_new() || is_first || !is_at_front_;
         const Bytes rest = region.left() - snapshot_bytes;
         Arena own = is_at_front ? region.front(snapshot_bytes) : region.after(rest);
@@ -154,6 +154,7 @@ private:
         if (snapshot.store.count < set.size) move_keys_to_ids(snapshot, set);
 
         // Nothing can fail from here on.
+        HANTEI_DETAIL_ASSERT(set.size <= capacity && region.fits(snapshot_bytes));
         room.commit();
         if (table) {
             table->commit();
@@ -162,7 +163,7 @@ private:
         }
         capacity_ = capacity;
         is_at_front_ = is_at_front;
-        lasting_ = whole.front(lasting);
+        permanent_ = whole.front(permanent);
         spare_ = is_at_front ? region.after(snapshot_bytes) : region.front(rest);
         valid_ids_ = snapshot.store.id;
         data_ = {
@@ -174,12 +175,13 @@ private:
     void make_lookup(std::size_t valid_count) {
         data_.lookup = build_lookup(best_kernels(),
                                     {data_.keys, data_.size, {valid_ids_, valid_count}, data_.map.kind()},
-                                    lasting_, spare_);
+                                    permanent_, spare_);
         data_.sample = &sample_of(*data_.lookup);
         allows_moves_ = false;
     }
 
-    // Keys that are exact never go out of date, so only the lookup is built again.
+    // Builds the lookup again from the keys as they are now. Only exact keys allow that: rounded or ranked
+    // ones may need a new origin or new ranks.
     HANTEI_DETAIL_NOINLINE void absorb_moves() {
         const KeyBox* const keys = data_.keys;
         std::size_t count = 0;
@@ -191,21 +193,24 @@ private:
     }
 
     // Changes the keys to ranks, and keeps the ranked values so that probes can be given keys too.
-    static RankTable<T> rank(const Snapshot<T>& snapshot, Arena lasting, const Arena& building) {
-        const Ranker<T> ranker({snapshot.store, snapshot.exact}, {}, building);
+    static RankTable<T> rank(const Snapshot<T>& snapshot, Arena permanent, const Arena& building) {
+        const Snapshot<T> none;
+        const Ranker<T> ranker(snapshot, none, building);
         RankTable<T> table;
         for (const Axis axis : {Axis::x, Axis::y}) {
-            T* const values = lasting.take<T>(2 * snapshot.store.count);
+            T* const values = permanent.take<T>(2 * snapshot.store.count);
             std::size_t count = 0;
             ranker.rank(axis, [&](std::uint32_t rank, const T& value) {
                 if (rank == count) ::new (static_cast<void*>(values + count++)) T(value);
-                return static_cast<Key>(2 * std::int64_t{rank} + 1 - RankTable<T>::rank_offset);
+                return RankTable<T>::key_of_rank(rank, true);
             });
             table.values[axis == Axis::y] = {values, count};
         }
         return table;
     }
 
+    // A snapshot has no gaps for null and invalid objects. This spreads its keys out, so that each is at its
+    // id.
     static void move_keys_to_ids(const Snapshot<T>& snapshot, const Source<T>& set) {
         const BoxStore& store = snapshot.store;
         for (std::size_t id = set.size, left = store.count; id-- > 0;) {
@@ -221,6 +226,7 @@ private:
 
     // `box` is null for an element that is gone.
     HANTEI_DETAIL_INLINE void replace(Id id, const Aabb<T>* box) {
+        HANTEI_DETAIL_ASSERT(id < data_.size && data_.size <= capacity_);
         const bool was_invalid = data_.invalid.count > 0 && is_invalid(data_.keys[id]);
         const bool is_valid = box && is_valid_box(*box);
         data_.keys[id] = is_valid ? data_.map.keys_of(*box) : box ? invalid_keys : absent_keys;
@@ -240,7 +246,7 @@ private:
 
     Block block_, moves_block_;
     Block table_block_, next_table_block_, ranking_block_;  // Only where the keys are ranks.
-    Arena lasting_, spare_;                                 // For the lookup.
+    Arena permanent_, spare_;                               // For the lookup.
     Id* valid_ids_ = nullptr;
     std::size_t capacity_ = 0;
     bool is_at_front_ = true;  // Where the snapshot lies.

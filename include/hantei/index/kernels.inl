@@ -3,17 +3,17 @@
 inline void place_in_cells(const Boxes& set, Cells& given, std::uint32_t* slot_of) {
     const Boxes boxes = set;
     const Cells cells = given;
-    Keys reach_x = splat(0), reach_y = splat(0);
+    Keys extent_x = splat(0), extent_y = splat(0);
     for (std::size_t k = 0; k < boxes.count; k += lanes) {
         const BoxLanes keys = load_boxes(boxes.box + k),
                        steps = cells_from_zero(keys, cells.x.steps, cells.y.steps);
         const Keys across = subtract(steps.x2, steps.x1), down = subtract(steps.y2, steps.y1);
         const Mask is_valid =
             and_at_most(at_most(keys.x1, keys.x2), count_from(k), splat_unsigned(boxes.count - 1));
-        const Mask fits = and_at_most(and_at_most(is_valid, across, splat(cells.x.most_reach)), down,
-                                      splat(cells.y.most_reach));
-        reach_x = maximum(reach_x, select(fits, across, splat(0)));
-        reach_y = maximum(reach_y, select(fits, down, splat(0)));
+        const Mask fits = and_at_most(and_at_most(is_valid, across, splat(cells.x.extent_limit)), down,
+                                      splat(cells.y.extent_limit));
+        extent_x = maximum(extent_x, select(fits, across, splat(0)));
+        extent_y = maximum(extent_y, select(fits, down, splat(0)));
 
         const Keys column =
             bit_and(shift_right(steps.x1, cells.x.step_bits), splat_unsigned(cells.x.cells() - 1));
@@ -23,8 +23,8 @@ inline void place_in_cells(const Boxes& set, Cells& given, std::uint32_t* slot_o
             select(is_valid, splat_unsigned(cells.slot_count()), splat_unsigned(cells.slot_count() + 1));
         store(slot_of + k, select(fits, add(shift_left(row, cells.x.cell_bits), column), left_over));
     }
-    given.x.reach = largest_lane(reach_x);
-    given.y.reach = largest_lane(reach_y);
+    given.x.most_extent = largest_lane(extent_x);
+    given.y.most_extent = largest_lane(extent_y);
 }
 
 inline void fill_leaves(const KeyBox* boxes, const Id* ids, Span<BvhNode> leaves) {
@@ -34,23 +34,23 @@ inline void fill_leaves(const KeyBox* boxes, const Id* ids, Span<BvhNode> leaves
     }
 }
 
-// The compiler vectorises the inner loop.
+// The compiler vectorises this loop.
+HANTEI_DETAIL_INLINE KeyBox bounds_of(const BvhNode& node) {
+    Key x1 = highest<Key>, y1 = highest<Key>, x2 = lowest<Key>, y2 = lowest<Key>;
+    for (unsigned lane = 0; lane < Bvh::width; ++lane) {
+        x1 = smaller(x1, node.x1[lane]);
+        y1 = smaller(y1, node.y1[lane]);
+        x2 = larger(x2, node.x2[lane]);
+        y2 = larger(y2, node.y2[lane]);
+    }
+    return {x1, y1, x2, y2};
+}
+
 inline void enclose_nodes(Span<const BvhNode> children, BvhNode* parents) {
     KeyBox bounds = no_keys;
     // The loop must not end on a test of `k % Bvh::width`: Clang 14 then takes that remainder for `k` itself.
-    const std::size_t end = (children.size + Bvh::width - 1) / Bvh::width * Bvh::width;
-    for (std::size_t k = 0; k < end; ++k) {
-        if (k < children.size) {
-            const BvhNode& child = children[k];
-            Key x1 = highest<Key>, y1 = highest<Key>, x2 = lowest<Key>, y2 = lowest<Key>;
-            for (unsigned lane = 0; lane < Bvh::width; ++lane) {
-                x1 = smaller(x1, child.x1[lane]);
-                y1 = smaller(y1, child.y1[lane]);
-                x2 = larger(x2, child.x2[lane]);
-                y2 = larger(y2, child.y2[lane]);
-            }
-            bounds = {x1, y1, x2, y2};
-        }
+    for (std::size_t k = 0, end = Bvh::nodes_for(children.size) * Bvh::width; k < end; ++k) {
+        if (k < children.size) bounds = bounds_of(children[k]);
         parents[k / Bvh::width].set(k % Bvh::width, bounds);
     }
 }
@@ -76,6 +76,7 @@ inline std::size_t descend(const Bvh::Level& bvh_level, const Id* ids, const Key
     Id* out = room.begin();
     for (; node != end && out <= room.end(); ++node) {
         const std::size_t first_child = *node * Bvh::width;
+        HANTEI_DETAIL_ASSERT(first_child < level.entries);
         Id numbers[Bvh::width];
         for (unsigned lane = 0; lane < Bvh::width && !ids; lane += lanes)
             store(numbers + lane, count_from(first_child + lane));
@@ -104,12 +105,13 @@ public:
 
     // The boxes from `first` to before `last`. False once the hits or the boxes are too many.
     HANTEI_DETAIL_INLINE bool test(std::size_t first, std::size_t last) {
+        HANTEI_DETAIL_ASSERT(first <= last);
         if (HANTEI_DETAIL_UNLIKELY(last - first > most_tested)) return false;
         // An empty run at the very end starts past the last leaf.
         std::size_t leaf = smaller(first, larger<std::size_t>(last, 1) - 1) / width;
         std::uint32_t from_first = ~0U << (first - leaf * width);
-        // Most runs lie in one leaf or two, and a branch on which would be mispredicted. A leaf that is not
-        // needed is not read, since it may not be in the cache.
+        // Most runs lie in one leaf or in two, and a branch between those cases would be mispredicted. So it
+        // always tests two. If one is enough it tests that twice, since the next may not be in the cache.
         do {
             const std::size_t left = last - leaf * width, next = leaf + (left > width ? 1 : 0);
             const auto among = static_cast<std::uint32_t>(low_bits(smaller(left, 2 * width))) & from_first;
@@ -133,7 +135,8 @@ private:
     Id *first_, *out_;
 };
 
-// Any probe, in the levels from `depth` on and in the boxes that no level has.
+// Searches the levels from `depth` on, and the boxes that no level has. It appends to the first `count` of
+// `out`.
 HANTEI_DETAIL_NOINLINE inline std::size_t search_levels(const SortedBoxes& grid, const KeyBox& probe, Id* out,
                                                         std::size_t depth, std::size_t count) {
     constexpr std::size_t too_many = most_few + 1;
@@ -153,8 +156,8 @@ HANTEI_DETAIL_NOINLINE inline std::size_t search_levels(const SortedBoxes& grid,
     return grid.in_levels == all || runs.test(grid.in_levels, all) ? runs.count() : too_many;
 }
 
-// The usual case, a probe whose columns do not wrap round in the first level, has few enough values for the
-// registers.
+// Most probes do not wrap round the first level's columns. Their loop is kept apart from the general one, so
+// that its values fit the registers.
 inline std::size_t search_cells(const SortedBoxes& grid, const KeyBox& probe, Id* out) {
     if (HANTEI_DETAIL_UNLIKELY(grid.depth == 0)) return 0;
     const SortedBoxes::Level& level = grid.levels[0];
@@ -171,7 +174,8 @@ inline std::size_t search_cells(const SortedBoxes& grid, const KeyBox& probe, Id
                                                      : runs.count();
 }
 
-// Null once the hits pass `limit`.
+// Appends the hits in the list that starts with `node`, and returns their end, or null once that passes
+// `limit`.
 HANTEI_DETAIL_INLINE Id* search_list(const ListedBoxes& lists, std::uint32_t node, const BoxLanes& probe,
                                      Id* out, const Id* limit) {
     do {
@@ -213,8 +217,9 @@ inline std::size_t search_lists(const ListedBoxes& lists, const KeyBox& box, Id*
     return out ? static_cast<std::size_t>(out - ids) : most_few + 1;
 }
 
-// An id's place is the number of smaller ones. Counting those takes no branch that depends on the order.
+// An id's place is the number of smaller ones. Counting those needs no branch that depends on the order.
 inline void sort_few_ids(Id* ids, std::size_t count, Id* out) {
+    HANTEI_DETAIL_ASSERT(count <= most_few);
     constexpr std::size_t step = 8;
     for (std::size_t k = 0; k < max_lanes; k += lanes) store(ids + count + k, splat(index_bits + 1));
     for (std::size_t first = 0; first < count; first += lanes) {
@@ -245,7 +250,8 @@ HANTEI_DETAIL_INLINE LoosePlaces place_loosely(Keys lows, Keys highs, const Loos
     return {cell, subtract(low, start), high, to_bits(at_most(high, splat((2 << axis.cell_shift) - 1)))};
 }
 
-// A byte of the sum of a probe's word and a box's reaches 128 if one starts in a bin after the other ends.
+// A probe's word holds last_bin - x2, last_bin - y2, x1 and y1, to match the order of a box's. So a byte of
+// their sum is 128 or more if one of the two starts in a bin after that in which the other ends.
 inline constexpr std::uint32_t apart_flags = 0x80808080U;
 
 template <unsigned Count>

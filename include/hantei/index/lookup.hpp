@@ -13,9 +13,9 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "bvh_build.hpp"
+#include "bvh.hpp"
 #include "cell_grid.hpp"
-#include "loose_grid_build.hpp"
+#include "loose_grid.hpp"
 #include "moved_boxes.hpp"
 
 namespace hantei::detail {
@@ -23,7 +23,8 @@ namespace hantei::detail {
 class Lookup {
 public:
     Lookup(const Kernels& kernels, const BoxesById& boxes, const Arena& memory, const Arena& spare)
-        : kernels_(lookup_kernels(kernels.simd)),
+        : broad_kernels_(kernels),
+          kernels_(lookup_kernels(kernels.simd)),
           boxes_(boxes),
           spare_(spare),
           grid_(kernels, boxes, memory, spare) {}
@@ -38,7 +39,7 @@ public:
 
     HANTEI_DETAIL_INLINE bool is_optimised() const { return is_optimised_.load(std::memory_order_acquire); }
 
-    // The better of the two that there are.
+    // The well-packed BVH if it has been built, and otherwise the grid's.
     HANTEI_DETAIL_INLINE const Bvh& bvh() const { return is_optimised() ? packed_ : grid_.bvh(); }
 
     // Null if there is none.
@@ -46,7 +47,7 @@ public:
         return is_optimised() && loose_.starts ? &loose_ : nullptr;
     }
 
-    // Tells it of time that optimising would have saved.
+    // Adds time that optimising would have saved, and optimises once the sum is as much as that costs.
     HANTEI_DETAIL_INLINE void charge(std::size_t nanoseconds) const {
         if (is_optimised()) return;
         const std::size_t units = nanoseconds / nanoseconds_per_unit + 1;
@@ -58,11 +59,12 @@ public:
         if (is_claimed_.exchange(true, std::memory_order_relaxed)) return;
         if (!moved_.empty())
             boxes_.valid = keep_if(boxes_.valid, [&](Id id) { return !has_bit(moved_.bits(), id); });
+        HANTEI_DETAIL_ASSERT(!is_optimised() && spare_.fits(LookupSizes::spare(boxes_.valid.size)));
         Arena arena = spare_.poisoned();
         const Span<Id> order{arena.take<Id>(boxes_.valid.size + Bvh::width), boxes_.valid.size};
         BvhOrder::find(boxes_, arena, order.data);
         packed_ = pack_bvh(kernels_, boxes_.box, order, arena.take_arena(Bvh::node_bytes(order.size)));
-        loose_ = LooseGridBuilder(boxes_).build(arena);
+        loose_ = LooseGridBuilder(boxes_).build(broad_kernels_, arena);
         is_optimised_.store(true, std::memory_order_release);
     }
 
@@ -74,10 +76,11 @@ public:
     }
 
 private:
-    // Optimising costs about 200 ns a box, and once as much as for this many (the benchmark `first_build`).
-    // Time is counted in units so large that the sum fits 32 bits.
+    // Optimising costs about 200 ns a box, plus as much as for `fixed_cost` boxes (the benchmark
+    // `first_build`). Time is counted in units so large that the sum fits 32 bits.
     static constexpr std::size_t nanoseconds_per_unit = 50, units_per_box = 4, fixed_cost = 32;
 
+    const Kernels& broad_kernels_;
     const LookupKernels& kernels_;
     mutable BoxesById boxes_;  // Only `optimise` uses `valid`.
     Arena spare_;

@@ -1,4 +1,4 @@
-// Finds what probes overlap in a Lookup.
+// Finds what probes overlap in a Lookup, for a query and for a check.
 #pragma once
 
 #include <cstddef>
@@ -7,6 +7,8 @@
 #include <optional>
 
 #include "../broadphase/pieces.hpp"
+#include "../broadphase/search.hpp"
+#include "../broadphase/sort.hpp"
 #include "../core/function_ref.hpp"
 #include "lookup.hpp"
 #include "lookup_types.hpp"
@@ -64,7 +66,8 @@ public:
             splitter.emplace(sample, lookup_.kind());
         const std::size_t count = splitter && splitter->is_large(probe) ? splitter->count(probe, band) : 1;
 
-        // A box touches neighbouring pieces only, so it has been found before if it touches the previous one.
+        // The pieces that a box touches are consecutive, so it has been found before if it touches the
+        // previous one.
         std::optional<KeyBox> previous;
         const auto report = [&, boxes = lookup_.boxes()](Span<Id> ids) {
             if (previous)
@@ -88,17 +91,18 @@ private:
     // Once the loose grid leaves out this many probes of a batch, the later ones do not try it.
     static constexpr std::size_t most_left_out = batch_size * 3 / 4;
 
-    static constexpr std::size_t most_below = 160;  // Children of one level at a time.
+    static constexpr std::size_t most_below = 160;  // A walk lists about this many children at a time.
     static constexpr std::size_t tiny = 4;
 
-    // A grid this large is taken to lie outside the cache, and is fetched this many probes ahead
-    // (`few_move`).
+    // A grid of this many boxes is taken to lie outside the cache, and is prefetched this many probes ahead
+    // (the benchmark `few_move`).
     static constexpr std::size_t least_prefetched_boxes = 32768, prefetch_distance = 3;
 
     // The nanoseconds that optimising would save, by the race's `level_2kx100k` and the benchmark `towns`.
     static constexpr std::size_t loss_per_probe = 15, loss_per_visit = 4;
 
-    // A sorting network, which is done before a vector could be loaded.
+    // A sorting network for up to four ids. Most queries have no more, and for those it is faster than the
+    // kernel.
     HANTEI_DETAIL_INLINE static void sort_tiny(Id* ids, std::size_t count, Id* out) {
         for (std::size_t k = 0; k < tiny; ++k) ids[count + k] = highest<Id>;
         const Id a = smaller(ids[0], ids[1]), b = larger(ids[0], ids[1]), c = smaller(ids[2], ids[3]),
@@ -166,9 +170,11 @@ private:
         }
     }
 
-    // Returns how many probes were left out.
+    // Searches all boxes for the probes that the loose grid has left out, and the moved boxes for the others.
+    // Returns how many were left out.
     HANTEI_DETAIL_NOINLINE std::size_t probe_the_rest(const Boxes& probes, std::uint64_t left_out,
                                                       PairBuffer& out) {
+        HANTEI_DETAIL_ASSERT(probes.count <= batch_size);
         std::size_t count = 0;
         const bool may_miss_cache = left_out != 0 && lookup_.size() >= least_prefetched_boxes;
         RunsAhead ahead[batch_size];
@@ -179,6 +185,7 @@ private:
             const auto report = [&out, i = probes.id[k]](Span<Id> ids) {
                 // It copies a fixed number at a time, since a loop's end would be mispredicted.
                 constexpr std::size_t step = 8;
+                HANTEI_DETAIL_ASSERT(ids.size + step <= PairBuffer::overrun);
                 std::size_t done = 0;
                 do {
                     std::memcpy(out.j + out.count + done, ids.data + done, step * sizeof(Id));
@@ -206,6 +213,7 @@ private:
     // Many nodes of one level go down together, so that no branch depends on a box and their cache misses
     // overlap.
     bool walk(const Bvh& bvh, std::size_t level, const KeyBox& probe, Span<const Id> nodes, Report report) {
+        HANTEI_DETAIL_ASSERT(level < bvh.height);
         visited_ += nodes.size;
         while (nodes.size > 0) {
             Id below[most_below + few_overrun];
@@ -222,6 +230,78 @@ private:
     const Lookup& lookup_;
     const MovedBoxes& moved_;
     std::size_t visited_ = 0;
+};
+
+// The broad phase of a check whose larger side is an Index. Its time and memory follow the other side and the
+// hits.
+class LookupCheck {
+public:
+    HANTEI_DETAIL_INLINE LookupCheck(const Problem& problem, const Settings& settings, TakeScratch take)
+        : problem_(problem), settings_(settings), take_(take), is_a_indexed_(problem.a.lookup != nullptr) {}
+
+    // See `look_up_pairs` in api.hpp.
+    HANTEI_DETAIL_INLINE bool run(Receiver receive) const {
+        HANTEI_DETAIL_ASSERT(is_a_indexed_ != (problem_.b.lookup != nullptr));
+        PlannerHooks* const hooks = settings_.hooks;
+        if (hooks && (hooks->forces_join() || hooks->disabled.has(Method::lookup))) return false;
+        const Lookup& lookup = *(is_a_indexed_ ? problem_.a : problem_.b).lookup;
+        const ProblemSide& probes = is_a_indexed_ ? problem_.b : problem_.a;
+        LookupSearch search(lookup_kernels(settings_.kernels->simd), lookup);
+        for (Bytes wanted = SearchMemory::first_pairs(probes.size);;) {
+            PairBuffer out = take_buffer(wanted);
+            if (is_a_indexed_) out.swap_sides();
+            const bool is_in_order = search.probe(probes.boxes, out) && !is_a_indexed_;
+            if (is_a_indexed_) out.swap_sides();
+            const bool fits = !out.has_overflowed();
+            if (fits || out.capacity == most_pairs()) {
+                if (hooks) hooks->record(Method::lookup, fits);
+                if (fits) hand_over(out, is_in_order, receive);
+                return fits;
+            }
+            wanted = Bytes{out.capacity} * tuning::buffer_growth;
+        }
+    }
+
+private:
+    // With more pairs than a few for each object, it does no harm to read the whole Index as a plain set.
+    // That search works in pages, and
+    // stops early in dense rows.
+    HANTEI_DETAIL_INLINE std::size_t most_pairs() const {
+        const Bytes few_each = SearchMemory::first_pairs(problem_.objects()) + tuning::least_sampled_pairs;
+        return static_cast<std::size_t>(
+            smaller<Bytes>(few_each, SearchMemory::most_pairs(problem_, settings_)));
+    }
+
+    // The buffer uses all the room that earlier calls have left.
+    HANTEI_DETAIL_INLINE PairBuffer take_buffer(Bytes wanted) const {
+        const std::size_t most = most_pairs();
+        Arena arena = take_.at_least(Purpose::pairs, PairBuffer::bytes(smaller<Bytes>(wanted, most)));
+        return PairBuffer::take(arena, smaller(PairBuffer::capacity_in(arena), most));
+    }
+
+    HANTEI_DETAIL_INLINE void hand_over(PairSpan pairs, bool is_in_order, Receiver receive) const {
+        if (HANTEI_DETAIL_UNLIKELY(problem_.join_by_layers))
+            pairs = pairs.filtered([problem = problem_](Id i, Id j) { return problem.layers_allow(i, j); });
+        if (pairs.count == 0) return;
+        if (!is_in_order) {
+            const PairSort sort(*settings_.kernels, Workers(), 0, static_cast<Id>(problem_.a.size - 1),
+                                problem_.b.size);
+            const bool needs_memory = pairs.count > tuning::most_inserted_pairs;
+            sort.sort(pairs,
+                      needs_memory ? take_(Purpose::work, sort.bytes(rounded_up(pairs.count))) : Arena());
+        }
+        receive({pairs, true});
+    }
+
+    // So that a count which varies from frame to frame seldom asks for more memory.
+    std::size_t rounded_up(std::size_t pairs) const {
+        return smaller(std::size_t{1} << bit_width(pairs), most_pairs());
+    }
+
+    const Problem& problem_;
+    const Settings& settings_;
+    TakeScratch take_;
+    bool is_a_indexed_;
 };
 
 }  // namespace hantei::detail

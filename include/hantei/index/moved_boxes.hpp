@@ -6,13 +6,25 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 
 #include "../core/bits.hpp"
 #include "cells.hpp"
-#include "sizes.hpp"
+#include "lookup_types.hpp"
 
 namespace hantei::detail {
+
+// What a search needs of the MovedBoxes: a list of leaves for each slot, and one more for oversize boxes.
+struct ListedBoxes {
+    // Node 0 stays empty and ends every list, which spares a branch for the slots that have none.
+    static constexpr std::uint32_t no_node = 0;
+
+    CellFinder cells;
+    std::uint32_t count = 0;  // Of nodes.
+    BvhNode* nodes = nullptr;
+    Id* ids = nullptr;                                            // For each entry.
+    std::uint32_t *vacant_lanes = nullptr, *next_node = nullptr;  // For each node.
+    std::uint32_t* first_node = nullptr;                          // For each slot.
+};
 
 class MovedBoxes {
 public:
@@ -23,7 +35,7 @@ public:
     MovedBoxes(const Cells& cells, std::size_t size, std::size_t capacity, Arena memory)
         : most_moves_(LookupSizes::most_moves(size)),
           most_nodes_(LookupSizes::moved_nodes(size)),
-          has_moved_(memory.take<std::uint64_t>(capacity / 64 + 1)),
+          has_moved_(memory.take_zeroed<std::uint64_t>(words_for(capacity))),
           entry_of_(memory.take<std::uint32_t>(capacity)),
           cells_(cells),
           lists_{{},
@@ -32,13 +44,13 @@ public:
                  memory.take<Id>(most_nodes_ * width),
                  memory.take<std::uint32_t>(most_nodes_),
                  memory.take<std::uint32_t>(most_nodes_),
-                 memory.take<std::uint32_t>(most_nodes_)} {
+                 nullptr} {
         // Some nodes must be left for the slots that need a second.
         cells_.fold(bit_width(most_nodes_ * 3 / 4) - 1);
-        cells_.x.reach = cells_.y.reach = 0;
+        cells_.x.most_extent = cells_.y.most_extent = 0;
         lists_.cells = CellFinder(cells_);
-        std::memset(has_moved_, 0, (capacity / 64 + 1) * sizeof *has_moved_);
-        std::memset(lists_.first_node, 0, (cells_.slot_count() + 1) * sizeof *lists_.first_node);
+        HANTEI_DETAIL_ASSERT(size <= capacity && cells_.slot_count() < most_nodes_);
+        lists_.first_node = memory.take_zeroed<std::uint32_t>(cells_.slot_count() + 1);
         add_node(no_node);
     }
 
@@ -54,9 +66,10 @@ public:
     void move(Id id, const KeyBox& box) {
         HANTEI_DETAIL_ASSERT(has_room_for(1));
         if (!has_bit(has_moved_, id)) {
-            has_moved_[id / 64] |= std::uint64_t{1} << id % 64;
+            set_bit(has_moved_, id);
             ++moves_;
         } else if (const std::uint32_t entry = entry_of_[id]; entry != no_entry) {
+            HANTEI_DETAIL_ASSERT(lists_.ids[entry] == id);
             lists_.vacant_lanes[entry / width] |= 1U << entry % width;
         }
         entry_of_[id] = box.x1 <= box.x2 ? insert(id, box) : no_entry;
@@ -71,18 +84,19 @@ private:
 
     // Oversize boxes share the slot after the last.
     std::uint32_t slot_for(const KeyBox& box) {
-        const Key x = cells_.x.steps.cell(box.x1), reach_x = cells_.x.steps.cell(box.x2) - x;
-        const Key y = cells_.y.steps.cell(box.y1), reach_y = cells_.y.steps.cell(box.y2) - y;
-        if (HANTEI_DETAIL_UNLIKELY(reach_x > cells_.x.reach || reach_y > cells_.y.reach)) {
-            if (reach_x > cells_.x.most_reach || reach_y > cells_.y.most_reach) return cells_.slot_count();
-            cells_.x.reach = larger(cells_.x.reach, reach_x);
-            cells_.y.reach = larger(cells_.y.reach, reach_y);
+        const Key x = cells_.x.steps.cell(box.x1), extent_x = cells_.x.steps.cell(box.x2) - x;
+        const Key y = cells_.y.steps.cell(box.y1), extent_y = cells_.y.steps.cell(box.y2) - y;
+        if (HANTEI_DETAIL_UNLIKELY(extent_x > cells_.x.most_extent || extent_y > cells_.y.most_extent)) {
+            if (extent_x > cells_.x.extent_limit || extent_y > cells_.y.extent_limit)
+                return cells_.slot_count();
+            cells_.x.most_extent = larger(cells_.x.most_extent, extent_x);
+            cells_.y.most_extent = larger(cells_.y.most_extent, extent_y);
             lists_.cells = CellFinder(cells_);
         }
         return cells_.row_start(cells_.y.cell_of(y)) + cells_.x.cell_of(x);
     }
 
-    // Only a list's first node is filled. Gaps in later ones last until the Lookup is built again.
+    // Boxes are added only to a list's first node. Gaps in later ones last until the Lookup is built again.
     std::uint32_t insert(Id id, const KeyBox& box) {
         std::uint32_t& node = lists_.first_node[slot_for(box)];
         if (node == no_node || lists_.vacant_lanes[node] == 0) node = add_node(node);
@@ -94,6 +108,7 @@ private:
     }
 
     std::uint32_t add_node(std::uint32_t next) {
+        HANTEI_DETAIL_ASSERT(lists_.count < most_nodes_);
         const std::uint32_t node = lists_.count++;
         lists_.vacant_lanes[node] = (1U << width) - 1;
         lists_.next_node[node] = next;

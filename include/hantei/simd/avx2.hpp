@@ -6,10 +6,34 @@
 #ifdef HANTEI_DETAIL_AVX
 #include <cstdint>
 
-#include "avx_intrinsics.hpp"
-#include "lane_lists.hpp"
 #include "sse2.hpp"
-#include "target.hpp"
+
+// <immintrin.h> declares some fifty extensions besides AVX2 and AVX-512F, which takes longer to compile than
+// the whole standard library that a game's file uses. So for the compilers that tests/tools/matrix covers,
+// this includes only the parts that hantei needs. Those insist on the include guard of <immintrin.h>, so it
+// is defined while they are read. A later include of that header then adds the rest.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+// clang-format off
+#if defined(__clang__) && __clang_major__ >= 14 && __clang_major__ <= 22 && defined(__linux__) && !defined(__IMMINTRIN_H)
+#include <nmmintrin.h>
+#define __IMMINTRIN_H
+#include <avxintrin.h>
+#include <avx2intrin.h>
+#include <avx512fintrin.h>
+#undef __IMMINTRIN_H
+#elif defined(__GNUC__) && __GNUC__ >= 12 && __GNUC__ <= 16 && !defined(__clang__) && !defined(__INTEL_COMPILER) && \
+    !defined(__NVCOMPILER) && !defined(_IMMINTRIN_H_INCLUDED)
+#include <nmmintrin.h>
+#define _IMMINTRIN_H_INCLUDED
+#include <avxintrin.h>
+#include <avx2intrin.h>
+#include <avx512fintrin.h>
+#undef _IMMINTRIN_H_INCLUDED
+#else
+#include <immintrin.h>
+#endif
+// clang-format on
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 
 HANTEI_DETAIL_BEGIN_AVX2
 namespace hantei::detail::avx2 {

@@ -6,9 +6,7 @@
 #ifdef HANTEI_DETAIL_AVX
 #include <cstdint>
 
-#include "avx_intrinsics.hpp"
-#include "sse2.hpp"
-#include "target.hpp"
+#include "avx2.hpp"
 
 HANTEI_DETAIL_BEGIN_AVX512
 namespace hantei::detail::avx512 {
@@ -20,8 +18,8 @@ inline constexpr unsigned stride = 16;
 using Keys = __m512i;
 using Mask = __mmask16;
 
-// A full mask costs nothing. Without one, GCC 12 warns of its own intrinsics, and a pragma against that is
-// lost in a precompiled header.
+// Some intrinsics are used in their masked form with this mask, which costs nothing. GCC 12 warns inside the
+// unmasked ones, and a pragma that silences it is lost in a precompiled header.
 inline constexpr Mask all_lanes = 0xffff;
 
 struct BoxLanes {

@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "../core/config.hpp"
+#include "target.hpp"
 
 // Three compilers stay with SSE2.
 #if defined(_WIN32) && defined(__GNUC__) && !defined(__clang__)
@@ -95,7 +96,7 @@ inline Simd detect_simd() { return Simd::wasm; }
 inline Simd detect_simd() { return Simd::scalar; }
 #endif
 
-// Asked once: under a hypervisor CPUID takes microseconds.
+// The CPU is asked only once, because under a hypervisor CPUID takes microseconds.
 inline Simd widest_simd() {
     static const Simd widest = detect_simd();
     return widest;
@@ -121,4 +122,27 @@ inline Simd best_simd() {
     return detail::widest_simd();
 }
 
+namespace detail {
+
+#ifdef HANTEI_DETAIL_AVX
+HANTEI_DETAIL_BEGIN_AVX2
+template <class Function, class... Args>
+void call_with_avx2(Function& function, Args... args) {
+    function(args...);
+}
+HANTEI_DETAIL_END_TARGET
+#endif
+
+// Calls a function that is always inlined and whose loops the compiler vectorises, with AVX2 where that is
+// allowed. This is for templates, which cannot go into a table of kernels.
+template <class Function, class... Args>
+HANTEI_DETAIL_INLINE void call_vectorised(Function& function, Args... args) {
+#ifdef HANTEI_DETAIL_AVX
+    static const bool has_avx2 = best_simd() == Simd::avx2 || best_simd() == Simd::avx512;
+    if (has_avx2) return call_with_avx2(function, args...);
+#endif
+    function(args...);
+}
+
+}  // namespace detail
 }  // namespace hantei

@@ -2,6 +2,26 @@
 // and with its instructions allowed. A template cannot do this, because it cannot take on the target of its
 // vector type. For the same reason kernels use no lambdas.
 
+#include "../simd/avx512.hpp"
+#include "../simd/neon.hpp"
+#include "../simd/scalar.hpp"
+#include "../simd/sse2.hpp"
+#include "../simd/wasm.hpp"
+
+// Picks the `table` that those kernels define for `simd`, among the vector instruction sets of this build.
+#if defined(HANTEI_DETAIL_AVX)
+#define HANTEI_DETAIL_VECTOR_TABLE(simd, table) \
+    ((simd) == Simd::avx512 ? avx512::table : (simd) == Simd::avx2 ? avx2::table : sse2::table)
+#elif defined(HANTEI_DETAIL_X86)
+#define HANTEI_DETAIL_VECTOR_TABLE(simd, table) sse2::table
+#elif defined(HANTEI_DETAIL_NEON)
+#define HANTEI_DETAIL_VECTOR_TABLE(simd, table) neon::table
+#elif defined(HANTEI_DETAIL_WASM)
+#define HANTEI_DETAIL_VECTOR_TABLE(simd, table) wasm::table
+#else
+#define HANTEI_DETAIL_VECTOR_TABLE(simd, table) scalar::table
+#endif
+
 namespace hantei::detail::scalar {
 #include HANTEI_DETAIL_KERNELS
 }

@@ -1,4 +1,4 @@
-// Whole boxes to and from vectors of four lanes, each of which is the size of one box. It needs `transpose`.
+// Loads and stores boxes for the instruction sets with four lanes, where a vector is as large as one box.
 
 template <class Box>
 HANTEI_DETAIL_INLINE BoxLanes gather_boxes(const Box* base, const std::uint32_t* index, std::uint32_t mask) {

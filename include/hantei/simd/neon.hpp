@@ -8,8 +8,7 @@
 
 #include <cstdint>
 
-#include "cpu.hpp"
-#include "lane_lists.hpp"
+#include "scalar.hpp"
 
 namespace hantei::detail::neon {
 
@@ -112,25 +111,7 @@ HANTEI_DETAIL_INLINE BoxLanes transpose(Keys a, Keys b, Keys c, Keys d) {
             vzip2q_s32(high_ac, high_bd)};
 }
 
-template <class Box>
-HANTEI_DETAIL_INLINE BoxLanes gather_boxes(const Box* base, const std::uint32_t* index, std::uint32_t mask) {
-    return transpose(load(base + (index[0] & mask)), load(base + (index[1] & mask)),
-                     load(base + (index[2] & mask)), load(base + (index[3] & mask)));
-}
-
-HANTEI_DETAIL_INLINE BoxLanes load_boxes(const void* from) {
-    const auto* bytes = static_cast<const std::uint8_t*>(from);
-    return transpose(load(bytes), load(bytes + 16), load(bytes + 32), load(bytes + 48));
-}
-
-HANTEI_DETAIL_INLINE void store_boxes(void* to, const BoxLanes& boxes) {
-    int32x4x4_t coordinates;
-    coordinates.val[0] = boxes.x1;
-    coordinates.val[1] = boxes.y1;
-    coordinates.val[2] = boxes.x2;
-    coordinates.val[3] = boxes.y2;
-    vst4q_s32(static_cast<std::int32_t*>(to), coordinates);
-}
+#include "four_lanes.inl"
 
 }  // namespace hantei::detail::neon
 #endif

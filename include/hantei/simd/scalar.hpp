@@ -1,4 +1,4 @@
-// The vector type with one lane. Every instruction set offers these same names; this file states their
+// The vector type with one lane. Every instruction set offers these same names, and this file states their
 // meaning.
 #pragma once
 
@@ -7,6 +7,29 @@
 
 #include "../core/number.hpp"
 #include "cpu.hpp"
+
+namespace hantei::detail {
+
+// For each mask of `Lanes` bits, the numbers of its set bits. Instruction sets that have no instruction for
+// `compress` look up a shuffle here.
+template <class Lane, unsigned Lanes>
+struct LaneLists {
+    alignas(16) Lane list[1U << Lanes][Lanes] = {};
+    std::uint8_t count[1U << Lanes] = {};
+
+    constexpr LaneLists() {
+        for (unsigned bits = 0; bits < 1U << Lanes; ++bits) {
+            for (unsigned lane = 0; lane < Lanes; ++lane) {
+                if (bits >> lane & 1) list[bits][count[bits]++] = static_cast<Lane>(lane);
+            }
+        }
+    }
+};
+
+template <class Lane, unsigned Lanes>
+inline constexpr LaneLists<Lane, Lanes> lane_lists;
+
+}  // namespace hantei::detail
 
 namespace hantei::detail::scalar {
 
@@ -41,7 +64,7 @@ HANTEI_DETAIL_INLINE Keys maximum(Keys a, Keys b) { return larger(a, b); }
 HANTEI_DETAIL_INLINE Keys shift_right(Keys a, unsigned count) { return Keys(std::uint32_t(a) >> count); }
 HANTEI_DETAIL_INLINE Keys shift_left(Keys a, unsigned count) { return Keys(std::uint32_t(a) << count); }
 
-// Between sign and magnitude (a float's bits) and two's complement (its key), either way.
+// Turns a float's bits (sign and magnitude) into its key (two's complement), or a key back into the bits.
 HANTEI_DETAIL_INLINE Keys flip_negatives(Keys a) { return a < 0 ? subtract(lowest<Keys>, a) : a; }
 
 // Takes the lanes for floats' bits, multiplies them by a power of two and truncates. The product is exact, so
@@ -67,6 +90,7 @@ HANTEI_DETAIL_INLINE Mask and_floats_at_most(Mask mask, Keys a, Keys b) {
     return mask & Mask{bit_cast<float>(a) <= bit_cast<float>(b)};
 }
 
+// These give a bit for each lane: whether it is in the mask, and whether it is not 0.
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) { return mask; }
 HANTEI_DETAIL_INLINE unsigned nonzero_bits(Keys a) { return a != 0; }
 
@@ -76,21 +100,21 @@ HANTEI_DETAIL_INLINE Keys select(Mask mask, Keys yes, Keys no) { return mask ? y
 // 0, 1, 2 and so on.
 HANTEI_DETAIL_INLINE Keys lane_numbers() { return 0; }
 
-// Each lane plus all before it; and the last lane in every lane.
+// The first gives each lane plus all before it. The second copies the last lane into every lane.
 HANTEI_DETAIL_INLINE Keys running_sums(Keys a) { return a; }
 HANTEI_DETAIL_INLINE Keys splat_last(Keys a) { return a; }
 
-// The lanes whose bits are set, moved to the front in order; and how many there are.
+// The first moves the lanes whose bits are set to the front, in order. The second counts them.
 HANTEI_DETAIL_INLINE Keys compress(unsigned /*bits*/, Keys a) { return a; }
 HANTEI_DETAIL_INLINE unsigned count_set(unsigned bits) { return bits; }
 
-// From `lanes` boxes of four keys each, at `base[index[0] & mask]`, `base[index[1] & mask]` and so on.
+// Loads `lanes` boxes of four keys each, from `base[index[0] & mask]`, `base[index[1] & mask]` and so on.
 template <class Box>
 HANTEI_DETAIL_INLINE BoxLanes gather_boxes(const Box* base, const std::uint32_t* index, std::uint32_t mask) {
     return bit_cast<BoxLanes>(base[*index & mask]);
 }
 
-// From and to `lanes` consecutive boxes.
+// These load and store `lanes` consecutive boxes.
 HANTEI_DETAIL_INLINE BoxLanes load_boxes(const void* from) {
     BoxLanes boxes;
     std::memcpy(&boxes, from, sizeof boxes);

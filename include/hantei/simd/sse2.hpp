@@ -8,8 +8,7 @@
 
 #include <cstdint>
 
-#include "cpu.hpp"
-#include "lane_lists.hpp"
+#include "scalar.hpp"
 
 namespace hantei::detail::sse2 {
 

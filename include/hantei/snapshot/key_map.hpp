@@ -7,7 +7,6 @@
 #include <type_traits>
 
 #include "../broadphase/problem.hpp"
-#include "../broadphase/quantiser.hpp"
 #include "../core/edges.hpp"
 #include "../core/meta.hpp"
 
@@ -17,7 +16,8 @@ namespace hantei::detail {
 template <class T>
 inline constexpr bool has_exact_keys = is_fixed<T> || (std::is_arithmetic_v<T> && sizeof(T) <= sizeof(Key));
 
-// These become floats, relative to an origin within the data: monotone, but some candidates will not overlap.
+// These are rounded to floats, relative to an origin within the data. That keeps their order, but may make
+// two values equal, so some candidates will not overlap.
 template <class T>
 inline constexpr bool has_rounded_keys =
     !has_exact_keys<T> && (std::is_floating_point_v<T> || (std::is_integral_v<T> && sizeof(T) == 8));
@@ -35,18 +35,31 @@ template <class T>
 struct RankTable {
     Span<const T> values[2];
 
-    // Odd for a value in the table, even for one between two.
+    // The key is odd for a value in the table, and even for one between two.
     Key key_of(const T& value, Axis axis) const {
         const Span<const T> sorted = values[axis == Axis::y];
         const T* const at = std::lower_bound(sorted.begin(), sorted.end(), value,
                                              [](const T& p, const T& q) { return less(p, q); });
-        const bool is_listed = at != sorted.end() && !less(value, *at);
-        return static_cast<Key>(2 * std::int64_t{at - sorted.begin()} + is_listed - rank_offset);
+        return key_of_rank(static_cast<std::size_t>(at - sorted.begin()),
+                           at != sorted.end() && !less(value, *at));
     }
 
+    static Key key_of_rank(std::size_t rank, bool is_listed) {
+        return static_cast<Key>(2 * static_cast<std::int64_t>(rank) + is_listed - rank_offset);
+    }
+
+    // The value with this key, or else the next one after it, or else the last.
+    const T& value_near(Key key, Axis axis) const {
+        const Span<const T> sorted = values[axis == Axis::y];
+        const auto rank = static_cast<std::uint64_t>(key + rank_offset) / 2;
+        return sorted[static_cast<std::size_t>(smaller<std::uint64_t>(rank, sorted.size - 1))];
+    }
+
+    // An axis has up to 2^30 values, so their keys need the negative numbers too.
     static constexpr std::int64_t rank_offset = std::int64_t{1} << 30;
 };
 
+// The way from coordinates to keys, which both sets of a check share.
 template <class T>
 class KeyMap {
 public:
@@ -64,8 +77,8 @@ public:
                                                                                     : KeyKind::integers;
     }
 
-    // Only exact keys can apply the half-open rule. Rounded ones reach one key further, because x87 registers
-    // may round one value in two ways.
+    // Only exact keys can apply the half-open rule. Rounded boxes are made one key larger, because x87
+    // registers may round one value in two ways.
     HANTEI_DETAIL_INLINE Encoding encoding(Edges edges) const {
         if constexpr (has_exact_keys<T>) return {kind(), edges == Edges::half_open ? -1 : 0};
         return {kind(), kind() == KeyKind::floats ? 1 : 0};
@@ -82,17 +95,17 @@ public:
         }
     }
 
-    // The closed keys of one valid box, by a map that has seen its data.
+    // The keys of one valid box, by the closed rule. The map must have chosen its origin.
     HANTEI_DETAIL_INLINE KeyBox keys_of(const Aabb<T>& box) const {
         const KeyBox raw = raw_box(box);
         if (kind() == KeyKind::integers) return raw;
 
-        const Key reach = encoding(Edges::closed).high_offset;
-        return {flip_negative(raw.x1), flip_negative(raw.y1), flip_negative(raw.x2) + reach,
-                flip_negative(raw.y2) + reach};
+        const Key offset = encoding(Edges::closed).high_offset;
+        return {flip_negative(raw.x1), flip_negative(raw.y1), flip_negative(raw.x2) + offset,
+                flip_negative(raw.y2) + offset};
     }
 
-    // The other way, where keys are exact.
+    // The box that exact keys stand for.
     HANTEI_DETAIL_INLINE static Aabb<T> box_of(const KeyBox& keys) {
         return {coordinate(keys.x1), coordinate(keys.y1), coordinate(keys.x2), coordinate(keys.y2)};
     }
@@ -101,6 +114,9 @@ public:
     void freeze() { has_origin_ = true; }
 
 private:
+    static constexpr double least_resolved_share = 0x1p-14;  // Ten bits more than a float's precision.
+    static constexpr double most_origin = 1e30;
+
     HANTEI_DETAIL_INLINE static T coordinate(Key key) {
         if constexpr (std::is_floating_point_v<T>) {
             return bit_cast<T>(flip_negative(key));
@@ -157,8 +173,8 @@ private:
         }
     }
 
-    // Zero if floats do justice to the first three boxes. Otherwise the median of their corners, so that one
-    // outlier does not cost all the others their precision.
+    // The origin stays zero if floats are precise enough for the first three boxes. Otherwise it is the
+    // median of their corners, so that one outlier does not cost all the others their precision.
     void choose_origin(Span<const Aabb<T>> boxes) {
         Vec2<T> corner[3] = {};
         std::size_t found = 0;
@@ -177,15 +193,16 @@ private:
                                       median(corner[0].y, corner[1].y, corner[2].y)};
     }
 
-    // Whether a float has ten bits to spare for the distance between the two.
+    // Whether floats can tell many places apart between these two coordinates.
     static bool is_resolved(const T& low, const T& high) {
         const auto from = static_cast<double>(low);
-        return static_cast<double>(high) - from > 0x1p-14 * larger(from, -from);
+        return static_cast<double>(high) - from > least_resolved_share * larger(from, -from);
     }
 
-    // Whether taking it off a coordinate cannot overflow.
+    // Whether it is so small that subtracting it from a coordinate cannot overflow.
     static bool is_moderate([[maybe_unused]] const T& value) {
-        if constexpr (std::is_floating_point_v<T>) return less(T(-1e30), value) && less(value, T(1e30));
+        if constexpr (std::is_floating_point_v<T>)
+            return less(T(-most_origin), value) && less(value, T(most_origin));
         return true;
     }
 

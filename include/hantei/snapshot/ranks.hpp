@@ -1,4 +1,9 @@
 // Exact keys for any ordered type: each coordinate's rank among all on its axis.
+//
+// A type that offers only `<` always gets these. A number type that is wider than a key is rounded instead,
+// which can make the keys of boxes overlap although the boxes do not. The exact re-test drops those false
+// pairs. But where they far outnumber the objects, as in towns that lie very far apart, it is cheaper to sort
+// and use ranks.
 #pragma once
 
 #include <algorithm>
@@ -6,20 +11,47 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../broadphase/keys.hpp"
-#include "../core/aabb.hpp"
-#include "../core/arena.hpp"
+#include "../broadphase/sample.hpp"
 #include "../core/sort.hpp"
+#include "snapshot.hpp"
 
 namespace hantei::detail {
 
-// Boxes whose keys are to be written, and their true values by id.
-template <class T>
-struct Unranked {
-    BoxStore store;
-    const Aabb<T>* exact = nullptr;
+// Decides that rounded keys are too coarse.
+class CoarseKeys {
+public:
+    // Judges by a sample, before any search. `a` and `b` may be one snapshot.
+    template <class T>
+    static bool are_foreseen(const Snapshot<T>& a, const Snapshot<T>& b, Edges edges) {
+        if (a.store.count < least_sampled) return false;
+        const double false_pairs = estimate_pairs(
+            a.store, b.store, [&](Id i, Id j) { return !boxes_overlap(a.exact[i], b.exact[j], edges); });
+        return are_too_many(false_pairs, static_cast<double>(a.size + b.size));
+    }
+
+    // Judges by the counts of the re-test, which catches what a sample misses.
+    bool are_shown_by(std::size_t tested, std::size_t kept, std::size_t objects) {
+        HANTEI_DETAIL_ASSERT(kept <= tested);
+        false_pairs_ += tested - kept;
+        true_pairs_ += kept;
+        return are_too_many(static_cast<double>(false_pairs_), static_cast<double>(true_pairs_ + objects));
+    }
+
+private:
+    // Fewer boxes than this have too few pairs to matter. Both are from `far_from_origin` in
+    // bench/layouts.cpp.
+    static constexpr std::size_t least_sampled = 256;
+    // Ranking one object costs about as much as finding and dropping this many false pairs.
+    static constexpr double false_pairs_per_rank = 8;
+
+    static bool are_too_many(double false_pairs, double other_work) {
+        return false_pairs > false_pairs_per_rank * (other_work + least_sampled);
+    }
+
+    std::uint64_t false_pairs_ = 0, true_pairs_ = 0;
 };
 
+// Replaces the keys of two snapshots, which have their exact boxes. The second may be empty.
 template <class T>
 class Ranker {
     static constexpr bool sorts_by_bits = std::is_arithmetic_v<T> && sizeof(T) <= 8;
@@ -36,12 +68,14 @@ class Ranker {
 public:
     static Bytes bytes(std::size_t boxes) { return 2 * bytes_for<End>(2 * Bytes{boxes}); }
 
-    Ranker(const Unranked<T>& a, const Unranked<T>& b, Arena arena)
+    Ranker(const Snapshot<T>& a, const Snapshot<T>& b, Arena arena)
         : a_(a),
           b_(b),
           count_(2 * (a.store.count + b.store.count)),
           ends_(arena.take<End>(count_)),
-          spare_(arena.take<End>(count_)) {}
+          spare_(arena.take<End>(count_)) {
+        HANTEI_DETAIL_ASSERT(a.exact && (b.exact || b.store.count == 0));
+    }
 
     // Sets the keys on `axis` to `key_of(rank, value)`, in ascending order. Equal values share a rank.
     template <class KeyOf>
@@ -90,7 +124,7 @@ private:
         return axis == Axis::x ? box.x2 : box.y2;
     }
 
-    const Unranked<T>& set_of(const End& end) const { return end.number / 2 < a_.store.count ? a_ : b_; }
+    const Snapshot<T>& set_of(const End& end) const { return end.number / 2 < a_.store.count ? a_ : b_; }
     std::size_t position_in_set(const End& end) const {
         return end.number / 2 - (&set_of(end) == &a_ ? 0 : a_.store.count);
     }
@@ -102,7 +136,7 @@ private:
         return coordinate(set_of(end).store.box[position_in_set(end)], end, axis);
     }
 
-    Unranked<T> a_, b_;
+    const Snapshot<T>&a_, &b_;
     std::size_t count_;
     End *ends_, *spare_;
 };

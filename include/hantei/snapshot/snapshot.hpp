@@ -1,4 +1,4 @@
-// What a check remembers of each object before the first callback.
+// What a check remembers of each object before the first callback, and what an Index remembers between calls.
 #pragma once
 
 #include <cstddef>
@@ -13,13 +13,14 @@
 
 namespace hantei::detail {
 
-// The first set is to be reported first.
+// Adds a set's invalid objects to a result. It must be called for the first set before the second.
 HANTEI_DETAIL_INLINE void report_invalid(const InvalidCount& invalid, int set, Result& result) {
     if (HANTEI_DETAIL_LIKELY(invalid.count == 0)) return;
     if (result.invalid == 0) result.first_invalid = Result::Place{set, invalid.first};
     result.invalid += invalid.count;
 }
 
+// A check's snapshot of one set.
 template <class T>
 struct Snapshot {
     BoxStore store;            // The objects that can hit.
@@ -46,6 +47,7 @@ struct Snapshot {
     // Unless `few` is null, it may cull the objects that touch none of those, with `arena` as room for a map.
     HANTEI_DETAIL_INLINE void take(const Source<T>& source, const Kernels& kernels, KeyMap<T>& map,
                                    Edges edges, const Snapshot* few = nullptr, const Arena& arena = {}) {
+        HANTEI_DETAIL_ASSERT(store.box && store.count == 0 && source.size <= max_set_size);
         size = source.size;
         const Reading reading{source, kernels, map, map.encoding(edges)};
         if (size > RawBoxes::most) {
@@ -97,6 +99,7 @@ private:
                                : is_raw<T> ? reinterpret_cast<Aabb<T>*>(keys)
                                            : narrow.boxes;
         const std::size_t present = reading.source.read(reading.source.set, first, count, boxes, ids, layers);
+        HANTEI_DETAIL_ASSERT(present <= count && store.count <= first);
         RawBoxes raw{reading.map.to_raw(boxes, present, keys), nullptr, static_cast<Id>(first), present, {}};
         if (cull) raw.upcoming = reading.source.storage_from(first + count);
         if (present < count) {
@@ -115,12 +118,85 @@ private:
         }
     }
 
-    // Room for a batch of the boxes that are neither kept as they are nor raw.
+    // Room for a batch of boxes whose type must be converted and which are not kept, such as those of
+    // `short`.
     union Unconstructed {
         // NOLINTNEXTLINE(modernize-use-equals-default): that would be deleted for some T
         HANTEI_DETAIL_INLINE Unconstructed() {}
         Aabb<T> boxes[has_exact_keys<T> && !is_raw<T> ? RawBoxes::most : 1];
     };
+};
+
+// A snapshot's true boxes, by id: as they were read, or else from keys that are exact.
+template <class T>
+struct ExactBoxes {
+    const Aabb<T>* boxes;
+    const KeyBox* keys = nullptr;
+
+    HANTEI_DETAIL_INLINE Aabb<T> operator[](Id id) const {
+        if constexpr (has_exact_keys<T>) {
+            if (!boxes) return KeyMap<T>::box_of(keys[id]);
+        }
+        return boxes[id];
+    }
+
+    HANTEI_DETAIL_INLINE void prefetch(Id id) const {
+        HANTEI_DETAIL_PREFETCH(boxes ? static_cast<const void*>(boxes + id) : keys + id);
+    }
+};
+
+// The keys of an element that is null, and of one whose hitbox is invalid.
+inline constexpr KeyBox absent_keys = no_keys, invalid_keys{1, 1, 0, 0};
+
+HANTEI_DETAIL_INLINE bool is_absent(const KeyBox& keys) {
+    return keys.x1 > keys.x2 && keys.x1 == absent_keys.x1;
+}
+HANTEI_DETAIL_INLINE bool is_invalid(const KeyBox& keys) { return keys.x1 > keys.x2 && !is_absent(keys); }
+
+// An Index's snapshot. It is kept by id, so that one object can be changed in place.
+template <class T>
+struct IndexData {
+    std::size_t size = 0;
+    KeyBox* keys = nullptr;    // By the closed rule.
+    Aabb<T>* exact = nullptr;  // Only if the keys are not exact.
+    Layers* layers = nullptr;
+    InvalidCount invalid;
+    KeyMap<T> map;
+
+    Lookup* lookup = nullptr;
+    const SetSample* sample = nullptr;
+    // Two functions of index/api.hpp, held as pointers so that a program without an Index does not compile
+    // them.
+    PairSearch look_up_pairs = nullptr;
+    std::size_t (*find_few)(const Lookup&, const KeyBox&, Id*) = nullptr;
+
+    HANTEI_DETAIL_INLINE ExactBoxes<T> boxes() const { return {exact, keys}; }
+
+    // The snapshot as the side of a check that is probed.
+    HANTEI_DETAIL_INLINE ProblemSide side() const {
+        return {{keys, nullptr, size, true}, size, {layers}, {}, lookup, sample};
+    }
+
+    // The snapshot as a plain set.
+    Source<T> source(std::size_t handle_bytes) const {
+        return {size, layers != nullptr, handle_bytes, this, &read, this};
+    }
+
+    // See `Source::Read`. It always writes the ids.
+    static std::size_t read(const void* erased, std::size_t first, std::size_t count, Aabb<T>* boxes, Id* ids,
+                            Layers* layers) {
+        const IndexData& data = *static_cast<const IndexData*>(erased);
+        HANTEI_DETAIL_ASSERT(count == 0 || first + count <= data.size);
+        const ExactBoxes<T> from = data.boxes();
+        std::size_t present = 0;
+        for (auto id = static_cast<Id>(first); id < first + count; ++id) {
+            if (HANTEI_DETAIL_UNLIKELY(is_absent(from.keys[id]))) continue;
+            put_box(boxes + present, from[id]);
+            ids[present++] = id;
+            if (layers) layers[id] = data.layers[id];
+        }
+        return present;
+    }
 };
 
 }  // namespace hantei::detail

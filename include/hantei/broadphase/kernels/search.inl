@@ -1,4 +1,117 @@
-// Building and searching a grid. broadphase/grid.hpp explains it.
+// The kernels that find pairs.
+
+// Brute force tests each probe against every target.
+
+inline void transpose_boxes(const Boxes& from, const BoxArrays& to) {
+    const Boxes boxes = from;
+    const BoxArrays arrays = to;
+    for (std::size_t k = 0; k < boxes.count; k += lanes) store_arrays(arrays, k, load_boxes(boxes.box + k));
+}
+
+// A bit for each of `count` targets from `first` on, which is set if the probe overlaps it.
+HANTEI_DETAIL_INLINE std::uint64_t block_bits(const BoxLanes& probe, const BoxArrays& targets,
+                                              std::size_t first, std::size_t count) {
+    HANTEI_DETAIL_ASSERT(0 < count && count <= block_size);
+    std::uint64_t bits = 0;
+    HANTEI_DETAIL_UNROLL
+    for (std::size_t k = 0; k < block_size; k += stride) {
+        bits |= std::uint64_t{overlap_bits<stride>(probe, targets, first + k)} << k;
+        if (k + stride >= count) break;
+    }
+    return bits & ~std::uint64_t{0} >> (block_size - count);
+}
+
+inline std::uint64_t test_block(const KeyBox& probe, const BoxArrays& targets, std::size_t count) {
+    return block_bits(splat_box(probe), targets, 0, count);
+}
+
+// Here the lanes hold targets, so the scan can pause within a row.
+inline void scan(Scan& state, std::size_t end_probe, PairBuffer& buffer) {
+    const Boxes probes = state.probes, targets = state.targets;
+    const BoxArrays arrays = state.arrays;
+    HANTEI_DETAIL_ASSERT(arrays.x1 && end_probe <= probes.count);
+    const bool is_self = state.is_self;
+    const std::size_t capacity = buffer.capacity;
+    PairSpan out = buffer;
+    std::size_t probe = state.probe, target = state.target;
+    for (; probe < end_probe; ++probe, target = 0) {
+        const BoxLanes box = splat_box(probes.box[probe]);
+        if (is_self) target = larger(target, probe + 1);
+        for (; target < targets.count && out.count <= capacity; target += block_size) {
+            const std::size_t count = smaller(block_size, targets.count - target);
+            const Id* ids = targets.id + target;
+            for (std::uint64_t bits = block_bits(box, arrays, target, count); bits != 0;
+                 bits >>= lanes, ids += lanes)
+                append_row(out, static_cast<unsigned>(bits) & every_lane, probes.id[probe], load(ids));
+        }
+        if (target < targets.count) break;
+    }
+    state.probe = probe;
+    state.target = target;
+    buffer.count = out.count;
+}
+
+// A word for each lane, with a bit for each of `count` targets.
+HANTEI_DETAIL_INLINE Keys lane_bits(const BoxLanes& probes, const KeyBox* targets, std::size_t count) {
+    Keys bits = splat(0), bit = splat(1);
+    HANTEI_DETAIL_UNROLL
+    for (const KeyBox* target = targets; target != targets + count; ++target) {
+        bits = add_if(overlapping(probes, splat_box(*target)), bits, bit);
+        bit = add(bit, bit);
+    }
+    return bits;
+}
+
+// Here the lanes hold probes, and each collects its own bits. That spares moving each test's result out of
+// the vector.
+inline void scan_few_targets(Scan& state, std::size_t end_probe, PairBuffer& buffer) {
+    constexpr std::size_t word_bits = 32;
+    const Boxes probes = state.probes, targets = state.targets;
+    HANTEI_DETAIL_ASSERT(targets.count <= few_targets && state.target == 0);
+    const bool is_self = state.is_self;
+    const std::size_t capacity = buffer.capacity;
+    PairSpan out = buffer;
+    for (std::size_t first = state.probe; first < end_probe; first += lanes) {
+        const BoxLanes boxes = load_boxes(probes.box + first);
+        const std::size_t first_target = is_self ? first : 0;
+        alignas(cache_line) std::uint32_t words[few_targets / word_bits][lanes], words_hit[lanes];
+        Keys hit = splat(0), wanted = is_self ? load(bits_above) : splat(-1);
+        for (std::size_t word = 0, target = first_target; target < targets.count;
+             ++word, target += word_bits) {
+            const Keys bits = bit_and(
+                wanted, lane_bits(boxes, targets.box + target, smaller(word_bits, targets.count - target)));
+            store(words[word], bits);
+            const Mask is_empty = and_at_most(at_most(bits, splat(0)), splat(0), bits);
+            hit = select(is_empty, hit, bit_or(hit, splat(1 << word)));
+            wanted = splat(-1);
+        }
+        store(words_hit, hit);
+
+        for (unsigned rows = nonzero_bits(hit) & first_lanes(end_probe - first); rows != 0;
+             rows &= rows - 1) {
+            const unsigned lane = lowest_bit(rows);
+            if (HANTEI_DETAIL_UNLIKELY(out.count > capacity)) {
+                state.probe = first + lane;
+                buffer.count = out.count;
+                return;
+            }
+            const Id i = probes.id[first + lane];
+            std::uint32_t left = words_hit[lane];
+            do {
+                const Id* const ids = targets.id + first_target + word_bits * lowest_bit(left);
+                std::uint32_t bits = words[lowest_bit(left)][lane];
+                do {
+                    out.i[out.count] = i;
+                    out.j[out.count++] = ids[lowest_bit(bits)];
+                } while ((bits &= bits - 1) != 0);
+            } while ((left &= left - 1) != 0);
+        }
+    }
+    state.probe = end_probe;
+    buffer.count = out.count;
+}
+
+// The grid is explained in ../grid.hpp.
 
 HANTEI_DETAIL_INLINE Keys slots_of(Keys rows, Keys columns, const GridLayout& layout) {
     const Keys row_starts =
@@ -7,10 +120,10 @@ HANTEI_DETAIL_INLINE Keys slots_of(Keys rows, Keys columns, const GridLayout& la
                    splat_unsigned(layout.slot_count() - 1));
 }
 
-// The row in which each of a table's entries lies. A ghost is in the one after its box's first.
+// The row in which each of a table's entries lies. A replica is in the one after its box's first.
 HANTEI_DETAIL_INLINE Keys rows_of_entries(Keys y1, Keys ids, const GridLayout& layout) {
     return add(cells_from_zero(y1, layout.y, layout.y.kind),
-               bit_and(shift_right(ids, row_ghost_shift), splat(1)));
+               bit_and(shift_right(ids, row_replica_shift), splat(1)));
 }
 
 inline void place(const Boxes& set, const GridLayout& grid, GridPlaces& places) {
@@ -34,35 +147,20 @@ inline void place(const Boxes& set, const GridLayout& grid, GridPlaces& places) 
         store(out.first_slots + k, select(fits, slot, splat_unsigned(layout.slot_count())));
         widest = maximum(widest, select(fits, span, splat(0)));
 
-        PairSpan ghosts{out.ghost_slots, out.ghost_positions, out.ghosts};
-        append_pairs(ghosts, to_bits(and_at_most(fits, splat(1), further_rows)), last_slot,
-                     bit_or(positions, splat(row_ghost)));
-        out.ghosts = ghosts.count;
+        PairSpan replicas{out.replica_slots, out.replica_positions, out.replicas};
+        append_pairs(replicas, to_bits(and_at_most(fits, splat(1), further_rows)), last_slot,
+                     bit_or(positions, splat(row_replica)));
+        out.replicas = replicas.count;
     }
     out.span = largest_lane(widest);
     places = out;
-}
-
-// Stores that miss the cache complete one by one, whereas prefetches overlap.
-HANTEI_DETAIL_INLINE void prefetch_entries(const GridTable& table, std::size_t first, bool has_slots) {
-    HANTEI_DETAIL_PREFETCH(table.boxes.x1 + first);
-    HANTEI_DETAIL_PREFETCH(table.boxes.y1 + first);
-    HANTEI_DETAIL_PREFETCH(table.boxes.x2 + first);
-    HANTEI_DETAIL_PREFETCH(table.boxes.y2 + first);
-    if (!has_slots) return;
-    HANTEI_DETAIL_PREFETCH(table.first_slots + first);
-    HANTEI_DETAIL_PREFETCH(table.last_slots + first);
 }
 
 inline void fill_table(const Boxes& set, const GridLayout& grid, const GridTable& grid_table) {
     const KeyBox* const from = set.box;
     const GridLayout layout = grid;
     const GridTable table = grid_table;
-    const std::size_t prefetch_end =
-        table.count < tuning::least_prefetched_entries ? 0 : table.count - tuning::entries_ahead;
     for (std::size_t k = 0; k < table.count; k += lanes) {
-        if (k < prefetch_end && k % (cache_line / sizeof(Key)) == 0)
-            prefetch_entries(table, k + tuning::entries_ahead, layout.is_self);
         const BoxLanes boxes = gather_boxes(from, table.ids + k, index_bits);
         store_arrays(table.boxes, k, boxes);
         if (!layout.is_self) continue;
@@ -74,7 +172,7 @@ inline void fill_table(const Boxes& set, const GridLayout& grid, const GridTable
     }
 }
 
-// A vector of entries, and the last slot that each reaches.
+// A vector of entries, and the last slot that each covers.
 struct SweepLanes {
     BoxLanes boxes;
     Keys ids, last_slot;
@@ -84,8 +182,8 @@ HANTEI_DETAIL_INLINE SweepLanes load_for_sweep(const GridTable& table, std::size
     return {load_arrays(table.boxes, first), load(table.ids + first), load(table.last_slots + first)};
 }
 
-// Tests a vector of entries against the vector one entry on, then two entries on, and so on until no lane
-// reaches that far. So every lane does useful work, even where each box has only a few neighbours.
+// Tests a vector of entries against the vector one entry on, then two entries on, and so on until no lane's
+// box extends that far. So every lane does useful work, even where each box has only a few neighbours.
 //
 // Most of the time goes into loads that straddle cache lines. So each vector of targets serves two distances:
 // an even one from the entries at `k`, and an odd one from those at `k + 1`. The table's first entry is a
@@ -132,8 +230,8 @@ inline void place_probes(const Boxes& set, const GridLayout& grid, Key span, Pro
     std::size_t tall_count = 0;
     for (std::size_t k = 0; k < probes.count; k += lanes) {
         const BoxLanes cells = cells_from_zero(load_boxes(probes.box + k), layout.x, layout.y);
-        // A box is kept in the column where it starts, which may be `span` to the left of where it is
-        // touched.
+        // The table has a box in the column where it starts, which may be up to `span` columns to the left of
+        // where a probe touches it.
         const Keys column = subtract(cells.x1, splat(span));
         const Keys further_rows = subtract(cells.y2, cells.y1);
         store(out.row + k, cells.y1);
@@ -164,7 +262,7 @@ HANTEI_DETAIL_NOINLINE inline void report_matches(Span<const RunMatch> matches, 
     for (const RunMatch match : matches) {
         if (out.count > capacity) break;
         const std::uint32_t probe = Run::probe_of(match.tag), row = Run::row_of(match.tag);
-        const Id id = probe_ids[probe] | (row == 0 ? 0 : row_ghost);
+        const Id id = probe_ids[probe] | (row == 0 ? 0 : row_replica);
         const bool is_one_row = row != Run::all_further_rows;
         const Keys first_row = splat_unsigned(cells.row[probe] + (is_one_row ? row : 1));
         const Keys last_row = is_one_row ? first_row : splat(highest<Key>);
@@ -205,8 +303,8 @@ inline void test_runs(const Boxes& probes, const ProbeCells& cells, Span<const R
             }
             first += stride;
             if (first >= run.last) break;
-            // Only long runs can cost much, so only they look at the budget. The matches that wait will earn
-            // some back.
+            // Only long runs can cost much, so only they look at the budget. Matches that are not reported
+            // yet count as if all their lanes were pairs.
             if (HANTEI_DETAIL_UNLIKELY(
                     (Budget{tests, budget.pairs_at_start}.is_spent(buffer.count + count * stride)))) {
                 budget.tests = tests;
@@ -216,4 +314,17 @@ inline void test_runs(const Boxes& probes, const ProbeCells& cells, Span<const R
     }
     report_matches({matches, count}, probes.id, cells, layout, table, buffer);
     budget.tests = tests;
+}
+
+// Strips are explained in ../strips.hpp.
+
+inline void find_strips(const Boxes& set, Axis axis, Span<const Key> lines, std::uint32_t* out) {
+    const Boxes boxes = set;
+    for (std::size_t k = 0; k < boxes.count; k += lanes) {
+        const BoxLanes some = load_boxes(boxes.box + k);
+        const Keys low = axis == Axis::x ? some.x1 : some.y1;
+        Keys strips = splat_unsigned(lines.size);
+        for (const Key line : lines) strips = add_if(at_most(low, splat(line)), strips, splat(-1));
+        store(out + k, strips);
+    }
 }

@@ -1,27 +1,16 @@
-// Cleaning up and sorting the pairs that were found.
+// The kernels that clean up and sort the pairs that were found.
 
-inline std::size_t drop_ghosts(const PairSpan& found, bool ascending) {
+inline std::size_t drop_duplicates(const PairSpan& found, bool ascending) {
     const PairSpan pairs = found;
     PairSpan out{pairs.i, pairs.j, 0};
     for (std::size_t k = 0; k < pairs.count; k += lanes) {
         const Keys i = load(pairs.i + k), j = load(pairs.j + k);
         const unsigned kept =
-            ~nonzero_bits(shift_right(bit_and(i, j), row_ghost_shift)) & first_lanes(pairs.count - k);
+            ~nonzero_bits(shift_right(bit_and(i, j), row_replica_shift)) & first_lanes(pairs.count - k);
         const Keys p = bit_and(i, splat(index_bits)), q = bit_and(j, splat(index_bits));
         append_pairs(out, kept, ascending ? minimum(p, q) : p, ascending ? maximum(p, q) : q);
     }
     return out.count;
-}
-
-inline bool is_sorted(const PairSpan& found) {
-    const PairSpan pairs = found;
-    for (std::size_t k = 0; k + 1 < pairs.count; k += lanes) {
-        const Keys i = load(pairs.i + k), next_i = load(pairs.i + k + 1);
-        // Where j falls, i must rise.
-        const Keys least_next = add_if(at_most(load(pairs.j + k + 1), load(pairs.j + k)), i, splat(1));
-        if ((~to_bits(at_most(least_next, next_i)) & first_lanes(pairs.count - 1 - k)) != 0) return false;
-    }
-    return true;
 }
 
 inline void counts_to_starts(std::uint32_t* counts, std::size_t size, std::uint32_t first) {
@@ -58,11 +47,8 @@ inline void unpack(const std::uint32_t* packed, PairPacking packing, const PairS
     }
 }
 
-// 1 in the lanes where a < b, for numbers whose difference cannot overflow.
-HANTEI_DETAIL_INLINE Keys one_if_less(Keys a, Keys b) { return shift_right(subtract(a, b), 31); }
-
 // A number moves one place on for each smaller one after it, and one place back for each larger one before
-// it. Counting those takes no branch that depends on the order, which is what makes an insertion sort slow.
+// it. Counting those needs no branch that depends on the order, whereas an insertion sort mispredicts many.
 inline void finish_sort(const std::uint32_t* numbers, std::size_t count, unsigned shift, std::uint32_t* out) {
     constexpr std::size_t chunk = 256, steps = 4;
     static_assert(sort_window % steps == 0);
@@ -75,20 +61,24 @@ inline void finish_sort(const std::uint32_t* numbers, std::size_t count, unsigne
             const Keys own = load(at), bucket_last = bit_or(own, in_bucket),
                        bucket_first = subtract(bucket_last, in_bucket);
             const unsigned present = first_lanes(size - k);
-            Keys place = count_from(first + k);
+            Keys place = count_from(first + k), steps_back = splat(0);
             for (std::size_t distance = 1;;) {
                 HANTEI_DETAIL_UNROLL
-                for (std::size_t step = 0; step < steps; ++step, ++distance)
-                    place = add(place, subtract(one_if_less(load(at + distance), own),
-                                                one_if_less(own, load(at - distance))));
+                for (std::size_t step = 0; step < steps; ++step, ++distance) {
+                    place = count_greater(place, own, load(at + distance));
+                    steps_back = count_greater(steps_back, load(at - distance), own);
+                }
                 if (distance > sort_window) break;
                 const unsigned goes_on = to_bits(at_most(load(at + distance), bucket_last)) |
                                          to_bits(at_most(bucket_first, load(at - distance)));
                 if ((goes_on & present) == 0) break;
             }
-            store(places + k, place);
+            store(places + k, subtract(place, steps_back));
         }
         HANTEI_DETAIL_UNROLL
-        for (std::size_t k = 0; k < size; ++k) out[places[k]] = numbers[first + k];
+        for (std::size_t k = 0; k < size; ++k) {
+            HANTEI_DETAIL_ASSERT(places[k] < count);
+            out[places[k]] = numbers[first + k];
+        }
     }
 }
