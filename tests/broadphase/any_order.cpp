@@ -123,6 +123,89 @@ TEST_CASE("a Checker gives the same order, whatever it has checked before", "[or
     }
 }
 
+// Leaves `checker` with far more scratch memory than the scenarios here need, all of it written to.
+void wear(hantei::Checker& checker) {
+    static const Scenario large = [] {
+        Builder builder(doubles.rules, 1);
+        builder.pair(Pairing::two_sets).lay_out(Layout::dense, 12000, 12000).scenario.most_calls = 0;
+        builder.scenario.spacing = Spacing::plain;
+        return builder.scenario;
+    }();
+    doubles.perform(large, checker);
+}
+
+TEST_CASE("the map that culls a large set is the same on a used Checker as on a new one", "[order]") {
+    for (std::uint64_t seed = 0; seed < 6; ++seed) {
+        Builder builder(floats.rules, seed);
+        Scenario& scenario = builder.pair(Pairing::two_sets).lay_out(Layout::scattered, 4000, 50).scenario;
+        scenario.spacing = Spacing::plain;
+        for (Body& body : scenario.sets[1]) body.box.x2 += 20, body.box.y2 += 20;
+        hantei::Options options = unordered(5 * seed);
+        options.edges = scenario.edges;
+        options.pair_buffer_bytes = std::size_t{64} << 10;
+        hantei::Checker used(options);
+        wear(used);
+        CAPTURE(seed);
+        CHECK(first_difference(floats.trace(scenario, options), floats.perform(scenario, used)) == "");
+    }
+}
+
+TEST_CASE("no size of set or of pair buffer lets a used Checker give another order than a new one",
+          "[order][property]") {
+    for (std::uint64_t seed = 0; seed < rounds(250U); ++seed) {
+        Random random(seed);
+        const Rig& each = *rigs[random.below(std::size(rigs))];
+        // One set is often far smaller, so that the other is culled.
+        std::size_t many = 300 + random.below(4000), few = 1 + (many >> random.below(8));
+        Builder builder(each.rules, seed);
+        if (builder.scenario.pairing == Pairing::two_sets && random.one_in(2)) std::swap(many, few);
+        builder.lay_out(static_cast<Layout>(random.below(layout_count)), many, few).blemish(300);
+        if (random.one_in(4)) builder.improvise(Action::next_object);
+        Scenario& scenario = builder.scenario;
+        scenario.most_calls = 2000;
+
+        hantei::Options options = unordered(seed);
+        options.edges = scenario.edges;
+        options.pair_buffer_bytes = std::size_t{1} << (12 + random.below(14));
+        hantei::Checker checker(options);
+        const Trace cold = each.perform(scenario, checker);
+        wear(checker);
+        CAPTURE(seed, each.name, many, few, options.pair_buffer_bytes);
+        CHECK(first_difference(cold, each.perform(scenario, checker)) == "");
+    }
+}
+
+// The grid gives up when it makes too many tests for the pairs that it finds. A new Checker's small buffer
+// cuts those pairs short, which must not count against the grid.
+TEST_CASE("a pair buffer that overflows does not change the method", "[order][property]") {
+    for (std::uint64_t seed = 0; seed < rounds(60U); ++seed) {
+        Random random(seed);
+        Builder builder(floats.rules, seed);
+        Scenario& scenario = builder.lay_out(Layout::scattered, 1500, 1500).scenario;
+        scenario.spacing = Spacing::plain;
+        scenario.most_calls = 2000;
+        // A knot of small boxes, which share a few cells.
+        const std::size_t every = 2 + random.below(6);
+        const int side = random.between(4, 40);
+        for (std::vector<Body>& set : scenario.sets) {
+            for (std::size_t k = 0; k < set.size(); ++k) {
+                const int x = random.between(0, side);
+                const int y = random.between(0, side);
+                Box& box = set[k].box;
+                box = k % every == 0 ? Box{x, y, x + 1, y + 1}
+                                     : Box{20 * box.x1, 20 * box.y1, 20 * box.x2, 20 * box.y2};
+            }
+        }
+        hantei::Options options = unordered(3 * seed);
+        options.edges = scenario.edges;
+        hantei::Checker checker(options);
+        const Trace cold = floats.perform(scenario, checker);
+        wear(checker);
+        CAPTURE(seed);
+        CHECK(first_difference(cold, floats.perform(scenario, checker)) == "");
+    }
+}
+
 TEST_CASE("on threads the order does not depend on which job ends first", "[order][threads]") {
     hantei::ThreadPool pool(3);
     BackwardExecutor backward;
