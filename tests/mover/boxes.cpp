@@ -330,6 +330,28 @@ TEST_CASE("a position with finer bits than its hitbox is not rounded into a floo
     }
 }
 
+TEST_CASE("far from the origin, a hitbox with an offset rests exactly or keeps its skin") {
+    Random random(2);
+    for (int round = 0; round < 20000; ++round) {
+        // The spacing of floats changes at a power of two.
+        const double power = std::ldexp(round % 2 == 0 ? 1 : -1, random.between(12, 17));
+        const auto floor =
+            static_cast<float>(power + random.between(-40, 40) + (round % 3 == 0 ? power / 2 : 0));
+        const bool is_whole = round % 5 == 0;
+        const auto number = [&](int low, int high) {
+            return static_cast<float>(is_whole ? random.between(low, high) : random.uniform(low, high));
+        };
+        const float offset = number(1, 9), height = number(4, 9), middle = floor - number(10, 40);
+        const FloatBoxes level{{0, floor, 100, floor + 50}};
+        const FloatBox hitbox{0, middle - height, 9, middle + offset};
+        const float end = middle + hantei::move_and_slide(hitbox, {0, 60}, {}, level).motion.y;
+        const float sole = end + offset;
+        // A hitbox that was rounded to quarters cannot be told from one that is exact.
+        const bool seems_exact = std::fmod(hitbox.y1, 0.25F) == 0 && std::fmod(hitbox.y2, 0.25F) == 0;
+        if (is_whole ? sole != floor : sole > floor && !seems_exact) FAIL("round " << round);
+    }
+}
+
 TEST_CASE("a denormal motion counts as none, with and without flush-to-zero") {
     const FloatBoxes wall{{10, -50, 20, 50}};
     const auto is_ignored = [&] {

@@ -1,4 +1,5 @@
 // A small scene for each rule of `move_and_slide`.
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -294,6 +295,65 @@ TEST_CASE("a whole shape slides along a slanted wall as slowly as it can, but do
             HANTEI_HOLDS(way.length() > 0.9 * as_float && std::abs(way.x) + std::abs(way.y) <= 62);
         }
     }
+}
+
+TEST_CASE("no whole slide is lost, and one of over a unit a frame keeps the pace of a floating one") {
+    constexpr int frames = 100;
+    for (const Figure figure : figures) {
+        for (const Pixels along : {Pixels{1, 40}, {1, -90}, {8, 16}, {3, -7}, {9, 10}}) {
+            for (const Pixels push : {Pixels{1, 0}, {3, 0}, {4, 1}, {5, -2}}) {
+                INFO("along " << along.x << " " << along.y << ", push " << push.x << " " << push.y);
+                World<int> world(figure, {1234, -567});
+                world.how.up = {};
+                world.add_chain({along * -200, along * 200});
+                world.put({-30, 0});
+                world.move(60, 0);
+                const auto share_of = [&](Pixels way) {
+                    return (way.x * along.x + way.y * along.y) / along.length();
+                };
+                const Pixels start = world.foot();
+                for (int frame = 0; frame < frames; ++frame) world.move(push.x, push.y);
+                const double pace = share_of(push), made = share_of(world.foot() - start) / frames;
+                HANTEI_HOLDS(made / pace > 0.9 && std::abs(made) < std::max(1.1 * std::abs(pace), 1.25));
+            }
+        }
+    }
+}
+
+TEST_CASE("a floating box is not rounded into the sides of a slanted gap of exactly its size") {
+    support::Random random(4);
+    for (const double run : {1, 2, -3}) {
+        for (int round = 0; round < 20; ++round) {
+            INFO("run " << run << ", round " << round);
+            World<float> world(Figure::box, {300, 100});
+            world.how.up = {};
+            // The two sides are a box's width and height apart.
+            const double side = run > 0 ? 1 : -1;
+            world.add_chain({{-100 * run, -100}, {100 * run, 100}});
+            world.add_chain({{12 * side, -14}, {12 * side + 100 * run, 86}});
+            world.put({-40 * run, -60});
+            const Pixels push{random.uniform(0.1, 1) * side, random.uniform(1, 4)};
+            for (int frame = 0; frame < 150; ++frame)
+                HANTEI_HOLDS(!world.move(push.x, push.y).is_stuck && !world.is_inside());
+
+            // One that the game has put there still moves.
+            world.put({10 * run + 6 * side, 10});
+            HANTEI_HOLDS(!world.move(push.x, push.y).is_stuck && world.foot().y > 10.05);
+        }
+    }
+}
+
+TEST_CASE("a move that has to look for a step at every turn is cut short, and ends outside") {
+    // The ball meets each tooth as the corner of a step, and looks for its base and its top.
+    std::vector<hantei::Aabb<double>> teeth;
+    for (double x = 0; x < 20'000; x += 4) teeth.push_back({x, 0, x, 9});
+    const hantei::Index index(teeth);
+    long reads = 0;
+    const auto counted = hantei::filtered(index, [&](const auto& /*tooth*/) { return ++reads > 0; });
+    const hantei::Circle<double> ball{{2, -1.5}, 2.5};
+    const auto moved = hantei::move_and_slide(ball, {19'000, 1}, {{0, -1}, 0.01, 4, 4}, counted);
+    CHECK((!moved.is_stuck && moved.motion.x > 1000 && hantei::fits(translated(ball, moved.motion), index)));
+    CHECK(reads < 100'000);
 }
 
 TEST_CASE("a steep one-way slope is not taken for the corner of a step") {

@@ -4,6 +4,8 @@
 #include <limits>
 #include <vector>
 
+#include "support/random.hpp"
+#include "support/rounds.hpp"
 #include "world.hpp"
 
 namespace mover_tests::touching {
@@ -73,6 +75,29 @@ TEST_CASE("a shape touches what a move has left it against, and no face in a sea
         world.put({24, 0});
         HANTEI_HOLDS(touched_tiles(world).size() == 1);
     });
+}
+
+TEST_CASE("a whole shape that stands on a floor in a sharp nook touches something") {
+    support::Random random(3);
+    const auto pixels = [&](int low, int high) { return static_cast<double>(random.between(low, high)); };
+    for (int nook = 0; nook < support::rounds(1000); ++nook) {
+        World<int> world(figures[nook % 4]);
+        world.add_chain({{-100, pixels(-100, 100)},
+                         {0, 0},
+                         {pixels(0, 8), pixels(0, 8)},
+                         {pixels(-8, 8), pixels(-16, -1)},
+                         {pixels(-30, 30), -60}});
+        world.put({-40, -70});
+        const int pace = random.between(1, 9);
+        for (int frame = 0; frame < 60; ++frame) {
+            const auto moved = world.walk(pace);
+            if (!moved.on_floor || moved.motion != hantei::Vec2<int>{}) continue;
+            const auto ignore = [](const auto& /*solid*/, auto /*normal*/) {};
+            INFO("nook " << nook);
+            HANTEI_HOLDS(hantei::query_touching(world.solids, world.body(), ignore).hits > 0);
+            break;
+        }
+    }
 }
 
 TEST_CASE("query_touching goes by index, heeds filters, flags and Flow, and counts what is invalid") {

@@ -1,6 +1,7 @@
 // The part of the mover that is no template, and so can be compiled once.
 #pragma once
 
+#include "obstacles.hpp"
 #include "request.hpp"
 
 namespace hantei::detail::mover {
@@ -12,7 +13,7 @@ HANTEI_DETAIL_API void run_move(const Scene& scene, const MoveRequest& request, 
 
 HANTEI_DETAIL_API bool run_fits(const Scene& scene);
 
-// All of the scene's objects are one-way. Returns the invalid ones.
+// Returns the invalid objects.
 HANTEI_DETAIL_API InvalidCount run_touching(const Scene& scene, ReportTouch report);
 
 }  // namespace HANTEI_DETAIL_MODE

@@ -10,20 +10,14 @@
 
 #include "../narrowphase/boundary.hpp"
 #include "../narrowphase/forms.hpp"
-#include "obstacle.hpp"
+#include "obstacles.hpp"
 
 namespace hantei::detail::mover {
 
 // The nearest T to a number of raw units.
 template <class T>
-HANTEI_DETAIL_RELEASE_INLINE T from_double(double value) {
-    if constexpr (std::is_floating_point_v<T>) {
-        constexpr auto most = static_cast<double>(coordinate_limit<T>);
-        const bool is_too_large = std::is_same_v<T, float> && std::abs(value) > most;
-        return converted<T>(HANTEI_DETAIL_UNLIKELY(is_too_large) ? std::copysign(most, value) : value);
-    } else {
-        return nearest_to<T>(value);
-    }
+HANTEI_DETAIL_INLINE T from_double(double value) {
+    return nearest_coordinate<T>(value);
 }
 
 // The moves of the box `own` that make it touch `other`.
@@ -99,7 +93,7 @@ public:
             if constexpr (std::is_integral_v<R>) {
                 return stepped(bound, step + outward / 2);
             } else {
-                return from_double<R>(static_cast<double>(bound) + step);
+                return nearest_coordinate<R>(static_cast<double>(bound) + step);
             }
         };
         return {moved(box_.x1, region.x1 - larger(motion.x, 0.0), -1),
@@ -135,7 +129,7 @@ private:
             const Place& probe = collector.request.probe;
             if (tree.encloses(middle() + vec2_cast<Precise<R>>(probe.at - owner.motion * probe.time))) {
                 // The shape is passing through a one-way outline, whose edges must not hold it from within.
-                if (owner.is_one_way) return;
+                if (owner.is_one_way || collector.request.all_one_way) return;
                 collector.is_enclosed = true;
             }
         }

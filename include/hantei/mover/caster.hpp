@@ -15,11 +15,10 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
 
 #include "../narrowphase/open_sweep.hpp"
-#include "slopes.hpp"
-#include "surroundings.hpp"
+#include "obstacles.hpp"
+#include "request.hpp"
 
 namespace hantei::detail::mover {
 
@@ -32,20 +31,17 @@ struct Step {
 };
 
 // What blocks a step, if anything.
-struct Surface {
+struct Surface : Owner {
     // Of those that block a step, the first in this order counts, and then the nearest.
     enum Rank { sought, exposed, buried, nothing };
 
     Rank rank = nothing;
     Vec2d normal{};
-    Vec2d motion{};
     double gap = no_limit<double>;
     double left_end = 0, right_end = 0;  // How far its face goes on, with the normal turned that way.
     double radius = 0;                   // Of its obstacle.
-    std::uint64_t object = 0;
-    bool is_one_way = false;
 
-    HANTEI_DETAIL_INLINE Surface() {}  // NOLINT(modernize-use-equals-default): as for Contacts
+    HANTEI_DETAIL_INLINE explicit Surface(const Owner& owner = {}) : Owner(owner) {}
 
     HANTEI_DETAIL_INLINE explicit operator bool() const { return rank != nothing; }
 
@@ -56,27 +52,18 @@ struct Surface {
 
 enum class OneWays { hold, yield };
 
+// Each stage of a move derives from this, and adds its own rules.
 class Caster {
 public:
     HANTEI_DETAIL_INLINE Caster(const Surroundings& surroundings, const Slopes& slopes, OneWays one_ways)
         : around_(surroundings), slopes_(slopes), tolerance_(surroundings.tolerance()), one_ways_(one_ways) {}
 
-    HANTEI_DETAIL_INLINE const Surroundings& surroundings() const { return around_; }
-    HANTEI_DETAIL_INLINE const Scene& scene() const { return around_.scene(); }
-    HANTEI_DETAIL_INLINE const Slopes& slopes() const { return slopes_; }
-    HANTEI_DETAIL_INLINE const MoveTolerance& tolerance() const { return tolerance_; }
-    HANTEI_DETAIL_INLINE bool counts(const Obstacle& obstacle) const {
-        return !obstacle.is_one_way || one_ways_ == OneWays::hold;
-    }
     Caster with(OneWays one_ways) const { return {around_, slopes_, one_ways}; }
 
     Surface blocker(const Step& step) const {
         Surface best;
         around_.for_each(point_box(step.from.at), [&](const Obstacle& obstacle) HANTEI_DETAIL_INLINE_LAMBDA {
-            const Meeting meeting = meet(obstacle, step);
-            if (meeting.kind == Meeting::one_face) offer_nearest(best, obstacle, step, meeting.nearest);
-            if (meeting.kind == Meeting::sharp_corner)
-                offer_corner(best, obstacle, step, meeting.nearest.gap);
+            offer_faces(best, obstacle, step);
         });
         HANTEI_DETAIL_ASSERT(!best || std::abs(dot(best.normal, best.normal) - 1) < same_normal_sine);
         return best;
@@ -86,9 +73,9 @@ public:
     double free_share(const Step& step) const {
         Impact first{never<double>, 1};
         const auto clip = [&](const Obstacle& obstacle) HANTEI_DETAIL_INLINE_LAMBDA {
-            const Meeting::Kind kind = meet(obstacle, step).kind;
-            if (kind == Meeting::apart) keep_earlier(first, obstacle, step);
-            if (kind > Meeting::apart && !obstacle.is_one_way) first = {0, 0};
+            const Proximity::Kind kind = proximity_of(obstacle, step).kind;
+            if (kind == Proximity::apart) keep_earlier(first, obstacle, step);
+            if (kind > Proximity::apart && !obstacle.is_one_way) first = {0, 0};
         };
         // Where the obstacles are not at hand, a long step looks ahead by growing stretches.
         const double length = taxicab_length(step.motion), stretch = scene().size() + tolerance_.touch;
@@ -115,14 +102,10 @@ public:
             place.at += direction * times(length, share);
             length = times(length, 1 - share);
         }
-        return {place.at, {}};
+        return {place.at, Surface()};
     }
 
-    // Whether an obstacle that stands still touches the shape, and blocks a step.
-    bool blocks(const Obstacle& obstacle, const Place& place, const Vec2d& direction) const {
-        return meet(obstacle, {place, direction, 0}).kind > Meeting::apart;
-    }
-
+protected:
     // Whether a surface that faces this way can be the top of a one-way obstacle. Without an `up` any can.
     bool is_top(const Vec2d& normal, bool is_side_of_solid) const {
         return !slopes_.has_up() || slopes_.is_floor(normal) ||
@@ -145,10 +128,29 @@ public:
                        smaller(end, scene().extent_along(along));
             };
             const Vec2d left = turned_left(face.normal);
-            return other.is_one_way && do_meet(own, other.box) && other.overlaps(point, tolerance_.touch) &&
+            return other.is_one_way && (other.is_solid || !obstacle.is_solid) && do_meet(own, other.box) &&
+                   other.overlaps(point, tolerance_.touch) &&
                    (!face.is_of_q || (covers_end(left) && covers_end(-left)));
         });
     }
+
+    HANTEI_DETAIL_INLINE const Scene& scene() const { return around_.scene(); }
+    HANTEI_DETAIL_INLINE bool is_whole() const { return scene().numbers == Numbers::whole; }
+    HANTEI_DETAIL_INLINE bool counts(const Obstacle& obstacle) const {
+        return !obstacle.is_one_way || one_ways_ == OneWays::hold;
+    }
+
+    // Makes a face of the obstacle the best surface, if it blocks the step at once and comes before that.
+    HANTEI_DETAIL_RELEASE_INLINE void offer_faces(Surface& best, const Obstacle& obstacle,
+                                                  const Step& step) const {
+        const auto [kind, nearest] = proximity_of(obstacle, step);
+        if (kind == Proximity::one_face) offer_nearest(best, obstacle, step, nearest);
+        if (kind == Proximity::sharp_corner) offer_corner(best, obstacle, step, nearest.gap);
+    }
+
+    const Surroundings& around_;
+    const Slopes& slopes_;
+    const MoveTolerance& tolerance_;
 
 private:
     // A probe can stop where nothing blocks it: at a corner that it grazes, or under a one-way obstacle.
@@ -159,7 +161,7 @@ private:
         double stop;  // The share of the step that it makes.
     };
 
-    struct Meeting {
+    struct Proximity {
         // An obstacle that is `passed` blocks no part of the step. One that is `apart` may do so later. The
         // last two block it at once; a round corner counts as a face.
         enum Kind { passed, apart, one_face, sharp_corner } kind;
@@ -176,8 +178,8 @@ private:
     }
 
     // Most obstacles have a face that the shape is outside of, and stays outside of. They need no sweep.
-    HANTEI_DETAIL_RELEASE_INLINE Meeting meet(const Obstacle& obstacle, const Step& step) const {
-        if (!counts(obstacle)) return {Meeting::passed, {}};
+    HANTEI_DETAIL_RELEASE_INLINE Proximity proximity_of(const Obstacle& obstacle, const Step& step) const {
+        if (!counts(obstacle)) return {Proximity::passed, {}};
         const Vec2d point = step.from.seen_from(obstacle), motion = motion_toward(obstacle, step);
         const double speeds = taxicab_length(step.motion) + taxicab_length(step.motion - motion);
         const double least_change = times(speeds, -tolerance_.parallel_sine);
@@ -190,17 +192,17 @@ private:
                 passed += is_outside & (int{change >= least_change} | int{gap + change > tolerance_.touch});
                 widest = larger(widest, gap);
             });
-        if (passed > 0 || motion == Vec2d{}) return {Meeting::passed, {}};
-        if (widest > tolerance_.touch) return {Meeting::apart, {}};
-        return meet_near(obstacle, point, motion, outside > 1 && obstacle.radius == 0);
+        if (passed > 0 || motion == Vec2d{}) return {Proximity::passed, {}};
+        if (widest > tolerance_.touch) return {Proximity::apart, {}};
+        return proximity_nearby(obstacle, point, motion, outside > 1 && obstacle.radius == 0);
     }
 
-    HANTEI_DETAIL_NOINLINE Meeting meet_near(const Obstacle& obstacle, const Vec2d& point,
-                                             const Vec2d& motion, bool is_at_sharp_corner) const {
+    HANTEI_DETAIL_NOINLINE Proximity proximity_nearby(const Obstacle& obstacle, const Vec2d& point,
+                                                      const Vec2d& motion, bool is_at_sharp_corner) const {
         const Obstacle::Feature nearest = obstacle.nearest(point);
-        if (nearest.gap > tolerance_.touch) return {Meeting::apart, {}};
+        if (nearest.gap > tolerance_.touch) return {Proximity::apart, {}};
         const bool is_inside = nearest.gap < -tolerance_.touch;
-        if (is_inside && obstacle.is_one_way) return {Meeting::passed, {}};
+        if (is_inside && obstacle.is_one_way) return {Proximity::passed, {}};
         // A solid's side may go on in the next obstacle, whose round corner must not give the normal. So it
         // blocks a step that closes in on it even if that would leave it before it has sunk in. Among boxes
         // alone that does no harm, and saves the sweep.
@@ -208,8 +210,8 @@ private:
                                 !is_inside && !nearest.is_corner && obstacle.face(nearest.face).is_of_q;
         if (!is_at_side &&
             !OpenSweep(obstacle.at(point), motion, tolerance_).is_blocked({-nearest.normal, nearest.gap}))
-            return {Meeting::passed, {}};
-        return {is_at_sharp_corner ? Meeting::sharp_corner : Meeting::one_face, nearest};
+            return {Proximity::passed, {}};
+        return {is_at_sharp_corner ? Proximity::sharp_corner : Proximity::one_face, nearest};
     }
 
     // A shape goes right up to a face along an axis, where it may be able to rest exactly. It keeps its skin
@@ -235,21 +237,10 @@ private:
 
     HANTEI_DETAIL_NOINLINE void offer_nearest(Surface& best, const Obstacle& obstacle, const Step& step,
                                               const Obstacle::Feature& nearest) const {
-        Obstacle::Feature hit = nearest;
-        if (nearest.is_corner) {
-            // A round corner can be within the tolerance some way before the side that the step runs into.
-            const Vec2d point = step.from.seen_from(obstacle), motion = motion_toward(obstacle, step);
-            const double sunk = obstacle.radius + smaller(nearest.gap, 0.0) - tolerance_.error;
-            const Entry<double> entry = obstacle.at(point).entry(motion, larger(sunk, 0.0));
-            if (entry.found()) hit = obstacle.nearest(point + motion * entry.time);
-        }
-        if (!hit.is_corner) {
-            const Face face = obstacle.face(hit.face);
-            return offer(best, obstacle, step, face, nearest.gap, rank_of(face, step));
-        }
+        const Face face = obstacle.face(nearest.face);
+        if (!nearest.is_corner) return offer(best, obstacle, step, face, nearest.gap, rank_of(face, step));
         // A round corner is never sought as a floor, since it may lie in the seam of a steep slope.
-        const Vec2d corner = obstacle.face(nearest.face).from;
-        offer(best, obstacle, step, {nearest.normal, corner, corner, 0, false}, nearest.gap,
+        offer(best, obstacle, step, {nearest.normal, face.from, face.from, 0, false}, nearest.gap,
               Surface::exposed);
     }
 
@@ -263,7 +254,8 @@ private:
             const Vec2d left = turned_left(face.normal);
             const Vec2d inward = dot(left, point - face.from) < dot(left, face.to - point) ? left : -left;
             const bool is_buried = around_.any_at(step.from, [&](const Obstacle& other, const Vec2d&) {
-                return (!other.is_one_way || !slopes_.has_up()) && blocks(other, step.from, inward);
+                return (!other.is_one_way || !slopes_.has_up()) &&
+                       proximity_of(other, {step.from, inward, 0}).kind > Proximity::apart;
             });
             // A floor comes first, so that the very end of a ledge holds. Then comes the face that the shape
             // is farthest outside of.
@@ -281,23 +273,20 @@ private:
                Surface::Rank rank) const {
         if (rank > best.rank || (obstacle.is_one_way && !holds(obstacle, step.from, face))) return;
         const Vec2d point = step.from.seen_from(obstacle), left = turned_left(face.normal);
-        Surface found;
+        Surface found(obstacle);
         found.rank = rank;
         found.normal = face.normal;
-        found.motion = obstacle.motion;
         found.gap = std::abs(gap) < tolerance_.noise / 2 ? 0 : gap;
         found.left_end = larger(dot(left, face.to - point), 0.0);
         found.right_end = larger(dot(left, point - face.from), 0.0);
         found.radius = obstacle.radius;
-        found.object = obstacle.object;
-        found.is_one_way = obstacle.is_one_way;
         if (rank < best.rank || sort_key(found, step.motion) < sort_key(best, step.motion)) best = found;
     }
 
     // Of two floors the one that stands still carries. Of two faces that are as near, the one that takes less
     // of the step comes first, and then the more level one. A mirror changes none of those. The rest only
     // makes the order a strict one.
-    static std::array<double, 12> sort_key(const Surface& s, const Vec2d& step) {
+    static std::array<double, 10> sort_key(const Surface& s, const Vec2d& step) {
         return {taxicab_length(s.motion),
                 s.gap,
                 -dot(s.normal, step),
@@ -307,14 +296,9 @@ private:
                 s.radius,
                 static_cast<double>(s.object),
                 s.normal.x,
-                s.normal.y,
-                s.motion.x,
-                s.motion.y};
+                s.normal.y};
     }
 
-    const Surroundings& around_;
-    const Slopes& slopes_;
-    const MoveTolerance& tolerance_;
     OneWays one_ways_;
 };
 

@@ -1,13 +1,13 @@
 // From the end of a move to one that is still outside every solid in the game's own numbers.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
 
 #include "caster.hpp"
-#include "request.hpp"
 
 namespace hantei::detail::mover {
 
@@ -19,36 +19,36 @@ HANTEI_DETAIL_RELEASE_INLINE double nearest_whole(double value) {
 }
 HANTEI_DETAIL_INLINE Vec2d nearest_whole(const Vec2d& v) { return {nearest_whole(v.x), nearest_whole(v.y)}; }
 
+// How a rounded end lies among the solids. One that is `squeezed` is outside, but too near for any rounding.
+enum class Fit { clear, squeezed, inside };
+
 // Floating coordinates: backs away, by the skin width, from the surfaces which the game's rounding could put
 // the shape into. Where the numbers are coarse nothing rounds, and the shape stays right on the surface.
-class FloatRounder {
+class FloatRounder : Caster {
 public:
-    HANTEI_DETAIL_INLINE FloatRounder(const Caster& caster, const Contacts& contacts, bool is_rising)
-        : caster_(caster),
-          slopes_(caster.slopes()),
-          tolerance_(caster.tolerance()),
-          bounds_(caster.scene().bounds),
-          contacts_(contacts),
-          is_rising_(is_rising) {}
+    HANTEI_DETAIL_INLINE FloatRounder(const Caster& caster, const Contacts& contacts, const Vec2d& wanted)
+        : Caster(caster), contacts_(contacts), wanted_(wanted) {}
 
-    // Returns whether the shape is then outside every solid, as far as rounding can tell.
-    HANTEI_DETAIL_RELEASE_INLINE bool round(Vec2d& end, const Vec2d& wanted) const {
-        end = {without_noise(end.x, wanted.x), without_noise(end.y, wanted.y)};
+    HANTEI_DETAIL_RELEASE_INLINE Fit round(Vec2d& end) const {
+        end = {without_noise(end.x, wanted_.x), without_noise(end.y, wanted_.y)};
         const double drift = times(tolerance_.error, MoveTolerance::most_drift);
-        const bool is_near = caster_.surroundings().any_at(
+        const bool is_near = around_.any_at(
             {end, 1}, [&](const Obstacle& obstacle, const Vec2d& point) HANTEI_DETAIL_INLINE_LAMBDA {
                 return obstacle.face_gap(point) < (obstacle.is_moving ? tolerance_.skin : drift);
             });
-        return !is_near || back_away(end);
+        return is_near ? keep_skin(end) : Fit::clear;
     }
 
 private:
     static constexpr int most_pushes = 6;
 
+    // From this far out a float is too often coarse by chance, so only multiples of a larger step count.
+    static constexpr double far_float = 256, far_coarse_step = 0.25;
+
     struct Clearance {
         Vec2d normal;
         double gap;
-        double spare;  // What is left of the gap after the game's rounding, at worst.
+        double margin;  // What is left of the gap after the game's rounding, at worst.
     };
 
     HANTEI_DETAIL_RELEASE_INLINE static double nearest_coarse(double value) {
@@ -64,11 +64,12 @@ private:
         return end != wanted && std::abs(end - coarse) <= tolerance_.noise ? coarse : end;
     }
 
-    HANTEI_DETAIL_NOINLINE bool back_away(Vec2d& at) const {
+    HANTEI_DETAIL_NOINLINE Fit keep_skin(Vec2d& at) const {
+        Fit fit = Fit::squeezed;
         Vec2d held{};  // The normal of the last push.
         for (int pushes = 0; pushes < most_pushes; ++pushes) {
             const Clearance tight = tightest(at);
-            if (tight.spare == 0) return true;
+            if (tight.margin == 0) return Fit::clear;
             const double needed = tolerance_.skin - tight.gap;
             HANTEI_DETAIL_ASSERT(needed > 0);
             Vec2d push = is_underfoot(tight.normal) ? slopes_.up() * (needed / slopes_.height(tight.normal))
@@ -76,8 +77,12 @@ private:
             if (dot(push, held) < 0) {
                 const double sine = cross(held, tight.normal);
                 if (std::abs(sine) < same_surface_sine) {
-                    at += tight.normal *
-                          (gap_in_corridor(tight.normal, tolerance_.skin + tight.gap) - tight.gap);
+                    const double gap = gap_in_corridor(tight.normal, tolerance_.skin + tight.gap);
+                    at += tight.normal * (gap - tight.gap);
+                    // A move along an axis does not round across it.
+                    if (times(tight.normal.x, tight.normal.y) == 0 ||
+                        gap >= times(tolerance_.error, MoveTolerance::most_drift))
+                        fit = Fit::clear;
                     break;
                 }
                 push = turned_left(held) * (needed / sine);
@@ -85,40 +90,41 @@ private:
             at += push;
             held = tight.normal;
         }
-        return !caster_.surroundings().overlaps({at, 1}, tolerance_.error);
+        return around_.overlaps({at, 1}, tolerance_.error) ? Fit::inside : fit;
     }
 
     // With no room for both skins, the shape goes to the middle. An exact fit may seem to be off by a
     // rounding, which is then put down to the shape's side that is farther from the origin.
     double gap_in_corridor(const Vec2d& normal, double room) const {
         if (std::abs(room) > tolerance_.error) return room / 2;
-        return dot(normal, Vec2d{bounds_.x1 + bounds_.x2, bounds_.y1 + bounds_.y2}) > 0 ? 0 : room;
+        return dot(normal, scene().center()) > 0 ? 0 : room;
     }
 
-    // The surface to back away from next. With none, its `spare` is 0.
+    // The surface to back away from next. With none, its `margin` is 0.
     Clearance tightest(const Vec2d& at) const {
-        const Vec2d drift{drift_of(at.x, bounds_.x1, bounds_.x2), drift_of(at.y, bounds_.y1, bounds_.y2)};
+        const Aabb<double>& box = scene().bounds;
+        const Vec2d drift{drift_of(at.x, box.x1, box.x2), drift_of(at.y, box.y1, box.y2)};
         Clearance tight{{}, 0, 0};
-        caster_.surroundings().for_each(point_box(at), [&](const Obstacle& obstacle) {
-            if (!caster_.counts(obstacle)) return;
+        around_.for_each(point_box(at), [&](const Obstacle& obstacle) {
+            if (!counts(obstacle)) return;
             const Vec2d point = Place{at, 1}.seen_from(obstacle);
             Clearance widest{{}, 0, lowest<double>};
             const auto keep = [&](const Vec2d& normal, double gap) {
                 const double own = dot(drift, Vec2d{std::abs(normal.x), std::abs(normal.y)});
                 // The game rounds a moving solid too.
                 const double closing = obstacle.is_moving ? dot(normal, obstacle.motion) : 0;
-                const bool is_exact = !obstacle.is_moving || !moves_along(obstacle, normal) ||
-                                      (own == 0 && is_coarse(closing) && is_coarse(gap));
-                const double spare = gap - (is_exact ? own : tolerance_.skin);
-                if (spare > widest.spare) widest = {normal, gap, spare};
+                const bool is_exact =
+                    !obstacle.is_moving || (own == 0 && is_coarse(closing) && is_coarse(gap));
+                const double margin = gap - (is_exact ? own : tolerance_.skin);
+                if (margin > widest.margin) widest = {normal, gap, margin};
             };
             obstacle.for_each_gap(
                 point, {}, [&](std::size_t k, double gap, double) { keep(obstacle.face(k).normal, gap); });
-            if (widest.spare >= 0) return;
+            if (widest.margin >= 0) return;
             const Obstacle::Feature nearest = obstacle.nearest(point);
             keep(nearest.normal, nearest.gap);
-            if (widest.spare < -tolerance_.noise && (tight.spare == 0 || is_before(widest, tight)) &&
-                (!obstacle.is_one_way || holds(widest, at)))
+            if (widest.margin < -tolerance_.noise && (tight.margin == 0 || is_before(widest, tight)) &&
+                (!obstacle.is_one_way || rests_on(widest, at)))
                 tight = widest;
         });
         return tight;
@@ -127,7 +133,7 @@ private:
     // The floor comes first, since a lift off that also clears the corners in its seams.
     bool is_before(const Clearance& p, const Clearance& q) const {
         if (is_underfoot(p.normal) != is_underfoot(q.normal)) return is_underfoot(p.normal);
-        return p.spare == q.spare ? is_more_level(p.normal, q.normal) : p.spare < q.spare;
+        return p.margin == q.margin ? is_more_level(p.normal, q.normal) : p.margin < q.margin;
     }
 
     // A floor, or the corner of a step, is left along `up`, which keeps the motion across it in full.
@@ -136,149 +142,158 @@ private:
                (contacts_.on_floor && !contacts_.on_wall && slopes_.height(normal) > least_corner_cosine);
     }
 
-    // Whether an obstacle moves on an axis that this normal has a part of.
-    static bool moves_along(const Obstacle& obstacle, const Vec2d& normal) {
-        return times(normal.x, obstacle.motion.x) != 0 || times(normal.y, obstacle.motion.y) != 0;
-    }
-
     // Whether this is the top of a one-way obstacle, and the shape is on it, not on its way up through it.
-    bool holds(const Clearance& top, const Vec2d& at) const {
-        const bool is_in_flight = is_rising_ && !contacts_.on_floor && !contacts_.on_wall;
-        return !is_in_flight && top.gap >= -tolerance_.touch && caster_.is_top(top.normal, true) &&
-               caster_.blocker({{at, 1}, -top.normal, 0});
+    bool rests_on(const Clearance& top, const Vec2d& at) const {
+        const bool is_in_flight = slopes_.is_rising(wanted_) && !contacts_.on_floor && !contacts_.on_wall;
+        return !is_in_flight && top.gap >= -tolerance_.touch && is_top(top.normal, true) &&
+               blocker({{at, 1}, -top.normal, 0});
     }
 
     // How far the game's rounding may move the shape on one axis.
     double drift_of(double motion, double low, double high) const {
         const auto is_kept = [&](double value) {
-            const bool is_float = caster_.scene().numbers == Numbers::floats;
-            return is_float ? double{converted<float>(value)} == value
-                            : std::abs(value) < coarse_step * 0x1p53;
+            if (scene().numbers != Numbers::floats)
+                return is_coarse(value) && std::abs(value) < coarse_step * 0x1p53;
+            const double scale = std::abs(value) < far_float ? 1 : coarse_step / far_coarse_step;
+            return is_coarse(times(value, scale)) && double{converted<float>(value)} == value;
         };
-        const bool is_exact =
-            motion == 0 || (is_coarse(motion) && is_coarse(low) && is_coarse(high) && is_kept(motion) &&
-                            is_kept(low + motion) && is_kept(high + motion));
+        const bool is_exact = motion == 0 || (is_kept(motion) && is_kept(low) && is_kept(high) &&
+                                              is_kept(low + motion) && is_kept(high + motion));
         return is_exact ? 0 : times(tolerance_.error, MoveTolerance::drift_on_axis);
     }
 
-    const Caster& caster_;
-    const Slopes& slopes_;
-    const MoveTolerance& tolerance_;
-    const Aabb<double>& bounds_;
     const Contacts& contacts_;
-    bool is_rising_;
+    const Vec2d& wanted_;
+};
+
+// Where a slide has ended, and the velocity that it would go on with. That is zero in a corner.
+struct SlideEnd {
+    Vec2d at, velocity;
+
+    Vec2d heading() const { return velocity == Vec2d{} ? velocity : to_polar(velocity).direction; }
 };
 
 // Whole coordinates: picks a free point of the grid near the end of the move.
-class GridRounder {
+//
+// The mover keeps no state, so a slide that is rounded to nothing is lost in every frame, and a step that the
+// next frame takes back is jitter. One rule prevents both. A short step along a wall is tried out by making
+// the next move from there, and is taken only if that ends further on than this one.
+class GridRounder : Caster {
 public:
-    // Each may be zero.
-    struct Bias {
-        // The move has to gain this way. If every frame gains none can repeat, so rounding makes no jitter.
-        Vec2d forward;
+    // Makes the same move from another start.
+    using LookAhead = FunctionRef<SlideEnd(const Vec2d&)>;
 
-        // A wall has stopped a walk this way. Rounding on would leave the shape on that wall, off the floor.
-        Vec2d blocked;
-
-        // The velocity along the floor or the latest wall. A step of one unit against it would be taken back.
-        Vec2d slide{};
-
-        // Whether that wall leads on. The next frame would start from the same place if the slide were
-        // rounded to nothing, and so would every frame after it.
-        bool must_move = false;
-    };
-
-    HANTEI_DETAIL_INLINE GridRounder(const Caster& caster, const Vec2d& end, const Bias& bias)
-        : caster_(caster), end_(end), bias_(bias) {}
+    // `floor` is a normal or zero. `look_ahead` is null unless the shape's own motion has met a wall or a
+    // ceiling.
+    HANTEI_DETAIL_INLINE GridRounder(const Caster& caster, const SlideEnd& end, const Vec2d& floor,
+                                     const LookAhead* look_ahead)
+        : Caster(caster), end_(end), floor_(floor), look_ahead_(look_ahead) {}
 
     HANTEI_DETAIL_RELEASE_INLINE std::optional<Vec2d> find() const {
-        const Vec2d nearest = nearest_whole(end_);
-        if (taxicab_length(nearest - end_) <= caster_.tolerance().error && is_outside(nearest))
-            return nearest;
+        const Vec2d nearest = nearest_whole(end_.at);
+        if (taxicab_length(nearest - end_.at) <= tolerance_.error && is_outside(nearest)) return nearest;
         return search();
     }
 
 private:
-    // Makes a change across `up` cost more than any along it, among the points that are tried.
-    static constexpr double across_weight = 16;
+    // A change across `up` costs more than any along it, among the points that are tried. Leaving the floor
+    // costs more still.
+    static constexpr double across_weight = 16, off_floor_cost = 2 * across_weight;
 
     // In a sharp nook the nearest free point lies back along the way. It is sought at first unit by unit.
     static constexpr double retreat_growth = 1.25;
 
-    HANTEI_DETAIL_RELEASE_INLINE bool is_outside(const Vec2d& point) const {
-        return !caster_.surroundings().overlaps({point, 1},
-                                                smaller(caster_.tolerance().touch, least_whole_overlap));
-    }
+    // Rounding alone can make a step of up to this many units along an axis.
+    static constexpr double longest_short_step = 2;
 
-    bool is_allowed(const Vec2d& point) const {
-        if (point != Vec2d{} && bias_.forward != Vec2d{} && dot(point, bias_.forward) <= 0) return false;
-        // The next frame would take such a step back.
-        const bool is_recoil = smaller(dot(point, bias_.blocked), dot(point, bias_.slide)) < 0 &&
-                               larger(std::abs(point.x), std::abs(point.y)) <= 1;
-        if (!is_outside(point) || (is_recoil && is_outside({}))) return false;
-        const auto [direction, length] = to_polar(point - end_);
-        const double error = caster_.tolerance().error;
-        return length <= error ||
-               taxicab_length(caster_.probe({end_, 1}, direction, length).at - point) <= error;
+    // A step that takes a slide on by less than this is mostly sideways.
+    static constexpr double least_gain = 0.25;
+
+    struct Candidate {
+        Vec2d point;
+        double cost;
+    };
+
+    bool must_move() const { return look_ahead_ && end_.velocity != Vec2d{}; }
+
+    HANTEI_DETAIL_RELEASE_INLINE bool is_outside(const Vec2d& point) const {
+        return !around_.overlaps({point, 1}, smaller(tolerance_.touch, least_whole_overlap));
     }
 
     HANTEI_DETAIL_NOINLINE std::optional<Vec2d> search() const {
-        HANTEI_DETAIL_ASSERT(!bias_.must_move || bias_.forward != Vec2d{});
-        const auto [way, length] = to_polar(end_);
+        const Vec2d target = must_move() ? paced_end() : end_.at;
+        const double cost_of_staying = must_move() ? no_limit<double> : cost_of({}, target) - negligible_unit;
+        const auto [way, length] = to_polar(end_.at);
         for (double back = 0; back < length + 1; back = larger(back + 1, times(back, retreat_growth))) {
-            const auto found = best_around(end_ - way * smaller(back, length));
-            if (found) return *found == Vec2d{} && bias_.must_move ? least_step() : *found;
+            for (const auto& [point, cost] : candidates_near(end_.at - way * smaller(back, length), target)) {
+                if (cost > cost_of_staying && is_outside({})) return Vec2d{};
+                if (is_reached(point) && makes_progress(point)) return point;
+            }
         }
         return is_outside({}) ? std::optional(Vec2d{}) : std::nullopt;
     }
 
-    // One unit along an axis, which is the slowest that a whole shape can go. It is zero if neither is free.
-    Vec2d least_step() const {
-        const Vec2d& way = bias_.forward;
-        const Vec2d along_x{std::copysign(1.0, way.x), 0}, along_y{0, std::copysign(1.0, way.y)};
-        const bool is_x_first = std::abs(way.x) >= std::abs(way.y);
-        for (const Vec2d& step : {is_x_first ? along_x : along_y, is_x_first ? along_y : along_x}) {
-            if (is_allowed(step)) return step;
-        }
-        return {};
+    // A steady slide would be rounded the same way in every frame. So it aims at a whole number of its
+    // strides from the world's origin, and its position carries the error on, as in Bresenham's lines. One
+    // that is slower than a unit a frame takes the shortest step there is.
+    Vec2d paced_end() const {
+        if (dot(end_.at, end_.at) < 1) return {};
+        const auto [heading, stride] = to_polar(end_.velocity);
+        HANTEI_DETAIL_ASSERT(stride > 0);
+        const double along = dot(heading, scene().center() + end_.at);
+        const double behind = times(nearest_whole(along / stride), stride) - along;
+        return end_.at + heading * larger(-0.5, smaller(behind, 0.5));
     }
 
-    // The cheapest allowed one of the 3 by 3 points round a place.
-    std::optional<Vec2d> best_around(const Vec2d& place) const {
-        const Vec2d middle = nearest_whole(place), side = caster_.slopes().side();
-        const bool keeps_across = std::abs(dot(side, middle - place)) < negligible_unit;
-        // Of points that tie, the one that is further on wins. In a nook that would make two take turns.
-        const Vec2d tie_break =
-            to_polar(end_).direction * (bias_.blocked == Vec2d{} ? negligible_unit : -negligible_unit);
-        Vec2d points[9];
-        double costs[9];
+    double cost_of(const Vec2d& point, const Vec2d& target) const {
+        const Vec2d side = slopes_.side(), change = point - end_.at;
+        const bool keeps_across = std::abs(dot(side, nearest_whole(end_.at) - end_.at)) < negligible_unit;
+        const bool is_off_floor =
+            look_ahead_ && dot(floor_, change) > times(slopes_.height(floor_), tolerance_.hover);
+        return dot(point - target, point - target) + (is_off_floor ? off_floor_cost : 0) +
+               times(squared(dot(side, change)), keeps_across ? across_weight : 0);
+    }
+
+    // The 3 by 3 points round a place, the cheapest first. Those that tie are in an order that follows the
+    // move, as in its mirror image.
+    std::array<Candidate, 9> candidates_near(const Vec2d& place, const Vec2d& target) const {
+        std::array<Candidate, 9> sorted{};
         std::size_t count = 0;
-        // Of points that still tie the first wins, so their order follows the move, as in its mirror image.
-        const Vec2d signs{std::copysign(1.0, end_.x), std::copysign(1.0, end_.y)};
+        const Vec2d signs{std::copysign(1.0, end_.at.x), std::copysign(1.0, end_.at.y)};
         for (const double y : {-signs.y, 0.0, signs.y}) {
             for (const double x : {-signs.x, 0.0, signs.x}) {
-                const Vec2d point = middle + Vec2d{x, y}, error = point - place;
-                costs[count] = dot(error, error) +
-                               times(squared(dot(side, error)), keeps_across ? across_weight : 0) -
-                               dot(error, tie_break);
-                if (dot(error, bias_.blocked) > times(taxicab_length(bias_.blocked), negligible_unit))
-                    costs[count] += across_weight;
-                points[count++] = point;
+                const Vec2d point = nearest_whole(place) + Vec2d{x, y};
+                const double cost = cost_of(point, target);
+                std::size_t k = count++;
+                for (; k > 0 && cost < sorted[k - 1].cost - negligible_unit; --k) sorted[k] = sorted[k - 1];
+                sorted[k] = {point, cost};
             }
         }
-        for (; count > 0; --count) {
-            std::size_t best = 0;
-            for (std::size_t k = 1; k < count; ++k) best = costs[k] < costs[best] ? k : best;
-            if (is_allowed(points[best])) return points[best];
-            points[best] = points[count - 1];
-            costs[best] = costs[count - 1];
-        }
-        return std::nullopt;
+        return sorted;
     }
 
-    const Caster& caster_;
-    Vec2d end_;
-    Bias bias_;
+    // A corner may hide a point from the end. The start then serves, unless a solid may have moved past it.
+    bool is_reached(const Vec2d& point) const {
+        const auto is_seen_from = [&](const Vec2d& from) {
+            const auto [direction, length] = to_polar(point - from);
+            return length <= tolerance_.error ||
+                   taxicab_length(probe({from, 1}, direction, length).at - point) <= tolerance_.error;
+        };
+        return is_outside(point) && (is_seen_from(end_.at) || (look_ahead_ && is_seen_from({})));
+    }
+
+    // Two points cannot each be further on than the other, so they never take turns.
+    bool makes_progress(const Vec2d& point) const {
+        if (!look_ahead_ || larger(std::abs(point.x), std::abs(point.y)) > longest_short_step) return true;
+        const SlideEnd next = (*look_ahead_)(point);
+        const Vec2d gain = next.at - end_.at;
+        return dot(gain, next.heading()) >= -tolerance_.error &&
+               (!must_move() || dot(gain, end_.heading()) > least_gain);
+    }
+
+    SlideEnd end_;
+    Vec2d floor_;
+    const LookAhead* look_ahead_;
 };
 
 }  // namespace hantei::detail::mover

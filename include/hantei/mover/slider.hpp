@@ -8,28 +8,118 @@
 
 #include <cmath>
 #include <cstddef>
+#include <optional>
 
-#include "push_out.hpp"
-#include "request.hpp"
+#include "../narrowphase/depenetration.hpp"
 #include "rounding.hpp"
 #include "steps.hpp"
-#include "trail.hpp"
+#include "touch_log.hpp"
 
 namespace hantei::detail::mover {
 
-class Slider {
+// The shortest way out for a shape that is inside solids, by the narrow phase's depenetration.
+//
+// Any level has an outside, but a shape that is squeezed between two walls must not jump through one. To get
+// past a solid it would have to go more than half of its own extent, so a safe push goes no further.
+class PushOut : Caster {
 public:
-    // `trail` may be null.
+    enum Kind { safe, anywhere };
+
+    PushOut(const Caster& caster, const Place& start, Kind kind)
+        : Caster(caster), start_(start), is_safe_(kind == safe) {}
+
+    // A free place that is at most `limit` away.
+    std::optional<Vec2d> find(double limit) const {
+        if (is_safe_) limit = smaller(limit, half_of(scene().size()));
+        Obstacle::Feature deepest{{0, -1}, 0, 0, false};
+        around_.for_each(point_box(start_.at), [&](const Obstacle& obstacle) {
+            const Obstacle::Feature own = obstacle.nearest(start_.seen_from(obstacle));
+            const bool is_deeper =
+                own.gap == deepest.gap ? is_more_level(own.normal, deepest.normal) : own.gap < deepest.gap;
+            if (!obstacle.is_one_way && is_deeper) deepest = own;
+        });
+        // No way is shorter than the deepest overlap, so the ray along its normal is usually the only one.
+        Depenetration<PushOut, double> search(*this, limit, tolerance_.touch);
+        search.try_ray(deepest.normal);
+        if (!search.best() || to_polar(*search.best()).length > tolerance_.touch - deepest.gap)
+            search.try_all_round(slopes_.has_up() ? slopes_.up() : Vec2d{0, -1});
+        if (!search.best()) return std::nullopt;
+        HANTEI_DETAIL_ASSERT(accepts(*search.best()));
+        return start_.at + *search.best();
+    }
+
+    // The next three are the Space that the depenetration searches.
+
+    double blocked_length(const Vec2d& push, const Vec2d& direction, double limit) const {
+        const Place place{start_.at + push, start_.time};
+        // Within an outline, an edge that the shape only touches has yet to be crossed.
+        const bool is_enclosed = around_.is_enclosed(place);
+        const double least_depth = is_enclosed ? -tolerance_.touch : tolerance_.touch;
+        double blocked = 0;
+        around_.for_each(point_box(place.at), [&](const Obstacle& obstacle) {
+            const Vec2d point = place.seen_from(obstacle);
+            if (obstacle.overlaps(point, least_depth) && is_in_the_way(obstacle))
+                blocked = larger(blocked, -obstacle.at(point).entry(-direction, obstacle.radius).time);
+        });
+        if (!is_enclosed || blocked > tolerance_.error) return blocked;
+        const double ahead = limit + tolerance_.touch;
+        return larger(times(ahead, free_share({place, direction * ahead, 0})), tolerance_.touch);
+    }
+
+    Entry<double> cast(const Vec2d& push, const Vec2d& motion) const {
+        const auto [direction, length] = to_polar(motion);
+        HANTEI_DETAIL_ASSERT(length > 0);
+        const Stop stop = probe({start_.at + push, start_.time}, direction, length);
+        const double time = dot(stop.at - (start_.at + push), direction) / length;
+        return {time, -stop.surface.normal};
+    }
+
+    bool accepts(const Vec2d& push) const {
+        // A tight nook may have no whole place in it.
+
+        return (!is_safe_ || is_short(push)) &&
+               (!is_whole() || GridRounder(*this, {start_.at + push, {}}, {}, nullptr).find());
+    }
+
+private:
+    // A slanted push could pass a solid by the shape's thin side, so it is measured against each one too.
+    bool is_short(const Vec2d& push) const {
+        const auto is_too_far = [&](const Vec2d& direction, double length) {
+            return length > half_of(scene().extent_along(direction));
+        };
+        const auto [direction, length] = to_polar(push);
+        return !is_too_far(direction, length) &&
+               !around_.any_at(start_, [&](const Obstacle& obstacle, const Vec2d& point) {
+                   const Vec2d normal = obstacle.nearest(point + push).normal;
+                   return !obstacle.is_one_way && is_too_far(normal, -obstacle.gap_along(normal, point));
+               });
+    }
+
+    // A shape with no thickness has been padded, and may have to lose that much too.
+    double half_of(double extent) const { return (extent + tolerance_.least_thickness) / 2; }
+
+    // A safe push does not take a shape down through the one-way floor that it is above.
+    bool is_in_the_way(const Obstacle& obstacle) const {
+        if (!obstacle.is_one_way) return true;
+        const Obstacle::Feature nearest = obstacle.nearest(start_.seen_from(obstacle));
+        return counts(obstacle) && nearest.gap >= -tolerance_.touch && slopes_.is_floor(nearest.normal);
+    }
+
+    Place start_;
+    bool is_safe_;
+};
+
+class Slider : Caster {
+public:
+    // `log` may be null.
     HANTEI_DETAIL_INLINE Slider(const Caster& caster, const MoveRequest& request, Contacts& contacts,
-                                Trail* trail)
-        : caster_(caster),
-          scene_(caster.scene()),
-          slopes_(caster.slopes()),
-          tolerance_(caster.tolerance()),
+                                TouchLog* log, const Vec2d& start = {})
+        : Caster(caster),
           request_(request),
           steps_(caster, request.step_height, request.snap),
           contacts_(contacts),
-          trail_(trail),
+          log_(log),
+          place_{start, 0},
           wanted_(request.motion),
           is_rising_(slopes_.is_rising(request.motion)) {}
 
@@ -39,7 +129,7 @@ public:
             !push_out(request_.max_push_out ? PushOut::anywhere : PushOut::safe,
                       request_.max_push_out.value_or(no_limit<double>)))
             return give_way(0);
-        if (slopes_.has_up() && (scene_.has_moving_solids || request_.drop_through)) start_from_floor();
+        if (slopes_.has_up() && (scene().has_moving_solids || request_.drop_through)) start_from_floor();
         if (!slide()) return give_way(pusher_speed_);
         if (slopes_.has_up() && !is_rising_ && !ends_on_step_) follow_floor();
         if (is_whole() && contacts_.on_wall && !contacts_.on_floor && !was_pushed_) slip_to_floor();
@@ -47,26 +137,14 @@ public:
         return true;
     }
 
-    HANTEI_DETAIL_INLINE const Vec2d& end() const { return place_.at; }
-    HANTEI_DETAIL_INLINE bool is_rising() const { return is_rising_; }
-
-    // The ways that the rounding of the end has to respect.
-    HANTEI_DETAIL_RELEASE_INLINE GridRounder::Bias bias() const {
-        const bool is_stopped = contacts_.on_wall || contacts_.on_ceiling;
-        const Vec2d across = slopes_.side() * dot(wanted_, slopes_.side());
-        const Vec2d blocked = contacts_.on_floor && is_stopped ? across : Vec2d{};
-        if (was_pushed_) return {{}, blocked};
-        if (contacts_.on_floor && !is_rising_) return {{}, blocked, across};
-        const Vec2d slide =
-            is_stopped ? along_wall(wanted_, contacts_.walls.normals[0], slopes_.up()) : Vec2d{};
-        if (leads_on(slide)) return {slide, blocked, slide, dot(slide, slide) >= squared(least_whole_slide)};
-        return {dot(place_.at, wanted_) > 0 ? wanted_ : Vec2d{}, blocked, slide};
+    HANTEI_DETAIL_INLINE SlideEnd end() const {
+        const bool is_cornered = contacts_.on_floor && (contacts_.on_wall || contacts_.on_ceiling);
+        return {place_.at,
+                is_cornered || taxicab_length(velocity_) <= tolerance_.error ? Vec2d{} : velocity_};
     }
+    HANTEI_DETAIL_INLINE bool was_pushed() const { return was_pushed_; }
 
 private:
-    // Enough for 200 units a frame over a curve with a corner at every unit. The rest of a move is dropped.
-    static constexpr int most_legs = 512;
-
     static constexpr std::size_t most_blockers = 6;
 
     // Solids that close like scissors push the shape out at up to this many times their speed, or crush it.
@@ -75,11 +153,8 @@ private:
     // A round corner is followed in steps of this share of its radius.
     static constexpr double curve_step = 1.0 / 16;
 
-    // Rounding can take a shape past a corner that is nearer than this many units, and then back again.
-    static constexpr double whole_look_ahead = 2;
-
-    // A whole shape cannot slide slower than a unit a frame. Below this speed, standing is nearer the truth.
-    static constexpr double least_whole_slide = 1.0 / 16;
+    // A whole shape may have to stop this many units short of a corner.
+    static constexpr double whole_corner_gap = 2;
 
     struct Blocker {
         Surface surface;
@@ -92,27 +167,9 @@ private:
         const Blocker *first, *second;
     };
 
-    HANTEI_DETAIL_INLINE bool is_whole() const { return scene_.numbers == Numbers::whole; }
-
-    // Whether a slide does not soon end in a corner. On a slanted wall a whole shape has to step away now and
-    // then, against the wanted motion, which would be jitter in a corner.
-    HANTEI_DETAIL_NOINLINE bool leads_on(const Vec2d& first) const {
-        Vec2d slide = first, at = place_.at;
-        for (std::size_t walls = 0; walls < most_blockers && dot(slide, first) > 0; ++walls) {
-            const double left = whole_look_ahead - to_polar(at - place_.at).length;
-            const Caster::Stop stop = caster_.probe({at, place_.time}, to_polar(slide).direction, left);
-            if (!stop.surface) return true;
-            if (slopes_.is_floor(stop.surface.normal)) break;
-            const Vec2d next = along_wall(wanted_, stop.surface.normal, slopes_.up());
-            if (dot(next, slide) <= 0 || dot(wanted_, stop.surface.normal) >= 0) break;
-            slide = next;
-            at = stop.at;
-        }
-        return false;
-    }
-
     HANTEI_DETAIL_NOINLINE bool push_out(PushOut::Kind kind, double limit) {
-        const auto free_place = PushOut(caster_, place_, kind).find(limit);
+        const OneWays one_ways = kind == PushOut::safe && slopes_.has_up() ? OneWays::hold : OneWays::yield;
+        const auto free_place = PushOut(with(one_ways), place_, kind).find(limit);
         if (!free_place) return false;
         place_.at = *free_place;
         was_pushed_ = true;
@@ -122,15 +179,14 @@ private:
     // For a shape that cannot move: lets the solids finish their motions.
     HANTEI_DETAIL_NOINLINE bool give_way(double most_push) {
         place_.time = 1;
-        const Surroundings& around = caster_.surroundings();
-        if (!around.overlaps(place_, tolerance_.touch) && !around.is_enclosed(place_)) return true;
+        if (!around_.overlaps(place_, tolerance_.touch) && !around_.is_enclosed(place_)) return true;
         return most_push > 0 && push_out(PushOut::safe, most_push);
     }
 
     HANTEI_DETAIL_NOINLINE void start_from_floor() {
         // The game rounds a lift's move as well as its rider's, which can part them by more than a touch.
         const double gap_to_lift = larger(tolerance_.hover, tolerance_.twice_touch());
-        const auto [below, floor] = caster_.with(OneWays::hold).probe(place_, -slopes_.up(), gap_to_lift);
+        const auto [below, floor] = with(OneWays::hold).probe(place_, -slopes_.up(), gap_to_lift);
         if (!floor) return;
         if (!floor.is_one_way || !request_.drop_through) {
             if (steps_.is_floor({below, 0}, floor, wanted_)) wanted_ += floor.motion;
@@ -144,13 +200,12 @@ private:
         if (missing > 0 && !is_rising_) wanted_ -= slopes_.up() * (is_whole() ? std::ceil(missing) : missing);
     }
 
-    // Returns false if the shape is crushed.
+    // Returns false if the shape is crushed, or the rest of its motion is dropped.
     HANTEI_DETAIL_RELEASE_INLINE bool slide() {
         const Vec2d unobstructed = place_.at + wanted_;
-        for (int legs = 0; place_.time < 1; ++legs) {
-            if (HANTEI_DETAIL_UNLIKELY(legs == most_legs)) return false;
+        while (place_.time < 1) {
             Course course{};
-            if (!steer(course)) return false;
+            if (HANTEI_DETAIL_UNLIKELY(around_.is_out_of_time()) || !steer(course)) return false;
             if (course.first && request_.step_height > 0 &&
                 (step_over(course.first) || step_over(course.second)))
                 continue;
@@ -210,8 +265,8 @@ private:
 
     // Whether nothing blocks a velocity at once. What does is added to the blockers.
     HANTEI_DETAIL_RELEASE_INLINE bool is_open(const Vec2d& velocity) {
-        if (velocity == Vec2d{} && !scene_.has_moving_solids) return true;
-        const Surface surface = caster_.blocker({place_, velocity, 1});
+        if (velocity == Vec2d{} && !scene().has_moving_solids) return true;
+        const Surface surface = blocker({place_, velocity, 1});
         if (!surface) return true;
         for (std::size_t k = 0; k < blocker_count_; ++k) {
             const Surface& known = blockers_[k].surface;
@@ -233,8 +288,9 @@ private:
         HANTEI_DETAIL_ASSERT(duration >= 0 && duration <= left);
         const Place from = place_;
         const Step step{from, course.velocity * duration, duration};
-        const bool stands = step.motion == Vec2d{} && !scene_.has_moving_solids;
-        const double share = stands ? 1 : caster_.free_share(step);
+        const bool stands = step.motion == Vec2d{} && !scene().has_moving_solids;
+        const double share = stands ? 1 : free_share(step);
+        velocity_ = course.velocity;
         place_.at += step.motion * share;
         place_.time = share == 1 && duration == left ? 1 : from.time + times(duration, share);
         if (course.first) touch(*course.first, from);
@@ -284,7 +340,7 @@ private:
 
     HANTEI_DETAIL_RELEASE_INLINE void follow_floor() {
         const double drop = larger(request_.snap, overshoot_) + tolerance_.hover;
-        const auto [below, floor] = caster_.probe(place_, -slopes_.up(), drop);
+        const auto [below, floor] = probe(place_, -slopes_.up(), drop);
         if (!floor || (floor.rank != Surface::sought && !steps_.is_floor({below, 1}, floor, wanted_))) return;
         place_.at = below;
         touch({floor, true}, place_);
@@ -294,10 +350,10 @@ private:
     // in only some frames. So it slides on to a floor that is near.
     HANTEI_DETAIL_NOINLINE void slip_to_floor() {
         if (slopes_.height(wanted_) > -1) return;
-        const Caster::Stop slope = caster_.probe(place_, -slopes_.up(), tolerance_.hover);
+        const Stop slope = probe(place_, -slopes_.up(), tolerance_.hover);
         const auto downhill = to_polar(along_wall(-slopes_.up(), slope.surface.normal, slopes_.up()));
         if (downhill.length == 0) return;
-        const auto [foot, floor] = caster_.probe({slope.at, 1}, downhill.direction, whole_look_ahead);
+        const auto [foot, floor] = probe({slope.at, 1}, downhill.direction, whole_corner_gap);
         if (!slopes_.is_floor(floor.normal)) return;
         place_.at = foot;
         touch({floor, true}, place_);
@@ -306,8 +362,9 @@ private:
     // The shape has come along this surface from there.
     HANTEI_DETAIL_RELEASE_INLINE void touch(const Blocker& blocker, const Place& from) {
         const Vec2d& normal = blocker.surface.normal;
+        was_pushed_ = was_pushed_ || blocker.surface.motion != Vec2d{};
         HANTEI_DETAIL_ASSERT(blocker.surface && (!blocker.is_floor || slopes_.height(normal) > 0));
-        if (trail_) trail_->add(from, place_, normal, blocker.surface.object);
+        if (log_) log_->add(from, place_, normal, blocker.surface.object);
         if (blocker.is_floor) {
             contacts_.on_floor = true;
             contacts_.floor_normal = normal;
@@ -321,21 +378,17 @@ private:
             contacts_.wall_normal = normal;
         }
         contacts_.walls.add(normal);
-        was_pushed_ = was_pushed_ || blocker.surface.motion != Vec2d{};
     }
 
-    const Caster& caster_;
-    const Scene& scene_;
-    const Slopes& slopes_;
-    const MoveTolerance& tolerance_;
     const MoveRequest& request_;
     Steps steps_;
     Contacts& contacts_;
-    Trail* trail_;
+    TouchLog* log_;
 
-    Place place_{};
+    Place place_;
+    Vec2d velocity_{};         // Of the latest leg.
     Vec2d wanted_;             // For a whole frame.
-    bool was_pushed_ = false;  // Out of an overlap, or by a moving solid.
+    bool was_pushed_ = false;  // Out of an overlap, or along by a moving solid.
     bool is_rising_, ends_on_step_ = false;
     double overshoot_ = 0;  // How far the latest climb may have left the floor.
     double pusher_speed_ = 0;

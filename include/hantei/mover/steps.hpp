@@ -13,14 +13,10 @@
 
 namespace hantei::detail::mover {
 
-class Steps {
+class Steps : Caster {
 public:
     HANTEI_DETAIL_INLINE Steps(const Caster& caster, double step_height, double snap)
-        : caster_(caster),
-          slopes_(caster.slopes()),
-          tolerance_(caster.tolerance()),
-          step_height_(step_height),
-          snap_(snap) {
+        : Caster(caster), step_height_(step_height), snap_(snap) {
         HANTEI_DETAIL_ASSERT(step_height >= 0 && snap >= 0);
     }
 
@@ -35,33 +31,22 @@ public:
     // Where the shape lands on top of a wall, having gone at most `across` toward it. Snapping comes last in
     // a move, so a shape that has just walked off a crest or a ledge is still on the floor that it will snap
     // to.
-    HANTEI_DETAIL_NOINLINE std::optional<Caster::Stop> climb(const Place& place, const Vec2d& normal,
-                                                             double across) const {
+    HANTEI_DETAIL_NOINLINE std::optional<Stop> climb(const Place& place, const Vec2d& normal,
+                                                     double across) const {
         HANTEI_DETAIL_ASSERT(slopes_.has_up() && step_height_ > 0);
         const auto top = step_top(place, normal, snap_);
         const Vec2d toward = -away_from(normal);
         if (!top || dot(top->at - place.at, toward) <= across) return top;
 
-        const auto over = [&](double way) {
-            return top->at - toward * (dot(top->at - place.at, toward) - way);
-        };
-        const auto landing = [&](const Vec2d& from) {
-            return caster_.with(OneWays::yield)
-                .probe({from, place.time}, -slopes_.up(), slopes_.height(top->at - place.at));
-        };
-        Vec2d above = over(across);
-        Caster::Stop landed = landing(above);
-        if (landed.surface && slopes_.height(landed.surface.normal) <= least_corner_cosine) {
-            // A round foot goes on to where the corner can hold it. A normal has tilted by a cosine c after
-            // r c^2 / 2, and the shape's width is at least 2 r.
-            above =
-                over(across + times(caster_.scene().extent_along(toward), squared(least_corner_cosine) / 2));
-            landed = landing(above);
-        }
+        const Vec2d above = top->at - toward * (dot(top->at - place.at, toward) - across);
+        const Vec2d landed =
+            with(OneWays::yield)
+                .probe({above, place.time}, -slopes_.up(), slopes_.height(top->at - place.at))
+                .at;
         // A flat foot that is not quite over the ledge would fall back, so it stays up.
-        const Vec2d end = slopes_.height(landed.at - place.at) > tolerance_.touch ? landed.at : above;
-        if (caster_.surroundings().overlaps({end, place.time}, tolerance_.touch)) return std::nullopt;
-        return Caster::Stop{end, top->surface};
+        const Vec2d end = slopes_.height(landed - place.at) > tolerance_.touch ? landed : above;
+        if (around_.overlaps({end, place.time}, tolerance_.touch)) return std::nullopt;
+        return Stop{end, top->surface};
     }
 
 private:
@@ -89,38 +74,37 @@ private:
         const Vec2d away = away_from(normal);
         if (dot(motion, away) <= 0) return step_height_ > 0 && step_top(place, normal, 0);
         const double height = larger(step_height_, snap_);
-        const auto base = height > 0 ? base_of(place, normal, 0, height) : std::nullopt;
+        const auto base = height > 0 ? base_of(place, normal, 0, most_rise(normal, height)) : std::nullopt;
         if (!base) return false;
         if (base->floor == Vec2d{}) return top_of(*base, place, height).has_value();
         return slopes_.height(place.at - base->place.at) <=
-               height + rise_over(-away * foot_inset(place, normal), base->floor) + tolerance_.hover;
+               height + rise_over(-away * foot_inset(normal), base->floor) + tolerance_.hover;
     }
 
     // The top of a wall that the shape touches, if that wall is a step. Most are plainly too high.
-    std::optional<Caster::Stop> step_top(const Place& place, const Vec2d& normal, double drop) const {
-        if (slopes_.height(brink_of(place, normal) - place.at) > most_rise(place, normal, step_height_))
-            return std::nullopt;
-        const auto base = base_of(place, normal, drop, step_height_);
+    std::optional<Stop> step_top(const Place& place, const Vec2d& normal, double drop) const {
+        const double most = most_rise(normal, step_height_);
+        if (slopes_.height(edge_of(place, normal) - place.at) > most) return std::nullopt;
+        const auto base = base_of(place, normal, drop, most);
         return base ? top_of(*base, place, step_height_) : std::nullopt;
     }
 
     // More than a shape can rise on a step of this height. `top_of` allows for the slope under an inset foot,
     // and the way down to a base may land as far out again.
-    double most_rise(const Place& place, const Vec2d& normal, double height) const {
-        const Vec2d insets = away_from(normal) * (-2 * foot_inset(place, normal));
+    double most_rise(const Vec2d& normal, double height) const {
+        const Vec2d insets = away_from(normal) * (-2 * foot_inset(normal));
         return height + rise_over(insets, slopes_.steepest_toward(normal)) + tolerance_.hover +
                2 * tolerance_.past_corner();
     }
 
     // The base of a wall that the shape touches, where it would come to rest if it kept pushing. It may fall
-    // by `drop` before it meets anything. A base that is much more than `height` down is not looked for.
+    // by `drop` before it meets anything. A base that is more than `height` further down is not looked for.
     std::optional<Base> base_of(const Place& place, const Vec2d& normal, double drop, double height) const {
         HANTEI_DETAIL_ASSERT(drop >= 0 && height > 0);
         const Vec2d down = -slopes_.up(), toward = -away_from(normal);
-        Caster::Stop on = caster_.probe(place, down, drop + tolerance_.hover);
-        if (!on.surface) return std::nullopt;
-        const double lowest_base = slopes_.height(on.at) - most_rise(place, normal, height);
-        for (int strides = 0; strides < most_strides && on.surface; ++strides) {
+        Stop on = probe(place, down, drop + tolerance_.hover);
+        const double lowest_base = slopes_.height(on.at) - height;
+        for (int strides = 0; strides < most_strides && on.surface && !around_.is_out_of_time(); ++strides) {
             // It slides down what is steep, and walks back to the wall on a floor.
             const Vec2d& ground = on.surface.normal;
             const bool is_on_floor = slopes_.is_floor(ground);
@@ -132,17 +116,16 @@ private:
             if (left < -tolerance_.touch)
                 return is_on_floor ? std::optional(Base{{on.at, place.time}, {}, ground}) : std::nullopt;
             const double stride = on.surface.end_toward(way) + times(on.surface.radius, curve_stride);
-            const Caster::Stop next =
-                caster_.probe({on.at, place.time}, way, smaller(stride, left) + tolerance_.past_corner());
+            const Stop next =
+                probe({on.at, place.time}, way, smaller(stride, left) + tolerance_.past_corner());
             const Vec2d& wall = next.surface.normal;
             if (next.surface && !slopes_.is_floor(wall)) {
                 if (is_on_floor) return Base{{next.at, place.time}, wall, ground};
                 if (next.at == on.at && times(dot(wall, toward), dot(ground, toward)) < 0)
                     return Base{{next.at, place.time}, dot(wall, toward) < 0 ? wall : ground, {}};
             }
-            on = next.surface
-                     ? next
-                     : caster_.probe({next.at, place.time}, down, slopes_.height(next.at) - lowest_base);
+            on = next.surface ? next
+                              : probe({next.at, place.time}, down, slopes_.height(next.at) - lowest_base);
         }
         return std::nullopt;
     }
@@ -152,83 +135,62 @@ private:
         return larger(slopes_.height(along_floor(way, floor, slopes_.up())), 0.0);
     }
 
-    // Calls `visit(obstacle, point)` for the solid obstacles that touch the shape with this normal, each with
-    // the place as it sees that.
-    template <class Visit>
-    void for_each_touched(const Place& place, const Vec2d& normal, Visit visit) const {
-        caster_.surroundings().for_each(point_box(place.at), [&](const Obstacle& obstacle) {
-            const Vec2d point = place.seen_from(obstacle);
-            if (!obstacle.is_one_way && obstacle.nearest(point).gap <= tolerance_.touch &&
-                obstacle.gap_along(normal, point) >= -tolerance_.touch)
-                visit(obstacle, point);
-        });
-    }
-
     // Where the wall that touches the shape with this normal becomes flat enough to stand on.
-    Vec2d brink_of(const Place& place, const Vec2d& normal) const {
-        const Vec2d direction = slopes_.steepest_toward(normal);
+    Vec2d edge_of(const Place& place, const Vec2d& normal) const {
+        const Vec2d steepest = slopes_.steepest_toward(normal);
         std::optional<Vec2d> best;
-        for_each_touched(place, normal, [&](const Obstacle& obstacle, const Vec2d& point) {
-            const Vec2d way = obstacle.support(direction) + direction * obstacle.radius - point;
-            const double gain = best ? dot(direction, way) - dot(direction, *best) : 1;
+        around_.for_each(point_box(place.at), [&](const Obstacle& obstacle) {
+            const Vec2d point = place.seen_from(obstacle);
+            if (obstacle.is_one_way || obstacle.nearest(point).gap > tolerance_.touch ||
+                obstacle.gap_along(normal, point) < -tolerance_.touch)
+                return;
+            const Vec2d way = obstacle.support(steepest) + steepest * obstacle.radius - point;
+            const double gain = best ? dot(steepest, way) - dot(steepest, *best) : 1;
             if (gain > 0 || (gain == 0 && slopes_.height(way) < slopes_.height(*best))) best = way;
         });
         return place.at + best.value_or(Vec2d{});
     }
 
-    // How far the part of the foot that can stand lies behind the shape's front, which faces this wall. It is
-    // 0 for a box.
-    double foot_inset(const Place& place, const Vec2d& normal) const {
-        const Vec2d away = away_from(normal);
-        const double steepest_sine = dot(slopes_.steepest_toward(normal), away);
-        double most = 0;
-        for_each_touched(place, normal, [&](const Obstacle& obstacle, const Vec2d& /*point*/) {
-            double inset = times(obstacle.radius, 1 - steepest_sine);
-            for (std::size_t k = 0; k < obstacle.face_count; ++k) {
-                const Face face = obstacle.face(k);
-                if (!face.is_of_q && slopes_.height(face.normal) > 0 &&
-                    dot(face.normal, away) > steepest_sine)
-                    inset += std::abs(dot(face.to - face.from, away));
-            }
-            most = larger(most, inset);
-        });
-        return most;
+    // About how far the part of the foot that can stand lies behind the shape's front, which faces this wall.
+    // It is measured by how much the shape lacks of its box there, toward the steepest floor.
+    double foot_inset(const Vec2d& normal) const {
+        const Vec2d away = away_from(normal), steepest = slopes_.steepest_toward(normal);
+        const double of_box = times(scene().extent_along(away), dot(steepest, away)) +
+                              times(scene().extent_along(slopes_.up()), slopes_.height(steepest));
+        return positive_part(of_box - scene().extent_along(steepest)) / (2 * dot(steepest, away));
     }
 
     // The first floor on top of a wall, if that is at most `step` above its base, and not below the shape.
-    std::optional<Caster::Stop> top_of(const Base& base, const Place& shape, double step) const {
+    std::optional<Stop> top_of(const Base& base, const Place& shape, double step) const {
         if (base.wall == Vec2d{} || slopes_.is_ceiling(base.wall)) return std::nullopt;
         const Place& place = base.place;
         const double touch = tolerance_.touch;
-        const Caster solids = caster_.with(OneWays::yield);
+        const Caster solids = with(OneWays::yield);
         const Vec2d toward = -away_from(base.wall);
-        Vec2d brink = brink_of(place, base.wall);
+        Vec2d edge = edge_of(place, base.wall);
         // An inset foot meets the step before it has come to the top of a slope. The rest of that slope is no
         // part of the step.
-        const double rest_of_slope = smaller(dot(toward, brink - place.at), foot_inset(place, base.wall));
+        const double rest_of_slope = smaller(dot(toward, edge - place.at), foot_inset(base.wall));
         // A base is found only to within the tolerance, which must not undo a climb that has begun.
         const double leeway = slopes_.height(shape.at - place.at) > touch ? tolerance_.past_corner() : 0;
         const double height = step + rise_over(toward * rest_of_slope, base.floor) + leeway;
-        for (int side = 0; side < most_sides && slopes_.height(brink - place.at) <= height + touch; ++side) {
+        for (int side = 0; side < most_sides && slopes_.height(edge - place.at) <= height + touch; ++side) {
             const Place raised{solids.probe(place, slopes_.up(), height).at, place.time};
-            const double to_brink = larger(dot(toward, brink - place.at), 0.0);
-            Caster::Stop top = solids.probe(raised, toward, to_brink + tolerance_.past_corner());
+            const double to_edge = larger(dot(toward, edge - place.at), 0.0);
+            Stop top = solids.probe(raised, toward, to_edge + tolerance_.past_corner());
             const bool has_met_floor = top.surface && slopes_.is_floor(top.surface.normal);
-            if (dot(toward, top.at - place.at) <= (has_met_floor ? 0 : to_brink) + touch) break;
+            if (dot(toward, top.at - place.at) <= (has_met_floor ? 0 : to_edge) + touch) break;
             if (!has_met_floor)
                 top = solids.probe({top.at, place.time}, -slopes_.up(), slopes_.height(raised.at - place.at));
             const bool is_below_shape = slopes_.height(shape.at - top.at) > tolerance_.twice_touch();
             if (top.surface && slopes_.is_floor(top.surface.normal))
                 return is_below_shape ? std::nullopt : std::optional(top);
             if (!top.surface || dot(top.surface.normal, toward) >= 0) break;
-            brink = brink_of({top.at, place.time}, top.surface.normal);
+            edge = edge_of({top.at, place.time}, top.surface.normal);
         }
         return std::nullopt;
     }
 
-    const Caster& caster_;
-    const Slopes& slopes_;
-    const MoveTolerance& tolerance_;
     double step_height_, snap_;
 };
 

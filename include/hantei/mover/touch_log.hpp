@@ -6,12 +6,15 @@
 #include <cstdint>
 
 #include "caster.hpp"
-#include "request.hpp"
 
 namespace hantei::detail::mover {
 
-class Trail {
+class TouchLog : Caster {
 public:
+    enum Order { by_leg, by_object };
+
+    HANTEI_DETAIL_INLINE explicit TouchLog(const Caster& caster) : Caster(caster) {}
+
     void clear() { count_ = 0; }
 
     // The `object` has given the normal. Others that the leg touches are found later.
@@ -29,27 +32,18 @@ public:
         legs_[count_++] = {from, to, normal, object};
     }
 
-    // These two report each pair of an object and a normal once.
-    void report_by_leg(const Caster& caster, ReportTouch report) const {
-        for (std::size_t k = 0; k < count_; ++k) {
-            for (auto object = next_object(caster, k, 0); object != no_object;
-                 object = next_object(caster, k, object + 1)) {
-                if (is_new(caster, k, object) && !report(object, legs_[k].normal)) return;
+    // Reports each pair of an object and a normal once. It merges the legs' ascending lists of objects.
+    void report(Order order, ReportTouch tell) const {
+        std::uint64_t next[most_legs];
+        for (std::size_t k = 0; k < count_; ++k) next[k] = next_object(k, 0);
+        while (count_ > 0) {
+            std::size_t leg = 0;
+            for (std::size_t k = 1; k < count_; ++k) {
+                if (next[k] < next[leg] && (order == by_object || next[leg] == no_object)) leg = k;
             }
-        }
-    }
-
-    void report_by_object(const Caster& caster, ReportTouch report) const {
-        for (std::uint64_t first = 0;;) {
-            std::uint64_t object = no_object;
-            for (std::size_t k = 0; k < count_; ++k) object = smaller(object, next_object(caster, k, first));
-            if (object == no_object) return;
-            for (std::size_t k = 0; k < count_; ++k) {
-                const bool is_reported =
-                    next_object(caster, k, object) == object && is_new(caster, k, object);
-                if (is_reported && !report(object, legs_[k].normal)) return;
-            }
-            first = object + 1;
+            if (next[leg] == no_object || (is_new(leg, next[leg]) && !tell(next[leg], legs_[leg].normal)))
+                return;
+            next[leg] = next_object(leg, next[leg] + 1);
         }
     }
 
@@ -64,28 +58,27 @@ private:
     };
 
     // Whether no leg before this one touches the object with the same normal.
-    bool is_new(const Caster& caster, std::size_t leg, std::uint64_t object) const {
+    bool is_new(std::size_t leg, std::uint64_t object) const {
         for (std::size_t k = 0; k < leg; ++k) {
-            if (legs_[k].normal == legs_[leg].normal && next_object(caster, k, object) == object)
-                return false;
+            if (legs_[k].normal == legs_[leg].normal && next_object(k, object) == object) return false;
         }
         return true;
     }
 
     // The least object from `first` on that leg k touches.
-    std::uint64_t next_object(const Caster& caster, std::size_t k, std::uint64_t first) const {
+    std::uint64_t next_object(std::size_t k, std::uint64_t first) const {
         const Leg& leg = legs_[k];
         std::uint64_t least = leg.object >= first ? leg.object : no_object;
         const Aabb<double> region = box_around(point_box(leg.from.at), point_box(leg.to.at));
-        caster.surroundings().for_each(region, [&](const Obstacle& obstacle) {
-            if (obstacle.object >= first && obstacle.object < least && touches(caster, leg, obstacle))
+        around_.for_each(region, [&](const Obstacle& obstacle) {
+            if (obstacle.object >= first && obstacle.object < least && touches(leg, obstacle))
                 least = obstacle.object;
         });
         return least;
     }
 
     // It is tested at the point of the leg that is nearest to the middle of its face.
-    static bool touches(const Caster& caster, const Leg& leg, const Obstacle& obstacle) {
+    bool touches(const Leg& leg, const Obstacle& obstacle) const {
         const Vec2d along = turned_left(leg.normal), from = leg.from.seen_from(obstacle);
         const Vec2d middle = (obstacle.support(leg.normal + along * same_surface_sine) +
                               obstacle.support(leg.normal - along * same_surface_sine)) /
@@ -94,22 +87,9 @@ private:
         const double share = length == 0 ? 0 : larger(0.0, smaller(dot(along, middle - from) / length, 1.0));
         const Place place{leg.from.at + (leg.to.at - leg.from.at) * share,
                           leg.from.time + times(leg.to.time - leg.from.time, share)};
-        if (!caster.blocks(obstacle, place, -leg.normal)) return false;
-
-        const Vec2d point = place.seen_from(obstacle);
-        const auto is_alike = [&](const Face& face) {
-            return taxicab_length(face.normal - leg.normal) < same_surface_sine &&
-                   (!obstacle.is_one_way || caster.holds(obstacle, place, face));
-        };
-        if (obstacle.radius > 0) {
-            const Obstacle::Feature nearest = obstacle.nearest(point);
-            return is_alike({nearest.normal, {}, {}, 0, obstacle.face(nearest.face).is_of_q});
-        }
-        bool has_face = false;
-        obstacle.for_each_gap(point, {}, [&](std::size_t k, double gap, double /*change*/) {
-            has_face = has_face || (gap >= -caster.tolerance().touch && is_alike(obstacle.face(k)));
-        });
-        return has_face;
+        Surface own;
+        offer_faces(own, obstacle, {place, -leg.normal, 0});
+        return taxicab_length(own.normal - leg.normal) < same_surface_sine;
     }
 
     Leg legs_[most_legs];
