@@ -113,7 +113,7 @@ protected:
     }
 
     // Whether a one-way obstacle holds the shape by this face. It does not if the shape is passing through a
-    // neighbour, and the face may be where the two are joined.
+    // neighbour, and the face may be where the two are joined. A solid is joined only to solids.
     HANTEI_DETAIL_NOINLINE bool holds(const Obstacle& obstacle, const Place& place, const Face& face) const {
         if (!is_top(face.normal, face.is_of_q)) return false;
         if (face.is_of_q && slopes_.has_up()) return true;

@@ -10,6 +10,7 @@
 
 // NOLINTBEGIN(misc-definitions-in-headers): they are inline, or else only one file includes this
 namespace hantei::detail::mover {
+
 // The commonest move by far: one straight line, through the air or along the floor that the shape stands on.
 //
 // It is proved free by a separating line for each obstacle: the floor's own, or a face that has both ends of
@@ -152,14 +153,12 @@ private:
         Slider slider(caster_, request, contacts, report_ ? &log_ : nullptr);
         const bool is_free = slider.run(starts_outside);
         end_ = slider.end();
-        was_pushed_ = slider.was_pushed();
         HANTEI_DETAIL_ASSERT(taxicab_length(end_.at) < highest<double>);
         return is_free;
     }
 
-    // The shape has slipped into a gap that is too narrow to round in. Solids that are padded by its skin
-    // keep it out. If it has started in such a gap, it is only kept out of those that are narrower than
-    // itself.
+    // The shape has slipped into a gap that is too narrow to round in, so the solids are padded by its skin.
+    // One that has started in such a gap is only kept out of those that are narrower than itself.
     HANTEI_DETAIL_NOINLINE bool slide_clear_of_gaps(Fit fit, bool starts_outside, Contacts& contacts) {
         const MoveTolerance usual = scene_.tolerance(travel_);
         MoveRequest request = request_;
@@ -202,7 +201,7 @@ private:
             return slider.end();
         };
         const GridRounder::LookAhead look_ahead(&slide_from);
-        const bool is_stopped = (contacts.on_wall || contacts.on_ceiling) && !was_pushed_;
+        const bool is_stopped = (contacts.on_wall || contacts.on_ceiling) && !end_.was_pushed;
         const GridRounder rounder(caster_, end_, contacts.floor_normal, is_stopped ? &look_ahead : nullptr);
         const auto point = is_free ? rounder.find() : std::nullopt;
         // One that is stuck stays on the side that it came from.
@@ -219,7 +218,6 @@ private:
     TouchLog log_;
     double travel_ = 0;  // The longest move that the tolerance covers.
     SlideEnd end_{};
-    bool was_pushed_ = false;
 };
 
 inline namespace HANTEI_DETAIL_MODE {
@@ -236,8 +234,8 @@ HANTEI_DETAIL_API bool run_fits(const Scene& scene) {
 }
 
 // Any surface blocks a step along one of the axes. Where another one blocks that step too, the two make a
-// corner, and a step along the one finds the other. Every obstacle is taken as one-way. With no `up`
-// that holds on every side, but not while the shape is inside it.
+// corner, and a step along the one finds the other. Every obstacle is taken as one-way, and with no `up` it
+// then holds on every side, but not while the shape is inside it.
 HANTEI_DETAIL_API InvalidCount run_touching(const Scene& scene, ReportTouch report) {
     const MoveTolerance tolerance = scene.tolerance(0);
     Surroundings around(scene, true);

@@ -37,7 +37,7 @@ struct Owner {
 // The moving shape is its P, and the solid its Q.
 struct Obstacle : StoredDifference, Owner {
     Aabb<double> path;  // Its box, over its whole motion.
-    bool is_solid;      // Whether the game has it so. With `all_one_way` it is one-way nevertheless.
+    bool is_solid;      // Whether the game has not made it one-way, whatever `all_one_way` says.
 
     // Whether the shape at a point overlaps it by more than `depth`.
     HANTEI_DETAIL_RELEASE_INLINE bool overlaps(const Vec2d& point, double depth) const {
@@ -69,8 +69,8 @@ public:
         Aabb<double> region;  // Obstacles that do not touch it on their way may be left out.
         Place probe;          // Where `is_enclosed` is found out.
         double least_thickness;
-        double padding;  // Is added round each obstacle that is not one-way.
-        bool all_one_way;
+        double padding;    // Is added round each obstacle that is not one-way.
+        bool all_one_way;  // Whether solids too are passed by a shape that is inside them.
     };
 
     // With a `visit`, it keeps nothing.
@@ -225,7 +225,7 @@ private:
     static constexpr std::size_t most_kept = 48, most_kept_faces = 144;
     static constexpr Aabb<double> nowhere{1, 1, 0, 0};
 
-    // A walk of 200 units over a curve with a corner at every unit takes about a tenth of these.
+    // A walk of 200 units over a curve with a corner at every unit takes about 1,200 of these.
     static constexpr int most_searches = 1 << 13;
 
     // An obstacle's box and its faces are rounded apart, so the box must not decide what touches.

@@ -169,6 +169,7 @@ private:
 // Where a slide has ended, and the velocity that it would go on with. That is zero in a corner.
 struct SlideEnd {
     Vec2d at, velocity;
+    bool was_pushed = false;  // Out of an overlap, or along by a moving solid.
 
     Vec2d heading() const { return velocity == Vec2d{} ? velocity : to_polar(velocity).direction; }
 };

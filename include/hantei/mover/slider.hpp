@@ -139,10 +139,9 @@ public:
 
     HANTEI_DETAIL_INLINE SlideEnd end() const {
         const bool is_cornered = contacts_.on_floor && (contacts_.on_wall || contacts_.on_ceiling);
-        return {place_.at,
-                is_cornered || taxicab_length(velocity_) <= tolerance_.error ? Vec2d{} : velocity_};
+        return {place_.at, is_cornered || taxicab_length(velocity_) <= tolerance_.error ? Vec2d{} : velocity_,
+                was_pushed_};
     }
-    HANTEI_DETAIL_INLINE bool was_pushed() const { return was_pushed_; }
 
 private:
     static constexpr std::size_t most_blockers = 6;
@@ -386,9 +385,9 @@ private:
     TouchLog* log_;
 
     Place place_;
-    Vec2d velocity_{};         // Of the latest leg.
-    Vec2d wanted_;             // For a whole frame.
-    bool was_pushed_ = false;  // Out of an overlap, or along by a moving solid.
+    Vec2d velocity_{};  // Of the latest leg.
+    Vec2d wanted_;      // For a whole frame.
+    bool was_pushed_ = false;
     bool is_rising_, ends_on_step_ = false;
     double overshoot_ = 0;  // How far the latest climb may have left the floor.
     double pusher_speed_ = 0;
