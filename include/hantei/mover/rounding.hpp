@@ -289,7 +289,7 @@ private:
         const SlideEnd next = (*look_ahead_)(point);
         const Vec2d gain = next.at - end_.at;
         return dot(gain, next.heading()) >= -tolerance_.error &&
-               (!must_move() || dot(gain, end_.heading()) > least_gain);
+               (!must_move() || smaller(dot(gain, end_.heading()), dot(point, end_.heading())) > least_gain);
     }
 
     SlideEnd end_;
