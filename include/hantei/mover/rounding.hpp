@@ -287,9 +287,12 @@ private:
     bool makes_progress(const Vec2d& point) const {
         if (!look_ahead_ || larger(std::abs(point.x), std::abs(point.y)) > longest_short_step) return true;
         const SlideEnd next = (*look_ahead_)(point);
-        const Vec2d gain = next.at - end_.at;
-        return dot(gain, next.heading()) >= -tolerance_.error &&
-               (!must_move() || smaller(dot(gain, end_.heading()), dot(point, end_.heading())) > least_gain);
+        const auto gain_along = [&](const Vec2d& heading) {
+            return smaller(dot(next.at - end_.at, heading), dot(point, heading));
+        };
+        if (!must_move()) return gain_along(next.heading()) >= -tolerance_.error;
+        return gain_along(end_.heading()) > least_gain &&
+               dot(next.at - end_.at, next.heading()) >= -tolerance_.error;
     }
 
     SlideEnd end_;
