@@ -19,9 +19,7 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "shapes/pixel_mask.hpp"
 #include "shapes/place.hpp"
 #include "shapes/polygon.hpp"
-#include "shapes/primitives.hpp"
 #include "shapes/shape_traits.hpp"
-#include "shapes/translate.hpp"
 #include "shapes/vec2.hpp"
 
 namespace hantei {

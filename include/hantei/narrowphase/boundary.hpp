@@ -23,9 +23,9 @@
 #include <optional>
 
 #include "../core/function_ref.hpp"
-#include "entry.hpp"
+#include "difference.hpp"
 #include "forms.hpp"
-#include "separation.hpp"
+#include "minkowski.hpp"
 
 namespace hantei::detail {
 
@@ -83,13 +83,6 @@ struct Union {
 
     bool is_map() const { return cell.x > 0; }
 };
-
-// Most sides follow an axis, and need no root.
-template <class F>
-HANTEI_DETAIL_RELEASE_INLINE Vec2<F> unit_along(const Vec2<F>& way) {
-    if (way.y == 0) return {std::copysign(F{1}, way.x), 0};
-    return way.x == 0 ? Vec2<F>{0, std::copysign(F{1}, way.y)} : to_polar(way).direction;
-}
 
 // The bounds of a line that is known to be valid.
 template <class F>

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <optional>
 
+#include "minkowski.hpp"
 #include "overlaps.hpp"
-#include "separation.hpp"
 
 namespace hantei {
 
@@ -56,9 +56,9 @@ struct ContactQuestion : StaticTest {
     }
 
     // The routines give a separation: joining two optionals would send the common one through memory too.
-    template <class Kind, class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(Kind kind, const P& p, const Q& q) const {
-        const Separation<F> separation = measure(kind, p, q);
+    template <class P, class Q>
+    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(const P& p, const Q& q) const {
+        const Separation<F> separation = measure(p, q);
         if (separation.width > 0) return std::nullopt;
         return Contact<T>{separation.normal, std::abs(separation.width)};
     }
@@ -67,47 +67,23 @@ private:
     static constexpr Separation<F> apart{{1, 0}, 1};
 
     template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(kind::Hulls /*kind*/, const P& p, const Q& q) const {
-        return penetration_of(p, q, edges);
-    }
-
-    template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(kind::Boxes /*kind*/, const P& p, const Q& q) const {
-        if (!boxlikes_overlap(p, q, edges)) return apart;
-        const auto [normal, width] = axis_separation(finite_box(p), finite_box(q));
-        return {vec2_cast<F>(normal), -to_length<T>(-width)};
-    }
-
-    template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(kind::Discs /*kind*/, const P& p, const Q& q) const {
-        return measure_gap(DiscGap<F>::of(p, q), p, q);
-    }
-
-    template <class R>
-    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(kind::BoxAndDisc /*kind*/, const Aabb<R>& p,
-                                                       const Circle<R>& q) const {
-        if (HANTEI_DETAIL_UNLIKELY(!is_valid_box(p))) return apart;
-        return measure_gap(DiscGap<F>::of(nearest_in_box(p, q.center), q), p, q);
-    }
-
-    template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(kind::Estimated /*kind*/, const P& p,
-                                                       const Q& q) const {
-        const Estimate<F> guess = estimate(p, q);
-        return HANTEI_DETAIL_LIKELY(guess.is_certain()) ? guess.separation : penetration_of(p, q, edges);
-    }
-
-    template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure_gap(const DiscGap<F>& gap, const P& p,
-                                                           const Q& q) const {
-        if (HANTEI_DETAIL_LIKELY(gap.is_certain)) {
-            if (gap.excess > 0) return apart;
-            if (HANTEI_DETAIL_LIKELY(gap.square > F{smallest_quick_size})) {
+    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(const P& p, const Q& q) const {
+        if constexpr (are_boxlike<P, Q>) {
+            if (!boxlikes_overlap(p, q, edges)) return apart;
+            const auto [normal, width] = axis_separation(finite_box(p), finite_box(q));
+            return {vec2_cast<F>(normal), -to_length<T>(-width)};
+        } else if constexpr (is_disc<Q> && (is_disc<P> || is_box<P>)) {
+            const DiscGap<F> gap = estimate(p, q);
+            if (HANTEI_DETAIL_LIKELY(gap.is_certain()) && !gap.is_overlap()) return apart;
+            if (HANTEI_DETAIL_LIKELY(gap.is_certain() && gap.square > F{smallest_quick_size})) {
                 const F length = std::sqrt(gap.square);
                 return {gap.offset / length, length - gap.radius};
             }
+        } else if constexpr (has_estimate<P, Q>) {
+            const Estimate<F> guess = estimate(p, q);
+            if (HANTEI_DETAIL_LIKELY(guess.is_certain())) return guess.separation;
         }
-        return penetration_of(P(p), Q(q), edges);
+        return penetration_of(Spilled<P>(p), Spilled<Q>(q), edges);
     }
 };
 

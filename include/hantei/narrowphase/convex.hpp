@@ -12,14 +12,9 @@
 #include "../shapes/edge_tree.hpp"
 #include "../shapes/hull.hpp"
 #include "../shapes/polygon.hpp"
-#include "../shapes/primitives.hpp"
+#include "../shapes/shape_traits.hpp"
 
 namespace hantei::detail {
-
-template <class S, template <class> class... Kinds>
-inline constexpr bool is_one_of = false;
-template <template <class> class Shape, class T, template <class> class... Kinds>
-inline constexpr bool is_one_of<Shape<T>, Kinds...> = (std::is_same_v<Shape<T>, Kinds<T>> || ...);
 
 // A point is both a box and a disc.
 template <class S>
@@ -31,6 +26,8 @@ inline constexpr bool is_segment_like = is_one_of<S, Segment, Capsule>;
 template <class S>
 inline constexpr bool is_round = is_one_of<S, Circle, Capsule>;
 
+template <class P, class Q>
+inline constexpr bool are_boxlike = is_boxlike<P>&& is_boxlike<Q>;
 template <class S>
 inline constexpr bool is_convex_shape =
     is_boxlike<S> || is_one_of<S, Circle, Segment, Capsule, Triangle, RotatedBox>;
@@ -86,38 +83,6 @@ HANTEI_DETAIL_RELEASE_INLINE decltype(auto) convex_form(const S& shape) {
 template <class T, std::size_t N>
 HANTEI_DETAIL_INLINE const auto& convex_form(const Polygon<T, N>& polygon) {
     return PolygonAccess::data(polygon);
-}
-
-// The kinds of pair that have shortcuts. Where one shape is a disc, it is the second.
-namespace kind {
-struct Hulls {};
-struct Boxes : Hulls {};
-struct Discs : Hulls {};
-struct BoxAndDisc : Hulls {};
-struct Estimated : Hulls {};  // Those that estimates.hpp knows.
-}  // namespace kind
-
-// Whether a form is a floating polygon of up to eight corners, with or without a radius.
-template <class S>
-inline constexpr bool is_small_polygon =
-    is_ieee<ShapeCoordinate<S>>&& is_one_of<S, Aabb, Segment, Capsule, Triangle, OrientedBox>;
-template <class T, std::size_t N>
-inline constexpr bool is_small_polygon<PolygonData<T, N>> = keeps_faces<T, N>;
-
-template <class P, class Q>
-constexpr auto kind_of() {
-    if constexpr (is_boxlike<P> && is_boxlike<Q>) {
-        return kind::Boxes{};
-    } else if constexpr (is_disc<P> && is_disc<Q>) {
-        return kind::Discs{};
-    } else if constexpr (is_box<P> && is_disc<Q>) {
-        return kind::BoxAndDisc{};
-    } else if constexpr (is_disc<Q> ? is_small_polygon<P> || is_segment_like<P>
-                                    : is_small_polygon<P> && is_small_polygon<Q>) {
-        return kind::Estimated{};
-    } else {
-        return kind::Hulls{};
-    }
 }
 
 template <class T>

@@ -15,7 +15,7 @@
 #include <optional>
 
 #include "../core/assert.hpp"
-#include "entry.hpp"
+#include "difference.hpp"
 
 namespace hantei::detail {
 

@@ -5,16 +5,107 @@
 //   for_each_face(visit)       calls visit(separation) with the gap along each side's normal
 //   gap(normal)                the gap along any unit vector; these two leave out the radius
 //   entry(motion, radius)      where the line of travel enters it, if it is grown by that radius instead
+//
+// P moving by m meets Q where a point moving by m from the origin enters Q - P. The boundary of that is made
+// of its sides, moved out by the radius, and a disc at each corner. `cross(m, v)` says how far to the left of
+// the line a corner v lies. It falls along the sides that face the motion, so the line enters by the side on
+// which it passes zero. Neighbouring sides share that number, so no line slips between them.
+//
+// A time is a quotient of two cross products. For a line that nearly follows a side it is mostly rounding
+// error, but it is kept between the side's ends. So the shapes always touch at that time, within a few parts
+// in 1e16 of the pair's size.
 #pragma once
 
 #include <cmath>
 #include <cstddef>
 #include <type_traits>
 
-#include "entry.hpp"
-#include "separation.hpp"
+#include "../core/edges.hpp"
+#include "minkowski.hpp"
 
 namespace hantei::detail {
+
+// In units of the motion, along the whole line, so the time may be negative.
+template <class F>
+struct Entry {
+    F time = highest<F>;
+    Vec2<F> normal{};
+
+    HANTEI_DETAIL_INLINE bool found() const { return time < highest<F>; }
+};
+
+// The discriminant comes from a cross product because the schoolbook one cancels badly for a small disc far
+// away.
+template <class F>
+HANTEI_DETAIL_INLINE Entry<F> line_enters_disc(const Vec2<F>& motion, const Vec2<F>& center, F radius) {
+    const F speed_square = dot(motion, motion);
+    const F aside = cross(motion, center);
+    const F allowed = times(squared(radius), speed_square), room = allowed - squared(aside);
+    if (room < 0) return {};
+    const F ahead = std::sqrt(room);
+    const F time = (dot(motion, center) - ahead) / speed_square;
+    if (allowed < least_normal<F>) return {time, to_polar(motion).direction};
+    return {time, (motion * ahead + turned_left(motion) * aside) / (radius * speed_square)};
+}
+
+// For a line that does cross the side, once that is moved out by `radius`.
+template <class F>
+HANTEI_DETAIL_INLINE Entry<F> line_enters_side(const Vec2<F>& motion, const Side<F>& side, F radius) {
+    constexpr F least_trusted_slope = 0x1p-20;
+    const Polar<F> along = to_polar(side.along);
+    const F approach = cross(side.along, motion);
+    F time =
+        approach > 0 ? (cross(side.along, side.from) - times(radius, along.length)) / approach : lowest<F>;
+    if (approach < std::abs(dot(side.along, motion)) * least_trusted_slope) {
+        const F at_from = dot(motion, side.from) / dot(motion, motion);
+        const F at_to = dot(motion, side.to) / dot(motion, motion);
+        time = larger(smaller(time, larger(at_from, at_to)), smaller(at_from, at_to));
+    }
+    return {time, turned_left(along.direction)};
+}
+
+// The times during which two intervals meet, one moving at `speed` (the slab test of Kay and Kajiya). `ahead`
+// is how far it must go to reach the other, and `beyond` how far to leave it.
+template <class F>
+struct Slab {
+    F enter, leave;
+
+    HANTEI_DETAIL_INLINE static Slab of(F ahead, F beyond, F speed, Edges edges) {
+        if (speed != 0)
+            return {smaller(ahead / speed, beyond / speed), larger(ahead / speed, beyond / speed)};
+        const bool meet = edges == Edges::closed ? ahead <= 0 && 0 <= beyond : ahead < 0 && 0 < beyond;
+        return meet ? Slab{lowest<F>, highest<F>} : Slab{highest<F>, lowest<F>};
+    }
+};
+
+// When two finite boxes meet on each axis.
+template <class F>
+struct Slabs {
+    Slab<F> x, y;
+
+    template <class T>
+    HANTEI_DETAIL_INLINE static Slabs of(const Aabb<T>& p, const Vec2<F>& motion, const Aabb<T>& q,
+                                         Edges edges) {
+        return {Slab<F>::of(difference<F>(q.x1, p.x2), difference<F>(q.x2, p.x1), motion.x, edges),
+                Slab<F>::of(difference<F>(q.y1, p.y2), difference<F>(q.y2, p.y1), motion.y, edges)};
+    }
+
+    HANTEI_DETAIL_INLINE F enter() const { return larger(x.enter, y.enter); }
+    HANTEI_DETAIL_INLINE F leave() const { return smaller(x.leave, y.leave); }
+
+    HANTEI_DETAIL_INLINE Entry<F> entry(const Vec2<F>& motion) const {
+        const Vec2<F> normals[] = {{0, std::copysign(F{1}, motion.y)}, {std::copysign(F{1}, motion.x), 0}};
+        return {enter(), normals[y.enter < x.enter]};
+    }
+};
+
+// When a box that moves comes to touch another, from time 0 on, or `never`.
+template <class F>
+HANTEI_DETAIL_RELEASE_INLINE F time_to_box(const Aabb<F>& moving, const Vec2<F>& motion, const Aabb<F>& box) {
+    const auto slabs = Slabs<F>::of(moving, motion, box, Edges::closed);
+    const F enter = larger<F>(slabs.enter(), 0);
+    return enter <= slabs.leave() ? enter : never<F>;
+}
 
 // It refers to the hulls' corners.
 template <class T, class F = Precise<T>>
@@ -24,8 +115,29 @@ struct HullDifference {
 
     Separation<F> separation() const { return hull_separation(p, q).less(radius); }
     F gap(const Vec2<F>& normal) const { return gap_along(p, q, normal); }
-    Entry<F> entry(const Vec2<F>& motion, F grown_by) const {
-        return line_enters_hulls(p, motion, q, grown_by);
+
+    HANTEI_DETAIL_NOINLINE Entry<F> entry(const Vec2<F>& motion, F grown_by) const {
+        const bool is_round = times(squared(grown_by), dot(motion, motion)) >= least_normal<F>;
+        const F rounded_by = is_round ? grown_by : 0;
+        Entry<F> at_side, at_corner;
+        const auto try_corner = [&](const Vec2<F>& corner) HANTEI_DETAIL_INLINE_LAMBDA {
+            const Entry<F> found = line_enters_disc(motion, corner, rounded_by);
+            if (found.time < at_corner.time) at_corner = found;
+        };
+        try_corner(first_corner<F>(q, p));
+        for_each_side<F>(q, p, [&](const Side<F>& side) {
+            if (is_round) try_corner(side.to);
+            const F from_left = cross(motion, side.from), to_left = cross(motion, side.to);
+            if (is_round ? cross(side.along, motion) <= 0 : from_left == to_left) return;
+            const F shift = is_round ? times(rounded_by, dot(motion, to_polar(side.along).direction)) : 0;
+            if (from_left < shift || shift < to_left) return;
+            const Entry<F> found = line_enters_side(motion, side, rounded_by);
+            if (found.time < at_side.time) at_side = found;
+        });
+        if (at_side.found()) return at_side;
+        // With no radius, what is left is a difference that is a point, or a segment along the line.
+        try_corner(last_corner<F>(q, p));
+        return at_corner;
     }
 
     template <class Visit>

@@ -3,8 +3,8 @@
 
 #include <cmath>
 
+#include "minkowski.hpp"
 #include "overlaps.hpp"
-#include "separation.hpp"
 
 namespace hantei {
 namespace detail {
@@ -37,18 +37,15 @@ struct DistanceQuestion : NearnessTest<T> {
     HANTEI_DETAIL_INLINE static Answer reversed(Answer found) { return found; }
     static Precise<T> limit(Answer best) { return smaller<Precise<T>>(best, no_limit<Precise<T>>); }
 
-    template <class Kind, class P, class Q>
-    Answer operator()(Kind kind, const P& p, const Q& q) const {
-        if (!is_valid_convex(p) || !is_valid_convex(q)) return nothing();
-        return OverlapQuestion{{}, Edges::closed}(kind, p, q) ? 0
-                                                              : to_length<T>(separation_of(kind, p, q).width);
-    }
-
     template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
+    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(const P& p, const Q& q) const {
         if (!is_valid_convex(p) || !is_valid_convex(q)) return nothing();
-        const auto way = way_between(finite_box(p), finite_box(q));
-        return to_length<T>(std::sqrt(dot(way, way)));
+        if constexpr (are_boxlike<P, Q>) {
+            const auto way = way_between(finite_box(p), finite_box(q));
+            return to_length<T>(std::sqrt(dot(way, way)));
+        } else {
+            return OverlapQuestion{{}, Edges::closed}(p, q) ? 0 : to_length<T>(separation_of(p, q).width);
+        }
     }
 };
 

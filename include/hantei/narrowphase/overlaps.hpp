@@ -3,29 +3,23 @@
 
 #include <type_traits>
 
-#include "../shapes/translate.hpp"
-#include "band.hpp"
+#include "../shapes/place.hpp"
 #include "dispatch.hpp"
-#include "estimates.hpp"
-#include "hull_overlap.hpp"
+#include "minkowski.hpp"
+#include "shortcuts.hpp"
+#include "swept_bounds.hpp"
 
 namespace hantei {
 namespace detail {
 
-// Whether a point is in a valid box without its two far sides, in any type that `<` orders.
-template <class T>
-HANTEI_DETAIL_RELEASE_INLINE bool is_in_half_open_box(const Vec2<T>& point, const Aabb<T>& box) {
-    return bounds_overlap(point, box) && less(point.x, box.x2) && less(point.y, box.y2);
-}
-
-// Whether two boxes or points overlap. The half-open rule leaves two points closed.
+// Whether two boxes or points overlap, in any type that `<` orders. The half-open rule takes its two far
+// sides from a box, and leaves two points closed.
 template <class P, class Q>
 HANTEI_DETAIL_RELEASE_INLINE bool boxlikes_overlap(const P& p, const Q& q, Edges edges) {
-    if constexpr (is_box<P> != is_box<Q>) {
-        if (edges == Edges::half_open) {
-            if constexpr (is_box<Q>) return is_in_half_open_box(p, q);
-            if constexpr (is_box<P>) return is_in_half_open_box(q, p);
-        }
+    if constexpr (is_box<P> && !is_box<Q>) {
+        if (edges == Edges::half_open) return boxlikes_overlap(q, p, edges);
+    } else if constexpr (is_box<Q> && !is_box<P>) {
+        if (edges == Edges::half_open) return bounds_overlap(p, q) && less(p.x, q.x2) && less(p.y, q.y2);
     }
     return bounds_overlap(p, q, !is_box<P> && edges == Edges::half_open ? Edges::closed : edges);
 }
@@ -43,37 +37,16 @@ struct OverlapQuestion : StaticTest {
     HANTEI_DETAIL_INLINE static bool reversed(bool found) { return found; }
 
     template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE bool operator()(kind::Hulls /*kind*/, const P& p, const Q& q) const {
-        return convex_forms_overlap(p, q, edges);
-    }
-
-    template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE bool operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
-        return boxlikes_overlap(p, q, edges);
-    }
-
-    // The general routine gets copies, so that the caller's shapes can stay in registers.
-    template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE bool operator()(kind::Discs /*kind*/, const P& p, const Q& q) const {
-        const auto gap = DiscGap<Real<ShapeCoordinate<P>>>::of(p, q);
-        return HANTEI_DETAIL_LIKELY(gap.is_certain) ? gap.excess < 0
-                                                    : convex_forms_overlap(P(p), Q(q), edges);
-    }
-
-    template <class T>
-    HANTEI_DETAIL_RELEASE_INLINE bool operator()(kind::BoxAndDisc /*kind*/, const Aabb<T>& p,
-                                                 const Circle<T>& q) const {
-        if (HANTEI_DETAIL_UNLIKELY(!is_valid_box(p))) return false;
-        const auto gap = DiscGap<Real<T>>::of(nearest_in_box(p, q.center), q);
-        return HANTEI_DETAIL_LIKELY(gap.is_certain) ? gap.excess < 0
-                                                    : convex_forms_overlap(Aabb<T>(p), Circle<T>(q), edges);
-    }
-
-    template <class P, class Q>
-    bool operator()(kind::Estimated /*kind*/, const P& p, const Q& q) const {
-        const auto guess = estimate(p, q);
-        return HANTEI_DETAIL_LIKELY(guess.is_certain()) ? guess.separation.width < 0
-                                                        : convex_forms_overlap(p, q, edges);
+    HANTEI_DETAIL_RELEASE_INLINE bool operator()(const P& p, const Q& q) const {
+        if constexpr (are_boxlike<P, Q>) {
+            return boxlikes_overlap(p, q, edges);
+        } else {
+            if constexpr (has_estimate<P, Q>) {
+                const auto guess = estimate(p, q);
+                if (HANTEI_DETAIL_LIKELY(guess.is_certain())) return guess.is_overlap();
+            }
+            return convex_forms_overlap(Spilled<P>(p), Spilled<Q>(q), edges);
+        }
     }
 };
 

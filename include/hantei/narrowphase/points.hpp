@@ -168,9 +168,9 @@ struct PointsQuestion : StaticTest {
     static bool is_final(const Answer& /*found*/) { return false; }
     static Answer reversed(const Answer& found) { return found; }
 
-    template <class Kind, class P, class Q>
-    Answer operator()(Kind kind, const P& p, const Q& q) const {
-        const auto contact = ContactQuestion<T>{{}, edges}(kind, p, q);
+    template <class P, class Q>
+    Answer operator()(const P& p, const Q& q) const {
+        const auto contact = ContactQuestion<T>{{}, edges}(p, q);
         return contact ? answer_of(p, q, *contact) : nothing();
     }
 
@@ -185,9 +185,9 @@ struct PointsQuestion : StaticTest {
                                               depth};
         };
         add(faces.deep(), contact.depth);
-        const F slack = faces.rounding();
-        if (std::abs(faces.shallow().across - faces.deep().across) > slack &&
-            faces.shallow().depth() >= -slack)
+        const F tolerance = faces.rounding();
+        if (std::abs(faces.shallow().across - faces.deep().across) > tolerance &&
+            faces.shallow().depth() >= -tolerance)
             add(faces.shallow(), smaller(to_length<T>(faces.shallow().depth()), contact.depth));
         return answer;
     }
@@ -214,10 +214,10 @@ struct ClosestQuestion : NearnessTest<T> {
 
     static Precise<T> limit(const Answer& best) { return best ? best->distance : no_limit<Precise<T>>; }
 
-    template <class Kind, class P, class Q>
-    Answer operator()(Kind kind, const P& p, const Q& q) const {
+    template <class P, class Q>
+    Answer operator()(const P& p, const Q& q) const {
         if (!is_valid_convex(p) || !is_valid_convex(q)) return std::nullopt;
-        const auto [normal, width] = separation_of(kind, p, q);
+        const auto [normal, width] = separation_of(p, q);
         const FacingFaces<Raw<T>> faces(p, q, normal);
         const auto& end = faces.deep();
         return Found{{faces.point(end.across, end.on_p), faces.point(end.across, end.on_q)}, width};

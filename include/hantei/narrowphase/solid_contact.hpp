@@ -17,7 +17,7 @@
 #include <utility>
 
 #include "depenetration.hpp"
-#include "solid_overlap.hpp"
+#include "edge_pair.hpp"
 #include "solid_sweep.hpp"
 
 namespace hantei::detail {

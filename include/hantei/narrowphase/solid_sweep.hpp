@@ -13,7 +13,7 @@
 #include <optional>
 
 #include "edge_pair.hpp"
-#include "flat_sweep.hpp"
+#include "open_sweep.hpp"
 
 namespace hantei::detail {
 

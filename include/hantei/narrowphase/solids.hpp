@@ -10,7 +10,6 @@
 #include <optional>
 #include <type_traits>
 
-#include "mask_overlap.hpp"
 #include "member_sweep.hpp"
 #include "points.hpp"
 #include "tree_pairs.hpp"

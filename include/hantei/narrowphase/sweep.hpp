@@ -5,10 +5,9 @@
 #include <optional>
 #include <type_traits>
 
-#include "flat_sweep.hpp"
 #include "open_sweep.hpp"
 #include "overlaps.hpp"
-#include "ray.hpp"
+#include "shortcuts.hpp"
 #include "swept_bounds.hpp"
 
 namespace hantei {
@@ -166,16 +165,14 @@ struct SweepQuestion {
         const Vec2<F> step = vec2_cast<F>(motion);
         const F place = smaller(furthest_in(p), furthest_in(q));
         const F margin = times<F>(place, search_margin<T>) + times<F>(taxicab_length(step), 2 * time_margin);
-        const auto slabs = Slabs<F>::of(grown(p, margin), step, q, Edges::closed);
-        const F enter = larger<F>(slabs.enter(), 0);
-        return enter <= slabs.leave() ? enter : never<F>;
+        return time_to_box(grown(p, margin), step, q);
     }
     static F limit(const Answer& best) { return smaller<F>(best.time, 1) + time_margin; }
 
     static Answer reversed(const Answer& found) { return {found.time, -found.normal, found.is_at_corner}; }
 
-    template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(kind::Boxes /*kind*/, const P& p, const Q& q) const {
+    template <class P, class Q, Require<are_boxlike<P, Q>> = 0>
+    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(const P& p, const Q& q) const {
         if (!is_valid_convex(p) || !is_valid_convex(q)) return {};
         const auto p_box = finite_box(p), q_box = finite_box(q);
         if (edges != Edges::open) return sweep_boxes<P, Q>(p_box, vec2_cast<F>(motion), q_box, edges);
@@ -184,8 +181,8 @@ struct SweepQuestion {
                           form_bounds(q));
     }
 
-    template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(kind::Hulls /*kind*/, const P& p, const Q& q) const {
+    template <class P, class Q, Require<!are_boxlike<P, Q>> = 0>
+    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(const P& p, const Q& q) const {
         Entry<F> entry;
         Verdict verdict = Verdict::unsure;
         if constexpr (is_disc<P> && is_disc<Q>) {

@@ -1,11 +1,16 @@
-// The box around all that a moving shape covers.
+// What a search knows of a moving or a slanted shape: the box around all that it covers, and its Band within
+// that box. Both have room for the rounding in the tests between shapes.
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 #include <type_traits>
+#include <variant>
 
+#include "../core/band.hpp"
 #include "../shapes/precision.hpp"
 #include "../shapes/quad.hpp"
+#include "convex.hpp"
 
 namespace hantei::detail {
 
@@ -61,8 +66,97 @@ HANTEI_DETAIL_INLINE Aabb<T> with_skin(const Aabb<T>& box, [[maybe_unused]] Edge
 template <class T>
 HANTEI_DETAIL_RELEASE_INLINE bool is_on_path(const Aabb<T>& moving, const Vec2<Real<T>>& motion,
                                              const Aabb<T>& box) {
-    const Aabb<T> path = swept_box(moving, motion);
-    return path.x1 <= box.x2 && box.x1 <= path.x2 && path.y1 <= box.y2 && box.y1 <= path.y2;
+    return do_meet(swept_box(moving, motion), box);
+}
+
+// Scales a valid box to the unit square.
+template <class T>
+class UnitSquare {
+public:
+    using F = Precise<T>;
+
+    explicit UnitSquare(const Aabb<T>& box) : corner_{box.x1, box.y1} {
+        constexpr F least_size = 0x1p-100, least_margin = 0x1p-12;
+        F error = 2;
+        if constexpr (std::is_floating_point_v<T>) {
+            if (!in_range(corner_) || !in_range(Vec2<T>{box.x2, box.y2})) return;
+            error = search_margin<T> * furthest_in(box);
+        } else {
+            // Bounds that have saturated do not end where the shape does.
+            const Aabb<Raw<T>> raw = raw_value(box);
+            if (smaller(raw.x1, raw.y1) == lowest<Raw<T>> || larger(raw.x2, raw.y2) == highest<Raw<T>>)
+                return;
+        }
+        const Vec2<F> size = difference<F>(Vec2<T>{box.x2, box.y2}, corner_);
+        if (size.x < least_size || size.y < least_size) return;
+        scale_ = {1 / size.x, 1 / size.y};
+        margin_ = off_diagonal(error) + least_margin;
+    }
+
+    Vec2<F> operator()(const Vec2<T>& point) const { return scaled(difference<F>(point, corner_)); }
+    Vec2<F> scaled(const Vec2<F>& size) const { return {size.x * scale_.x, size.y * scale_.y}; }
+
+    // The most that a step of this length takes a point off a diagonal.
+    F off_diagonal(F length) const { return length * (scale_.x + scale_.y); }
+
+    Band band(F width, bool rises) const {
+        return {static_cast<float>(smaller<F>(width + margin_, 1)), rises};
+    }
+
+    // Whether a valid box lies wholly outside a band whose width is below 1.
+    HANTEI_DETAIL_INLINE bool misses(const Band& band, const Aabb<T>& box) const {
+        const Vec2<F> low = (*this)({limited(box.x1), limited(box.y1)}),
+                      high = (*this)({limited(box.x2), limited(box.y2)});
+        const F least = band.rises ? low.x - high.y : low.x + low.y - 1;
+        const F most = band.rises ? high.x - low.y : high.x + high.y - 1;
+        return larger(least, -most) > band.width;
+    }
+
+private:
+    Vec2<T> corner_;
+    Vec2<F> scale_{};
+    F margin_ = 1;  // So that a box which cannot be scaled has no band.
+};
+
+// Whether a shape of this type can be long, thin and slanted.
+template <class S>
+inline constexpr bool has_band =
+    is_convex_shape<S> && !is_boxlike<S> && !is_disc<S> && is_number<ShapeCoordinate<S>>;
+template <class... Shapes>
+inline constexpr bool has_band<std::variant<Shapes...>> = (has_band<Shapes> || ...);
+
+// Of a valid shape.
+template <class S>
+Band band_of([[maybe_unused]] const S& shape) {
+    if constexpr (!has_band<S>) {
+        return {};
+    } else if constexpr (!is_convex_shape<S>) {
+        return std::visit([](const auto& held) { return detail::band_of(held); }, shape);
+    } else {
+        using T = Raw<ShapeCoordinate<S>>;
+        using F = Precise<T>;
+        const auto& form = convex_form(shape);
+        const UnitSquare<T> square(hantei::bounds(form));
+        const auto& hull = hull_corners(form);
+        F rising = 0, falling = 0;
+        for (std::size_t k = 0; k <= hull.sides; ++k) {
+            const Vec2<F> corner = square(hull.corners[k]);
+            rising = larger(rising, std::abs(corner.x - corner.y));
+            falling = larger(falling, std::abs(corner.x + corner.y - 1));
+        }
+        return square.band(smaller(rising, falling) + square.off_diagonal(static_cast<F>(radius_of(form))),
+                           rising < falling);
+    }
+}
+
+// Of a valid box that makes a motion, within `path`, its swept bounds.
+template <class T>
+Band band_of_motion(const Aabb<T>& box, const Vec2<Real<T>>& motion, const Aabb<T>& path) {
+    const UnitSquare<T> square(path);
+    const Aabb<T> finite = finite_box(box);
+    const auto size =
+        square.scaled(difference<Precise<T>>(Vec2<T>{finite.x2, finite.y2}, Vec2<T>{finite.x1, finite.y1}));
+    return square.band(larger(size.x, size.y), (motion.x < 0) == (motion.y < 0));
 }
 
 }  // namespace hantei::detail

@@ -12,6 +12,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <new>
@@ -19,12 +20,33 @@
 
 #include "../core/result.hpp"
 #include "../core/shared.hpp"
+#include "arithmetic.hpp"
 #include "hull.hpp"
 #include "plain.hpp"
 #include "precision.hpp"
-#include "transform.hpp"
 
 namespace hantei::detail {
+
+// A Placement, worked out in raw coordinates.
+template <class T>
+struct Transform {
+    using F = Real<T>;
+
+    Vec2<T> position{}, pivot{};
+    Vec2<F> x_axis{1, 0}, y_axis{0, 1};
+
+    HANTEI_DETAIL_INLINE Vec2<F> turned(const Vec2<F>& v) const { return x_axis * v.x + y_axis * v.y; }
+
+    HANTEI_DETAIL_INLINE Vec2<T> operator()(const Vec2<T>& point) const {
+        const Vec2<F> arm = turned(difference<F>(point, pivot));
+        return {stepped(position.x, arm.x), stepped(position.y, arm.y)};
+    }
+
+    // Whether it only moves and mirrors.
+    bool keeps_grid() const {
+        return std::abs(x_axis.x) == 1 && std::abs(y_axis.y) == 1 && x_axis.y == 0 && y_axis.x == 0;
+    }
+};
 
 // A search's score for a box in which nothing can be found, and a limit that lets all others through.
 template <class F>
@@ -44,11 +66,6 @@ HANTEI_DETAIL_RELEASE_INLINE Aabb<F> search_box(const Aabb<T>& box) {
     }
 }
 
-template <class F>
-HANTEI_DETAIL_RELEASE_INLINE bool do_meet(const Aabb<F>& p, const Aabb<F>& q) {
-    return p.x1 <= q.x2 && q.x1 <= p.x2 && p.y1 <= q.y2 && q.y1 <= p.y2;
-}
-
 // In raw coordinates. By default it is invalid.
 template <class T>
 class EdgeTree {
@@ -60,7 +77,7 @@ public:
         std::uint32_t index;
 
         const Segment<T>& segment() const { return *this; }
-        Aabb<F> box() const { return search_box(box_around(point_box(this->a), point_box(this->b))); }
+        Aabb<F> box() const { return search_box(box_around(this->a, this->b)); }
     };
 
     EdgeTree() = default;
@@ -185,8 +202,7 @@ public:
         if constexpr (std::is_integral_v<T>) {
             const Vec2<T> low{bounds_.x1, bounds_.y1}, high{bounds_.x2, bounds_.y2};
             const bool is_exact = taxicab_length(difference<F>(low, by.pivot)) + size_of(bounds_) < 0x1p52;
-            return by.keeps_grid() && is_exact &&
-                   size_of(box_around(point_box(by(low)), point_box(by(high)))) == size_of(bounds_);
+            return by.keeps_grid() && is_exact && size_of(box_around(by(low), by(high))) == size_of(bounds_);
         } else {
             return true;
         }
@@ -220,9 +236,8 @@ private:
     // Its first child follows it.
     struct Node {
         Aabb<T> box;
-        std::uint32_t first,
-            last;              // The corners at the ends of its run. They are equal if it has several rings.
-        std::uint32_t second;  // Its other child, or 0 for a leaf.
+        std::uint32_t first, last;  // The corners at the ends of its run; equal if it has several rings.
+        std::uint32_t second;       // Its other child, or 0 for a leaf.
     };
 
     // Drops repeated points, and closes each ring of a filled tree. Each ring becomes a node that has no
@@ -298,8 +313,8 @@ private:
         const Vec2<F> low = difference<F>(Vec2<T>{node.box.x1, node.box.y1}, transform_.pivot);
         const Vec2<F> high = difference<F>(Vec2<T>{node.box.x2, node.box.y2}, transform_.pivot);
         const Vec2<F> x_axis = vec2_cast<F>(transform_.x_axis), y_axis = vec2_cast<F>(transform_.y_axis);
-        const Aabb<F> across = box_around(point_box(x_axis * low.x), point_box(x_axis * high.x));
-        const Aabb<F> down = box_around(point_box(y_axis * low.y), point_box(y_axis * high.y));
+        const Aabb<F> across = box_around(x_axis * low.x, x_axis * high.x);
+        const Aabb<F> down = box_around(y_axis * low.y, y_axis * high.y);
         const Vec2<F> at = vec2_cast<F>(transform_.position);
         return grown(Aabb<F>{at.x + across.x1 + down.x1, at.y + across.y1 + down.y1,
                              at.x + across.x2 + down.x2, at.y + across.y2 + down.y2},
@@ -345,7 +360,7 @@ private:
                            smaller(known.x2 - box.x2, known.y2 - box.y2));
         };
         search(overhang, -least_normal<F>, [&](const Edge& edge) {
-            bounds_ = box_around(bounds_, box_around(point_box(edge.a), point_box(edge.b)));
+            bounds_ = box_around(bounds_, box_around(edge.a, edge.b));
             return true;
         });
     }

@@ -7,13 +7,49 @@
 #include <type_traits>
 
 #include "../core/error.hpp"
-#include "faces.hpp"
 #include "hull.hpp"
-#include "quick_hull.hpp"
+#include "precision.hpp"
 #include "shape_traits.hpp"
 
 namespace hantei {
 namespace detail {
+
+template <class T, std::size_t N>
+inline constexpr bool keeps_faces = is_ieee<T>&& N <= 8;
+
+// The lines of a small floating polygon's sides, laid out so that four are tested at once. They are seen from
+// its first corner, and spare lanes repeat an earlier side.
+template <class T, std::size_t N>
+struct Faces {
+    static constexpr std::size_t lanes = N <= 4 ? 4 : 8;
+
+    T x[lanes], y[lanes];  // The outward unit normals.
+    T offset[lanes];
+    T size;  // At least the polygon's width plus height; 0 if these lines would not be accurate for it.
+
+    HANTEI_DETAIL_INLINE Vec2<T> normal(std::size_t i) const { return {x[i], y[i]}; }
+};
+
+template <class T, std::size_t N>
+Faces<T, N> faces_of(const HullCorners<T, N>& hull, const Aabb<T>& box) {
+    Faces<T, N> faces{};
+    const T size = (box.x2 - box.x1) + (box.y2 - box.y1);
+    if (hull.sides < 3 || size < T{smallest_quick_size} || size > T{largest_quick_size}) return faces;
+
+    for (std::size_t i = 0; i < faces.lanes; ++i) {
+        const std::size_t side = i < hull.sides ? i : 0;
+        const Vec2<T> from = hull.corners[side];
+        const Vec2<double> along = to_polar(difference<double>(hull.corners[side + 1], from)).direction;
+        faces.x[i] = static_cast<T>(along.y);
+        faces.y[i] = static_cast<T>(-along.x);
+        faces.offset[i] = static_cast<T>(cross(difference<double>(from, hull.corners[0]), along));
+    }
+    for (std::size_t before = hull.sides - 1U, i = 0; i < hull.sides; before = i++) {
+        if (cross(faces.normal(before), faces.normal(i)) < T{least_corner_sine}) return faces;
+    }
+    faces.size = size;
+    return faces;
+}
 
 struct PolygonAccess;
 
@@ -42,12 +78,12 @@ struct PolygonData {
 // Whether no side has points on both sides of it, give or take the rounding of the points.
 template <class T>
 bool is_convex(const Vec2<T>* points, std::size_t count, const Aabb<T>& box) {
-    const T slack = corner_rounding(box);
+    const T tolerance = corner_rounding(box);
     for (std::size_t from = count - 1, to = 0; to < count; from = to++) {
         bool left = false;
         bool right = false;
         for (std::size_t i = 0; i < count; ++i) {
-            const int side = clear_orientation(points[from], points[to], points[i], slack);
+            const int side = clear_orientation(points[from], points[to], points[i], tolerance);
             left |= side > 0;
             right |= side < 0;
         }
@@ -117,8 +153,8 @@ public:
         if (count == 0 || !is_in_range) return {};
 
         std::array<Vec2<R>, N> corners{};
-        for (const R slack : {R{0}, detail::corner_rounding(box)}) {
-            count = detail::QuickHull<R, N, decltype(points)>(points, first, last, slack).find(corners);
+        for (const R tolerance : {R{0}, detail::corner_rounding(box)}) {
+            count = detail::QuickHull<R, N, decltype(points)>(points, first, last, tolerance).find(corners);
             if (count > 0) return of(Data::around(corners, count));
         }
         detail::fail("hantei: this hull has too many corners for this Polygon; raise N in Polygon<T, N>");

@@ -1,4 +1,4 @@
-// What a shape is, and what can be asked of one alone.
+// What a shape is, and what can be asked of one alone: its bounds, and whether it is valid.
 #pragma once
 
 #include <array>
@@ -7,9 +7,12 @@
 #include <utility>
 
 #include "../core/edges.hpp"
+#include "../core/error.hpp"
 #include "../core/hitbox_traits.hpp"
 #include "../core/meta.hpp"
 #include "arithmetic.hpp"
+#include "plain.hpp"
+#include "trigonometry.hpp"
 
 namespace hantei {
 
@@ -27,6 +30,11 @@ template <class S, class Enable = void>
 struct ShapeTraits {};
 
 namespace detail {
+
+template <class S, template <class> class... Kinds>
+inline constexpr bool is_one_of = false;
+template <template <class> class Shape, class T, template <class> class... Kinds>
+inline constexpr bool is_one_of<Shape<T>, Kinds...> = (std::is_same_v<Shape<T>, Kinds<T>> || ...);
 
 template <class S>
 using ShapeCoordinate = decltype(ShapeTraits<S>::bounds(std::declval<const S&>()).x1);
@@ -120,6 +128,11 @@ HANTEI_DETAIL_RELEASE_INLINE Aabb<T> box_around(const Aabb<T>& p, const Aabb<T>&
     return {smaller(p.x1, q.x1), smaller(p.y1, q.y1), larger(p.x2, q.x2), larger(p.y2, q.y2)};
 }
 
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> box_around(const Vec2<T>& p, const Vec2<T>& q) {
+    return box_around(point_box(p), point_box(q));
+}
+
 // Invalid if any of the first `count` points is out of range.
 template <class T, std::size_t N>
 HANTEI_DETAIL_INLINE Aabb<T> box_around(const std::array<Vec2<T>, N>& points, std::size_t count = N) {
@@ -134,6 +147,12 @@ HANTEI_DETAIL_INLINE Aabb<T> box_around(const std::array<Vec2<T>, N>& points, st
 template <class T>
 HANTEI_DETAIL_INLINE Vec2<T> nearest_in_box(const Aabb<T>& box, const Vec2<T>& point) {
     return {larger(smaller(point.x, box.x2), box.x1), larger(smaller(point.y, box.y2), box.y1)};
+}
+
+// For two valid boxes.
+template <class F>
+HANTEI_DETAIL_RELEASE_INLINE bool do_meet(const Aabb<F>& p, const Aabb<F>& q) {
+    return p.x1 <= q.x2 && q.x1 <= p.x2 && p.y1 <= q.y2 && q.y1 <= p.y2;
 }
 
 // The part of the second box that the first covers, or that is nearest to it.
@@ -174,7 +193,130 @@ HANTEI_DETAIL_INLINE Aabb<T> grown(const Aabb<T>& box, T radius) {
     }
 }
 
+template <class T>
+HANTEI_DETAIL_INLINE Circle<Raw<T>> raw_value(const Circle<T>& circle) {
+    return {raw_value(circle.center), raw_value(circle.radius)};
+}
+template <class T>
+HANTEI_DETAIL_INLINE Segment<Raw<T>> raw_value(const Segment<T>& segment) {
+    return {raw_value(segment.a), raw_value(segment.b)};
+}
+template <class T>
+HANTEI_DETAIL_INLINE Capsule<Raw<T>> raw_value(const Capsule<T>& capsule) {
+    return {raw_value(capsule.a), raw_value(capsule.b), raw_value(capsule.radius)};
+}
+template <class T>
+HANTEI_DETAIL_INLINE Triangle<Raw<T>> raw_value(const Triangle<T>& triangle) {
+    return {raw_value(triangle.a), raw_value(triangle.b), raw_value(triangle.c)};
+}
+template <class T>
+HANTEI_DETAIL_INLINE RotatedBox<Raw<T>> raw_value(const RotatedBox<T>& box) {
+    return {raw_value(box.center), raw_value(box.half_size), box.angle};
+}
+
+// A RotatedBox as the tests see it, so that each finds its sine and cosine once.
+template <class T>
+struct OrientedBox {
+    using F = Real<T>;
+
+    Vec2<T> center;
+    Vec2<F> half, axis;
+    bool is_valid;  // But for corners that are out of range.
+
+    HANTEI_DETAIL_INLINE static OrientedBox of(const RotatedBox<T>& box) {
+        const Vec2<F> half = vec2_cast<F>(box.half_size);
+        if (HANTEI_DETAIL_UNLIKELY(!(is_length(half.x) && is_length(half.y) && in_range(box.angle))))
+            return {};
+        return {box.center, half, unit_vector(box.angle), true};
+    }
+
+    // They run counter-clockwise.
+    HANTEI_DETAIL_RELEASE_INLINE std::array<Vec2<T>, 4> corners() const {
+        const Vec2<F> u = axis * half.x, v = turned_left(axis) * half.y;
+        const auto at = [&](const Vec2<F>& arm) HANTEI_DETAIL_INLINE_LAMBDA {
+            return Vec2<T>{stepped(center.x, arm.x), stepped(center.y, arm.y)};
+        };
+        return {at(-(u + v)), at(u - v), at(u + v), at(-(u - v))};
+    }
+
+    // No coordinate of a corner is larger.
+    HANTEI_DETAIL_INLINE F furthest() const { return taxicab_length(vec2_cast<F>(center)) + half.x + half.y; }
+
+    // Whether it is valid, and rounding bends no corner by more than a few degrees.
+    HANTEI_DETAIL_INLINE bool keeps_its_shape() const {
+        if constexpr (std::is_floating_point_v<T>) {
+            return in_range(furthest()) && smaller(half.x, half.y) > furthest() * (32 * epsilon<F>);
+        } else {
+            return false;
+        }
+    }
+};
+
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> bounds_of(const Circle<T>& circle) {
+    if (HANTEI_DETAIL_LIKELY(in_range(circle.center) && is_length(circle.radius)))
+        return grown(point_box(circle.center), circle.radius);
+    return invalid_box<T>();
+}
+
+template <class T>
+HANTEI_DETAIL_INLINE Aabb<T> bounds_of(const Segment<T>& segment) {
+    return box_around(std::array{segment.a, segment.b});
+}
+
+template <class T>
+Aabb<T> bounds_of(const Capsule<T>& capsule) {
+    const Aabb<T> core = box_around(std::array{capsule.a, capsule.b});
+    return core.x1 <= core.x2 && is_length(capsule.radius) ? grown(core, capsule.radius) : invalid_box<T>();
+}
+
+template <class T>
+Aabb<T> bounds_of(const Triangle<T>& triangle) {
+    return box_around(std::array{triangle.a, triangle.b, triangle.c});
+}
+
+template <class T>
+Aabb<T> bounds_of(const OrientedBox<T>& box) {
+    return box.is_valid && in_range(box.center) && in_range(box.half) ? box_around(box.corners())
+                                                                      : invalid_box<T>();
+}
+
+template <class T>
+Aabb<T> bounds_of(const RotatedBox<T>& box) {
+    return bounds_of(OrientedBox<T>::of(box));
+}
+
+template <class S>
+using RequirePlainShape =
+    std::enable_if_t<is_one_of<S, Circle, Segment, Capsule, Triangle, RotatedBox, OrientedBox>>;
+
 }  // namespace detail
+
+template <class T>
+struct ShapeTraits<Aabb<T>> {
+    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const Aabb<T>& box) { return box; }
+};
+
+template <class T>
+struct ShapeTraits<Vec2<T>> {
+    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const Vec2<T>& point) {
+        if constexpr (std::is_floating_point_v<T>) {
+            if (!HANTEI_DETAIL_LIKELY(detail::in_range(point))) return detail::invalid_box<T>();
+        }
+        return detail::point_box(point);
+    }
+};
+
+template <template <class> class Shape, class T>
+struct ShapeTraits<Shape<T>, detail::RequirePlainShape<Shape<T>>> {
+    HANTEI_DETAIL_INLINE static Aabb<T> bounds([[maybe_unused]] const Shape<T>& shape) {
+        if constexpr (detail::require_number<T>()) {
+            return detail::from_raw<T>(detail::bounds_of(detail::raw_value(shape)));
+        } else {
+            detail::fail("hantei: no number");
+        }
+    }
+};
 
 /// The box around a shape, invalid exactly when the shape is. Shapes that overlap have bounds that touch.
 /// Integers saturate.
