@@ -23,9 +23,9 @@
 #include <optional>
 
 #include "../core/function_ref.hpp"
+#include "../shapes/pixel_mask.hpp"
 #include "difference.hpp"
 #include "forms.hpp"
-#include "minkowski.hpp"
 
 namespace hantei::detail {
 
@@ -60,6 +60,7 @@ template <class T>
 struct Part {
     const ConvexShape<Precise<T>>* convex = nullptr;
     const EdgeTree<T>* tree = nullptr;
+const MaskForm<T>* mask = nullptr;  // The tree again, if it is a mask.
 
     Aabb<Precise<T>> box() const { return convex ? convex->box : search_box(tree->bounds()); }
 };
@@ -73,21 +74,31 @@ enum class Cover { empty, partial, full };
 // A compound or a tile map.
 template <class T>
 struct Union {
-    // Visits the parts that touch a region, until a visit returns false. Returns whether none did.
-    FunctionRef<bool(const Aabb<Precise<T>>&, VisitPart<T>)> for_each_part;
-
-    // Of the cell that a point is in. Where the cells round a side are empty or full, they tell all about it.
-    FunctionRef<Cover(const Vec2<Precise<T>>&)> cover_at;
-
     Vec2<Precise<T>> cell;  // Zero for a compound, which is partial everywhere.
 
+    // Visits the parts that touch a region, until a visit returns false. Returns whether none did.
+    virtual bool for_each_part(const Aabb<Precise<T>>& region, VisitPart<T> visit) const = 0;
+
+    // Of the cell that a point is in. Where the cells round a side are empty or full, they tell all about it.
+    virtual Cover cover_at(const Vec2<Precise<T>>& point) const = 0;
+
     bool is_map() const { return cell.x > 0; }
+
+protected:
+    explicit Union(const Vec2<Precise<T>>& size) : cell(size) {}
+    ~Union() = default;
 };
 
 // The bounds of a line that is known to be valid.
 template <class F>
 HANTEI_DETAIL_INLINE Aabb<F> box_of(const Capsule<F>& line) {
-    return grown(box_around(point_box(line.a), point_box(line.b)), line.radius);
+    return grown(box_around(line.a, line.b), line.radius);
+}
+
+template <class F>
+HANTEI_DETAIL_INLINE F square_distance_to(const Aabb<F>& box, const Vec2<F>& point) {
+    const Vec2<F> way = nearest_in_box(box, point) - point;
+    return dot(way, way);
 }
 
 // From a point to the nearest point of a line.
@@ -97,6 +108,21 @@ Vec2<F> way_to_line(const Vec2<F>& point, const Capsule<F>& line) {
     if (dot(direction, line.a - point) >= 0) return line.a - point;
     if (dot(direction, line.b - point) <= 0) return line.b - point;
     return turned_left(direction) * cross(direction, line.a - point);
+}
+
+// The part of a line whose core is near a region. An infinite box's side is then safe to compute with.
+template <class T, class F>
+std::optional<Capsule<F>> cut_off(const Capsule<F>& line, const Aabb<F>& region) {
+    // This many cracks' widths outside of the region, no test meets the cut.
+    constexpr int cut_off_widths = 1024;
+    const Aabb<F> box = grown(region, line.radius + times<F>(crack_width<T>(region), cut_off_widths));
+    const Vec2<F> along = line.b - line.a;
+    if (along.x == 0 || along.y == 0)
+        return Capsule<F>{nearest_in_box(box, line.a), nearest_in_box(box, line.b), line.radius};
+    const auto slabs = Slabs<F>::of(point_box(line.a), along, box, Edges::closed);
+    if (slabs.leave() <= larger<F>(slabs.enter(), 0) || slabs.enter() >= 1) return std::nullopt;
+    return Capsule<F>{slabs.enter() > 0 ? line.a + along * slabs.enter() : line.a,
+                      slabs.leave() < 1 ? line.a + along * slabs.leave() : line.b, line.radius};
 }
 
 // The edges that belong to one part of a solid, or to all of it. Every visitor returns whether to go on, and
@@ -112,7 +138,9 @@ public:
     }
 
     const ConvexShape<F>* convex() const { return part_.convex; }
-    const Union<T>* in_union() const { return union_; }
+    const MaskForm<T>* mask() const { return part_.mask; }
+const Union<T>* in_union() const { return union_; }
+    bool is_map() const { return union_ && union_->is_map(); }
     bool is_lone_convex() const { return part_.convex && !union_; }
     Boundary alone() const { return Boundary(part_); }
     Boundary whole() const { return union_ ? Boundary({}, union_) : *this; }
@@ -126,7 +154,14 @@ public:
         });
     }
 
-    // Whether `holds(point)` for one point of each ring or convex part that touches a region.
+    // At most the radius of a disc round a point that is all in the solid, and negative if the point is not.
+F clearance_at(const Vec2<F>& point) const {
+    if (!encloses(point)) return lowest<F>;
+    const auto square_distance = [&](const Aabb<F>& box) { return square_distance_to(box, point); };
+    return part_.tree ? std::sqrt(part_.tree->least_score(square_distance)) : 0;
+}
+
+// Whether `holds(point)` for one point of each ring or convex part that touches a region.
     template <class Holds>
     bool has_point_where(const Aabb<F>& region, Holds holds) const {
         const auto holds_corner = [&](const Vec2<T>& corner) { return holds(vec2_cast<F>(corner)); };
@@ -158,6 +193,48 @@ public:
     bool for_each_edge(const Aabb<F>& region, Visit visit) const {
         return search(
             region, [](const Aabb<F>& /*box*/) { return F{0}; }, 0, visit);
+    }
+
+    // The one-sided edge in a region that is nearest to a point.
+    std::optional<Edge<F>> nearest_face(const Vec2<F>& point, const Aabb<F>& region) const {
+        const auto square_distance = [&](const Aabb<F>& box) { return square_distance_to(box, point); };
+std::optional<Edge<F>> nearest;
+        F least = no_limit<F>;
+        search(region, square_distance, least, [&](const Edge<F>& edge) {
+            const Vec2<F> way = way_to_line(point, edge.line);
+            if (dot(way, way) >= least || edge.is_two_sided) return true;
+            least = dot(way, way);
+            nearest = edge;
+            return true;
+        });
+        return nearest;
+    }
+
+    // A line as a part gives it. A polygon's has the solid on its left, but a tree's may have it anywhere.
+    struct Side {
+        Capsule<F> line;
+        bool may_face_left;
+    };
+
+    // Visits the sides that touch a region, exposed or not.
+    template <class Visit>
+    bool for_each_side(const Aabb<F>& region, Visit visit) const {
+        return for_each_part(region, [&](const Part<T>& part) {
+            if (part.tree) {
+                return part.tree->for_each_edge(region, [&](const auto& edge) {
+                    return visit(Side{{vec2_cast<F>(edge.a), vec2_cast<F>(edge.b), 0}, true});
+                });
+            }
+            const ConvexShape<F>& convex = *part.convex;
+            const bool is_line = convex.hull.sides < 3;
+            HANTEI_DETAIL_ASSERT(is_line || convex.radius == 0);
+            for (std::size_t k = 0; k < (is_line ? 1 : convex.hull.sides); ++k) {
+                const Capsule<F> line{convex.corner(k), convex.corner(is_line ? convex.hull.turn : k + 1),
+                                      convex.radius};
+                if (do_meet(box_of(line), region) && !visit(Side{line, is_line})) return false;
+            }
+            return true;
+        });
     }
 
     // Visits the stretches of any line that have free space beside them, as if it were a side.
@@ -197,26 +274,15 @@ public:
     }
 
 private:
-    // A line as a part gives it. A polygon's has the solid on its left, but a tree's may have it anywhere.
-    struct Side {
-        Capsule<F> line;
-        bool may_face_left;
-    };
-
     // What a tree remembers of an edge. It is 0 until the first test has asked.
     enum Exposure : std::uint8_t { faces_right = 1, faces_left = 2, meets_others = 4 };
-
-    // A side is cut off this many cracks' widths outside of a region, so that no test meets the cut.
-    static constexpr int cut_off_widths = 1024;
 
     // This many cracks' widths from a corner, two sides that meet at a degree or more are clearly apart.
     static constexpr int corner_widths = 128;
 
     bool is_whole_union() const { return !part_.convex && !part_.tree; }
 
-    Cover cover_at(const Vec2<F>& point) const {
-        return union_ && union_->is_map() ? union_->cover_at(point) : Cover::partial;
-    }
+    Cover cover_at(const Vec2<F>& point) const { return is_map() ? union_->cover_at(point) : Cover::partial; }
 
     static bool is_in_polygon(const Vec2<F>& point, const ConvexShape<F>& polygon) {
         const F error = crack_width<F>(point_box(point));
@@ -233,38 +299,6 @@ private:
         return !do_meet(part_.box(), region) || visit(part_);
     }
 
-    template <class Visit>
-    bool for_each_side(const Aabb<F>& region, Visit visit) const {
-        return for_each_part(region, [&](const Part<T>& part) {
-            if (part.tree) {
-                return part.tree->for_each_edge(region, [&](const auto& edge) {
-                    return visit(Side{{vec2_cast<F>(edge.a), vec2_cast<F>(edge.b), 0}, true});
-                });
-            }
-            const ConvexShape<F>& convex = *part.convex;
-            const bool is_line = convex.hull.sides < 3;
-            HANTEI_DETAIL_ASSERT(is_line || convex.radius == 0);
-            for (std::size_t k = 0; k < (is_line ? 1 : convex.hull.sides); ++k) {
-                const Capsule<F> line{convex.corner(k), convex.corner(is_line ? convex.hull.turn : k + 1),
-                                      convex.radius};
-                if (do_meet(box_of(line), region) && !visit(Side{line, is_line})) return false;
-            }
-            return true;
-        });
-    }
-
-    // The part of a line whose core is near a region. An infinite box's side is then safe to compute with.
-    static std::optional<Capsule<F>> cut_off(const Capsule<F>& line, const Aabb<F>& region) {
-        const Aabb<F> box = grown(region, line.radius + times<F>(crack_width<T>(region), cut_off_widths));
-        const Vec2<F> along = line.b - line.a;
-        if (along.x == 0 || along.y == 0)
-            return Capsule<F>{nearest_in_box(box, line.a), nearest_in_box(box, line.b), line.radius};
-        const auto slabs = Slabs<F>::of(point_box(line.a), along, box, Edges::closed);
-        if (slabs.leave() <= larger<F>(slabs.enter(), 0) || slabs.enter() >= 1) return std::nullopt;
-        return Capsule<F>{slabs.enter() > 0 ? line.a + along * slabs.enter() : line.a,
-                          slabs.leave() < 1 ? line.a + along * slabs.leave() : line.b, line.radius};
-    }
-
     // Where another side crosses the line in front of a side, and where it meets that side itself. Both are
     // lengths from the side's start.
     struct Cut {
@@ -279,7 +313,7 @@ private:
                            cross(point - side.line.a, along.direction)};
         };
         whole().for_each_side(region, [&](const Side& other) {
-            const auto line = other.line.radius == 0 ? cut_off(other.line, region) : std::nullopt;
+            const auto line = other.line.radius == 0 ? cut_off<T>(other.line, region) : std::nullopt;
             if (!line) return true;
             const Vec2<F> from = local(line->a), to = local(line->b);
             const auto place_at = [&](F height) {
@@ -299,7 +333,7 @@ private:
 
     bool visit_exposed(const Side& given, const Aabb<F>& region,
                        FunctionRef<bool(const Edge<F>&)> visit) const {
-        const std::optional<Capsule<F>> line = cut_off(given.line, region);
+        const std::optional<Capsule<F>> line = cut_off<T>(given.line, region);
         if (!line) return true;
         const Side side{*line, given.may_face_left};
         const F width = crack_width<T>(box_of(*line));

@@ -15,7 +15,7 @@ struct NearnessTest {
     using F = Precise<T>;
     static constexpr bool is_symmetric = true;
 
-    static Aabb<Raw<T>> reach_of(const Aabb<Raw<T>>& /*other*/, Role /*role*/) {
+    static Aabb<Raw<T>> region_of(const Aabb<Raw<T>>& /*other*/, Role /*role*/) {
         return everywhere<Raw<T>>();
     }
 

@@ -9,10 +9,10 @@
 #include <cmath>
 #include <cstddef>
 #include <initializer_list>
+#include <optional>
+#include <utility>
 
-#include "../shapes/trigonometry.hpp"
 #include "boundary.hpp"
-#include "difference.hpp"
 
 namespace hantei::detail {
 
@@ -119,30 +119,55 @@ private:
     F error_;
 };
 
-// Calls `visit(convex, edge)` for the edges of a boundary in a region, as `Boundary::search` does. A convex
-// shape that is in no union is visited whole instead, with a null edge.
-template <class T, class F, class Score, class Visit>
-bool search_pieces(const Boundary<T>& shape, const Aabb<F>& region, Score score, const F& limit,
-                   Visit visit) {
-    if (shape.is_lone_convex()) return visit(*shape.convex(), static_cast<const Edge<F>*>(nullptr));
-    return shape.search(region, score, limit, [&](const Edge<F>& edge) {
-        const HullCorners<F, 2> corners = hull_corners(edge.line);
-        return visit(ConvexShape<F>{corners.view(), edge.line.radius, box_of(edge.line)}, &edge);
-    });
+// Calls `visit(convex)` with a line that is known to be valid.
+template <class F, class Visit>
+HANTEI_DETAIL_RELEASE_INLINE auto with_line(const Capsule<F>& line, Visit visit) {
+    const HullCorners<F, 2> corners = hull_corners(line);
+    return visit(ConvexShape<F>{corners.view(), line.radius, box_of(line)});
 }
 
-// Visits the pairs whose boxes are within `margin` once `p` has moved by `offset`, until that returns false.
-// It looks at the edges of `q` in a region.
+// Calls `visit(own, edge)`, until that returns false, for the edges of `p` and of `q` whose boxes are within
+// `margin` once `p` has moved by `offset`. It looks at `q` in a region, and a visit may lower the margin.
+//
+// Finding an edge costs far more than comparing two boxes, so `p` is searched once for a batch of `q`'s.
+template <class T, class F, class Visit>
+bool for_each_two_edges(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T>& q,
+                        const Aabb<F>& region, const F& margin, Visit visit) {
+    constexpr std::size_t batch_size = 16;
+    Edge<F> edges[batch_size];
+    Aabb<F> boxes[batch_size], all{};
+    std::size_t count = 0;
+    const auto visit_own = [&](const Edge<F>& own) {
+        const Aabb<F> near_it = grown(box_of(own.line), margin);
+        for (std::size_t k = 0; k < count; ++k) {
+            if (do_meet(near_it, boxes[k]) && !visit(own, edges[k])) return false;
+        }
+        return true;
+    };
+    const auto add = [&](const Edge<F>& edge) {
+        count %= batch_size;
+        edges[count] = edge;
+        boxes[count] = moved_by(box_of(edge.line), -offset);
+        all = count == 0 ? boxes[0] : box_around(all, boxes[count]);
+        return ++count < batch_size || p.for_each_edge(grown(all, margin), visit_own);
+    };
+    return q.for_each_edge(grown(region, margin), add) &&
+           (count % batch_size == 0 || p.for_each_edge(grown(all, margin), visit_own));
+}
+
+// The same, with `visit(pair)`. A convex `p` that is in no union is taken whole.
 template <class T, class F, class Visit>
 bool for_each_pair(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T>& q, const Aabb<F>& region,
                    F margin, Visit visit) {
-    const auto anywhere = [](const Aabb<F>& /*box*/) { return F{0}; };
-    return q.for_each_edge(grown(region, margin), [&](const Edge<F>& edge) {
-        const Aabb<F> near_it = grown(moved_by(box_of(edge.line), -offset), margin);
-        return search_pieces(p, near_it, anywhere, F{0},
-                             [&](const ConvexShape<F>& convex, const Edge<F>* own) {
-                                 return visit(EdgePair<F>(convex, own, offset, edge));
-                             });
+    if (p.is_lone_convex()) {
+        return q.for_each_edge(grown(region, margin), [&](const Edge<F>& edge) {
+            return visit(EdgePair<F>(*p.convex(), nullptr, offset, edge));
+        });
+    }
+    return for_each_two_edges(p, offset, q, region, margin, [&](const Edge<F>& own, const Edge<F>& edge) {
+        return with_line(own.line, [&](const ConvexShape<F>& first) {
+            return visit(EdgePair<F>(first, &own, offset, edge));
+        });
     });
 }
 
@@ -155,7 +180,7 @@ bool passes_by(const Boundary<T>& solid, const Vec2<F>& end, const Vec2<F>& axis
            !solid.run_from(end, -turned_left(axis), most_length, error).leaves_right;
 }
 
-// Whether a shape penetrates a solid, or lies within one, where the exact tests cannot tell.
+// Penetration, where the exact tests cannot tell
 //
 // Those see a solid's sides one at a time. A point on a seam or a segment through a joint only touches each
 // of them, and so does a square that is pushed straight into another. The boundary decides these.
@@ -177,84 +202,33 @@ bool penetrates(const EdgePair<F>& pair, const Boundary<T>& solid) {
     return !passes_by(solid, end + (pair.edge().line.a - pair.line().a), axis, overhang - pair.error());
 }
 
-// Whether a ring or a part of `p`, moved by `offset`, is inside the solid of `q`. No pair of them penetrates,
-// so each is wholly inside or outside, and one that touches the boundary is outside.
+// A point of a ring or a part of `p`, moved by `offset`, that is inside the solid of `q`. No pair of them
+// penetrates, so each is wholly inside or outside, and one that touches the boundary is outside.
 template <class T, class F>
-bool is_enclosed(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T>& q) {
-    return p.has_point_where(shared_box(moved_by(q.box(), -offset), p.box()), [&](const Vec2<F>& own) {
-        const Vec2<F> point = own + offset;
-        const F error = crack_width<F>(box_around(point_box(own), point_box(point)));
+std::optional<Vec2<F>> enclosed_point(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T>& q) {
+    Vec2<F> point{};
+    const auto is_inside = [&](const Vec2<F>& own) {
+        point = own + offset;
+        const F error = crack_width<F>(box_around(own, point));
         return q.encloses(point) &&
                q.whole().for_each_edge(grown(point_box(point), error), [&](const Edge<F>& edge) {
                    return taxicab_length(way_to_line(point, edge.line)) >
                           error + crack_width<F>(box_of(edge.line));
                });
-    });
+    };
+    return p.has_point_where(shared_box(moved_by(q.box(), -offset), p.box()), is_inside)
+               ? std::optional(point)
+               : std::nullopt;
 }
 
-// The same, with either inside the other.
-template <class T, class F>
-bool is_either_enclosed(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T>& q) {
-    return is_enclosed(p, offset, q) || (!p.is_lone_convex() && is_enclosed(q, -offset, p));
-}
-
-// For shapes that touch. `q` is no lone convex shape.
+// For shapes that touch. Two lone convex shapes have no seam, and get a no.
 template <class T, class F = Precise<T>>
 HANTEI_DETAIL_NOINLINE bool solids_penetrate(const Boundary<T>& p, const Boundary<T>& q) {
-    HANTEI_DETAIL_ASSERT(!q.is_lone_convex());
+    if (q.is_lone_convex()) return !p.is_lone_convex() && solids_penetrate(q, p);
     const Aabb<F> region = shared_box(p.box(), q.box());
-    return !for_each_pair(p, Vec2<F>{}, q, region, crack_width<F>(region), [&](const EdgePair<F>& pair) {
-        return !penetrates(pair, q);
-    }) || is_either_enclosed(p, Vec2<F>{}, q);
-}
-
-// Whether a valid convex shape lies within a whole solid that has no round parts.
-template <class T, class F>
-HANTEI_DETAIL_NOINLINE bool solid_contains(const Boundary<T>& solid, const ConvexShape<F>& shape) {
-    if (!shape.is_flat()) {
-        return solid.encloses(shape.middle()) && solid.for_each_edge(shape.box, [&](const Edge<F>& edge) {
-            const EdgePair<F> pair(shape, nullptr, {}, edge);
-            return pair.gaps().widest >= -pair.error();
-        });
-    }
-    // Where a segment has free space on both sides, it must run along a chain or a spike.
-    const F width = crack_width<T>(shape.box);
-    return solid.for_each_free_stretch(
-        shape.corner(0), shape.corner(shape.hull.turn), [&](const Edge<F>& stretch) {
-            const F length = to_polar(stretch.line.b - stretch.line.a).length;
-            if (length == 0) return false;
-            return !stretch.is_two_sided ||
-                   solid.run_from(stretch.line.a, stretch.direction(), length, width).length >=
-                       length - width;
-        });
-}
-
-// A boundary has no arcs, so for `contains` a round part counts as a polygon within it. With this many sides
-// to half a circle, that falls short by less than 0.13% of the radius.
-inline constexpr std::size_t sides_per_half_circle = 32;
-
-// Calls `visit(part)` with a part, or with that polygon if it is round.
-template <class T, class Visit>
-bool with_straight_sides(const Part<T>& part, Visit visit) {
-    using F = Precise<T>;
-    if (!part.convex || part.convex->radius == 0) return visit(part);
-    const ConvexShape<F>& round = *part.convex;
-    const Vec2<F> ends[] = {round.corner(round.hull.turn), round.corner(0)};
-    const Vec2<F> turn = unit_vector(static_cast<F>(2 * quarter_turn / sides_per_half_circle));
-    Vec2<F> corners[2 * sides_per_half_circle + 3];
-    Vec2<F> side = turned_left(to_polar(ends[1] - ends[0]).direction) * round.radius;
-    std::size_t count = 0;
-    for (const Vec2<F>& end : ends) {
-        Vec2<F> arm = side;
-        for (std::size_t k = 0; k < sides_per_half_circle;
-             ++k, arm = arm * turn.x + turned_left(arm) * turn.y)
-            corners[count++] = end + arm;
-        side = -side;
-        if (round.hull.sides > 0) corners[count++] = end + side;
-    }
-    corners[count] = corners[0];
-    const ConvexShape<F> polygon{{corners, 0, count}, 0, round.box};
-    return visit(Part<T>{&polygon, nullptr});
+    const auto only_touches = [&](const EdgePair<F>& pair) { return !penetrates(pair, q); };
+    return !for_each_pair(p, Vec2<F>{}, q, region, crack_width<F>(region), only_touches) ||
+           enclosed_point(p, Vec2<F>{}, q) || (!p.is_lone_convex() && enclosed_point(q, Vec2<F>{}, p));
 }
 
 }  // namespace hantei::detail

@@ -75,12 +75,13 @@ struct InPlace {
 };
 
 // Calls `visit(form)` for the valid forms that a shape is made of, or at least for those that touch the box
-// `reach()`, until that returns false. Returns whether it never did. `place` moves each convex shape or tree.
+// `region()`, until that returns false. Returns whether it never did. `place` moves each convex shape or
+// tree.
 //
 // A variant's convex shapes become one type, so that a test is not compiled for every pair of them. Boxes,
 // points and circles keep theirs, since their shortcuts are many times as fast as the general routines.
-template <bool InVariant = false, class S, class Reach, class Visit, class Place = InPlace>
-HANTEI_DETAIL_RELEASE_INLINE bool for_each_form(const S& shape, [[maybe_unused]] const Reach& reach,
+template <bool InVariant = false, class S, class Region, class Visit, class Place = InPlace>
+HANTEI_DETAIL_RELEASE_INLINE bool for_each_form(const S& shape, [[maybe_unused]] const Region& region,
                                                 const Visit& visit,
                                                 [[maybe_unused]] const Place& place = {}) {
     if constexpr (has_form<S>) {
@@ -96,18 +97,18 @@ HANTEI_DETAIL_RELEASE_INLINE bool for_each_form(const S& shape, [[maybe_unused]]
         return shape.for_each_form(visit);
     } else if constexpr (is_variant<S>) {
         const auto visit_held = [&](const auto& held) {
-            return detail::for_each_form<true>(held, reach, visit, place);
+            return detail::for_each_form<true>(held, region, visit, place);
         };
         return shape.valueless_by_exception() || std::visit(visit_held, shape);
     } else {
         using T = ShapeCoordinate<S>;
-        const Aabb<T> box = hantei::bounds(shape), region = reach();
-        if (!boxes_overlap(box, region, Edges::closed)) return true;
+        const Aabb<T> box = hantei::bounds(shape), near_it = region();
+        if (!boxes_overlap(box, near_it, Edges::closed)) return true;
         const auto visit_part = [&](const auto& part) {
-            return detail::for_each_form<InVariant>(part, reach, visit, place);
+            return detail::for_each_form<InVariant>(part, region, visit, place);
         };
         bool is_done = false;
-        ShapeTraits<S>::parts(shape, shared_box(region, box), PartVisitor(visit_part, is_done));
+        ShapeTraits<S>::parts(shape, shared_box(near_it, box), PartVisitor(visit_part, is_done));
         return !is_done;
     }
 }

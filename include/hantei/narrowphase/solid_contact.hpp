@@ -1,14 +1,14 @@
 // How to push a shape out of a solid.
 //
-// Each edge that a convex shape overlaps offers its least push along an exposed axis. Where the solid is
+// Each edge that a convex shape overlaps gives its least push along an exposed axis. Where the solid is
 // convex or flat, the least of those pushes clears all the edges, and is the answer. In a nook no push does,
-// and the deepest is the answer. One rule covers both: each edge takes the least push on offer that clears
+// and the deepest is the answer. One rule covers both: each edge takes the least of the pushes that clears
 // it, and the deepest of those wins. A tile or a compound's part takes its push in the same way.
 //
-// A shape that is offered nothing is inside. It leaves by the edge that is nearest to its middle.
+// A shape that no edge pushes is inside. It leaves by the edge that is nearest to its middle.
 //
 // Two solids can cut off bulges of each other whose edges cross nothing, and so can a segment. The pushes of
-// the edges that do cross then say little, and depenetration.hpp searches for the least that parts them.
+// the edges that do cross then say little, and least_move.hpp finds the least that parts them.
 #pragma once
 
 #include <array>
@@ -16,9 +16,7 @@
 #include <optional>
 #include <utility>
 
-#include "depenetration.hpp"
-#include "edge_pair.hpp"
-#include "solid_sweep.hpp"
+#include "least_move.hpp"
 
 namespace hantei::detail {
 
@@ -31,12 +29,12 @@ struct Push {
     Push reversed() const { return {{-separation.normal, separation.width}, on_second, on_first}; }
 };
 
-// The pushes that the edges of a solid offer to one convex shape.
+// The pushes that the edges of a solid give to one convex shape.
 template <class F>
-class Offers {
+class EdgePushes {
 public:
     template <class T>
-    Offers(const ConvexShape<F>& shape, const Boundary<T>& solid) : shape_(shape) {
+    EdgePushes(const ConvexShape<F>& shape, const Boundary<T>& solid) : shape_(shape) {
         solid.for_each_edge(grown(shape.box, crack_width<F>(shape.box)), [&](const Edge<F>& edge) {
             const EdgePair<F> pair(shape, nullptr, {}, edge);
             const auto gaps = pair.gaps();
@@ -53,78 +51,77 @@ public:
     // The least push that clears a convex part of the solid.
     std::optional<Push<F>> for_part(const ConvexShape<F>& part) const {
         const std::size_t least = least_that_clears(part, 0);
-        return least < count_ ? std::optional(push_of(offers_[least])) : std::nullopt;
+        return least < count_ ? std::optional(push_of(pushes_[least])) : std::nullopt;
     }
 
     std::optional<Push<F>> for_all() const {
         if (count_ == 0) return std::nullopt;
         std::size_t chosen = count_ - 1;
         for (std::size_t deep = 0; deep < chosen; ++deep) {
-            const std::size_t least = with_convex(offers_[deep].line, [&](const ConvexShape<F>& edge) {
+            const std::size_t least = with_line(pushes_[deep].line, [&](const ConvexShape<F>& edge) {
                 return least_that_clears(edge, deep + 1);
             });
             chosen = smaller(chosen, least < count_ ? least : deep);
         }
-        return push_of(offers_[chosen]);
+        return push_of(pushes_[chosen]);
     }
 
 private:
     static constexpr std::size_t capacity = 32;
 
-    struct Offer {
+    struct EdgePush {
         Separation<F> separation;
         Capsule<F> line;
     };
 
     // They are kept deepest first. Of too many, the middle ones are the least likely to be the answer.
-    void insert(const Offer& offer) {
+    void insert(const EdgePush& push) {
         HANTEI_DETAIL_ASSERT(count_ < capacity);
         std::size_t place = count_++;
-        for (; place > 0 && offer.separation.width < offers_[place - 1].separation.width; --place)
-            offers_[place] = offers_[place - 1];
-        offers_[place] = offer;
+        for (; place > 0 && push.separation.width < pushes_[place - 1].separation.width; --place)
+            pushes_[place] = pushes_[place - 1];
+        pushes_[place] = push;
         if (count_ < capacity) return;
-        for (std::size_t k = capacity / 2; k + 1 < capacity; ++k) offers_[k] = offers_[k + 1];
+        for (std::size_t k = capacity / 2; k + 1 < capacity; ++k) pushes_[k] = pushes_[k + 1];
         --count_;
     }
 
-    // Its place among the offers from `first` on, or their count if there is none.
+    // Its place among the pushes from `first` on, or their count if there is none.
     std::size_t least_that_clears(const ConvexShape<F>& other, std::size_t first) const {
         for (std::size_t k = count_; k-- > first;) {
-            const auto& [normal, width] = offers_[k].separation;
+            const auto& [normal, width] = pushes_[k].separation;
             const F gap = dot(normal, other.support(-normal) - shape_.support(normal));
             if (gap - shape_.radius - other.radius >= width - tolerance_) return k;
         }
         return count_;
     }
 
-    // The solid's face is made of all the edges that lie in line with the offer's. In a nook the deepest
+    // The solid's face is made of all the edges that lie in line with the push's. In a nook the deepest
     // corner of the shape may have passed their end, and they then meet at that end.
-    Push<F> push_of(const Offer& offer) const {
-        const Vec2<F> normal = offer.separation.normal, along = turned_left(normal);
-        const Vec2<F> origin = dot(normal, offer.line.b - offer.line.a) < 0 ? offer.line.b : offer.line.a;
+    Push<F> push_of(const EdgePush& push) const {
+        const Vec2<F> normal = push.separation.normal, along = turned_left(normal);
+        const Vec2<F> origin = dot(normal, push.line.b - push.line.a) < 0 ? push.line.b : push.line.a;
         F first = 0, last = 0;
-        for (const Offer& other : Span<const Offer>{offers_.data(), count_}) {
+        for (const EdgePush& other : Span<const EdgePush>{pushes_.data(), count_}) {
             for (const Vec2<F>& end : {other.line.a, other.line.b}) {
-                if (std::abs(dot(normal, end - origin)) > tolerance_ ||
-                    other.line.radius != offer.line.radius)
+                if (std::abs(dot(normal, end - origin)) > tolerance_ || other.line.radius != push.line.radius)
                     continue;
                 first = smaller(first, dot(along, end - origin));
                 last = larger(last, dot(along, end - origin));
             }
         }
-        const Capsule<F> face{origin + along * first, origin + along * last, offer.line.radius};
+        const Capsule<F> face{origin + along * first, origin + along * last, push.line.radius};
         const Vec2<F> lean = along * F{distinct_face_sine};
         const bool is_before = dot(along, shape_.support(normal + lean) - origin) < first;
         if (!is_before && dot(along, shape_.support(normal - lean) - origin) <= last)
-            return {offer.separation, std::nullopt, face};
+            return {push.separation, std::nullopt, face};
         const Vec2<F> below_end =
-            (is_before ? face.a : face.b) - normal * (offer.separation.width + face.radius);
-        return {offer.separation, Capsule<F>{below_end, below_end, 0}, face};
+            (is_before ? face.a : face.b) - normal * (push.separation.width + face.radius);
+        return {push.separation, Capsule<F>{below_end, below_end, 0}, face};
     }
 
     const ConvexShape<F>& shape_;
-    std::array<Offer, capacity> offers_;
+    std::array<EdgePush, capacity> pushes_;
     std::size_t count_ = 0;
     F tolerance_ = 0;
 };
@@ -135,28 +132,6 @@ Push<F> push_past(const ConvexShape<F>& shape, const Vec2<F>& point, const Vec2<
     const Vec2<F> tip = shape.support(-out);
     const F depth = dot(out, point - tip);
     return {{-out, -depth - shape.radius}, std::nullopt, Capsule<F>{tip + out * depth, tip + out * depth, 0}};
-}
-
-// Out by the edge that is nearest to the shape's middle, of those in a region.
-template <class T, class F>
-std::optional<Push<F>> push_from_inside(const ConvexShape<F>& shape, const Boundary<T>& solid,
-                                        const Aabb<F>& region) {
-    const Vec2<F> middle = shape.middle();
-    const auto square_distance = [&](const Aabb<F>& box) {
-        const Vec2<F> way = nearest_in_box(box, middle) - middle;
-        return dot(way, way);
-    };
-    std::optional<Push<F>> best;
-    F least = no_limit<F>;
-    solid.search(region, square_distance, least, [&](const Edge<F>& edge) {
-        const Vec2<F> way = way_to_line(middle, edge.line);
-        if (dot(way, way) >= least || edge.is_two_sided) return true;
-        least = dot(way, way);
-        const bool is_at_end = std::abs(dot(way, edge.direction())) > crack_width<F>(point_box(middle));
-        best = push_past(shape, middle + way, is_at_end ? to_polar(way).direction : edge.normal);
-        return true;
-    });
-    return best;
 }
 
 // For a shape that is deep among tiles: straight to the nearest place that is free, a cell at a time.
@@ -182,117 +157,11 @@ Push<F> push_from_among_tiles(const ConvexShape<F>& shape, const Union<T>& map) 
     return *best;
 }
 
-// The moves of a shape that is in no union, as depenetration.hpp asks about them.
-template <class T>
-class MovesAgainstSolid {
-public:
-    using F = Precise<T>;
-
-    MovesAgainstSolid(const Boundary<T>& shape, const Boundary<T>& solid)
-        : shape_(shape),
-          solid_(solid),
-          box_(shape.box()),
-          size_(smaller(size_of(box_), size_of(solid.box()))) {}
-
-    F error() const { return crack_width<F>(grown(box_, size_)); }
-
-    // A step past the way out is taken back by the slide, so long steps lose nothing but narrow gaps. Sprites
-    // fit into those mostly along an axis or a diagonal, and only there does a ray go from edge to edge.
-    F blocked_length(const Vec2<F>& place, const Vec2<F>& direction, F limit) const {
-        const F gone = dot(place, direction);
-        const bool is_on_grid =
-            direction.x == 0 || direction.y == 0 || std::abs(direction.x) == std::abs(direction.y);
-        const F stride = is_on_grid ? 0 : gone + limit < size_ ? (gone + limit) / probes_per_ray : gone;
-        const F least = larger(stride, times(size_, least_step)) + error();
-        F blocked = 0;
-        for_each_pair(shape_, place, solid_, moved_by(box_, place), error(), [&](const EdgePair<F>& pair) {
-            if (!penetrates(pair, solid_)) return true;
-            const HullDifference<F> shapes = pair.shapes();
-            blocked = larger(blocked, larger(-shapes.entry(-direction, shapes.radius).time, least));
-            return is_on_grid && blocked <= limit;
-        });
-        if (blocked > 0 || !is_either_enclosed(shape_, place, solid_)) return blocked;
-        return larger(least, times(size_, enclosed_step));
-    }
-
-    Entry<F> cast(const Vec2<F>& place, const Vec2<F>& motion) const {
-        return cast_for_lines(place, motion).entry;
-    }
-
-    BoundaryHit<F> cast_for_lines(const Vec2<F>& place, const Vec2<F>& motion) const {
-        return BoundarySweep<T>(motion, {{error(), error()}, F{general_error}}, {}, 0)
-            .first_hit(shape_, place, solid_);
-    }
-
-    static bool accepts(const Vec2<F>& /*place*/) { return true; }
-
-private:
-    // These are shares of the smaller shape's size.
-    static constexpr F least_step = 0x1p-10, enclosed_step = 0.125;
-
-    static constexpr int probes_per_ray = 3;
-
-    const Boundary<T>& shape_;
-    const Boundary<T>& solid_;
-    Aabb<F> box_;
-    F size_;
-};
-
-// The least push, of up to `limit`, that parts a shape from a whole solid. It has no depth if they only
-// touch.
-template <class T, class F>
-std::optional<Push<F>> parting_push(const Boundary<T>& shape, const Boundary<T>& solid, F limit,
-                                    const Vec2<F>& likely_way, bool tries_all_round) {
-    const MovesAgainstSolid<T> moves(shape, solid);
-    Depenetration search(moves, limit, moves.error());
-    search.try_ray(likely_way);
-    if (tries_all_round) {
-        search.try_all_round({0, -1});
-    } else {
-        search.try_ray(-likely_way);
-    }
-    if (!search.best()) return std::nullopt;
-    const auto [way, depth] = to_polar(*search.best());
-    const BoundaryHit<F> hit = moves.cast_for_lines(*search.best(), -*search.best());
-    if (!hit.entry.found()) return Push<F>{{-way, -depth}, std::nullopt, std::nullopt};
-    // A face has its normal more exactly than the push's own length gives it.
-    const bool is_at_face = std::abs(cross(way, hit.entry.normal)) <= F{general_error};
-    return Push<F>{{is_at_face ? hit.entry.normal : -way, -depth}, hit.on_first, hit.on_second};
-}
-
-// How far from a shape the way out of a solid is sought edge by edge. A tile map may go on for long.
-template <class T, class F = Precise<T>>
-F search_range(const Boundary<T>& solid) {
-    const F cell = solid.in_union() ? taxicab_length(solid.in_union()->cell) : 0;
-    return cell > 0 ? cell : no_limit<F> / 4;
-}
-
-// For a convex shape that overlaps a solid, or a part of one.
-template <class T, class F>
-Push<F> push_convex(const ConvexShape<F>& shape, const Boundary<T>& solid) {
-    const Boundary<T> whole = solid.whole();
-    const Offers<F> offers(shape, whole);
-    std::optional<Push<F>> push = solid.convex() ? offers.for_part(*solid.convex()) : std::nullopt;
-    if (!push) push = offers.for_all();
-    if (push && shape.hull.sides == 2 && offers.count() > 1 && -push->separation.width > 2 * shape.radius) {
-        const Vec2<F> across = turned_left(unit_along(shape.corner(1) - shape.corner(0)));
-        const auto parting =
-            parting_push(Boundary<T>({&shape}), whole, -push->separation.width, across, false);
-        if (parting && parting->separation.width > push->separation.width + crack_width<T>(shape.box))
-            return *parting;
-    }
-    const F range = search_range(whole);
-    if (!push) push = push_from_inside(shape, whole, finite_box(grown(shape.box, range)));
-    if (!push && range < no_limit<F> / 4) push = push_from_among_tiles(shape, *whole.in_union());
-    // Only a solid that rounding has shrunk to nothing has no edge.
-    return push ? *push : push_past(shape, shape.middle(), {-1, 0});
-}
-
 // The exposed axis, of all the pairs in a region that touch within `margin`, along which they overlap least.
 // One that a motion closes in on comes first, unless it is deeper than that margin.
 template <class T, class F>
 std::optional<Push<F>> push_at_touch(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T>& q,
-                                     const Aabb<F>& region, F margin, const Vec2<F>& motion = {}) {
+                                     const Aabb<F>& region, F margin, const Vec2<F>& motion) {
     std::optional<Push<F>> best;
     std::pair<bool, F> best_rank{false, lowest<F>};
     for_each_pair(p, offset, q, region, margin, [&](const EdgePair<F>& pair) {
@@ -310,18 +179,62 @@ std::optional<Push<F>> push_at_touch(const Boundary<T>& p, const Vec2<F>& offset
     return best;
 }
 
+// The least push, of less than `limit`, that parts a shape from a whole solid.
+template <class T, class F>
+HANTEI_DETAIL_NOINLINE std::optional<Push<F>> parting_push(const Boundary<T>& shape, const Boundary<T>& solid,
+                                                           F limit) {
+    const std::optional<Vec2<F>> move = LeastMove<T>(shape, solid).find(limit);
+    if (!move) return std::nullopt;
+    const Aabb<F> moved = moved_by(shape.box(), *move);
+    const auto touch = push_at_touch(shape, *move, solid, moved, crack_width<T>(moved), -*move);
+    const auto [way, depth] = to_polar(*move);
+    Push<F> push = touch.value_or(Push<F>{});
+    if (depth > 0 || !touch) push.separation = {-way, -depth};
+    return push;
+}
+
+// How far from a shape the way out of a solid is sought edge by edge. A tile map may go on for long.
+template <class T, class F = Precise<T>>
+F search_range(const Boundary<T>& solid) {
+    return solid.is_map() ? taxicab_length(solid.in_union()->cell) : no_limit<F> / 4;
+}
+
+// For a convex shape that is inside of a whole solid: out by the edge that is nearest to its middle.
+template <class T, class F>
+Push<F> push_from_inside(const ConvexShape<F>& shape, const Boundary<T>& solid) {
+    const Vec2<F> middle = shape.middle();
+    if (const auto edge = solid.nearest_face(middle, finite_box(grown(shape.box, search_range(solid))))) {
+        const Vec2<F> way = way_to_line(middle, edge->line);
+        const bool is_at_end = std::abs(dot(way, edge->direction())) > crack_width<F>(point_box(middle));
+        return push_past(shape, middle + way, is_at_end ? to_polar(way).direction : edge->normal);
+    }
+    if (solid.is_map()) return push_from_among_tiles(shape, *solid.in_union());
+    // Only a solid that rounding has shrunk to nothing has no edge.
+    return push_past(shape, middle, {-1, 0});
+}
+
+// For a convex shape that overlaps a solid, or a part of one.
+template <class T, class F>
+Push<F> push_convex(const ConvexShape<F>& shape, const Boundary<T>& solid) {
+    const Boundary<T> whole = solid.whole();
+    const EdgePushes<F> pushes(shape, whole);
+    std::optional<Push<F>> push = solid.convex() ? pushes.for_part(*solid.convex()) : std::nullopt;
+    if (!push) push = pushes.for_all();
+    if (push && shape.hull.sides == 2 && pushes.count() > 1 && -push->separation.width > 2 * shape.radius) {
+        const F limit = -push->separation.width - crack_width<T>(shape.box);
+        if (const auto parting = parting_push(Boundary<T>({&shape}), whole, limit)) return *parting;
+    }
+    return push ? *push : push_from_inside(shape, whole);
+}
+
 // For a tree that overlaps a solid.
 template <class T, class F = Precise<T>>
 Push<F> push_tree(const Boundary<T>& tree, const Boundary<T>& solid) {
-    const Boundary<T> shape = tree.alone(), whole = solid.whole();
-    const Aabb<F> box = shape.box();
-    // A good first way makes the search of all the others short.
-    const Vec2<F> away = to_polar(box.center() - shared_box(box, solid.box()).center()).direction;
-    const auto push = parting_push(shape, whole, search_range(whole) + size_of(box), away, true);
-    if (push && push->on_second) return *push;
-    if (push) return push_at_touch(shape, Vec2<F>{}, whole, box, crack_width<T>(box)).value_or(*push);
-    return with_convex(
-        box, [&](const ConvexShape<F>& bounds) { return push_from_among_tiles(bounds, *whole.in_union()); });
+    const Boundary<T> whole = solid.whole();
+    const F limit = smaller(search_range(whole), size_of(whole.box())) + size_of(tree.box());
+    if (const auto push = parting_push(tree.alone(), whole, limit + limit)) return *push;
+    return with_convex(tree.box(),
+                       [&](const ConvexShape<F>& bounds) { return push_from_inside(bounds, whole); });
 }
 
 // Whether a convex part has an outward normal on its boundary, in a region.
@@ -332,10 +245,11 @@ bool has_normal(const Boundary<T>& solid, const Vec2<F>& out, const Aabb<F>& reg
                                 [&](const Edge<F>& edge) { return !edge.has_normal(out); });
 }
 
-// For two shapes or parts that overlap. `own` is the push between them if both are convex.
+// For two shapes or parts that overlap. If both are convex, `own` may have the push between them alone.
 template <class T, class F = Precise<T>>
 HANTEI_DETAIL_NOINLINE Push<F> push_between(const Boundary<T>& p, const Boundary<T>& q,
-                                            const std::optional<Separation<F>>& own) {
+                                            std::optional<Separation<F>> own = {}) {
+    if (!own && p.convex() && q.convex()) own = separation_of(*p.convex(), *q.convex());
     HANTEI_DETAIL_ASSERT(own.has_value() == (p.convex() && q.convex()));
     // Whether the first of two has its face or corner where the second leaves it.
     const auto is_exposed = [](const Boundary<T>& first, const Boundary<T>& second, const Separation<F>& by) {

@@ -1,4 +1,6 @@
-// An open sweep against a boundary: only a motion that goes in through an exposed face or corner hits it.
+// A sweep of two members, of which at least one belongs to a solid. It starts from what their forms say by
+// themselves, and corrects that by their boundaries. By the open rule, only a motion that goes in through an
+// exposed face or corner hits.
 //
 // A pair is a miss if some axis parts it over the whole motion. By the rule of edge_pair.hpp, an axis along
 // which the pair only touches does so only if it is exposed. So a shape slides over the joints of a floor,
@@ -10,34 +12,40 @@
 #pragma once
 
 #include <cmath>
-#include <optional>
 
-#include "edge_pair.hpp"
-#include "open_sweep.hpp"
+#include "solid_contact.hpp"
+#include "sweep.hpp"
 
 namespace hantei::detail {
 
-template <class F>
-struct BoundaryHit {
-    Entry<F> entry;
-    bool is_at_corner = false;
-    std::optional<Capsule<F>> on_first, on_second;  // The lines that meet. A convex shape has none.
-};
-
 template <class T>
-class BoundarySweep {
+class SolidSweep {
 public:
     using F = Precise<T>;
 
-    BoundarySweep(const Vec2<F>& motion, const Tolerance<F>& tolerance, const Skin<F>& skin, F start_depth)
+    // What the forms say by themselves.
+    struct Alone {
+        Touch<F> touch;  // By the open rule if that has one, and otherwise by the closed rule.
+        bool is_open, is_open_hit, do_overlap;
+    };
+
+    SolidSweep(const Aabb<T>& p_box, const Vec2<F>& motion, const Aabb<T>& q_box, const Alone& alone)
         : motion_(motion),
           heading_(to_polar(motion)),
-          tolerance_(tolerance),
-          skin_(skin),
-          depth_(start_depth) {
-        HANTEI_DETAIL_ASSERT(start_depth >= 0);
+          tolerance_(sweep_tolerance(p_box, motion, q_box)),
+          skin_(skin_of(p_box, motion, q_box)),
+          alone_(alone) {}
+
+    HANTEI_DETAIL_NOINLINE Touch<F> first_touch(const Boundary<T>& p, const Boundary<T>& q) {
+        if (!q.is_lone_convex()) return against_solid(p, q);
+        if (p.is_lone_convex()) return alone_.is_open && !alone_.is_open_hit ? Touch<F>{} : alone_.touch;
+        motion_ = -motion_;
+        heading_.direction = -heading_.direction;
+        alone_.touch.normal = -alone_.touch.normal;
+        return SweepQuestion<F>::reversed(against_solid(q, p));
     }
 
+private:
     // The widest gap at which a pair can be a hit.
     F margin() const { return tolerance_.most() + depth_ + skin_.along({1, 1}); }
 
@@ -45,43 +53,88 @@ public:
         return dot(normal, motion_) > times(heading_.length, tolerance_.parallel_sine);
     }
 
-    // `p` starts at `offset`. Of hits at one time, a face comes before a corner.
-    HANTEI_DETAIL_NOINLINE BoundaryHit<F> first_hit(const Boundary<T>& p, const Vec2<F>& offset,
-                                                    const Boundary<T>& q) const {
+    Touch<F> against_solid(const Boundary<T>& p, const Boundary<T>& q) {
         HANTEI_DETAIL_ASSERT(!q.is_lone_convex());
-        BoundaryHit<F> best;
+        const auto& [touch, is_open, is_open_hit, do_overlap] = alone_;
+        const auto has_inside = [](const Boundary<T>& each) {
+            return each.convex() && !each.convex()->is_flat();
+        };
+        const bool is_certain = !is_open || (is_open_hit && (has_inside(p) || has_inside(q)));
+        const Aabb<F> touched = shared_box(moved_by(p.box(), motion_ * touch.time), q.box());
+        if (is_certain && !do_overlap && !p.in_union() && has_normal(q, -touch.normal, touched)) return touch;
+
+        const Separation<F> start = do_overlap ? push_between(p, q).separation : Separation<F>{{}, 0};
+        const Touch<F> at_once{0, start.normal, touch.is_at_corner};
+        if (!is_open && do_overlap) return at_once;
+        depth_ = larger(positive_part(-start.width), depth_in_union(p, q));
+        HANTEI_DETAIL_ASSERT(depth_ >= 0);
+        if (is_open) {
+            // A point that only rounding has sunk is left to the edges, which lift it out.
+            const bool goes_deeper = start.width < -tolerance_.along(start.normal) && closes_in(start.normal);
+            if (goes_deeper && start.width < -sunk_tolerances * tolerance_.most()) return at_once;
+            if (const Touch<F> hit = first_hit(p, q)) return hit;
+            if (goes_deeper) return at_once;
+            if (!touch || do_overlap || !(p.in_union() || q.in_union())) return {};
+        }
+        return at_internal_edge(p, q);
+    }
+
+    // A shape may start sunk in another part than the one that it is tested against.
+    static F depth_in_union(const Boundary<T>& p, const Boundary<T>& q) {
+        const bool is_first_solid = p.in_union() && !q.in_union();
+        const Boundary<T> shape = (is_first_solid ? q : p).alone(), solid = (is_first_solid ? p : q).whole();
+        if (!solid.in_union() || !solids_penetrate(shape, solid)) return 0;
+        const Push<F> push = shape.convex() ? push_convex(*shape.convex(), solid) : push_tree(shape, solid);
+        return -push.separation.width <= search_range(solid) ? positive_part(-push.separation.width) : 0;
+    }
+
+    // A shape that slides along the surface meets the internal edges beneath it, and gets the surface's
+    // normal. One that has pierced the solid meets them as it would in a plain set of the parts.
+    Touch<F> at_internal_edge(const Boundary<T>& p, const Boundary<T>& q) const {
+        const Touch<F>& touch = alone_.touch;
+        const bool is_flat = p.convex() && p.convex()->is_flat();
+        const auto surface =
+            push_at_touch(p.whole(), motion_ * touch.time, q.whole(), moved_by(p.box(), motion_ * touch.time),
+                          is_flat ? margin() : tolerance_.most(), motion_);
+        const Separation<F> at = surface ? surface->separation : Separation<F>{{}, lowest<F>};
+        const bool is_at_surface = at.width >= -margin(), goes_in = closes_in(at.normal);
+        const bool is_in_seam = is_flat && !is_at_surface && touch.time < 1;
+        if (alone_.is_open && !is_in_seam && (!alone_.is_open_hit || (is_at_surface && !goes_in))) return {};
+        return {touch.time, is_at_surface || goes_in ? at.normal : touch.normal, true};
+    }
+
+    // By the open rule, in one walk of each boundary.
+    Touch<F> first_hit(const Boundary<T>& p, const Boundary<T>& q) const {
+        Touch<F> best;
         if (heading_.length == 0) return best;
         F limit = 1;
-        const auto time_to = [&](const Aabb<F>& moving, const Aabb<F>& box) {
-            const auto slabs = Slabs<F>::of(grown(moving, margin()), motion_, box, Edges::closed);
-            const F enter = larger<F>(slabs.enter(), 0);
-            return enter <= slabs.leave() ? enter : never<F>;
+        const auto keep_first = [&](const EdgePair<F>& pair) {
+            const Entry<F> entry = cast(pair, q);
+            if (entry.time > limit) return true;
+            const auto found =
+                Touch<F>::at(entry, meets_at_corner(pair.shapes(), motion_, entry, tolerance_));
+            if (SweepQuestion<F>::is_better(found, best)) best = found;
+            limit = best.time;
+            return !SweepQuestion<F>::is_final(best);
         };
-        const auto path_of = [&](const Aabb<F>& box, const Vec2<F>& motion) {
-            return grown(box_around(box, moved_by(box, motion)), margin());
+        // Visits the edges that a box meets as it moves, the earliest first.
+        const auto search_path = [&](const Boundary<T>& solid, const Aabb<F>& box, const Vec2<F>& motion,
+                                     auto visit) {
+            const Aabb<F> start = grown(box, margin()), path = box_around(start, moved_by(start, motion));
+            const auto time_to = [&](const Aabb<F>& other) { return time_to_box(start, motion, other); };
+            return solid.search(shared_box(path, solid.box()), time_to, limit, visit);
         };
-        const Aabb<F> start = moved_by(p.box(), offset);
-        const auto time_from_start = [&](const Aabb<F>& box) { return time_to(start, box); };
-        q.search(
-            shared_box(path_of(start, motion_), q.box()), time_from_start, limit, [&](const Edge<F>& edge) {
-                const Aabb<F> target = moved_by(box_of(edge.line), -offset);
-                const auto time_to_edge = [&](const Aabb<F>& box) { return time_to(box, target); };
-                const auto keep_first = [&](const ConvexShape<F>& convex, const Edge<F>* own) {
-                    const EdgePair<F> pair(convex, own, offset, edge);
-                    const Entry<F> entry = cast(pair, q);
-                    if (entry.time > best.entry.time || !entry.found()) return true;
-                    const bool is_at_corner = meets_at_corner(pair.shapes(), motion_, entry, tolerance_);
-                    if (entry.time == best.entry.time && is_at_corner >= best.is_at_corner) return true;
-                    best = {entry, is_at_corner, own ? std::optional(own->line) : std::nullopt, edge.line};
-                    limit = entry.time;
-                    return limit > 0 || is_at_corner;
-                };
-                return search_pieces(p, path_of(target, -motion_), time_to_edge, limit, keep_first);
+        search_path(q, p.box(), motion_, [&](const Edge<F>& edge) {
+            if (p.is_lone_convex()) return keep_first({*p.convex(), nullptr, {}, edge});
+            return search_path(p, box_of(edge.line), -motion_, [&](const Edge<F>& own) {
+                return with_line(own.line, [&](const ConvexShape<F>& first) {
+                    return keep_first({first, &own, {}, edge});
+                });
             });
+        });
         return best;
     }
 
-private:
     Entry<F> cast(const EdgePair<F>& pair, const Boundary<T>& q) const {
         const Vec2<F> normal = -pair.edge().normal;
         const ConvexShape<F>& first = pair.first();
@@ -170,7 +223,8 @@ private:
     Polar<F> heading_;
     Tolerance<F> tolerance_;
     Skin<F> skin_;
-    F depth_;
+    Alone alone_;
+    F depth_ = 0;
 };
 
 }  // namespace hantei::detail

@@ -3,18 +3,133 @@
 //
 // Whether two forms touch, how far apart they are and when they first meet does not depend on which sides
 // are exposed. So the convex routines answer that, exactly for integers, for a tree edge by edge. The
-// boundary then gives the normals, and decides the open rule at seams and joints.
+// boundary then gives the normals, and decides the open rule at seams and joints. All that works on
+// boundaries is compiled once for each coordinate type, whatever the shapes' types.
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <type_traits>
 
-#include "member_sweep.hpp"
 #include "points.hpp"
+#include "solid_sweep.hpp"
 #include "tree_pairs.hpp"
 
 namespace hantei::detail {
+
+// How the forms of a compound or of a user's shape are found. It is specialised for a tile, whose whole is
+// its map.
+template <class S>
+struct Neighbours {
+    using T = ShapeCoordinate<S>;
+
+    template <class Visit>
+    static bool for_each_form(const S& whole, const Aabb<Raw<T>>& region, const Visit& visit) {
+        const auto near_it = [&] { return from_raw<T>(region); };
+        return detail::for_each_form(whole, near_it, visit);
+    }
+
+    static Vec2<Precise<T>> cell(const S& /*whole*/) { return {}; }
+    static Cover cover_at(const S& /*whole*/, const Vec2<Precise<T>>& /*point*/) { return Cover::partial; }
+
+    // A quick test of whether the face that a normal leads into is exposed. A no means nothing.
+    static bool is_open_face(const S& /*whole*/, const Vec2<Real<T>>& /*normal*/) { return false; }
+};
+
+template <std::size_t MostCorners, class T>
+HANTEI_DETAIL_NOINLINE bool visit_precisely(const ConvexShape<T>& convex, VisitPart<T> visit) {
+    using F = Precise<T>;
+    HANTEI_DETAIL_ASSERT(convex.hull.sides <= MostCorners);
+    Vec2<F> corners[MostCorners + 1];
+    for (std::size_t k = 0; k <= convex.hull.sides; ++k) corners[k] = convex.corner(k);
+    const ConvexShape<F> precise{{corners, convex.hull.turn, convex.hull.sides},
+                                 static_cast<F>(convex.radius),
+                                 search_box(convex.box)};
+    return visit(Part<T>{&precise, nullptr});
+}
+
+// Visits a valid form as a Part.
+template <class Form, class T = ShapeCoordinate<Form>>
+bool visit_as_part(const Form& form, VisitPart<T> visit) {
+    if constexpr (is_one_of<Form, MaskForm>) {
+return visit(Part<T>{nullptr, &form, &form});
+} else if constexpr (is_solid_form<Form>) {
+return visit(Part<T>{nullptr, &form});
+    } else {
+        // Few shapes need the stack that the largest polygon takes.
+        constexpr std::size_t most_usual_corners = 16;
+        return with_convex(form, [&](const ConvexShape<T>& convex) {
+            return convex.hull.sides <= most_usual_corners
+                       ? visit_precisely<most_usual_corners>(convex, visit)
+                       : visit_precisely<most_polygon_corners>(convex, visit);
+        });
+    }
+}
+
+// A shape that has parts, as a Union.
+template <class S, class T = Raw<ShapeCoordinate<S>>, class F = Precise<T>>
+struct UnionOf final : Union<T> {
+    const S& shape;
+
+    explicit UnionOf(const S& whole) : Union<T>(Neighbours<S>::cell(whole)), shape(whole) {}
+
+    bool for_each_part(const Aabb<F>& region, VisitPart<T> visit) const override {
+        const Aabb<T> box{nearest_coordinate<T>(region.x1), nearest_coordinate<T>(region.y1),
+                          nearest_coordinate<T>(region.x2), nearest_coordinate<T>(region.y2)};
+        return Neighbours<S>::for_each_form(shape, box, [&](const auto& form) {
+            return !do_meet(search_box(form_bounds(form)), region) || visit_as_part(form, visit);
+        });
+    }
+
+    Cover cover_at(const Vec2<F>& point) const override { return Neighbours<S>::cover_at(shape, point); }
+};
+
+// A part that touches no other is tested as if it were the whole shape. A circle has no side to bury, and for
+// a tile the test would cost more than it saves.
+template <class T>
+bool may_have_neighbours(const Part<T>& part, const Union<T>& whole) {
+    if (part.convex && part.convex->hull.sides == 0 && part.convex->radius > 0) return false;
+    int count = 0;
+    const auto count_part = [&](const Part<T>& /*other*/) { return ++count < 2; };
+    const Aabb<Precise<T>> box = part.box();
+    return whole.is_map() || !whole.for_each_part(grown(box, crack_width<T>(box)), VisitPart<T>(&count_part));
+}
+
+template <class Form, class Whole, class T>
+bool with_boundary(const Member<Form, Whole>& member, FunctionRef<bool(const Boundary<T>&)> use) {
+    const auto use_part = [&](const Part<T>& part) {
+        if constexpr (is_union<Whole>) {
+            const UnionOf<Whole> whole(member.whole);
+            return use(Boundary<T>(part, may_have_neighbours(part, whole) ? &whole : nullptr));
+        } else {
+            return use(Boundary<T>(part));
+        }
+    };
+    return visit_as_part(member.form, VisitPart<T>(&use_part));
+}
+
+// Calls `use(p, q)` with the boundaries of two valid members.
+template <class P, class Q, class Use>
+auto with_boundaries(const P& p, const Q& q, Use use) {
+    using Erased = Boundary<ShapeCoordinate<Bare<decltype(p.form)>>>;
+    std::invoke_result_t<Use, const Erased&, const Erased&> answer{};
+    const auto use_p = [&](const Erased& of_p) {
+        const auto use_q = [&](const Erased& of_q) {
+            answer = use(of_p, of_q);
+            return true;
+        };
+        return with_boundary(q, FunctionRef<bool(const Erased&)>(&use_q));
+    };
+    with_boundary(p, FunctionRef<bool(const Erased&)>(&use_p));
+    return answer;
+}
+
+// A quick test of whether the face that a normal leads into is exposed, for a convex member.
+template <class Form, class Whole, class F>
+HANTEI_DETAIL_RELEASE_INLINE bool is_open_face(const Member<Form, Whole>& member, const Vec2<F>& normal) {
+    return member.is_lone || Neighbours<Whole>::is_open_face(member.whole, normal);
+}
 
 // Whether a valid form has no inside.
 template <class Form>
@@ -26,78 +141,59 @@ bool is_flat(const Form& form) {
     }
 }
 
-template <class T>
-HANTEI_DETAIL_NOINLINE bool members_penetrate(AnyMember<T> p, AnyMember<T> q) {
-    return with_boundaries(p, q, [](const Boundary<T>& of_p, const Boundary<T>& of_q) {
-        if (!of_q.is_lone_convex()) return solids_penetrate(of_p, of_q);
-        return !of_p.is_lone_convex() && solids_penetrate(of_q, of_p);
-    });
-}
-
 template <class P, class Q>
 HANTEI_DETAIL_NOINLINE bool penetrates_at_seam(const P& p, const Q& q) {
     return forms_overlap(p.form, q.form, Edges::closed) &&
            ((P::is_tree && Q::is_tree) || is_flat(p.form) || is_flat(q.form)) &&
-           members_penetrate(p.erased(), q.erased());
+           with_boundaries(p, q, solids_penetrate<ShapeCoordinate<Bare<decltype(p.form)>>>);
 }
 
 template <class P, class Q>
 HANTEI_DETAIL_RELEASE_INLINE bool solid_answer(const OverlapQuestion& test, const P& p, const Q& q) {
     if constexpr (is_one_of<Bare<decltype(p.form)>, MaskForm> &&
                   is_one_of<Bare<decltype(q.form)>, MaskForm>) {
-        if (p.form.is_on_grid && q.form.is_on_grid) {
+        if (p.form.pixel_size == 1 && q.form.pixel_size == 1) {
             return p.form.is_valid() && q.form.is_valid() && do_meet(p.form.bounds(), q.form.bounds()) &&
-                   masks_overlap(p.form, q.form, test.edges);
+                   masks_overlap(p.form, q.form, offset_between(p.form, q.form), test.edges);
         }
     }
     return forms_overlap(p.form, q.form, test.edges) ||
            (HANTEI_DETAIL_UNLIKELY(test.edges == Edges::open) && penetrates_at_seam(p, q));
 }
 
-// The answer of a test for contacts or for their points, for two members that overlap.
+// The answer of a question about a contact or its points, for two members that overlap.
 template <class Test, class T, class F = Precise<T>>
-HANTEI_DETAIL_NOINLINE typename Test::Answer contact_of_members(AnyMember<T> p, AnyMember<T> q,
-                                                                const std::optional<Separation<F>>& own) {
-    return with_boundaries(p, q, [&](const Boundary<T>& of_p, const Boundary<T>& of_q) {
-        const Push<F> push = push_between(of_p, of_q, own);
-        const auto with_side = [](const Boundary<T>& shape, const std::optional<Capsule<F>>& line, auto use) {
-            if (line) return with_convex(*line, use);
-            return shape.convex() ? use(*shape.convex()) : with_convex(shape.box(), use);
-        };
-        return with_side(of_p, push.on_first, [&](const ConvexShape<F>& first) {
-            return with_side(of_q, push.on_second, [&](const ConvexShape<F>& second) {
-                return Test::answer_of(
-                    first, second,
-                    {vec2_cast<Real<T>>(push.separation.normal), to_length<T>(-push.separation.width)});
-            });
+HANTEI_DETAIL_NOINLINE typename Test::Answer contact_between(const Boundary<T>& p, const Boundary<T>& q,
+                                                             const std::optional<Separation<F>>& own) {
+    const Push<F> push = push_between(p, q, own);
+    const auto with_side = [](const Boundary<T>& shape, const std::optional<Capsule<F>>& line, auto use) {
+        if (line) return with_line(*line, use);
+        return shape.convex() ? use(*shape.convex()) : with_convex(shape.box(), use);
+    };
+    return with_side(p, push.on_first, [&](const ConvexShape<F>& first) {
+        return with_side(q, push.on_second, [&](const ConvexShape<F>& second) {
+            const auto& [normal, width] = push.separation;
+            return Test::answer_of(first, second, {vec2_cast<Real<T>>(normal), to_length<T>(-width)});
         });
     });
 }
 
-template <class T, class Test, class P, class Q>
-typename Test::Answer contact_answer(const Test& test, const P& p, const Q& q) {
+template <template <class> class Test, class T, class P, class Q,
+          Require<is_one_of<Test<T>, ContactQuestion, PointsQuestion>> = 0>
+typename Test<T>::Answer solid_answer(const Test<T>& test, const P& p, const Q& q) {
+    const auto do_overlap = [&] { return solid_answer(OverlapQuestion{{}, test.edges}, p, q); };
     std::optional<Separation<Precise<T>>> own;
     if constexpr (!P::is_tree && !Q::is_tree) {
         const auto alone = dispatch_forms(ContactQuestion<T>{{}, Edges::closed}, p.form, q.form);
-        if (!alone || (test.edges != Edges::closed && !solid_answer(OverlapQuestion{{}, test.edges}, p, q)))
-            return test.nothing();
-        if (p.is_open_face(-alone->normal) && q.is_open_face(alone->normal))
+        if (!alone || (test.edges != Edges::closed && !do_overlap())) return {};
+        if (is_open_face(p, -alone->normal) && is_open_face(q, alone->normal))
             return test.answer_of(p.form, q.form, *alone);
         own = {vec2_cast<Precise<T>>(alone->normal), -alone->depth};
-    } else if (!solid_answer(OverlapQuestion{{}, test.edges}, p, q)) {
-        return test.nothing();
+    } else if (!do_overlap()) {
+        return {};
     }
-    return contact_of_members<Test>(p.erased(), q.erased(), own);
-}
-
-template <class T, class P, class Q>
-std::optional<Contact<T>> solid_answer(const ContactQuestion<T>& test, const P& p, const Q& q) {
-    return contact_answer<T>(test, p, q);
-}
-
-template <class T, class P, class Q>
-ContactPoints<T> solid_answer(const PointsQuestion<T>& test, const P& p, const Q& q) {
-    return contact_answer<T>(test, p, q);
+    return with_boundaries(
+        p, q, [&](const auto& of_p, const auto& of_q) { return contact_between<Test<T>>(of_p, of_q, own); });
 }
 
 template <class T, class P, class Q>
@@ -132,14 +228,11 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_members(const SweepQuestion<T>& test
     }
 
     const Vec2<F> motion = vec2_cast<F>(test.motion);
-    Touch<F> found =
-        MemberSweep<Raw<T>>{motion,
-                            sweep_tolerance(p_box, motion, q_box),
-                            skin_of(p_box, motion, q_box),
-                            {touch.time, vec2_cast<F>(touch.normal), touch.is_at_corner},
-                            is_open,
-                            is_open_hit,
-                            do_overlap && (is_open || !touch || touch.time == 0)}(p.erased(), q.erased());
+    const bool starts_in = do_overlap && (is_open || !touch || touch.time == 0);
+    const Touch<F> alone{touch.time, vec2_cast<F>(touch.normal), touch.is_at_corner};
+    SolidSweep<Raw<T>> sweep(p_box, motion, q_box, {alone, is_open, is_open_hit, starts_in});
+    Touch<F> found = with_boundaries(
+        p, q, [&](const auto& of_p, const auto& of_q) { return sweep.first_touch(of_p, of_q); });
     if constexpr (is_whole<T>) {
         // Near a corner, rounding a whole step can take a point across a line that its path does not cross.
         const auto is_crossed = [&](const Vec2<F>& step) {
@@ -163,7 +256,8 @@ HANTEI_DETAIL_RELEASE_INLINE Touch<Real<T>> solid_answer(const SweepQuestion<T>&
     Touch<Real<T>> touch;
     if constexpr (!P::is_tree && !Q::is_tree) {
         touch = dispatch_forms(test, p.form, q.form);
-        if (touch ? p.is_open_face(-touch.normal) && q.is_open_face(touch.normal) : test.edges != Edges::open)
+        if (touch ? is_open_face(p, -touch.normal) && is_open_face(q, touch.normal)
+                  : test.edges != Edges::open)
             return touch;
         // A ray that goes in between the ends of a face has met the surface there, or has pierced it before.
         // Only one along an axis can run along a box's side without meeting its corner.

@@ -156,7 +156,7 @@ struct SweepQuestion {
         return found.time == 0 && !found.is_at_corner;
     }
 
-    Aabb<Raw<T>> reach_of(const Aabb<Raw<T>>& other, Role role) const {
+    Aabb<Raw<T>> region_of(const Aabb<Raw<T>>& other, Role role) const {
         return detail::swept_bounds(other, role == Role::first ? motion : -motion);
     }
 

@@ -116,11 +116,11 @@ private:
     int width_ = 0, height_ = 0;
 };
 
-// A PixelMask as the tests see it. Its edges serve all but the overlap of two masks on one grid.
+// A PixelMask as the tests see it. Its edges serve for all but two masks whose pixels are alike.
 template <class T>
 struct MaskForm : EdgeTree<T> {
     Bitmap bitmap;
-    bool is_on_grid = true;  // Whether it is neither turned nor scaled.
+    double pixel_size = 1;  // It is 0 if the mask is turned.
     unsigned mirror = Bitmap::plain;
     Vec2<T> first_solid{};  // The corner of its bounds, in the pixels of the mirrored bitmap.
     Aabb<T> solid{};        // Its bounds before any placing.
@@ -133,7 +133,7 @@ struct MaskForm : EdgeTree<T> {
         MaskForm form = *this;
         static_cast<EdgeTree<T>&>(form) = EdgeTree<T>::placed(by);
         const Transform<T>& all = form.transform();
-        form.is_on_grid = all.keeps_grid();
+        form.pixel_size = all.x_axis.y == 0 ? std::abs(static_cast<double>(all.x_axis.x)) : 0;
         form.mirror = (all.x_axis.x < 0 ? Bitmap::in_x : Bitmap::plain) |
                       (all.y_axis.y < 0 ? Bitmap::in_y : Bitmap::plain);
         form.first_solid = {
