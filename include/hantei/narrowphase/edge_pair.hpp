@@ -7,10 +7,12 @@
 #pragma once
 
 #include <cmath>
+#include <cstddef>
 #include <initializer_list>
+#include <optional>
+#include <utility>
 
 #include "boundary.hpp"
-#include "difference.hpp"
 
 namespace hantei::detail {
 
@@ -117,30 +119,55 @@ private:
     F error_;
 };
 
-// Calls `visit(convex, edge)` for the edges of a boundary in a region, as `Boundary::search` does. A convex
-// shape that is in no union is visited whole instead, with a null edge.
-template <class T, class F, class Score, class Visit>
-bool search_pieces(const Boundary<T>& shape, const Aabb<F>& region, Score score, const F& limit,
-                   Visit visit) {
-    if (shape.is_lone_convex()) return visit(*shape.convex(), static_cast<const Edge<F>*>(nullptr));
-    return shape.search(region, score, limit, [&](const Edge<F>& edge) {
-        const HullCorners<F, 2> corners = hull_corners(edge.line);
-        return visit(ConvexShape<F>{corners.view(), edge.line.radius, box_of(edge.line)}, &edge);
-    });
+// Calls `visit(convex)` with a line that is known to be valid.
+template <class F, class Visit>
+HANTEI_DETAIL_RELEASE_INLINE auto with_line(const Capsule<F>& line, Visit visit) {
+    const HullCorners<F, 2> corners = hull_corners(line);
+    return visit(ConvexShape<F>{corners.view(), line.radius, box_of(line)});
 }
 
-// Visits the pairs whose boxes are within `margin` once `p` has moved by `offset`, until that returns false.
-// It looks at the edges of `q` in a region.
+// Calls `visit(own, edge)`, until that returns false, for the edges of `p` and of `q` whose boxes are within
+// `margin` once `p` has moved by `offset`. It looks at `q` in a region, and a visit may lower the margin.
+//
+// Finding an edge costs far more than comparing two boxes, so `p` is searched once for a batch of `q`'s.
+template <class T, class F, class Visit>
+bool for_each_two_edges(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T>& q,
+                        const Aabb<F>& region, const F& margin, Visit visit) {
+    constexpr std::size_t batch_size = 16;
+    Edge<F> edges[batch_size];
+    Aabb<F> boxes[batch_size], all{};
+    std::size_t count = 0;
+    const auto visit_own = [&](const Edge<F>& own) {
+        const Aabb<F> near_it = grown(box_of(own.line), margin);
+        for (std::size_t k = 0; k < count; ++k) {
+            if (do_meet(near_it, boxes[k]) && !visit(own, edges[k])) return false;
+        }
+        return true;
+    };
+    const auto add = [&](const Edge<F>& edge) {
+        count %= batch_size;
+        edges[count] = edge;
+        boxes[count] = moved_by(box_of(edge.line), -offset);
+        all = count == 0 ? boxes[0] : box_around(all, boxes[count]);
+        return ++count < batch_size || p.for_each_edge(grown(all, margin), visit_own);
+    };
+    return q.for_each_edge(grown(region, margin), add) &&
+           (count % batch_size == 0 || p.for_each_edge(grown(all, margin), visit_own));
+}
+
+// The same, with `visit(pair)`. A convex `p` that is in no union is taken whole.
 template <class T, class F, class Visit>
 bool for_each_pair(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T>& q, const Aabb<F>& region,
                    F margin, Visit visit) {
-    const auto anywhere = [](const Aabb<F>& /*box*/) { return F{0}; };
-    return q.for_each_edge(grown(region, margin), [&](const Edge<F>& edge) {
-        const Aabb<F> near_it = grown(moved_by(box_of(edge.line), -offset), margin);
-        return search_pieces(p, near_it, anywhere, F{0},
-                             [&](const ConvexShape<F>& convex, const Edge<F>* own) {
-                                 return visit(EdgePair<F>(convex, own, offset, edge));
-                             });
+    if (p.is_lone_convex()) {
+        return q.for_each_edge(grown(region, margin), [&](const Edge<F>& edge) {
+            return visit(EdgePair<F>(*p.convex(), nullptr, offset, edge));
+        });
+    }
+    return for_each_two_edges(p, offset, q, region, margin, [&](const Edge<F>& own, const Edge<F>& edge) {
+        return with_line(own.line, [&](const ConvexShape<F>& first) {
+            return visit(EdgePair<F>(first, &own, offset, edge));
+        });
     });
 }
 
@@ -151,6 +178,57 @@ bool passes_by(const Boundary<T>& solid, const Vec2<F>& end, const Vec2<F>& axis
     const F error = crack_width<T>(point_box(end));
     return !solid.run_from(end, turned_left(axis), most_length, error).leaves_left &&
            !solid.run_from(end, -turned_left(axis), most_length, error).leaves_right;
+}
+
+// Penetration, where the exact tests cannot tell
+//
+// Those see a solid's sides one at a time. A point on a seam or a segment through a joint only touches each
+// of them, and so does a square that is pushed straight into another. The boundary decides these.
+
+// Whether no tiny move parts a pair. The edge is one of `solid`.
+template <class T, class F>
+bool penetrates(const EdgePair<F>& pair, const Boundary<T>& solid) {
+    if (pair.is_apart(pair.error())) return false;
+    const auto gaps = pair.gaps();
+    if (gaps.widest > pair.error()) return false;
+    if (gaps.exposed.width < -pair.error()) return true;
+    const Vec2<F> axis = gaps.exposed.normal, end = pair.nearer_end(axis);
+    const bool is_in_line = std::abs(dot(axis, pair.edge().direction())) <= F{same_normal_sine};
+    if (!pair.is_two_sided() || is_in_line || pair.first().hull.sides == 0) return false;
+    // A segment crosses a chain that runs along it for a while, if it goes on past that run.
+    const Vec2<F> ahead = turned_left(axis);
+    const F overhang =
+        larger(dot(ahead, pair.first().support(ahead) - end), dot(ahead, end - pair.first().support(-ahead)));
+    return !passes_by(solid, end + (pair.edge().line.a - pair.line().a), axis, overhang - pair.error());
+}
+
+// A point of a ring or a part of `p`, moved by `offset`, that is inside the solid of `q`. No pair of them
+// penetrates, so each is wholly inside or outside, and one that touches the boundary is outside.
+template <class T, class F>
+std::optional<Vec2<F>> enclosed_point(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T>& q) {
+    Vec2<F> point{};
+    const auto is_inside = [&](const Vec2<F>& own) {
+        point = own + offset;
+        const F error = crack_width<F>(box_around(own, point));
+        return q.encloses(point) &&
+               q.whole().for_each_edge(grown(point_box(point), error), [&](const Edge<F>& edge) {
+                   return taxicab_length(way_to_line(point, edge.line)) >
+                          error + crack_width<F>(box_of(edge.line));
+               });
+    };
+    return p.has_point_where(shared_box(moved_by(q.box(), -offset), p.box()), is_inside)
+               ? std::optional(point)
+               : std::nullopt;
+}
+
+// For shapes that touch. Two lone convex shapes have no seam, and get a no.
+template <class T, class F = Precise<T>>
+HANTEI_DETAIL_NOINLINE bool solids_penetrate(const Boundary<T>& p, const Boundary<T>& q) {
+    if (q.is_lone_convex()) return !p.is_lone_convex() && solids_penetrate(q, p);
+    const Aabb<F> region = shared_box(p.box(), q.box());
+    const auto only_touches = [&](const EdgePair<F>& pair) { return !penetrates(pair, q); };
+    return !for_each_pair(p, Vec2<F>{}, q, region, crack_width<F>(region), only_touches) ||
+           enclosed_point(p, Vec2<F>{}, q) || (!p.is_lone_convex() && enclosed_point(q, Vec2<F>{}, p));
 }
 
 }  // namespace hantei::detail

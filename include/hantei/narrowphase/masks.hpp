@@ -1,4 +1,4 @@
-// Whether two masks that are neither turned nor scaled overlap, a word of pixels at a time.
+// Two masks whose pixels have one size and are not turned, tested a word of pixels at a time.
 //
 // If the second is d further along an axis, its pixel k meets the first one's pixel i where |i - k - d| is at
 // most 1, or for the open rule below 1. So i - k takes up to three neighbouring values, and each row is
@@ -6,6 +6,8 @@
 #pragma once
 
 #include <cstdint>
+#include <cstdlib>
+#include <optional>
 
 #include "../shapes/pixel_mask.hpp"
 
@@ -56,13 +58,18 @@ HANTEI_DETAIL_INLINE bool strips_overlap(WordColumn p, WordColumn q, Shifts acro
     return false;
 }
 
-// Both are valid and on the grid, and their bounds touch.
+// Where the bitmap of `q` lies in that of `p`, in pixels. Both are valid.
 template <class T>
-bool masks_overlap(const MaskForm<T>& p, const MaskForm<T>& q, Edges edges) {
-    const Vec2<double> offset =
-        difference<double>(Vec2<T>{q.bounds().x1, q.bounds().y1}, Vec2<T>{p.bounds().x1, p.bounds().y1}) +
-        difference<double>(p.first_solid, q.first_solid);
-    const Shifts across = Shifts::at(offset.x, edges), down = Shifts::at(offset.y, edges);
+Vec2<double> offset_between(const MaskForm<T>& p, const MaskForm<T>& q) {
+    HANTEI_DETAIL_ASSERT(p.pixel_size > 0 && p.pixel_size == q.pixel_size);
+    const Vec2<T> p_corner{p.bounds().x1, p.bounds().y1}, q_corner{q.bounds().x1, q.bounds().y1};
+    return difference<double>(q_corner, p_corner) / p.pixel_size + difference<double>(p.first_solid, q.first_solid);
+}
+
+// With `q` at an offset that is near `p`.
+template <class T>
+bool masks_overlap(const MaskForm<T>& p, const MaskForm<T>& q, const Vec2<double>& offset, Edges edges) {
+const Shifts across = Shifts::at(offset.x, edges), down = Shifts::at(offset.y, edges);
     constexpr int bits = Bitmap::word_bits;
     for (int k = 0; k < q.bitmap.strips(); ++k) {
         const WordColumn its{q.bitmap.strip(q.mirror, k), q.bitmap.height()};
@@ -75,6 +82,29 @@ bool masks_overlap(const MaskForm<T>& p, const MaskForm<T>& q, Edges edges) {
         }
     }
     return false;
+}
+
+// The least move of `q` that parts it from `p`, unless that is longer than the size of `q`. Along each axis
+// it is zero or brings their pixels into line, so those places are tried, in squares of growing size.
+template <class T>
+std::optional<Vec2<double>> least_mask_move(const MaskForm<T>& p, const MaskForm<T>& q) {
+    const Vec2<double> start = offset_between(p, q);
+    const auto line = [](double from, int count) {
+        return count == 0 ? from : (count > 0 ? std::floor(from) : std::ceil(from)) + count;
+    };
+    std::optional<Vec2<double>> best;
+    double least_square = squared<double>(q.bitmap.width() + q.bitmap.height());
+    for (int ring = 0; squared<double>(ring - 1) < least_square; ++ring) {
+        for (int y = -ring; y <= ring; ++y) {
+            for (int x = -ring; x <= ring; x += std::abs(y) == ring ? 1 : 2 * ring) {
+                const Vec2<double> place{line(start.x, x), line(start.y, y)}, move = place - start;
+                if (dot(move, move) >= least_square || masks_overlap(p, q, place, Edges::open)) continue;
+                least_square = dot(move, move);
+                best = move * q.pixel_size;
+            }
+        }
+    }
+    return best;
 }
 
 }  // namespace hantei::detail
