@@ -26,7 +26,8 @@ struct Game {
 
     template <class View>
     auto hitboxes(View view) {
-        return hantei::view(std::move(view), [this](entt::entity entity) { return registry.get<Box>(entity); });
+        return hantei::view(std::move(view),
+                            [this](entt::entity entity) { return registry.get<Box>(entity); });
     }
 
     auto all() { return hitboxes(registry.view<Box>()); }
@@ -62,7 +63,9 @@ TEST_CASE("a callback may destroy entities, in every call") {
         CHECK(destroys_all([&] { hantei::query(foes, three_shots[0], destroy); }));
         CHECK(destroys_all([&] { hantei::k_nearest(hantei::joined(foes, foes), {0, 0}, 6, destroy); }));
         CHECK(destroys_all([&] { hantei::query_touching(foes, hero, destroy); }));
-        CHECK(destroys_all([&] { (void)hantei::move_and_slide(hero, {0, 1}, how, hantei::on_touch(foes, destroy)); }));
+        CHECK(destroys_all([&] {
+            (void)hantei::move_and_slide(hero, {0, 1}, how, hantei::on_touch(foes, destroy));
+        }));
     };
     try_calls(game.all());
     try_calls(game.living());
@@ -74,7 +77,9 @@ TEST_CASE("an Index of a view follows the entities that come and go") {
     for (int k = 0; k < 100; ++k) foes.push_back(game.spawn(20 * static_cast<float>(k)));
     const hantei::Index all{game.all()};
     const hantei::Index living{game.living()};
-    const auto count = [](const auto& set) { return hantei::query(set, Box{-50, 0, 1e4F, 1}, [](entt::entity) {}).hits; };
+    const auto count = [](const auto& set) {
+        return hantei::query(set, Box{-50, 0, 1e4F, 1}, [](entt::entity) {}).hits;
+    };
 
     game.registry.emplace<Dead>(foes[3]);
     CHECK((count(all) == 100 && count(living) == 99));

@@ -1,5 +1,5 @@
-// What would compile and then go wrong without a word. Beside each stands a part of the one error that it must
-// give. `no_trap` has their harmless neighbours.
+// What would compile and then go wrong without a word. Beside each stands a part of the one error that it
+// must give. `no_trap` has their harmless neighbours.
 #include <utility>
 #include <vector>
 
@@ -39,10 +39,10 @@ void no_trap() {
 }
 
 void trap() {
-#ifdef MOVED_LEVEL  // OwningIndex
+#ifdef MOVED_LEVEL  // names UseAnOwningIndex
     const Level next = std::move(level);
 #endif
-#ifdef ASSIGNED_LEVEL  // OwningIndex
+#ifdef ASSIGNED_LEVEL  // names UseAnOwningIndex
     level = Level{};
 #endif
 #ifdef LAMBDA_BY_VALUE  // takes an object by value
@@ -58,7 +58,8 @@ void trap() {
     hantei::hitcheck_self(shots, &Shot::hit);
 #endif
 #ifdef TOUCH_BY_VALUE  // takes an object by value
-    (void)hantei::move_and_slide(boxes[0], {1, 1}, {}, hantei::on_touch(shots, [](Shot, hantei::Vec2<float>) {}));
+    (void)hantei::move_and_slide(boxes[0], {1, 1}, {},
+                                 hantei::on_touch(shots, [](Shot, hantei::Vec2<float>) {}));
 #endif
 #ifdef NOTHING_MOVES  // neither set of this swept check has a motion
     hantei::hitcheck_swept(shots, boxes, ignore);
@@ -68,6 +69,9 @@ void trap() {
 #endif
 #ifdef ONE_WAY_RAY  // one_way is for the mover
     (void)hantei::raycast(hantei::one_way(boxes), {0, 0}, {1, 0});
+#endif
+#ifdef SOLID_FACING  // facing() is for a one-way set
+    (void)hantei::fits(boxes[0], hantei::view(boxes).facing(shots[0].step));
 #endif
 #ifdef TOUCH_IN_A_CHECK  // on_touch is for the mover
     hantei::hitcheck(shots, hantei::filtered(hantei::on_touch(boxes, ignore), keep), ignore);

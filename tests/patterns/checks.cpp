@@ -58,7 +58,9 @@ struct Trial {
         };
         if constexpr (With == Sides::indexed) {
             using Object = Body<HitboxB>;
-            return check(hantei::Index{hantei::view(world.b).layers(&Object::layer, &Object::mask)}, react, react).hits;
+            return check(hantei::Index{hantei::view(world.b).layers(&Object::layer, &Object::mask)}, react,
+                         react)
+                .hits;
         } else if constexpr (With == Sides::indexed_and_moving) {
             return check(hantei::Index{in_full(world.b)}, react, react).hits;
         } else {

@@ -201,7 +201,8 @@ TEST_CASE("explain finds each trap") {
 
     const Box box{0, 0, 1, 1};
     CHECK(says(explain(box, Legacy{box, true}), "second object is deleted"));
-    CHECK(says(explain(one(box), 0, filtered(one(box), [](const Box&) { return false; }), 0), "filtered out"));
+    CHECK(
+        says(explain(one(box), 0, filtered(one(box), [](const Box&) { return false; }), 0), "filtered out"));
     CHECK(says(explain(box, static_cast<Thing*>(nullptr)), "second object is null"));
 }
 

@@ -31,7 +31,9 @@ Box box_of(int id) {
     return Box::from_xywh(8 * static_cast<float>(column), 8 * static_cast<float>(row), 8, 8);
 }
 
-bool touch(const Box& p, const Box& q) { return p.x1 <= q.x2 && q.x1 <= p.x2 && p.y1 <= q.y2 && q.y1 <= p.y2; }
+bool touch(const Box& p, const Box& q) {
+    return p.x1 <= q.x2 && q.x1 <= p.x2 && p.y1 <= q.y2 && q.y1 <= p.y2;
+}
 
 // Which cells are gone. A callback notes its cell, and removes the next one and every third itself.
 struct Board {
@@ -106,11 +108,16 @@ public:
 
     template <class Set>
     void check(Set&& set) {
-        const auto by_shot = [&](std::size_t i, int id) { return std::tuple(touch(shots_[i], box_of(id)), 0.0F, i); };
+        const auto by_shot = [&](std::size_t i, int id) {
+            return std::tuple(touch(shots_[i], box_of(id)), 0.0F, i);
+        };
         expect("hitcheck", by_shot, [&] { hantei::hitcheck(shots_, set, Hit{board_}); });
-        const auto by_cell = [&](std::size_t i, int id) { return std::tuple(touch(shots_[i], box_of(id)), id, i); };
-        expect("hitcheck, as the first set", by_cell,
-               [&] { hantei::hitcheck(set, shots_, [&](const auto& cell, const Box&) { board_.hit(id_of(cell)); }); });
+        const auto by_cell = [&](std::size_t i, int id) {
+            return std::tuple(touch(shots_[i], box_of(id)), id, i);
+        };
+        expect("hitcheck, as the first set", by_cell, [&] {
+            hantei::hitcheck(set, shots_, [&](const auto& cell, const Box&) { board_.hit(id_of(cell)); });
+        });
         const auto by_time = [&](std::size_t i, int id) {
             const auto impact = hantei::sweep(shots_[i], -step_, box_of(id));
             return std::tuple(impact.has_value(), impact ? impact->time : 0, i);
@@ -119,20 +126,26 @@ public:
                [&] { hantei::hitcheck_swept(shots_, hantei::view(set).motion(step_), Hit{board_}); });
         const auto number = [&](const Box& shot) { return static_cast<int>(&shot - shots_.data()); };
         expect("Tracker", by_shot, [&] {
-            hantei::Tracker<int>().update(hantei::view(shots_).id(number), hantei::view(set).id(id_of), Hit{board_}, nullptr, nullptr);
+            hantei::Tracker<int>().update(hantei::view(shots_).id(number), hantei::view(set).id(id_of),
+                                          Hit{board_}, nullptr, nullptr);
         });
     }
 
     template <class Set>
     void query(Set&& set) {
         const Box shape = shots_[0];
-        const auto touching = [&](std::size_t i, int id) { return std::tuple(i == 0 && touch(shape, box_of(id)), 0, i); };
+        const auto touching = [&](std::size_t i, int id) {
+            return std::tuple(i == 0 && touch(shape, box_of(id)), 0, i);
+        };
         const Ids touched = expect("query", touching, [&] { hantei::query(set, shape, Hit{board_}); });
         board_ = start_;
         CHECK(hantei::query_any(set, shape) == !touched.empty());
 
-        const auto by_distance = [&](std::size_t i, int id) { return std::tuple(i == 0, hantei::distance(shape, box_of(id)), i); };
-        const Ids nearest = expect("k_nearest", by_distance, [&] { hantei::k_nearest(set, shape, cells, Hit{board_}); });
+        const auto by_distance = [&](std::size_t i, int id) {
+            return std::tuple(i == 0, hantei::distance(shape, box_of(id)), i);
+        };
+        const Ids nearest =
+            expect("k_nearest", by_distance, [&] { hantei::k_nearest(set, shape, cells, Hit{board_}); });
         board_ = start_;
         CHECK(id_of(hantei::nearest(set, shape).value().object) == nearest.at(0));
 
@@ -140,7 +153,8 @@ public:
             const auto impact = hantei::sweep(shape, step_, box_of(id));
             return std::tuple(i == 0 && impact, impact ? impact->time : 0, i);
         };
-        const Ids met = expect("raycast_all", by_time, [&] { hantei::raycast_all(set, shape, step_, Hit{board_}); });
+        const Ids met =
+            expect("raycast_all", by_time, [&] { hantei::raycast_all(set, shape, step_, Hit{board_}); });
         board_ = start_;
         const auto first = hantei::raycast(set, shape, step_);
         REQUIRE(first.has_value() == !met.empty());
@@ -159,10 +173,12 @@ public:
             const auto note = [&](const auto& cell, Point) { touched.push_back(id_of(cell)); };
             hantei::MoveOptions<float> how;
             how.up = {0, -1};
-            const auto moved = hantei::move_and_slide(hero, motion, how, hantei::on_touch(solids, note).motion(lift));
+            const auto moved =
+                hantei::move_and_slide(hero, motion, how, hantei::on_touch(solids, note).motion(lift));
             const Box end = hantei::translated(hero, moved.motion - lift);
             hantei::query_touching(solids, end, note);
-            return std::tuple(moved.motion, moved.on_floor, moved.is_stuck, hantei::fits(hero, solids), touched);
+            return std::tuple(moved.motion, moved.on_floor, moved.is_stuck, hantei::fits(hero, solids),
+                              touched);
         };
         CHECK((outcome(set) == outcome(cells_of(&board_))));
     }
@@ -172,7 +188,9 @@ private:
         const auto whole = [&](int low, int high) { return static_cast<float>(random_.between(low, high)); };
         return Box::from_xywh(whole(-5, 80), whole(-5, 48), whole(1, largest), whole(1, largest));
     }
-    Point any_step() { return {static_cast<float>(random_.between(-20, 20)), static_cast<float>(random_.between(-20, 20))}; }
+    Point any_step() {
+        return {static_cast<float>(random_.between(-20, 20)), static_cast<float>(random_.between(-20, 20))};
+    }
 
     // `turn(i, id)` says whether a shot hits a cell, and then what their call is ordered by.
     template <class Turn>
@@ -268,13 +286,17 @@ TEST_CASE("joined sets answer as one set of all their objects") {
 TEST_CASE("a callback may append to a member of a joined set, and not erase from it") {
     std::vector<std::vector<Cell>> layers{cells_of(nullptr, 0, 3), cells_of(nullptr, 3, 6)};
     const Box beam{0, 0, 100, 1};
-    const auto grow = [&](const Box&, const Cell&) { layers[1].resize(2 * layers[1].size(), {beam, -1, nullptr}); };
+    const auto grow = [&](const Box&, const Cell&) {
+        layers[1].resize(2 * layers[1].size(), {beam, -1, nullptr});
+    };
     CHECK(hantei::hitcheck(hantei::one(beam), hantei::joined(layers), grow).hits == 6);
     const auto erase = [&](const auto&... /*objects*/) { layers[1].pop_back(); };
-    CHECK(support::raises("shrank", [&] { hantei::hitcheck(hantei::one(beam), hantei::joined(layers), erase); }));
+    CHECK(support::raises("shrank",
+                          [&] { hantei::hitcheck(hantei::one(beam), hantei::joined(layers), erase); }));
     CHECK(support::raises("shrank", [&] { hantei::query(hantei::joined(layers), beam, erase); }));
 
-    std::list<std::list<Cell>> lists{{}, cells_of<std::list<Cell>>(nullptr, 0, 3), cells_of<std::list<Cell>>(nullptr, 3, 4)};
+    std::list<std::list<Cell>> lists{
+        {}, cells_of<std::list<Cell>>(nullptr, 0, 3), cells_of<std::list<Cell>>(nullptr, 3, 4)};
     CHECK(hantei::hitcheck_count_self(hantei::joined(lists)).hits == 3);
 }
 
@@ -294,8 +316,11 @@ TEST_CASE("layers of tiles join without seams, and a tile that is filtered out b
     };
     const Box sunk{7, -5, 12, 2};
     hantei::raycast_all(hantei::joined(every_other(0), every_other(1)), sunk, Point{},
-                        [](const hantei::Tile&, const hantei::Impact<float>& impact) { CHECK(impact.normal == Point{0, 1}); });
-    const auto first_only = hantei::filtered(upper, [](const hantei::Tile& tile) { return tile.column == 0; });
+                        [](const hantei::Tile&, const hantei::Impact<float>& impact) {
+                            CHECK(impact.normal == Point{0, 1});
+                        });
+    const auto first_only =
+        hantei::filtered(upper, [](const hantei::Tile& tile) { return tile.column == 0; });
     CHECK(hantei::raycast(first_only, sunk, Point{}).value().normal == Point{-1, 0});
 }
 
@@ -306,7 +331,9 @@ TEST_CASE("a tile map takes layers, and one motion") {
     CHECK(hantei::hitcheck_count(in_layer(2), hantei::view(map).layers(1U, 2U)).hits == 1);
     CHECK(hantei::hitcheck_count(in_layer(4), hantei::view(map).layers(1U, 2U)).hits == 0);
 
-    const auto sheared = hantei::view(map).motion([](const hantei::Tile& tile) { return Point{static_cast<float>(tile.row), 0}; });
+    const auto sheared = hantei::view(map).motion([](const hantei::Tile& tile) {
+        return Point{static_cast<float>(tile.row), 0};
+    });
     CHECK(support::raises("different motions", [&] { (void)hantei::fits(Box{1, 9, 2, 10}, sheared); }));
 }
 
@@ -331,7 +358,8 @@ TEST_CASE("a deleted member counts beside Traits that give only a hitbox") {
 
 TEST_CASE("an empty compound hits nothing, and is not counted") {
     using Attack = hantei::Compound<Box>;
-    const std::vector<std::variant<Box, Attack>> fighters{Attack{}, Attack{{0, 0, 1, 1}}, Attack{{1, 1, 0, 0}}};
+    const std::vector<std::variant<Box, Attack>> fighters{Attack{}, Attack{{0, 0, 1, 1}},
+                                                          Attack{{1, 1, 0, 0}}};
     const std::vector<Box> targets(2, Box{0, 0, 1, 1});
     const auto counts = [](const hantei::Result& result) { return std::pair(result.hits, result.invalid); };
     const auto ignore = [](const auto& /*object*/) {};

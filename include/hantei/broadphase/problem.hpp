@@ -134,7 +134,6 @@ struct BatchResult {
     // that row.
     PairSpan undelivered;
 };
-using Receipt = BatchResult;  // TEMPORARY
 
 using Receiver = FunctionRef<BatchResult(const Batch&)>;
 
@@ -227,6 +226,5 @@ struct Problem {
 
     HANTEI_DETAIL_INLINE bool layers_allow(Id i, Id j) const { return may_meet(a.layers[i], b.layers[j]); }
 };
-using Request = Problem;  // TEMPORARY
 
 }  // namespace hantei::detail

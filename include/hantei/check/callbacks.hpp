@@ -17,10 +17,11 @@ namespace hantei::detail {
 
 // The reader's objects if they have a flag that a callback could set, and otherwise void.
 template <class Reader, class Object = typename Reader::Object>
-using FlaggedObject = std::conditional_t<Reader::has_flag && std::is_class_v<Object> && !std::is_const_v<Object> &&
-                                             (std::is_lvalue_reference_v<decltype(const_ref<Reader>()[0])> ||
-                                              !std::is_same_v<Object, typename Reader::Element>),
-                                         Object, void>;
+using FlaggedObject =
+    std::conditional_t<Reader::has_flag && std::is_class_v<Object> && !std::is_const_v<Object> &&
+                           (std::is_lvalue_reference_v<decltype(const_ref<Reader>()[0])> ||
+                            !std::is_same_v<Object, typename Reader::Element>),
+                       Object, void>;
 
 template <class Parameter, class... Flagged>
 inline constexpr bool is_copy_of = (std::is_base_of_v<Parameter, Flagged> || ...);
@@ -87,7 +88,8 @@ private:
 // objects among them.
 template <class Callback, class... Readers, class... Args>
 constexpr bool require_no_copy(TypeList<Args...> /*arguments*/) {
-    using Finder = CopyFinder<Bare<Callback>, std::invoke_result_t<Callback&, Args...>, FlaggedObject<Readers>...>;
+    using Finder =
+        CopyFinder<Bare<Callback>, std::invoke_result_t<Callback&, Args...>, FlaggedObject<Readers>...>;
     static_assert(!Finder::template find<Args...>(),
                   "hantei: the callback takes an object by value, so it would flag a copy; take it as T&, "
                   "const T& or auto&");
@@ -96,10 +98,12 @@ constexpr bool require_no_copy(TypeList<Args...> /*arguments*/) {
 
 template <class Callback, class... Readers, class... Args>
 constexpr bool require_callback(TypeList<Args...> /*arguments*/) {
-    constexpr bool is_rule = std::is_same_v<Bare<Callback>, Edges>, is_callable = std::is_invocable_v<Callback&, Args...>;
-    static_assert(!is_rule,
-                  "hantei: an Edges stands in the place of a callback; it comes first in a free check, and in "
-                  "the constructor of a Checker or Tracker");
+    constexpr bool is_rule = std::is_same_v<Bare<Callback>, Edges>,
+                   is_callable = std::is_invocable_v<Callback&, Args...>;
+    static_assert(
+        !is_rule,
+        "hantei: an Edges stands in the place of a callback; it comes first in a free check, and in "
+        "the constructor of a Checker or Tracker");
     static_assert(is_rule || is_callable,
                   "hantei: the callback cannot take these objects; write [](A& a, B& b), in the order of the "
                   "sets (the other way round for a second callback), with references for pointers, const for "

@@ -103,9 +103,10 @@ public:
     /// round. Needs `<hantei/swept.hpp>`, and memory for every impact.
     ///
     /// A hitbox is where its object stands before the motion, which is named by `view(set).motion(...)` or in
-    /// `Traits` and is anything with an `x` and a `y`. One set may have none, and then stands still. Hitboxes that overlap at the start give time 0, also with no motion. An object whose motion
-    /// is NaN, infinite or beyond 1e60 is skipped and counted as invalid. With `Edges::open`, a shape that
-    /// slides along another or leaves it does not hit.
+    /// `Traits` and is anything with an `x` and a `y`. One set may have none, and then stands still. Hitboxes
+    /// that overlap at the start give time 0, also with no motion. An object whose motion is NaN, infinite or
+    /// beyond 1e60 is skipped and counted as invalid. With `Edges::open`, a shape that slides along another
+    /// or leaves it does not hit.
     ///
     /// The order is fixed before the first callback. At its turn a pair is swept again, as it is by then, and
     /// is skipped or delivered with that impact. An `a[i]` gets no more pairs once a callback has returned

@@ -8,23 +8,6 @@
 
 namespace hantei::detail {
 
-template <class Part, std::size_t N>
-struct IsEmpty<Compound<Part, N>> {
-    static bool of(const Compound<Part, N>& compound) {
-        for (const Part& part : compound) {
-            if (!is_empty(part)) return false;
-        }
-        return true;
-    }
-};
-
-template <class... Shapes>
-struct IsEmpty<std::variant<Shapes...>, Require<(compiles<EmptyTest, Shapes> || ...)>> {
-    static bool of(const std::variant<Shapes...>& variant) {
-        return !variant.valueless_by_exception() && std::visit([](const auto& held) { return is_empty(held); }, variant);
-    }
-};
-
 struct ContactTest : OverlapTest {
     template <class ReaderA, class A, class ReaderB, class B>
     HANTEI_DETAIL_INLINE std::optional<Contact<typename ReaderA::Coordinate>> operator()(

@@ -21,13 +21,11 @@ struct OverlapTest {
 
     template <class ReaderA, class ReaderB>
     HANTEI_DETAIL_INLINE Edges snapshot_edges() const {
-        return is_box<typename ReaderA::Hitbox> && is_box<typename ReaderB::Hitbox> ? edges
-                                                                                        : Edges::closed;
+        return is_box<typename ReaderA::Hitbox> && is_box<typename ReaderB::Hitbox> ? edges : Edges::closed;
     }
 
     template <class ReaderA, class A, class ReaderB, class B>
-    HANTEI_DETAIL_INLINE bool operator()(const ReaderA& reader_a, A& a, const ReaderB& reader_b,
-                                         B& b) const {
+    HANTEI_DETAIL_INLINE bool operator()(const ReaderA& reader_a, A& a, const ReaderB& reader_b, B& b) const {
         return hitboxes_overlap(reader_a.hitbox(a), reader_b.hitbox(b), edges);
     }
 };
@@ -51,7 +49,7 @@ struct Delivery {
     Rows rows{};
     std::uint64_t hits = 0;
 
-    HANTEI_DETAIL_NOINLINE Receipt operator()(const Batch& batch) {
+    HANTEI_DETAIL_NOINLINE BatchResult operator()(const Batch& batch) {
         HANTEI_DETAIL_ASSERT(batch.pairs.count > 0);
         // On a copy, the compiler knows that no callback changes these. Where it sees that none changes the
         // sets either, this first look at their sizes lets it drop all the later ones.
@@ -59,18 +57,18 @@ struct Delivery {
         own.a.require_intact();
         own.b.require_intact();
         const PairSpan pairs = batch.pairs;
-        Receipt receipt;
+        BatchResult outcome;
         if (std::is_same_v<Rows, LatestRow> && batch.is_sorted && pairs.i[0] == pairs.i[pairs.count - 1]) {
-            receipt.stops = !own.deliver_row(pairs.i[0], {pairs.j, pairs.count});
+            outcome.stops = !own.deliver_row(pairs.i[0], {pairs.j, pairs.count});
         } else {
-            own.deliver_scattered(pairs, batch.is_sorted, receipt);
+            own.deliver_scattered(pairs, batch.is_sorted, outcome);
         }
         a = own.a;
         b = own.b;
         rows = own.rows;
         hits = own.hits;
-        if constexpr (std::is_same_v<Rows, LatestRow>) receipt.closed_row = rows.latest;
-        return receipt;
+        if constexpr (std::is_same_v<Rows, LatestRow>) outcome.closed_row = rows.latest;
+        return outcome;
     }
 
     // With `i` fixed, all that concerns `a` can stay in registers. False once a callback has said stop.
@@ -98,7 +96,7 @@ private:
         return k;
     }
 
-    HANTEI_DETAIL_INLINE void deliver_scattered(const PairSpan& pairs, bool is_sorted, Receipt& receipt) {
+    HANTEI_DETAIL_INLINE void deliver_scattered(const PairSpan& pairs, bool is_sorted, BatchResult& outcome) {
         const bool may_miss_cache =
             larger(a.size(), b.size()) > least_prefetched_objects && pairs.count > prefetch_distance;
         const std::size_t prefetch_end = may_miss_cache ? pairs.count - prefetch_distance : 0;
@@ -121,10 +119,10 @@ private:
                 continue;  // Out of order, a callback may revive it before its next pair.
             }
             rows.close(i);
-            receipt.stops = flow == Flow::stop;
-            if (receipt.stops) return;
+            outcome.stops = flow == Flow::stop;
+            if (outcome.stops) return;
             if (!is_sorted) {
-                receipt.undelivered = pairs.slice(k, pairs.count);
+                outcome.undelivered = pairs.slice(k, pairs.count);
                 return;
             }
             k = next_open(pairs, k);

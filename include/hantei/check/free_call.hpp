@@ -15,8 +15,11 @@
     }                                                                                                       \
     template <class First, class... Args, detail::Require<!std::is_same_v<detail::Bare<First>, Edges>> = 0> \
     auto name(First&& first, Args&&... args) {                                                              \
-        constexpr bool has_edges = (std::is_same_v<detail::Bare<Args>, Edges> || ...); \
-        static_assert(!has_edges, "hantei: an Edges comes first in a check, before the sets"); \
-        if constexpr (has_edges) { return Result{}; } else { \
-        return Checker().name(std::forward<First>(first), std::forward<Args>(args)...); }                    \
+        constexpr bool has_edges = (std::is_same_v<detail::Bare<Args>, Edges> || ...);                      \
+        static_assert(!has_edges, "hantei: an Edges comes first in a check, before the sets");              \
+        if constexpr (has_edges) {                                                                          \
+            return Result{};                                                                                \
+        } else {                                                                                            \
+            return Checker().name(std::forward<First>(first), std::forward<Args>(args)...);                 \
+        }                                                                                                   \
     }

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "../core/block.hpp"
+#include "../core/memory.hpp"
 #include "ids.hpp"
 
 namespace hantei::detail {

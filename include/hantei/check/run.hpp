@@ -4,7 +4,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "../core/hit_buffer.hpp"
+#include "../core/scratch.hpp"
 #include "../core/sort.hpp"
 #include "callbacks.hpp"
 #include "candidates.hpp"
@@ -37,7 +37,8 @@ struct ObjectProbe {
 // Calls `visit(probe)` for each object of a set, with the box that it had at the start, until that returns
 // false. It counts all those that are invalid. The box of an `IsSingle` object needs no snapshot.
 template <class Bounds, bool IsSingle, class Reader, class Visit>
-HANTEI_DETAIL_INLINE InvalidCount for_each_probe(const Reader& reader, [[maybe_unused]] Scratch& scratch, Visit visit) {
+HANTEI_DETAIL_INLINE InvalidCount for_each_probe(const Reader& reader, [[maybe_unused]] Scratch& scratch,
+                                                 Visit visit) {
     using T = typename Reader::Coordinate;
     InvalidCount invalid;
     bool goes_on = true;
@@ -50,11 +51,13 @@ HANTEI_DETAIL_INLINE InvalidCount for_each_probe(const Reader& reader, [[maybe_u
         if (auto&& element = reader[0]; !reader.is_gone(element)) offer(0, Bounds{}(reader, element));
     } else {
         const Source<T> set = source_of<Bounds>(reader);
-        Arena arena = scratch.take(Purpose::snapshots, bytes_for<Aabb<T>>(set.size) + bytes_for<Id>(set.size));
+        Arena arena =
+            scratch.take(Purpose::snapshots, bytes_for<Aabb<T>>(set.size) + bytes_for<Id>(set.size));
         Aabb<T>* const boxes = arena.take<Aabb<T>>(set.size);
         Id* const ids = arena.take<Id>(set.size);
         const std::size_t count = set.size == 0 ? 0 : set.read(set.set, 0, set.size, boxes, ids, nullptr);
-        for (std::size_t k = 0; k < count; ++k) offer(count == set.size ? static_cast<Id>(k) : ids[k], boxes[k]);
+        for (std::size_t k = 0; k < count; ++k)
+            offer(count == set.size ? static_cast<Id>(k) : ids[k], boxes[k]);
     }
     return invalid;
 }
@@ -94,8 +97,10 @@ public:
             search_second(delivery, result);
         } else if constexpr (has_two && ReaderA::structure == Structure::grid) {
             search_first(delivery, result);
-        } else if constexpr (has_two && ReaderA::structure == Structure::none && ReaderB::structure == Structure::index) {
-            a_.size() == 1 && !context_.hooks ? search_second(delivery, result) : join(delivery, order, result);
+        } else if constexpr (has_two && ReaderA::structure == Structure::none &&
+                             ReaderB::structure == Structure::index) {
+            a_.size() == 1 && !context_.hooks ? search_second(delivery, result)
+                                              : join(delivery, order, result);
         } else {
             join(delivery, order, result);
         }
@@ -123,7 +128,9 @@ private:
             });
             return goes_on;
         };
-        report_invalid(for_each_probe<Bounds, ReaderB::structure == Structure::index>(a_, scratch_, search_for), 0, result);
+        report_invalid(
+            for_each_probe<Bounds, ReaderB::structure == Structure::index>(a_, scratch_, search_for), 0,
+            result);
         report_invalid(search.invalid(), 1, result);
         given.hits = delivery.hits;
     }
@@ -131,7 +138,8 @@ private:
     // A search knows neither layers nor any but the closed rule, and the first callback must not turn the
     // other candidates into hits.
     template <class AnyDelivery, class Probe>
-    HANTEI_DETAIL_INLINE static Span<Id> keep_hits(const AnyDelivery& delivery, const Probe& probe, Span<Id> ids) {
+    HANTEI_DETAIL_INLINE static Span<Id> keep_hits(const AnyDelivery& delivery, const Probe& probe,
+                                                   Span<Id> ids) {
         const Edges edges = delivery.test.template snapshot_edges<ReaderA, ReaderB>();
         if (!ReaderA::has_layers && !ReaderB::has_layers && edges == Edges::closed) return ids;
         auto&& own = delivery.a[probe.id];
@@ -139,7 +147,8 @@ private:
         return keep_if(ids, [&, layers = delivery.a.layers(own)](Id j) {
             auto&& element = delivery.b[j];
             return !delivery.b.is_absent(element) && may_meet(layers, delivery.b.layers(element)) &&
-                   (edges == Edges::closed || boxes_overlap(probe.box, HitboxBounds{}(delivery.b, element), edges));
+                   (edges == Edges::closed ||
+                    boxes_overlap(probe.box, HitboxBounds{}(delivery.b, element), edges));
         });
     }
 
@@ -168,21 +177,21 @@ private:
     HANTEI_DETAIL_INLINE void join(AnyDelivery& delivery, Order order, Result& result) {
         using Bounds = BoundsOf<AnyDelivery>;
         const Source<T> a = source_of<Bounds>(a_), b = source_of<Bounds>(b_);
-        Request request{Pairs, delivery.test.template snapshot_edges<ReaderA, ReaderB>(), order == Order::loop,
-                        nullptr, nullptr};
-        if constexpr (ReaderA::has_layers || ReaderB::has_layers) request.join_by_layers = &join_by_layers;
+        Problem problem{Pairs, delivery.test.template snapshot_edges<ReaderA, ReaderB>(),
+                        order == Order::loop};
+        if constexpr (ReaderA::has_layers || ReaderB::has_layers) problem.join_by_layers = &join_by_layers;
         if constexpr (Bounds::template has_band<ReaderA> || Bounds::template has_band<ReaderB>) {
-            if (a.read_band || b.read_band) request.in_pieces = &search_in_pieces;
+            if (a.read_band || b.read_band) problem.in_pieces = &search_in_pieces;
         }
         const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
         const Settings settings = context_.settings();
         bool is_done = false;
         if constexpr (Pairs == Pairing::two_sets &&
                       (ReaderA::structure == Structure::index || ReaderB::structure == Structure::index))
-            is_done = Candidates<T>::look_up(settings, TakeScratch(&take), a, b, request, Receiver(&delivery),
+            is_done = Candidates<T>::look_up(settings, TakeScratch(&take), a, b, problem, Receiver(&delivery),
                                              result);
         if (!is_done)
-            Candidates<T>::find(settings, TakeScratch(&take), a, b, request, Receiver(&delivery), result);
+            Candidates<T>::find(settings, TakeScratch(&take), a, b, problem, Receiver(&delivery), result);
     }
 
     template <class Set>
@@ -216,7 +225,8 @@ using FoundBy = decltype(std::declval<const Test&>()(
 template <class Test, class A, class B, class Shot, class Hit>
 constexpr bool require_check() {
     if constexpr (require_sets<A, B>()) {
-        return Callbacks<Shot, Hit>::template require_callable<ReaderOf<A>, ReaderOf<B>, FoundBy<Test, A, B>>();
+        return Callbacks<Shot, Hit>::template require_callable<ReaderOf<A>, ReaderOf<B>,
+                                                               FoundBy<Test, A, B>>();
     } else {
         return false;
     }

@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include "../broadphase/problem.hpp"
-#include "../core/hit_buffer.hpp"
+#include "../core/scratch.hpp"
 #include "../sets/reader.hpp"
 
 namespace hantei::detail {

@@ -14,8 +14,7 @@
 namespace hantei::detail {
 
 template <class Reader>
-using MotionOf =
-    decltype(std::declval<const Reader&>().motion(std::declval<typename Reader::Element&>()));
+using MotionOf = decltype(std::declval<const Reader&>().motion(std::declval<typename Reader::Element&>()));
 template <class Motion>
 using HasXy = decltype(static_cast<double>(raw_value(std::declval<Motion>().x)),
                        static_cast<double>(raw_value(std::declval<Motion>().y)));
@@ -35,7 +34,8 @@ constexpr bool require_motion() {
 }
 
 template <class Reader, class Element, class F = Real<typename Reader::Coordinate>>
-HANTEI_DETAIL_INLINE Vec2<F> motion_of([[maybe_unused]] const Reader& reader, [[maybe_unused]] Element& element) {
+HANTEI_DETAIL_INLINE Vec2<F> motion_of([[maybe_unused]] const Reader& reader,
+                                       [[maybe_unused]] Element& element) {
     if constexpr (Reader::has_motion) {
         const auto motion = reader.motion(element);
         return {static_cast<F>(raw_value(motion.x)), static_cast<F>(raw_value(motion.y))};
@@ -50,7 +50,7 @@ struct SweptBounds {
 
     template <class Reader, class Element>
     HANTEI_DETAIL_INLINE Aabb<typename Reader::Coordinate> operator()(const Reader& reader,
-                                                                        Element& element) const {
+                                                                      Element& element) const {
         if constexpr (Reader::has_motion) {
             return detail::swept_bounds(reader.hitbox(element), motion_of(reader, element));
         } else {
@@ -198,7 +198,8 @@ struct Extension<Feature::swept, Pairs> {
     static Result deliver(Check<Pairs, A, B>& check, const AnyTest& test, const Action& action) {
         using F = Real<typename ReaderOf<A>::Coordinate>;
         HitBuffer<Scored<F>> impacts(check.scratch());
-        Delivery<Ahead<ReaderOf<A>>, Ahead<ReaderOf<B>>, SweepTest<true>, KeepImpact<F>> finding{{check.a()}, {check.b()}, {test.edges}, {impacts}};
+        Delivery<Ahead<ReaderOf<A>>, Ahead<ReaderOf<B>>, SweepTest<true>, KeepImpact<F>> finding{
+            {check.a()}, {check.b()}, {test.edges}, {impacts}};
         Result result = check.feed(finding, Order::loop);
         sort_by_time(impacts);
 

@@ -44,12 +44,15 @@ struct FilteredTest : Test {
     HANTEI_DETAIL_INLINE auto operator()(const ReaderA& reader_a, A& a, const ReaderB& reader_b, B& b) const {
         auto found = Test::operator()(reader_a, a, reader_b, b);
         if constexpr (is_given<Keep>) {
-            constexpr bool is_filter = std::is_invocable_r_v<bool, Keep&, decltype(object_of(a)), decltype(object_of(b))>;
-            static_assert(is_filter,
-                          "hantei: a Tracker's filter must take the two objects and give a bool, and its Edges "
-                          "go to its constructor; write [](const A& a, const B& b) { return ...; }");
+            constexpr bool is_filter =
+                std::is_invocable_r_v<bool, Keep&, decltype(object_of(a)), decltype(object_of(b))>;
+            static_assert(
+                is_filter,
+                "hantei: a Tracker's filter must take the two objects and give a bool, and its Edges "
+                "go to its constructor; write [](const A& a, const B& b) { return ...; }");
             if constexpr (is_filter) {
-                if (found && !is_null_callback(keep) && !std::invoke(keep, object_of(a), object_of(b))) found = {};
+                if (found && !is_null_callback(keep) && !std::invoke(keep, object_of(a), object_of(b)))
+                    found = {};
                 reader_a.require_unchanged();
                 reader_b.require_unchanged();
             }
@@ -69,7 +72,8 @@ struct Extension<Feature::overlaps, Pairs> {
     }
 
     template <class A, class B, class AnyTest, class Action>
-    HANTEI_DETAIL_INLINE static Result deliver(Check<Pairs, A, B>& check, const AnyTest& test, const Action& action) {
+    HANTEI_DETAIL_INLINE static Result deliver(Check<Pairs, A, B>& check, const AnyTest& test,
+                                               const Action& action) {
         return check.run(test, action, Order::loop);
     }
 };
@@ -97,7 +101,9 @@ public:
         const PairTable* table = nullptr;
         std::size_t place = 0;
 
-        value_type operator*() const { return {from_word<IdA>((*table)[place].a), from_word<IdB>((*table)[place].b)}; }
+        value_type operator*() const {
+            return {from_word<IdA>((*table)[place].a), from_word<IdB>((*table)[place].b)};
+        }
         Iterator& operator++() { return place = table->next_from(place + 1), *this; }
         Iterator operator++(int) { return std::exchange(*this, std::next(*this)); }
         bool operator==(const Iterator& other) const { return place == other.place; }
@@ -177,8 +183,8 @@ public:
     /// remembered pairs that were not delivered: parted, flagged, erased, or skipped by `Flow::next_object`.
     /// Any of the three may be `nullptr`. `hits` counts enters and stays.
     ///
-    /// `keep(a[i], b[j])`, which must be pure, is asked at each pair's turn. A pair for which it is false counts
-    /// as parted: a hero who jumps over a fire leaves it.
+    /// `keep(a[i], b[j])`, which must be pure, is asked at each pair's turn. A pair for which it is false
+    /// counts as parted: a hero who jumps over a fire leaves it.
     ///
     /// `Flow::stop` or an exception ends the update at once. The pairs that it did not reach stay remembered,
     /// and the next update decides on them.
@@ -229,12 +235,14 @@ public:
     /// Whether this pair is one of them. After `update_self` the order of the ids does not matter.
     bool contains(IdA a, IdB b) const { return pairs_.contains(entry(a, b, is_one_set_ == true)); }
 
-    /// Those pairs, in the order of their enters, to save or to send: a forward range of `std::pair<IdA, IdB>`
-    /// with a `size()`. It lasts until the tracker next changes.
-    [[nodiscard]] detail::TrackedPairs<IdA, IdB> pairs() const { return detail::TrackedPairs<IdA, IdB>(pairs_); }
+    /// Those pairs, in the order of their enters, to save or to send: a forward range of `std::pair<IdA,
+    /// IdB>` with a `size()`. It lasts until the tracker next changes.
+    [[nodiscard]] detail::TrackedPairs<IdA, IdB> pairs() const {
+        return detail::TrackedPairs<IdA, IdB>(pairs_);
+    }
 
-    /// Replaces the remembered pairs, without any event. Given what `pairs()` held, the tracker then gives the
-    /// events that its source would have. It takes any range of pairs or structs of two ids. A pair that
+    /// Replaces the remembered pairs, without any event. Given what `pairs()` held, the tracker then gives
+    /// the events that its source would have. It takes any range of pairs or structs of two ids. A pair that
     /// comes twice raises `Error`, and if anything is thrown the tracker is as it was.
     template <class Range = std::initializer_list<std::pair<IdA, IdB>>>
     void assign(const Range& saved) {
@@ -289,7 +297,8 @@ private:
                           detail::require_ids<IdB, detail::ReaderOf<B>>()) {
                 const Busy busy(*this);
                 bool has_stopped = false;
-                const Result result = give_enters_and_stays<Kind, Pairs>(a, b, enter, stay, keep, has_stopped);
+                const Result result =
+                    give_enters_and_stays<Kind, Pairs>(a, b, enter, stay, keep, has_stopped);
                 if (!has_stopped) give_exits(exit);
                 return result;
             }
@@ -297,7 +306,8 @@ private:
         return {};
     }
 
-    template <detail::Feature Kind, detail::Pairing Pairs, class A, class B, class Enter, class Stay, class Keep>
+    template <detail::Feature Kind, detail::Pairing Pairs, class A, class B, class Enter, class Stay,
+              class Keep>
     Result give_enters_and_stays(A& a, B& b, Enter& enter, Stay& stay, Keep& keep, bool& has_stopped) {
         constexpr bool is_one_set = Pairs == detail::Pairing::self;
         if (size() > 0 && is_one_set_ && *is_one_set_ != is_one_set)
@@ -308,12 +318,10 @@ private:
 
         detail::Check<Pairs, A, B> pass(context_, a, b);
         detail::require_distinct_ids<IdA>(pass.a(), pass.scratch());
-        if constexpr (!is_one_set)
-            detail::require_distinct_ids<IdB>(pass.b(), pass.scratch());
+        if constexpr (!is_one_set) detail::require_distinct_ids<IdB>(pass.b(), pass.scratch());
         pairs_.start_round();
 
-        const auto give = [&](auto& reader_a, detail::Id i, auto& reader_b, detail::Id j,
-                              const auto& found) {
+        const auto give = [&](auto& reader_a, detail::Id i, auto& reader_b, detail::Id j, const auto& found) {
             auto&& element_a = reader_a[i];
             auto&& element_b = reader_b[j];
             const auto pair = entry(IdA{reader_a.id(element_a)}, IdB{reader_b.id(element_b)}, is_one_set);
@@ -325,7 +333,8 @@ private:
             return flow;
         };
         using Method = detail::Extension<Kind, Pairs>;
-        return Method::deliver(pass, detail::FilteredTest<typename Method::Test, Keep>{{options().edges}, keep}, give);
+        return Method::deliver(
+            pass, detail::FilteredTest<typename Method::Test, Keep>{{options().edges}, keep}, give);
     }
 
     template <class Exit>

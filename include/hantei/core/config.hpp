@@ -4,8 +4,8 @@
 #include <cstdint>  // Also for the macros that name the C library.
 
 /// The library's version, for `#if`.
-#define HANTEI_VERSION_MAJOR 1
-#define HANTEI_VERSION_MINOR 1
+#define HANTEI_VERSION_MAJOR 2
+#define HANTEI_VERSION_MINOR 0
 #define HANTEI_VERSION_PATCH 0
 
 // With GCC and Clang forced inlining also holds at -O0, which is what keeps debug builds playable. The tests

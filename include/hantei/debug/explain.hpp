@@ -32,12 +32,14 @@ struct Suspect {
         constexpr bool is_tile = Reader::structure == Structure::grid;
         const std::string subject = std::string("the ") + name;
         if (!reader.has(element))
-            return subject + (is_tile ? " object is an empty tile" : " object is null, which counts as deleted");
+            return subject +
+                   (is_tile ? " object is an empty tile" : " object is null, which counts as deleted");
         if (reader.is_deleted(element)) return subject + " object is deleted";
         if (!reader.keeps(element)) return subject + " object is filtered out";
         if (reader.is_absent(element)) return subject + " hitbox has no parts";
         if constexpr (!is_tile) {
-            if (!hantei::is_valid(hitbox())) return subject + " hitbox is invalid: " + hantei::to_string(hitbox());
+            if (!hantei::is_valid(hitbox()))
+                return subject + " hitbox is invalid: " + hantei::to_string(hitbox());
         }
         return {};
     }
@@ -117,7 +119,8 @@ std::string describe_at(const char* name, Set& set, std::size_t position, const 
     std::string text;
     const auto reader = detail::reader_of(set);
     reader.for_each(position, [&](std::size_t /*k*/, auto& element) {
-        text = describe(Suspect<Bare<decltype(reader)>, std::remove_reference_t<decltype(element)>>{name, reader, element});
+        text = describe(Suspect<Bare<decltype(reader)>, std::remove_reference_t<decltype(element)>>{
+            name, reader, element});
         return false;
     });
     if (text.empty())

@@ -153,7 +153,8 @@ void add_set(Picture& picture, std::size_t number, Set& set) {
         const auto add_member = [&](const auto& reader, Id /*member*/) {
             return reader.for_each(0, [&](std::size_t k, auto& element) {
                 if constexpr (require_number<typename Bare<decltype(reader)>::Coordinate>())
-                    detail::add_element(picture, number, name + ", object " + number_text(k), reader, element);
+                    detail::add_element(picture, number, name + ", object " + number_text(k), reader,
+                                        element);
                 return true;
             });
         };

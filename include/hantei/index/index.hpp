@@ -73,7 +73,8 @@ struct IndexReader : Inner {
     HANTEI_DETAIL_INLINE void require_unchanged() const {
         if (*revision != revision_at_start)
             fail(
-                "hantei: an Index was updated, rebuilt or moved during a call that uses it; do that after the "
+                "hantei: an Index was updated, rebuilt or moved during a call that uses it; do that after "
+                "the "
                 "call");
     }
 
@@ -205,7 +206,8 @@ public:
             if (now.is_absent(element)) return detail::is_absent(data.keys[k]);
             const Aabb<T> box = detail::HitboxBounds{}(now, element);
             if (!detail::is_valid_box(box)) return detail::is_invalid(data.keys[k]);
-            return data.keys[k].x1 <= data.keys[k].x2 && detail::are_alike(box, data.boxes()[static_cast<detail::Id>(k)]) &&
+            return data.keys[k].x1 <= data.keys[k].x2 &&
+                   detail::are_alike(box, data.boxes()[static_cast<detail::Id>(k)]) &&
                    (!Reader::has_layers || now.layers(element) == data.layers[k]);
         });
     }
@@ -313,15 +315,16 @@ Index(Set&&, const Memory&) -> Index<detail::Indexable<Set>>;
 /// assigned, and so can a level that has one. The objects are read by their own members or `Traits`. As with
 /// any `Index`, calls give them to callbacks as mutable even if the index is const.
 ///
-/// A copy takes a snapshot of its own, from the `Memory` of its source. One that was moved from is an index of
-/// nothing until `rebuild`.
+/// A copy takes a snapshot of its own, from the `Memory` of its source. One that was moved from is an index
+/// of nothing until `rebuild`.
 template <class Container>
 class OwningIndex : public Index<Container> {
     using Base = Index<Container>;
 
 public:
     OwningIndex() : OwningIndex(Container{}) {}
-    explicit OwningIndex(Container objects, const Memory& memory = {}) : Base(memory), objects_(std::move(objects)) {
+    explicit OwningIndex(Container objects, const Memory& memory = {})
+        : Base(memory), objects_(std::move(objects)) {
         rebuild();
     }
 
@@ -332,7 +335,9 @@ public:
     }
 
     /// If it throws, this is as it was.
-    OwningIndex& operator=(const OwningIndex& other) { return *this = OwningIndex(other.objects_, this->memory_); }
+    OwningIndex& operator=(const OwningIndex& other) {
+        return *this = OwningIndex(other.objects_, this->memory_);
+    }
     OwningIndex& operator=(OwningIndex&& other) noexcept(std::is_nothrow_move_assignable_v<Container>) {
         if (this == &other) return *this;
         objects_ = std::move(other.objects_);

@@ -65,21 +65,6 @@ public:
         for (; data_.size > size; --data_.size) replace(static_cast<Id>(data_.size - 1), nullptr);
     }
 
-    // Whether a set of this one's size has other boxes than the snapshot.
-    bool differs_from(const Source<T>& set) const {
-        for (Id id = 0; id < data_.size; ++id) {
-            const OneBox read(set, id, nullptr);
-            const Aabb<T>* const box = read.box();
-            const KeyBox& keys = data_.keys[id];
-            if (!box || !is_valid_box(*box)) {
-                if (box ? !is_invalid(keys) : !is_absent(keys)) return true;
-            } else if (keys.x1 > keys.x2 || !are_alike(*box, data_.boxes()[id])) {
-                return true;
-            }
-        }
-        return false;
-    }
-
 private:
     static constexpr bool keeps_exact = !has_exact_keys<T>;
     static constexpr std::size_t growth_divisor = 4;

@@ -1,16 +1,15 @@
-// Searches an Index, by the interface in query/search.hpp. Its lookup finds the objects of its snapshot, and a
-// scan those that were appended since.
+// Searches an Index, by the interface in query/search.hpp. Its lookup finds the objects of its snapshot, and
+// a scan those that were appended since.
 #pragma once
 
 #include <cstddef>
 
 #include "../core/bits.hpp"
-#include "../core/lazy.hpp"
+#include "../core/scratch.hpp"
 #include "../query/search.hpp"
-#include "../snapshot/index_data.hpp"
+#include "../snapshot/snapshot.hpp"
 #include "api.hpp"
 #include "best_first.hpp"
-#include "lower_bounds.hpp"
 
 namespace hantei::detail {
 
@@ -27,7 +26,8 @@ public:
           rest_(reader, indexed()) {}
 
     HANTEI_DETAIL_INLINE InvalidCount invalid() const {
-        return {invalid_.count + rest_.invalid().count, (invalid_.count > 0 ? invalid_ : rest_.invalid()).first};
+        return {invalid_.count + rest_.invalid().count,
+                (invalid_.count > 0 ? invalid_ : rest_.invalid()).first};
     }
 
     template <class Probe, class Visit>
@@ -39,17 +39,21 @@ public:
 
     template <class Probe, class Visit>
     HANTEI_DETAIL_INLINE bool within(const Probe& probe, const Real<T>& limit, Visit visit) {
-        return (!index_ || best_first(probe, limit, visit)) && (!has_rest() || within_rest(probe, limit, visit));
+        return (!index_ || best_first(probe, limit, visit)) &&
+               (!has_rest() || within_rest(probe, limit, visit));
     }
 
     template <class Probe, class GetScratch, class Deliver>
     HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, GetScratch& scratch, Deliver deliver) {
         Id few[most_few + 1];
         Span<Id> ids{few, most_few + 1};
-        if (HANTEI_DETAIL_LIKELY(index_ && !has_rest())) ids.size = find_few(*index_->lookup, index_->map.keys_of(probe.box), few);
+        if (HANTEI_DETAIL_LIKELY(index_ && !has_rest()))
+            ids.size = find_few(*index_->lookup, index_->map.keys_of(probe.box), few);
         Lazy<HitBuffer<Id>> many;
-        if (HANTEI_DETAIL_UNLIKELY(ids.size > most_few)) ids = find_many(probe, many.get(scratch()), scratch());
-        if constexpr (!has_exact_keys<T>) ids = keep_if(ids, [&](Id j) { return j >= indexed() || touches(probe.box, j); });
+        if (HANTEI_DETAIL_UNLIKELY(ids.size > most_few))
+            ids = find_many(probe, many.get(scratch()), scratch());
+        if constexpr (!has_exact_keys<T>)
+            ids = keep_if(ids, [&](Id j) { return j >= indexed() || touches(probe.box, j); });
         if (reader_.size() >= least_prefetched_objects) {
             for (const Id j : Span<Id>{ids.data, smaller(ids.size, most_prefetched)}) reader_.prefetch(j);
         }
@@ -90,11 +94,14 @@ private:
     }
 
     // Ranks do not keep a diagonal straight.
-    HANTEI_DETAIL_INLINE Band usable(const Band& band) const { return index_->map.has_table() ? Band{} : band; }
+    HANTEI_DETAIL_INLINE Band usable(const Band& band) const {
+        return index_->map.has_table() ? Band{} : band;
+    }
 
     // Calls `visit(j)` until that returns false, and returns whether it never did.
     template <class Visit>
-    HANTEI_DETAIL_INLINE bool find(Among among, const KeyBox& keys, const Band& band, const Visit& visit) const {
+    HANTEI_DETAIL_INLINE bool find(Among among, const KeyBox& keys, const Band& band,
+                                   const Visit& visit) const {
         bool goes_on = true;
         const auto each = [&](Span<const Id> ids) {
             for (std::size_t k = 0; goes_on && k < ids.size; ++k) goes_on = visit(ids[k]);
@@ -114,7 +121,8 @@ private:
             find_touching(*index_->lookup, Among::all, index_->map.keys_of(probe.box), usable(probe.band()),
                           IdVisitor(&append));
         const Span<Id> ids = out.items();
-        if (ids.size > 1) sort_ids(ids, indexed(), scratch.take(Purpose::work, LookupSizes::for_sorting(ids.size)));
+        if (ids.size > 1)
+            sort_ids(ids, indexed(), scratch.take(Purpose::work, LookupSizes::for_sorting(ids.size)));
         rest_.append_overlaps(probe, out);
         return out.items();
     }

@@ -65,11 +65,10 @@ public:
     using T = ShapeCoordinate<Shape>;
     using R = Raw<T>;
 
-    HANTEI_DETAIL_INLINE Body(const Shape& shape, const Aabb<R>& box, const Vec2d& up)
+    HANTEI_DETAIL_INLINE Body(const Shape& shape, const Aabb<R>& box)
         : shape_(shape),
           box_(box),
-          extent_{difference<double>(box.x2, box.x1), difference<double>(box.y2, box.y1)},
-          up_(up) {}
+          extent_{difference<double>(box.x2, box.x1), difference<double>(box.y2, box.y1)} {}
 
     HANTEI_DETAIL_INLINE const Vec2d& extent() const { return extent_; }
 
@@ -125,7 +124,7 @@ private:
 
     HANTEI_DETAIL_NOINLINE void meet_edges(const EdgeTree<R>& tree, const Aabb<R>& window, const Owner& owner,
                                            Collector& collector) const {
-        if (tree.is_filled() && (!owner.is_one_way || up_ == Vec2d{})) {
+        if (tree.is_filled() && owner.top == Vec2d{}) {
             const Place& probe = collector.request.probe;
             if (tree.encloses(middle() + vec2_cast<Precise<R>>(probe.at - owner.motion * probe.time))) {
                 // The shape is passing through a one-way outline, whose edges must not hold it from within.
@@ -134,7 +133,7 @@ private:
             }
         }
         tree.for_each_edge(search_box(window), [&](const auto& edge) {
-            if (!owner.is_one_way || can_hold(tree, edge.segment()))
+            if (!owner.is_one_way || can_hold(tree, edge.segment(), owner.top))
                 meet_form(edge.segment(), owner, collector);
             return !collector.is_full();
         });
@@ -142,10 +141,10 @@ private:
 
     // The underside of a one-way outline, or an edge within it, must not hold a shape that is passing
     // through.
-    bool can_hold(const EdgeTree<R>& tree, const Segment<R>& side) const {
+    static bool can_hold(const EdgeTree<R>& tree, const Segment<R>& side, const Vec2d& top) {
         using F = Precise<R>;
         const auto faces_down = [&](const Edge<F>& edge) {
-            return !edge.is_two_sided && dot(edge.normal, vec2_cast<F>(up_)) < 0;
+            return !edge.is_two_sided && dot(edge.normal, vec2_cast<F>(top)) < 0;
         };
         return !tree.is_filled() ||
                !Boundary<R>({nullptr, &tree})
@@ -209,7 +208,7 @@ private:
 
     const Shape& shape_;
     Aabb<R> box_;
-    Vec2d extent_, up_;
+    Vec2d extent_;
 };
 
 }  // namespace hantei::detail::mover

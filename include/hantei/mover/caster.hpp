@@ -50,6 +50,7 @@ struct Surface : Owner {
     }
 };
 
+// What the one-way objects that face as a floor does will do. All others hold.
 enum class OneWays { hold, yield };
 
 // Each stage of a move derives from this, and adds its own rules.
@@ -106,17 +107,17 @@ public:
     }
 
 protected:
-    // Whether a surface that faces this way can be the top of a one-way obstacle. Without an `up` any can.
-    bool is_top(const Vec2d& normal, bool is_side_of_solid) const {
-        return !slopes_.has_up() || slopes_.is_floor(normal) ||
-               (is_side_of_solid && slopes_.height(normal) > move_rounding);
+    // Whether a surface that faces this way can be the top of a one-way object.
+    bool is_top(const Owner& owner, const Vec2d& normal, bool is_side_of_solid) const {
+        return owner.top == Vec2d{} || slopes_.faces(normal, owner.top) ||
+               (is_side_of_solid && dot(normal, owner.top) > move_rounding);
     }
 
     // Whether a one-way obstacle holds the shape by this face. It does not if the shape is passing through a
     // neighbour, and the face may be where the two are joined. A solid is joined only to solids.
     HANTEI_DETAIL_NOINLINE bool holds(const Obstacle& obstacle, const Place& place, const Face& face) const {
-        if (!is_top(face.normal, face.is_of_q)) return false;
-        if (face.is_of_q && slopes_.has_up()) return true;
+        if (!is_top(obstacle, face.normal, face.is_of_q)) return false;
+        if (face.is_of_q && obstacle.top != Vec2d{}) return true;
         // The obstacles that meet this box are those whose solids' boxes touch this one's.
         const Vec2d inset = scene().extent - Vec2d{tolerance_.touch, tolerance_.touch};
         const Aabb<double> own{obstacle.box.x1 + inset.x, obstacle.box.y1 + inset.y,
@@ -136,8 +137,8 @@ protected:
 
     HANTEI_DETAIL_INLINE const Scene& scene() const { return around_.scene(); }
     HANTEI_DETAIL_INLINE bool is_whole() const { return scene().numbers == Numbers::whole; }
-    HANTEI_DETAIL_INLINE bool counts(const Obstacle& obstacle) const {
-        return !obstacle.is_one_way || one_ways_ == OneWays::hold;
+    HANTEI_DETAIL_INLINE bool counts(const Owner& owner) const {
+        return !owner.is_one_way || one_ways_ == OneWays::hold || !slopes_.is_floor(owner.top);
     }
 
     // Makes a face of the obstacle the best surface, if it blocks the step at once and comes before that.
@@ -254,7 +255,7 @@ private:
             const Vec2d left = turned_left(face.normal);
             const Vec2d inward = dot(left, point - face.from) < dot(left, face.to - point) ? left : -left;
             const bool is_buried = around_.any_at(step.from, [&](const Obstacle& other, const Vec2d&) {
-                return (!other.is_one_way || !slopes_.has_up()) &&
+                return (!other.is_one_way || other.top == Vec2d{}) &&
                        proximity_of(other, {step.from, inward, 0}).kind > Proximity::apart;
             });
             // A floor comes first, so that the very end of a ledge holds. Then comes the face that the shape

@@ -64,7 +64,8 @@ private:
             });
             if (widest < 0 || widest > tolerance_.touch) continue;
             const Face face = obstacle.face(touched);
-            if (!slopes_.is_floor(face.normal) || (obstacle.is_one_way && !face.is_of_q)) return false;
+            if (!slopes_.is_floor(face.normal)) return false;
+            if (obstacle.is_one_way && !(face.is_of_q && is_top(obstacle, face.normal, true))) return false;
             // A motion that leaves a falling floor is put back on it only by the snap.
             if (dot(motion, face.normal) > times(request_.snap, slopes_.height(face.normal))) return false;
             const Vec2d end = along_floor(motion, face.normal, slopes_.up()),
@@ -106,8 +107,7 @@ public:
           request_(request),
           report_(report),
           around_(scene),
-          caster_(around_, request.slopes,
-                  request.slopes.has_up() && !request.drop_through ? OneWays::hold : OneWays::yield),
+          caster_(around_, request.slopes, request.drop_through ? OneWays::yield : OneWays::hold),
           log_(caster_) {}
 
     HANTEI_DETAIL_INLINE void run(MoveOutcome& outcome) {

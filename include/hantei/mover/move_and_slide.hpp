@@ -34,7 +34,7 @@ struct MoveOptions {
     /// may climb `r (1 - cos max_slope)` more. One-way ledges are not climbed.
     T step_height = detail::from_raw<T>(0);
 
-    /// One-way surfaces do not hold. One frame of it is enough to leave one.
+    /// One-way floors do not hold. One frame of it is enough to leave one.
     bool drop_through = false;
 
     /// How far a shape that starts inside a solid may be pushed, through anything. A large one finds a free
@@ -134,8 +134,8 @@ HANTEI_DETAIL_RELEASE_INLINE bool are_valid(const MoveOptions<T>& how) {
            is_length(how.step_height) && (!how.max_push_out || is_length(*how.max_push_out));
 }
 
-// Tells the callbacks of `on_touch`. One of them may delete the object, or append to its set, so each finds it
-// anew.
+// Tells the callbacks of `on_touch`. One of them may delete the object, or append to its set, so each finds
+// it anew.
 template <class AnySolids, class Normal>
 void report_touch(const AnySolids& solids, std::uint64_t object, const Normal& normal) {
     solids.for_each([&](auto reader, Id number) {
@@ -144,7 +144,8 @@ void report_touch(const AnySolids& solids, std::uint64_t object, const Normal& n
         reader.for_each_on_touch([&](auto& callback) {
             if constexpr (require_touch_callback<Bare<decltype(callback)>, Reader>()) {
                 if (is_null_callback(callback)) return;
-                with_element(reader, second_of(object), [&](auto& element) { std::invoke(callback, object_of(element), normal); });
+                with_element(reader, second_of(object),
+                             [&](auto& element) { std::invoke(callback, object_of(element), normal); });
             }
         });
         return false;
@@ -166,8 +167,7 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
                               length(how.step_height),
                               how.max_push_out ? std::optional(length(*how.max_push_out)) : std::nullopt,
                               how.drop_through};
-    if (Has::one_way && !request.slopes.has_up())
-        fail("hantei: a one_way set cannot tell which side blocks; set MoveOptions::up, or pass one_way(set).facing(side)");
+    if (Has::need_of_up && !request.slopes.has_up()) fail_on_missing_side();
 
     const Solids<Set, Has::on_touch> solids{set};
     const auto tell = [&]([[maybe_unused]] std::uint64_t object, [[maybe_unused]] const Vec2d& normal) {
@@ -180,7 +180,7 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
         run_move(scene, request, Has::on_touch ? &report : nullptr, outcome);
         MovedAccess::fill(moved, outcome, request.slopes.up());
     };
-    mover::with_scene<Set>(shape, request.slopes.up(), solids, run);
+    mover::with_scene<Set>(shape, &request.slopes.up(), solids, run);
     return moved;
 }
 
@@ -208,7 +208,8 @@ template <class Shape, class Motion = Vec2<detail::CoordinateIn<Shape>>, class..
 [[nodiscard]] auto move_and_slide(const Shape& shape, const Motion& motion,
                                   const MoveOptions<detail::CoordinateIn<Shape>>& how, Sets&&... sets) {
     if constexpr (detail::mover::require_move<Shape, Motion, detail::mover::AllOf<Sets...>>()) {
-        return detail::mover::move_shape(detail::as_shape(shape), detail::as_vec2(motion), how, detail::mover::all_of(sets...));
+        return detail::mover::move_shape(detail::as_shape(shape), detail::as_vec2(motion), how,
+                                         detail::mover::all_of(sets...));
     } else {
         return Moved<detail::CoordinateIn<Shape>>{};
     }

@@ -13,8 +13,8 @@
 #include <cstdint>
 
 #include "../broadphase/problem.hpp"
-#include "../core/arena.hpp"
 #include "../core/function_ref.hpp"
+#include "../core/memory.hpp"
 #include "../narrowphase/difference.hpp"
 #include "../shapes/precision.hpp"
 
@@ -25,6 +25,7 @@ using Face = StoredFace;
 // What all the obstacles of one object have in common.
 struct Owner {
     Vec2d motion;
+    Vec2d top;  // The unit normal of the side on which a one-way object holds. With zero it holds on all.
     std::uint64_t object;  // The number of its set in the high half, and its position there in the low one.
     bool is_moving, is_one_way;
 

@@ -76,27 +76,34 @@ HANTEI_DETAIL_RELEASE_INLINE Vec2d clip_velocity(const Vec2d& velocity, const Ve
     return {};
 }
 
+// The unit vector along a finite one, or zero.
+HANTEI_DETAIL_RELEASE_INLINE Vec2d direction_of(const Vec2d& v) {
+    const double length = taxicab_length(v);
+    return length == 0 || (length == 1 && (v.x == 0 || v.y == 0)) ? v : to_polar(v / length).direction;
+}
+
+HANTEI_DETAIL_INLINE bool goes_toward(const Vec2d& motion, const Vec2d& direction) {
+    return dot(motion, direction) > times(taxicab_length(motion), least_rise);
+}
+
 class Slopes {
 public:
     // Both are finite.
-    HANTEI_DETAIL_RELEASE_INLINE Slopes(const Vec2d& up, double max_slope) : max_slope_(max_slope) {
-        const double length = taxicab_length(up);
-        has_up_ = length > 0;
-        up_ = length == 0 || (length == 1 && (up.x == 0 || up.y == 0)) ? up : to_polar(up / length).direction;
-    }
+    HANTEI_DETAIL_RELEASE_INLINE Slopes(const Vec2d& up, double max_slope)
+        : up_(direction_of(up)), max_slope_(max_slope), has_up_(up_ != Vec2d{}) {}
 
     HANTEI_DETAIL_INLINE bool has_up() const { return has_up_; }
     HANTEI_DETAIL_INLINE const Vec2d& up() const { return up_; }
     HANTEI_DETAIL_INLINE Vec2d side() const { return turned_left(up_); }
     HANTEI_DETAIL_INLINE double height(const Vec2d& v) const { return dot(v, up_); }
-    HANTEI_DETAIL_INLINE bool is_rising(const Vec2d& motion) const {
-        return height(motion) > times(taxicab_length(motion), least_rise);
-    }
+    HANTEI_DETAIL_INLINE bool is_rising(const Vec2d& motion) const { return goes_toward(motion, up_); }
 
-    HANTEI_DETAIL_RELEASE_INLINE bool is_floor(const Vec2d& normal) const {
-        const double cosine = height(normal);
+    // Whether a surface would be a floor if `top` were up.
+    HANTEI_DETAIL_RELEASE_INLINE bool faces(const Vec2d& normal, const Vec2d& top) const {
+        const double cosine = dot(normal, top);
         return cosine >= 1 || (cosine > 0 && cosine >= steepest().x);
     }
+    HANTEI_DETAIL_RELEASE_INLINE bool is_floor(const Vec2d& normal) const { return faces(normal, up_); }
     HANTEI_DETAIL_RELEASE_INLINE bool is_ceiling(const Vec2d& normal) const { return is_floor(-normal); }
 
     // The normal of the steepest floor that faces the same side as a wall.

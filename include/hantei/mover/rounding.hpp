@@ -124,7 +124,7 @@ private:
             const Obstacle::Feature nearest = obstacle.nearest(point);
             keep(nearest.normal, nearest.gap);
             if (widest.margin < -tolerance_.noise && (tight.margin == 0 || is_before(widest, tight)) &&
-                (!obstacle.is_one_way || rests_on(widest, at)))
+                (!obstacle.is_one_way || rests_on(obstacle, widest, at)))
                 tight = widest;
         });
         return tight;
@@ -143,9 +143,10 @@ private:
     }
 
     // Whether this is the top of a one-way obstacle, and the shape is on it, not on its way up through it.
-    bool rests_on(const Clearance& top, const Vec2d& at) const {
-        const bool is_in_flight = slopes_.is_rising(wanted_) && !contacts_.on_floor && !contacts_.on_wall;
-        return !is_in_flight && top.gap >= -tolerance_.touch && is_top(top.normal, true) &&
+    bool rests_on(const Owner& owner, const Clearance& top, const Vec2d& at) const {
+        const bool is_in_flight =
+            goes_toward(wanted_, owner.top) && !contacts_.on_floor && !contacts_.on_wall;
+        return !is_in_flight && top.gap >= -tolerance_.touch && is_top(owner, top.normal, true) &&
                blocker({{at, 1}, -top.normal, 0});
     }
 

@@ -76,7 +76,6 @@ public:
 
     bool accepts(const Vec2d& push) const {
         // A tight nook may have no whole place in it.
-
         return (!is_safe_ || is_short(push)) &&
                (!is_whole() || GridRounder(*this, {start_.at + push, {}}, {}, nullptr).find());
     }
@@ -102,7 +101,8 @@ private:
     bool is_in_the_way(const Obstacle& obstacle) const {
         if (!obstacle.is_one_way) return true;
         const Obstacle::Feature nearest = obstacle.nearest(start_.seen_from(obstacle));
-        return counts(obstacle) && nearest.gap >= -tolerance_.touch && slopes_.is_floor(nearest.normal);
+        return counts(obstacle) && nearest.gap >= -tolerance_.touch &&
+               slopes_.faces(nearest.normal, obstacle.top);
     }
 
     Place start_;
@@ -167,7 +167,7 @@ private:
     };
 
     HANTEI_DETAIL_NOINLINE bool push_out(PushOut::Kind kind, double limit) {
-        const OneWays one_ways = kind == PushOut::safe && slopes_.has_up() ? OneWays::hold : OneWays::yield;
+        const OneWays one_ways = kind == PushOut::safe ? OneWays::hold : OneWays::yield;
         const auto free_place = PushOut(with(one_ways), place_, kind).find(limit);
         if (!free_place) return false;
         place_.at = *free_place;
@@ -187,7 +187,7 @@ private:
         const double gap_to_lift = larger(tolerance_.hover, tolerance_.twice_touch());
         const auto [below, floor] = with(OneWays::hold).probe(place_, -slopes_.up(), gap_to_lift);
         if (!floor) return;
-        if (!floor.is_one_way || !request_.drop_through) {
+        if (counts(floor)) {
             if (steps_.is_floor({below, 0}, floor, wanted_)) wanted_ += floor.motion;
             return;
         }

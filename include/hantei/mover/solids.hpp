@@ -25,7 +25,7 @@ struct Having;
 template <class... Readers>
 struct Having<TypeList<Readers...>> {
     static constexpr bool motion = (Readers::has_motion || ...), on_touch = (Readers::has_on_touch || ...),
-                          one_way = (Readers::has_one_way || ...),
+                          need_of_up = ((Readers::has_one_way && !Readers::has_facing) || ...),
                           only_boxes = (counts_as_box<typename Readers::Hitbox> && ...),
                           losses = (Readers::may_lose_elements || ...);
 };
@@ -44,11 +44,31 @@ struct LiveMembers {
 // A callback that takes an object out of a set, as out of an EnTT view, changes the positions of the others.
 // Only then are they captured.
 template <class Set, bool HasCallbacks>
-using Solids = std::conditional_t<HasCallbacks && Having<ReadersOf<Set>>::losses, Members<Set>, LiveMembers<Set>>;
+using Solids =
+    std::conditional_t<HasCallbacks && Having<ReadersOf<Set>>::losses, Members<Set>, LiveMembers<Set>>;
+
+[[noreturn]] inline void fail_on_missing_side() {
+    fail(
+        "hantei: a one_way set cannot tell which side blocks; set MoveOptions::up, or pass "
+        "one_way(set).facing(side) with a finite side");
+}
+
+// The side on which a one-way object holds. `up` is null for a shape that stands still, and so has none.
+template <class Reader, class Element>
+HANTEI_DETAIL_INLINE Vec2d top_of([[maybe_unused]] const Reader& reader, [[maybe_unused]] Element& element,
+                                  const Vec2d* up) {
+    if constexpr (Reader::has_facing) {
+        const Vec2d side = flushed(vec2_cast<double>(reader.facing(element)));
+        if (!in_range(side) || (side == Vec2d{} && up && *up == Vec2d{})) fail_on_missing_side();
+        if (side != Vec2d{}) return direction_of(side);
+    }
+    return up ? *up : Vec2d{};
+}
 
 template <class Reader, class Body>
-HANTEI_DETAIL_RELEASE_INLINE void collect(const Reader& reader, Id number, const Body& body,
-                                          const Aabb<Raw<typename Reader::Coordinate>>& still_window, Collector& collector) {
+HANTEI_DETAIL_RELEASE_INLINE void collect(const Reader& reader, Id number, const Body& body, const Vec2d* up,
+                                          const Aabb<Raw<typename Reader::Coordinate>>& still_window,
+                                          Collector& collector) {
     using T = typename Reader::Coordinate;
     SearchOf<Reader, SweptBounds> search(reader);
     const OverlapProbe<Aabb<T>> probe{from_raw<T>(still_window), Edges::closed};
@@ -56,7 +76,9 @@ HANTEI_DETAIL_RELEASE_INLINE void collect(const Reader& reader, Id number, const
         if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
         const Vec2d motion = flushed(vec2_cast<double>(motion_of(reader, element)));
         const Aabb<Raw<T>> window = Reader::has_motion ? body.window(collector, motion) : still_window;
-        const Owner owner{motion, make_pair(number, j), Reader::has_motion && motion != Vec2d{}, reader.is_one_way(element)};
+        const bool is_one_way = reader.is_one_way(element);
+        const Owner owner{motion, is_one_way ? top_of(reader, element, up) : Vec2d{}, make_pair(number, j),
+                          Reader::has_motion && motion != Vec2d{}, is_one_way};
         return detail::for_each_form(
             reader.hitbox(element), [&] { return from_raw<T>(window); },
             [&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
@@ -102,7 +124,8 @@ constexpr bool require_scene() {
     if constexpr (require_shape_arguments<Shape>()) {
         constexpr bool is_signed = std::is_signed_v<Raw<CoordinateIn<Shape>>>;
         static_assert(is_signed, "hantei: a motion can be negative; give the character signed coordinates");
-        if constexpr (is_signed && require_members<Set, true>()) return require_solids<Shape>(ReadersOf<Set>{});
+        if constexpr (is_signed && require_members<Set, true>())
+            return require_solids<Shape>(ReadersOf<Set>{});
     }
     return false;
 }
@@ -118,18 +141,18 @@ HANTEI_DETAIL_INLINE AllOf<Sets...> all_of(Sets&... sets) {
 
 // Calls `use(scene)`, unless the shape is invalid or infinite.
 template <class Set, class Shape, class AnySolids, class Use>
-HANTEI_DETAIL_INLINE void with_scene(const Shape& shape, const Vec2d& up, const AnySolids& solids, Use use) {
+HANTEI_DETAIL_INLINE void with_scene(const Shape& shape, const Vec2d* up, const AnySolids& solids, Use use) {
     using Has = Having<ReadersOf<Set>>;
     using R = Raw<ShapeCoordinate<Shape>>;
     const Aabb<R> box = raw_value(hantei::bounds(shape));
     const Vec2<R> low{box.x1, box.y1}, high{box.x2, box.y2};
     if (HANTEI_DETAIL_UNLIKELY(!(is_valid_box(box) && in_range(low) && in_range(high)))) return;
 
-    const Body<Shape> body(shape, box, up);
+    const Body<Shape> body(shape, box);
     const auto collect = [&](Collector& collector) {
         const Aabb<R> window = body.window(collector);
         solids.for_each([&](const auto& reader, Id number) HANTEI_DETAIL_INLINE_LAMBDA {
-            mover::collect(reader, number, body, window, collector);
+            mover::collect(reader, number, body, up, window, collector);
             return true;
         });
     };
@@ -153,8 +176,8 @@ HANTEI_DETAIL_INLINE void with_scene(const Shape& shape, const Vec2d& up, const 
 /// ledges that can be jumped through. With `which`, a filter, only those objects are one-way, and the others
 /// are solid. A move without an `up` raises `Error`, unless the set has a `facing`.
 ///
-/// This and the next take any set, and give a `View`. `move_and_slide`, `fits` and `query_touching` take both,
-/// but only a move calls `on_touch`.
+/// This and the next take any set, and give a `View`. `move_and_slide`, `fits` and `query_touching` take
+/// both, but only a move calls `on_touch`.
 template <class Set, class Which = detail::Absent>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto one_way(Set&& set, Which which = {}) {
     return detail::changed<detail::Aspect::one_way>(std::forward<Set>(set), std::move(which));

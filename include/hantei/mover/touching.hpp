@@ -16,7 +16,8 @@ template <class Callback, class... Readers>
 constexpr bool require_touching(TypeList<Readers...> /*readers*/) {
     if constexpr ((require_touch_callback<Callback, Readers>() && ...)) {
         return (require_callback<Callback>(
-                    TypeList<typename Readers::Object&, const Vec2<Real<typename Readers::Coordinate>>&>{}) && ...);
+                    TypeList<typename Readers::Object&, const Vec2<Real<typename Readers::Coordinate>>&>{}) &&
+                ...);
     }
     return false;
 }
@@ -38,7 +39,7 @@ Result touching(Set& set, const Shape& shape, Callback& callback) {
         });
         return flow == Flow::next;
     };
-    mover::with_scene<Set>(shape, {}, solids, [&](const Scene& scene) {
+    mover::with_scene<Set>(shape, nullptr, solids, [&](const Scene& scene) {
         result = {};
         report_invalid(run_touching(scene, ReportTouch(&tell)), 1, result);
     });
@@ -58,8 +59,8 @@ template <class Shape, class... Sets>
     using All = mover::AllOf<Sets...>;
     if constexpr (mover::require_scene<Shape, All>()) {
         All all = mover::all_of(sets...);
-        mover::with_scene<All>(detail::as_shape(shape), {}, mover::LiveMembers<All>{all},
-                        [&](const mover::Scene& scene) { is_outside = mover::run_fits(scene); });
+        mover::with_scene<All>(detail::as_shape(shape), nullptr, mover::LiveMembers<All>{all},
+                               [&](const mover::Scene& scene) { is_outside = mover::run_fits(scene); });
     }
     return is_outside;
 }
@@ -71,17 +72,16 @@ template <class Shape, class... Sets>
 /// An object counts if it would block a step at once; with whole coordinates, a step of one unit along an
 /// axis. So one that meets the shape only corner to corner does not, nor does a face that lies within a
 /// neighbour, nor an object that the shape is inside. The set is as for `move_and_slide`. This call has no
-/// `up`, so a one-way object counts on every side.
+/// `up`, so a one-way object counts on every side, unless it has a `facing`.
 ///
 /// A callback may flag or dig out objects, but not erase them, and may return a `Flow`. The `Result` is that
 /// of `query`, and an infinite shape is invalid. It allocates nothing.
 template <class Set, class Shape, class Callback>
 Result query_touching(Set&& set, const Shape& shape, Callback&& callback) {
-    auto all_one_way = hantei::one_way(set);
-    using All = decltype(all_one_way);
+    using All = std::remove_reference_t<Set>;
     if constexpr (detail::mover::require_scene<Shape, All>()) {
         if constexpr (detail::mover::require_touching<Callback>(detail::ReadersOf<All>{}))
-            return detail::mover::touching(all_one_way, detail::as_shape(shape), callback);
+            return detail::mover::touching(set, detail::as_shape(shape), callback);
     }
     return {};
 }

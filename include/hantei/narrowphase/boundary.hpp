@@ -60,7 +60,7 @@ template <class T>
 struct Part {
     const ConvexShape<Precise<T>>* convex = nullptr;
     const EdgeTree<T>* tree = nullptr;
-const MaskForm<T>* mask = nullptr;  // The tree again, if it is a mask.
+    const MaskForm<T>* mask = nullptr;  // The tree again, if it is a mask.
 
     Aabb<Precise<T>> box() const { return convex ? convex->box : search_box(tree->bounds()); }
 };
@@ -139,7 +139,7 @@ public:
 
     const ConvexShape<F>* convex() const { return part_.convex; }
     const MaskForm<T>* mask() const { return part_.mask; }
-const Union<T>* in_union() const { return union_; }
+    const Union<T>* in_union() const { return union_; }
     bool is_map() const { return union_ && union_->is_map(); }
     bool is_lone_convex() const { return part_.convex && !union_; }
     Boundary alone() const { return Boundary(part_); }
@@ -155,13 +155,13 @@ const Union<T>* in_union() const { return union_; }
     }
 
     // At most the radius of a disc round a point that is all in the solid, and negative if the point is not.
-F clearance_at(const Vec2<F>& point) const {
-    if (!encloses(point)) return lowest<F>;
-    const auto square_distance = [&](const Aabb<F>& box) { return square_distance_to(box, point); };
-    return part_.tree ? std::sqrt(part_.tree->least_score(square_distance)) : 0;
-}
+    F clearance_at(const Vec2<F>& point) const {
+        if (!encloses(point)) return lowest<F>;
+        const auto square_distance = [&](const Aabb<F>& box) { return square_distance_to(box, point); };
+        return part_.tree ? std::sqrt(part_.tree->least_score(square_distance)) : 0;
+    }
 
-// Whether `holds(point)` for one point of each ring or convex part that touches a region.
+    // Whether `holds(point)` for one point of each ring or convex part that touches a region.
     template <class Holds>
     bool has_point_where(const Aabb<F>& region, Holds holds) const {
         const auto holds_corner = [&](const Vec2<T>& corner) { return holds(vec2_cast<F>(corner)); };
@@ -198,7 +198,7 @@ F clearance_at(const Vec2<F>& point) const {
     // The one-sided edge in a region that is nearest to a point.
     std::optional<Edge<F>> nearest_face(const Vec2<F>& point, const Aabb<F>& region) const {
         const auto square_distance = [&](const Aabb<F>& box) { return square_distance_to(box, point); };
-std::optional<Edge<F>> nearest;
+        std::optional<Edge<F>> nearest;
         F least = no_limit<F>;
         search(region, square_distance, least, [&](const Edge<F>& edge) {
             const Vec2<F> way = way_to_line(point, edge.line);

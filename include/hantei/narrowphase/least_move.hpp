@@ -34,10 +34,10 @@ public:
     // There is none if it would be `limit` or longer.
     std::optional<Vec2<F>> find(F limit) {
         const MaskForm<T>*own = shape_.mask(), *its = solid_.mask();
-if (own && its && own->pixel_size > 0 && own->pixel_size == its->pixel_size) {
-    if (const auto move = least_mask_move(*its, *own)) return vec2_cast<F>(*move);
-}
-if (blocked_length({}, {1, 0}, 0) == 0) return Vec2<F>{};
+        if (own && its && own->pixel_size > 0 && own->pixel_size == its->pixel_size) {
+            if (const auto move = least_mask_move(*its, *own)) return vec2_cast<F>(*move);
+        }
+        if (blocked_length({}, {1, 0}, 0) == 0) return Vec2<F>{};
         F radius = times(smaller(size_of(box_), size_of(solid_.box())), first_round) + error_;
         for (; !best_ && searched_ < limit; searched_ = radius, radius *= 2) {
             limit_ = smaller(radius, limit);
@@ -114,8 +114,12 @@ private:
             if (distance >= limit_) break;
             const Vec2<F> place = slide.foot + slide.direction * slide.from;
             F blocked = length_in_discs(place, slide.direction);
-if (blocked == 0) { add_disc(place); blocked = length_in_discs(place, slide.direction); }
-if (blocked == 0) blocked = blocked_length(place, slide.direction, smaller(slide.to, limit_) - slide.from);
+            if (blocked == 0) {
+                add_disc(place);
+                blocked = length_in_discs(place, slide.direction);
+            }
+            if (blocked == 0)
+                blocked = blocked_length(place, slide.direction, smaller(slide.to, limit_) - slide.from);
             if (blocked == 0) {
                 best_ = place;
                 limit_ = positive_part(distance - error_);
@@ -129,39 +133,42 @@ if (blocked == 0) blocked = blocked_length(place, slide.direction, smaller(slide
     }
 
     void add_disc(const Vec2<F>& place) {
-    const Vec2<F> middle = shared_box(moved_by(box_, place), solid_.box()).center();
-    const F own = shape_.clearance_at(middle - place);
-    if (own < 0) return;
-    const F radius = own + solid_.clearance_at(middle);
-    if (radius > 2*error_) discs_[disc_count_++ % most_discs] = {place, radius - error_};
-}
-F length_in_discs(const Vec2<F>& place, const Vec2<F>& direction) const {
-    F length = 0;
-    for (std::size_t k = 0; k < smaller(disc_count_, most_discs); ++k) {
-        const Vec2<F> way = discs_[k].center - place;
-        if (dot(way, way) < squared(discs_[k].radius) * 0.9) length = larger(length, -line_enters_disc(-direction, way, discs_[k].radius).time);
+        const Vec2<F> middle = shared_box(moved_by(box_, place), solid_.box()).center();
+        const F own = shape_.clearance_at(middle - place);
+        if (own < 0) return;
+        const F radius = own + solid_.clearance_at(middle);
+        if (radius > 2 * error_) discs_[disc_count_++ % most_discs] = {place, radius - error_};
     }
-    return length;
-}
-static constexpr std::size_t most_discs = 32;
-Circle<F> discs_[most_discs]; std::size_t disc_count_ = 0;
+    F length_in_discs(const Vec2<F>& place, const Vec2<F>& direction) const {
+        F length = 0;
+        for (std::size_t k = 0; k < smaller(disc_count_, most_discs); ++k) {
+            const Vec2<F> way = discs_[k].center - place;
+            if (dot(way, way) < squared(discs_[k].radius) * 0.9)
+                length = larger(length, -line_enters_disc(-direction, way, discs_[k].radius).time);
+        }
+        return length;
+    }
+    static constexpr std::size_t most_discs = 32;
+    Circle<F> discs_[most_discs];
+    std::size_t disc_count_ = 0;
 
-// 0 if a place is free. Otherwise a length along a unit vector that is all blocked. It is not sought
+    // 0 if a place is free. Otherwise a length along a unit vector that is all blocked. It is not sought
     // beyond `enough`.
     F blocked_length(const Vec2<F>& place, const Vec2<F>& direction, F enough) const {
         const Aabb<F> moved = moved_by(box_, place);
         const F error = error_ + crack_width<F>(moved), most = positive_part(enough) + 2 * error;
         F blocked = 0;
-// Two sides that cross are quick to find, and serve at most places.
-solid_.for_each_side(moved, [&](const auto& side) {
-    const Capsule<F> line{side.line.a - place, side.line.b - place, 0};
-    return shape_.for_each_side(box_of(line), [&](const auto& own) {
-        blocked = smaller(crossing_length(own.line, line, direction, error), crossing_length(line, own.line, -direction, error));
-        return blocked == 0;
-    });
-});
-if (blocked > 0) return smaller(blocked, most);
-for_each_pair(shape_, place, solid_, moved, error, [&](const EdgePair<F>& pair) {
+        // Two sides that cross are quick to find, and serve at most places.
+        solid_.for_each_side(moved, [&](const auto& side) {
+            const Capsule<F> line{side.line.a - place, side.line.b - place, 0};
+            return shape_.for_each_side(box_of(line), [&](const auto& own) {
+                blocked = smaller(crossing_length(own.line, line, direction, error),
+                                  crossing_length(line, own.line, -direction, error));
+                return blocked == 0;
+            });
+        });
+        if (blocked > 0) return smaller(blocked, most);
+        for_each_pair(shape_, place, solid_, moved, error, [&](const EdgePair<F>& pair) {
             if (penetrates(pair, solid_)) blocked = larger(blocked, length_to_part(pair, direction));
             return blocked < most;
         });
@@ -173,15 +180,16 @@ for_each_pair(shape_, place, solid_, moved, error, [&](const EdgePair<F>& pair) 
     }
 
     // How far a side can move with its ends on both sides of another's line, or 0 unless they clearly are.
-static F crossing_length(const Capsule<F>& side, const Capsule<F>& line, const Vec2<F>& direction, F error) {
-    const Vec2<F> along = line.b - line.a;
-    const F at_a = cross(along, side.a - line.a), at_b = cross(along, side.b - line.a);
-    const F low = smaller(at_a, at_b), high = larger(at_a, at_b), size = taxicab_length(along);
-    if (smaller(-low, high) <= times(size, error + times<F>(size, own_rounding))) return 0;
-    return Slab<F>::of(-high, -low, cross(along, direction), Edges::open).leave;
-}
+    static F crossing_length(const Capsule<F>& side, const Capsule<F>& line, const Vec2<F>& direction,
+                             F error) {
+        const Vec2<F> along = line.b - line.a;
+        const F at_a = cross(along, side.a - line.a), at_b = cross(along, side.b - line.a);
+        const F low = smaller(at_a, at_b), high = larger(at_a, at_b), size = taxicab_length(along);
+        if (smaller(-low, high) <= times(size, error + times<F>(size, own_rounding))) return 0;
+        return Slab<F>::of(-high, -low, cross(along, direction), Edges::open).leave;
+    }
 
-// Until the first gap opens. One that is only closed by a touch has to open by more than the error.
+    // Until the first gap opens. One that is only closed by a touch has to open by more than the error.
     static F length_to_part(const EdgePair<F>& pair, const Vec2<F>& direction) {
         const HullDifference<F> shapes = pair.shapes();
         if (shapes.radius > 0) return larger(-shapes.entry(-direction, shapes.radius).time, pair.error());

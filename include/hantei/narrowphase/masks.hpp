@@ -63,13 +63,14 @@ template <class T>
 Vec2<double> offset_between(const MaskForm<T>& p, const MaskForm<T>& q) {
     HANTEI_DETAIL_ASSERT(p.pixel_size > 0 && p.pixel_size == q.pixel_size);
     const Vec2<T> p_corner{p.bounds().x1, p.bounds().y1}, q_corner{q.bounds().x1, q.bounds().y1};
-    return difference<double>(q_corner, p_corner) / p.pixel_size + difference<double>(p.first_solid, q.first_solid);
+    return difference<double>(q_corner, p_corner) / p.pixel_size +
+           difference<double>(p.first_solid, q.first_solid);
 }
 
 // With `q` at an offset that is near `p`.
 template <class T>
 bool masks_overlap(const MaskForm<T>& p, const MaskForm<T>& q, const Vec2<double>& offset, Edges edges) {
-const Shifts across = Shifts::at(offset.x, edges), down = Shifts::at(offset.y, edges);
+    const Shifts across = Shifts::at(offset.x, edges), down = Shifts::at(offset.y, edges);
     constexpr int bits = Bitmap::word_bits;
     for (int k = 0; k < q.bitmap.strips(); ++k) {
         const WordColumn its{q.bitmap.strip(q.mirror, k), q.bitmap.height()};

@@ -10,7 +10,7 @@
 #include <cstddef>
 
 #include "../core/bits.hpp"
-#include "../shapes/quad.hpp"
+#include "../core/quad.hpp"
 #include "convex.hpp"
 #include "difference.hpp"
 #include "minkowski.hpp"

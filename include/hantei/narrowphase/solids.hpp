@@ -53,9 +53,9 @@ HANTEI_DETAIL_NOINLINE bool visit_precisely(const ConvexShape<T>& convex, VisitP
 template <class Form, class T = ShapeCoordinate<Form>>
 bool visit_as_part(const Form& form, VisitPart<T> visit) {
     if constexpr (is_one_of<Form, MaskForm>) {
-return visit(Part<T>{nullptr, &form, &form});
-} else if constexpr (is_solid_form<Form>) {
-return visit(Part<T>{nullptr, &form});
+        return visit(Part<T>{nullptr, &form, &form});
+    } else if constexpr (is_solid_form<Form>) {
+        return visit(Part<T>{nullptr, &form});
     } else {
         // Few shapes need the stack that the largest polygon takes.
         constexpr std::size_t most_usual_corners = 16;

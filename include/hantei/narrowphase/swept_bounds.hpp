@@ -7,9 +7,9 @@
 #include <type_traits>
 #include <variant>
 
-#include "../core/band.hpp"
+#include "../core/aabb.hpp"
+#include "../core/quad.hpp"
 #include "../shapes/precision.hpp"
-#include "../shapes/quad.hpp"
 #include "convex.hpp"
 
 namespace hantei::detail {

@@ -40,9 +40,12 @@ template <class Reader, class Filter, class... Found>
 constexpr bool require_query_filter() {
     using Object = typename Reader::Object;
     constexpr bool is_rule = std::is_same_v<Filter, Edges>;
-    constexpr bool is_filter = std::disjunction_v<std::bool_constant<filters_objects<Filter, Object>>,
-                                                  std::is_invocable_r<bool, Filter&, Object&, const Found&...>>;
-    static_assert(!is_rule, "hantei: an Edges comes before the callback of a query, and after the shape and its motion");
+    constexpr bool is_filter =
+        std::disjunction_v<std::bool_constant<filters_objects<Filter, Object>>,
+                           std::is_invocable_r<bool, Filter&, Object&, const Found&...>>;
+    static_assert(
+        !is_rule,
+        "hantei: an Edges comes before the callback of a query, and after the shape and its motion");
     static_assert(is_rule || is_filter,
                   "hantei: a filter must take an object and give a bool; write [](const T& object) { return "
                   "...; }, with a ray's Impact as a second argument if you need it, or pass "
@@ -58,7 +61,8 @@ constexpr bool require_query_callback() {
                   "hantei: the callback cannot take what this query finds; write [](T& object), or [](auto& "
                   "object) for joined sets of several types, with the Impact of a ray or the distance of a "
                   "neighbour as a second argument");
-    if constexpr (is_callable) return require_callback<Callback, Reader>(TypeList<Object&, const Found&...>{});
+    if constexpr (is_callable)
+        return require_callback<Callback, Reader>(TypeList<Object&, const Found&...>{});
     return false;
 }
 
@@ -70,12 +74,15 @@ constexpr bool require_query_of() {
         using T = typename Reader::Coordinate;
         constexpr bool has_callback = is_given<Callback>;
         if constexpr (Kind == Asks::cast) {
-            if constexpr (has_callback) return require_query_filter<Reader, Filter, Impact<T>>() && require_query_callback<Reader, Callback, Impact<T>>();
+            if constexpr (has_callback)
+                return require_query_filter<Reader, Filter, Impact<T>>() &&
+                       require_query_callback<Reader, Callback, Impact<T>>();
             return require_query_filter<Reader, Filter, Impact<T>>();
         } else if constexpr (!has_callback) {
             return require_query_filter<Reader, Filter>();
         } else if constexpr (Kind == Asks::distance) {
-            return require_query_filter<Reader, Filter>() && require_query_callback<Reader, Callback, Real<T>>();
+            return require_query_filter<Reader, Filter>() &&
+                   require_query_callback<Reader, Callback, Real<T>>();
         } else {
             return require_query_filter<Reader, Filter>() && require_query_callback<Reader, Callback>();
         }
@@ -91,7 +98,8 @@ constexpr bool require_query_of_each(TypeList<Readers...> /*readers*/) {
 template <Asks Kind, class Set, class Shape, class Filter, class Callback = Absent>
 constexpr bool require_query() {
     using Plain = std::remove_reference_t<Set>;
-    if constexpr (require_members<Plain>()) return require_query_of_each<Kind, Shape, Filter, Callback>(ReadersOf<Plain>{});
+    if constexpr (require_members<Plain>())
+        return require_query_of_each<Kind, Shape, Filter, Callback>(ReadersOf<Plain>{});
     return false;
 }
 

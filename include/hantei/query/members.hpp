@@ -8,7 +8,7 @@
 #include <variant>
 
 #include "../broadphase/keys.hpp"
-#include "../core/lazy.hpp"
+#include "../core/scratch.hpp"
 #include "../sets/set.hpp"
 
 namespace hantei::detail {
@@ -60,7 +60,8 @@ public:
         readers_ = {arena.take<AnyReader>(count), count};
         for_each_member(set, [&](auto reader, Id number) {
             if (!reader.is_captured()) reader.capture(arena.take_arena(reader.capture_bytes()));
-            ::new (static_cast<void*>(&readers_[number])) AnyReader(std::in_place_type<decltype(reader)>, reader);
+            ::new (static_cast<void*>(&readers_[number]))
+                AnyReader(std::in_place_type<decltype(reader)>, reader);
             return true;
         });
     }
@@ -70,7 +71,8 @@ public:
     template <class Visit>
     bool for_each(const Visit& visit) const {
         for (Id number = 0; number < readers_.size; ++number) {
-            if (!std::visit([&](const auto& reader) { return visit(reader, number); }, readers_[number])) return false;
+            if (!std::visit([&](const auto& reader) { return visit(reader, number); }, readers_[number]))
+                return false;
         }
         return true;
     }

@@ -17,9 +17,9 @@
 #include <optional>
 #include <type_traits>
 
+#include "../index/best_first.hpp"
 #include "../narrowphase/distance.hpp"
 #include "../narrowphase/sweep.hpp"
-#include "../index/lower_bounds.hpp"
 
 namespace hantei::detail {
 

@@ -119,7 +119,8 @@ template <class Set, class Shape = detail::PointOf<Set>, class Motion = Vec2<det
         const detail::RayProbe<detail::ShapeOf<Shape>> probe{own, detail::real_vector<T>(motion), edges};
         return detail::Query(set, probe)
             .best(filter, [](auto object, std::size_t member, std::size_t index, const Impact<T>& impact) {
-                return detail::in_member<Set>(RayHit<decltype(object), T>{object, index, impact.time, impact.normal}, member);
+                return detail::in_member<Set>(
+                    RayHit<decltype(object), T>{object, index, impact.time, impact.normal}, member);
             });
     }
 }

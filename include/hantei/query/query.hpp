@@ -93,10 +93,12 @@ HANTEI_DETAIL_INLINE auto handle_of([[maybe_unused]] const Reader& reader, Eleme
 
 template <class... Readers>
 auto any_handle(TypeList<Readers...> /*readers*/) {
-    using Handles = decltype((TypeList<>{} | ... | TypeList<decltype(handle_of(
-                                  const_ref<Readers>(), std::declval<typename Readers::Element&>()))>{}));
+    using Handles = decltype((
+        TypeList<>{} | ... |
+        TypeList<decltype(handle_of(const_ref<Readers>(), std::declval<typename Readers::Element&>()))>{}));
     using Variant = typename Handles::template As<std::variant>;
-    return std::enable_if<true, std::conditional_t<Handles::size == 1, std::variant_alternative_t<0, Variant>, Variant>>{};
+    return std::enable_if<
+        true, std::conditional_t<Handles::size == 1, std::variant_alternative_t<0, Variant>, Variant>>{};
 }
 
 // That of any member of a set.
@@ -131,9 +133,9 @@ public:
     template <class Filter>
     bool any(Filter& filter) {
         return probe_.is_valid() && !for_each_member(set_, [&](const auto& reader, Id /*number*/) {
-            return Search<decltype(reader)>(reader).overlap(
-                probe_, [&](Id /*j*/, auto& element) { return !test(reader, element, filter); });
-        });
+                   return Search<decltype(reader)>(reader).overlap(
+                       probe_, [&](Id /*j*/, auto& element) { return !test(reader, element, filter); });
+               });
     }
 
     template <class Callback, class Filter>
@@ -175,10 +177,12 @@ public:
             const auto visit = [&](Id j, auto& element) {
                 const auto found = test(reader, element, filter);
                 if (!found) return;
-                const Scored<F> scored{Probe::score(found), make_pair(number | (Probe::yields(found) ? yielding : 0), j)};
+                const Scored<F> scored{Probe::score(found),
+                                       make_pair(number | (Probe::yields(found) ? yielding : 0), j)};
                 if (!(scored < least)) return;
                 least = scored;
-                best.emplace(make(HandleOf<Set>(handle_of(reader, element)), number, j, Probe::answer(found)));
+                best.emplace(
+                    make(HandleOf<Set>(handle_of(reader, element)), number, j, Probe::answer(found)));
             };
             // What the first attempt has found may stay, since finding it again changes nothing.
             Search<decltype(reader)> search(reader);
@@ -228,10 +232,13 @@ public:
                 reader.prefetch(j);
                 HANTEI_DETAIL_ASSERT(waiting_count < std::size(waiting));
                 waiting[waiting_count++] = j;
-                if (waiting_count == std::size(waiting) || kept.items().size + waiting_count >= wanted) test_waiting();
+                if (waiting_count == std::size(waiting) || kept.items().size + waiting_count >= wanted)
+                    test_waiting();
             };
             const auto restart = [&] {
-                const auto is_earlier = [&](const Scored<F>& scored) { return first_of(scored.pair) < number; };
+                const auto is_earlier = [&](const Scored<F>& scored) {
+                    return first_of(scored.pair) < number;
+                };
                 kept.keep_first(keep_if(kept.items(), is_earlier).size);
                 waiting_count = 0;
                 limit = probe_.limit();
@@ -267,8 +274,8 @@ private:
         });
     }
 
-    // Once an Index has offered so many objects in vain that a scan would have been done, this calls `restart`
-    // and scans.
+    // Once an Index has offered so many objects in vain that a scan would have been done, this calls
+    // `restart` and scans.
     template <class Reader, class Visit, class Restart>
     HANTEI_DETAIL_INLINE void search_within(const Reader& reader, Search<Reader>& search, const F& limit,
                                             Visit& visit, [[maybe_unused]] Restart restart) {
@@ -287,10 +294,11 @@ private:
 
     template <class Reader, class Visit>
     HANTEI_DETAIL_NOINLINE void scan_instead(const Reader& reader, const F& limit, Visit& visit) const {
-        SetSearch<Structure::none, Reader, HitboxBounds>(reader).within(probe_, limit, [&](Id j, auto& element) {
-            visit(j, element);
-            return true;
-        });
+        SetSearch<Structure::none, Reader, HitboxBounds>(reader).within(probe_, limit,
+                                                                        [&](Id j, auto& element) {
+                                                                            visit(j, element);
+                                                                            return true;
+                                                                        });
     }
 
     template <class Reader, class Callback, class Filter>
@@ -319,7 +327,8 @@ private:
             result_.hits += delivery.hits;
             return !delivery.rows.is_closed(0);
         };
-        for (bool goes_on = true; goes_on && next != end;) goes_on = members.visit(first_of(next->pair), deliver_run);
+        for (bool goes_on = true; goes_on && next != end;)
+            goes_on = members.visit(first_of(next->pair), deliver_run);
         return result_;
     }
 

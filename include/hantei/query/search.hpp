@@ -1,5 +1,5 @@
-// The one interface through which queries, the mover and checks search a set, and the search of a set that has
-// no structure.
+// The one interface through which queries, the mover and checks search a set, and the search of a set that
+// has no structure.
 //
 // A search offers the objects that may be answers, each at most once. The caller's own tests then decide, so
 // every structure gives the same answers. A search shares nothing that it writes without synchronising, so
@@ -7,23 +7,24 @@
 // boxes that `Bounds` gives, and has:
 //
 //   overlap(probe, visit)        calls visit(j, element) for those that touch the probe's box
-//   within(probe, limit, visit)  the same, for at least those that a cast reaches by the time `limit`, or that
+//   within(probe, limit, visit)  the same, for at least those that a cast reaches by the time `limit`, or
+//   that
 //                                lie within that distance. `visit` may lower the limit.
 //   overlap_in_order(probe, scratch, deliver)
 //                                calls deliver(ids) with the first kind, in ascending order. That may run a
 //                                game's callbacks. `scratch()` gives memory, and the reader is captured.
 //   invalid()                    the invalid objects that it has skipped
 //
-// A `visit` or a `deliver` ends the search by returning false, and the first two return whether none did. Only
-// an Index offers objects that are deleted. probes.hpp says what a probe has; it is valid.
+// A `visit` or a `deliver` ends the search by returning false, and the first two return whether none did.
+// Only an Index offers objects that are deleted. probes.hpp says what a probe has; it is valid.
 #pragma once
 
 #include <cstddef>
 #include <optional>
 #include <type_traits>
 
-#include "../core/hit_buffer.hpp"
-#include "../narrowphase/band.hpp"
+#include "../core/scratch.hpp"
+#include "../narrowphase/swept_bounds.hpp"
 #include "../snapshot/source.hpp"
 
 namespace hantei::detail {
@@ -65,13 +66,15 @@ class SetSearch<Structure::none, Reader, Bounds> {
     using T = typename Reader::Coordinate;
 
 public:
-    HANTEI_DETAIL_INLINE explicit SetSearch(const Reader& reader, std::size_t first = 0) : reader_(reader), first_(first) {}
+    HANTEI_DETAIL_INLINE explicit SetSearch(const Reader& reader, std::size_t first = 0)
+        : reader_(reader), first_(first) {}
 
     HANTEI_DETAIL_INLINE const InvalidCount& invalid() const { return invalid_; }
 
     template <class Probe, class Visit>
     HANTEI_DETAIL_INLINE bool overlap(const Probe& probe, Visit visit) {
-        const Window<T, Probe::has_band> window(probe.box, Probe::has_band && is_long() ? probe.band() : Band{});
+        const Window<T, Probe::has_band> window(probe.box,
+                                                Probe::has_band && is_long() ? probe.band() : Band{});
         return scan([&](Id j, auto& element, const Aabb<T>& box) HANTEI_DETAIL_INLINE_LAMBDA {
             return window.misses(box) || !boxes_overlap(probe.box, box, Edges::closed) || visit(j, element);
         });

@@ -26,13 +26,16 @@ struct JoinedSetsKind {
 
     template <bool AsOne>
     static constexpr bool require() {
-        static_assert(!AsOne,
-                      "hantei: joined(a, b, ...) serves queries and moves; check or index each set by itself, "
-                      "or join a range of plain ranges");
+        static_assert(
+            !AsOne,
+            "hantei: joined(a, b, ...) serves queries and moves; check or index each set by itself, "
+            "or join a range of plain ranges");
         return !AsOne && (KindOf<Sets>::template require<false>() && ...);
     }
 
-    static constexpr auto chains() { return (TypeList<>{} | ... | chains_of<std::remove_reference_t<Sets>>()); }
+    static constexpr auto chains() {
+        return (TypeList<>{} | ... | chains_of<std::remove_reference_t<Sets>>());
+    }
 
     template <bool GridsOnly, class Visit>
     HANTEI_DETAIL_INLINE static bool for_each(const JoinedSets<Sets...>& joined, const Visit& visit) {
@@ -157,9 +160,9 @@ struct SetKind<const JoinedRange<Sets>> : JoinedRangeKind<Sets> {};
 }  // namespace detail
 
 /// Several sets as one, for every query and move. They may be of any kinds, and share one coordinate type.
-/// Answers go by set and then by index. `raycast` and `nearest` also say which `set`, counted from 0; a joined
-/// set within another counts as its members. Where the objects differ in type, callbacks and filters are
-/// generic, and the `object` of those two answers is a `std::variant` with one alternative for each type.
+/// Answers go by set and then by index. `raycast` and `nearest` also say which `set`, counted from 0; a
+/// joined set within another counts as its members. Where the objects differ in type, callbacks and filters
+/// are generic, and the `object` of those two answers is a `std::variant` with one alternative for each type.
 /// Tile maps join without seams.
 ///
 /// It holds its sets as a `View` does, and has the same members.

@@ -87,9 +87,9 @@ inline constexpr bool holds_ids = std::is_integral_v<ElementOf<Range>> || std::i
 template <class Range>
 using SizeHint = decltype(std::uint64_t{std::declval<Range&>().size_hint()});
 template <class Range>
-using Contains = Require<holds_ids<Range> && std::is_same_v<decltype(std::declval<Range&>().contains(
-                                                                std::declval<ElementOf<Range>&>())),
-                                                            bool>>;
+using Contains = Require<
+    holds_ids<Range> &&
+    std::is_same_v<decltype(std::declval<Range&>().contains(std::declval<ElementOf<Range>&>())), bool>>;
 
 // The views of C++20 are told by their members, since <ranges> is slow to compile. Of those that have a
 // predicate, only a filter_view has iterators of its own.
@@ -140,8 +140,8 @@ HANTEI_DETAIL_INLINE bool still_has([[maybe_unused]] Range& range, [[maybe_unuse
 template <class Range, bool IsHidden = false>
 constexpr bool hides_filter() {
     if constexpr (compiles<BaseOf, Range>) {
-        return (IsHidden && compiles<Filters, Range>) ||
-               hides_filter<BaseOf<Range>, IsHidden || !compiles<PassesElementsOn, Range>>();
+        return (IsHidden && compiles<Filters, Range>) || hides_filter < BaseOf<Range>,
+               IsHidden || !compiles < PassesElementsOn, Range >> ();
     } else {
         return false;
     }

@@ -11,7 +11,6 @@
 #include <new>
 #include <type_traits>
 
-#include "../core/arena.hpp"
 #include "../core/error.hpp"
 #include "../core/layers.hpp"
 #include "../core/memory.hpp"
@@ -39,13 +38,21 @@ struct ReaderDefaults {
     static constexpr std::size_t handle_bytes = 0;  // What `capture` needs for each object.
 
     template <class Element>
-    HANTEI_DETAIL_INLINE static bool is_deleted(Element& /*element*/) { return false; }
+    HANTEI_DETAIL_INLINE static bool is_deleted(Element& /*element*/) {
+        return false;
+    }
     template <class Element>
-    HANTEI_DETAIL_INLINE static bool keeps(Element& /*element*/) { return true; }
+    HANTEI_DETAIL_INLINE static bool keeps(Element& /*element*/) {
+        return true;
+    }
     template <class Element>
-    HANTEI_DETAIL_INLINE static Layers layers(Element& /*element*/) { return {}; }
+    HANTEI_DETAIL_INLINE static Layers layers(Element& /*element*/) {
+        return {};
+    }
     template <class Element>
-    HANTEI_DETAIL_INLINE static bool is_one_way(Element& /*element*/) { return false; }
+    HANTEI_DETAIL_INLINE static bool is_one_way(Element& /*element*/) {
+        return false;
+    }
 
     // Calls `visit(callback)` for those of `on_touch`, from the innermost.
     template <class Visit>
@@ -132,7 +139,8 @@ private:
 
 public:
     static constexpr bool has_flag = has_own_flag<Object>,
-                          has_layers = compiles<TraitsLayer, Bare<Object>> || compiles<TraitsMask, Bare<Object>>,
+                          has_layers =
+                              compiles<TraitsLayer, Bare<Object>> || compiles<TraitsMask, Bare<Object>>,
                           has_motion = compiles<TraitsMotion, Bare<Object>>,
                           has_id = compiles<TraitsId, Bare<Object>>;
     static constexpr bool may_lose_elements = detail::may_lose_elements<Range>();
@@ -149,7 +157,8 @@ public:
 
     // It takes up the handles of a listing if they are still the range's, and is otherwise not captured.
     HANTEI_DETAIL_INLINE RangeReader(Range& range, const Listing& listing) : range_(address_of(range)) {
-        if constexpr (!by_index) handles_ = is_as_listed(listing) ? static_cast<Handle*>(listing.handles) : nullptr;
+        if constexpr (!by_index)
+            handles_ = is_as_listed(listing) ? static_cast<Handle*>(listing.handles) : nullptr;
         latest_size_ = size_ = handles_ ? listing.size : count(range);
     }
 
@@ -284,8 +293,10 @@ public:
 
     HANTEI_DETAIL_INLINE static Layers layers([[maybe_unused]] Element& element) {
         Layers layers;
-        if constexpr (compiles<TraitsLayer, Bare<Object>>) layers.layer = layer_bits(Own::layer(object_of(element)));
-        if constexpr (compiles<TraitsMask, Bare<Object>>) layers.mask = layer_bits(Own::mask(object_of(element)));
+        if constexpr (compiles<TraitsLayer, Bare<Object>>)
+            layers.layer = layer_bits(Own::layer(object_of(element)));
+        if constexpr (compiles<TraitsMask, Bare<Object>>)
+            layers.mask = layer_bits(Own::mask(object_of(element)));
         return layers;
     }
 
@@ -341,7 +352,8 @@ HANTEI_DETAIL_INLINE bool is_live(const Chain& chain, Element& element) {
 }
 
 template <class Chain>
-using HitboxOf = Bare<decltype(const_ref<Chain>().hitbox(const_ref<Chain>(), std::declval<typename Chain::Element&>()))>;
+using HitboxOf =
+    Bare<decltype(const_ref<Chain>().hitbox(const_ref<Chain>(), std::declval<typename Chain::Element&>()))>;
 
 // What the calls work with.
 template <class Chain>
@@ -359,7 +371,9 @@ struct SetReader : Chain {
     }
 
     // The same without the flags and filters, which an Index reads only at delivery.
-    HANTEI_DETAIL_INLINE bool is_absent(Element& element) const { return !this->has(element) || is_empty(element); }
+    HANTEI_DETAIL_INLINE bool is_absent(Element& element) const {
+        return !this->has(element) || is_empty(element);
+    }
 
     HANTEI_DETAIL_INLINE Bytes capture_bytes() const {
         return this->is_captured() ? 0 : bytes_for<std::byte>(Bytes{Chain::handle_bytes} * this->size());

@@ -92,10 +92,11 @@ struct AmongLayers : Inner {
 };
 
 template <class Set, class Chain>
-inline constexpr bool is_among_layers = KindOf<Set>::is_joined && Chain::structure == Structure::grid;
+inline constexpr bool is_among_layers = KindOf<Set>::is_joined&& Chain::structure == Structure::grid;
 
 template <class Set, class Chain>
-using MemberReader = SetReader<std::conditional_t<is_among_layers<Set, Chain>, AmongLayers<Chain, Set>, Chain>>;
+using MemberReader =
+    SetReader<std::conditional_t<is_among_layers<Set, Chain>, AmongLayers<Chain, Set>, Chain>>;
 
 template <class Set, class... Chains>
 TypeList<MemberReader<Set, Chains>...> member_readers(TypeList<Chains...>);
@@ -126,14 +127,16 @@ using Ordering = decltype(static_cast<bool>(const_ref<T>() < const_ref<T>()));
 
 template <bool Moves, class Chain>
 constexpr bool require_chain() {
-    static_assert(Moves || !Chain::has_one_way,
-                  "hantei: one_way is for the mover alone; pass the set itself, or hantei::filtered(set, keep)");
+    static_assert(
+        Moves || !Chain::has_one_way,
+        "hantei: one_way is for the mover alone; pass the set itself, or hantei::filtered(set, keep)");
     static_assert(Moves || Chain::has_one_way || !Chain::has_on_touch,
                   "hantei: on_touch is for the mover alone; pass the set itself");
-    static_assert(is_hitbox<HitboxOf<Chain>>,
-                  "hantei: no hitbox found; give the element a public `hitbox`, specialise hantei::Traits, or "
-                  "pass hantei::view(set, &T::box). For a map pass hantei::values(map); for shapes include "
-                  "<hantei/hantei.hpp>");
+    static_assert(
+        is_hitbox<HitboxOf<Chain>>,
+        "hantei: no hitbox found; give the element a public `hitbox`, specialise hantei::Traits, or "
+        "pass hantei::view(set, &T::box). For a map pass hantei::values(map); for shapes include "
+        "<hantei/hantei.hpp>");
     if constexpr (is_hitbox<HitboxOf<Chain>>) {
         using T = CoordinateOf<HitboxOf<Chain>>;
         constexpr bool is_ordered = compiles<Ordering, T> && std::is_trivially_destructible_v<T>;
@@ -170,7 +173,8 @@ constexpr bool require_sets() {
     } else if constexpr (!require_set<B>()) {
         return false;
     } else {
-        constexpr bool is_alike = std::is_same_v<typename ReaderOf<A>::Coordinate, typename ReaderOf<B>::Coordinate>;
+        constexpr bool is_alike =
+            std::is_same_v<typename ReaderOf<A>::Coordinate, typename ReaderOf<B>::Coordinate>;
         static_assert(is_alike,
                       "hantei: the two sets have different coordinate types; convert one with "
                       "hantei::view(set, to_hitbox)");

@@ -96,7 +96,8 @@ struct Decorated<Aspect::hitbox, Given, Inner, IsGrid> : Inner {
     const Given* projection;
 
     template <class Outer>
-    HANTEI_DETAIL_INLINE decltype(auto) hitbox(const Outer& /*outer*/, typename Inner::Element& element) const {
+    HANTEI_DETAIL_INLINE decltype(auto) hitbox(const Outer& /*outer*/,
+                                               typename Inner::Element& element) const {
         return resolve_hitbox(project(*projection, element));
     }
 };
@@ -108,8 +109,8 @@ struct Decorated<Aspect::deleted, Given, Inner, IsGrid> : Inner {
 
     HANTEI_DETAIL_INLINE bool is_deleted([[maybe_unused]] typename Inner::Element& element) const {
         constexpr bool is_flag = std::is_constructible_v<bool, decltype(project(*projection, element))>;
-        static_assert(is_flag,
-                      "hantei: a view's third argument must take an object and give a bool, such as &T::dead");
+        static_assert(
+            is_flag, "hantei: a view's third argument must take an object and give a bool, such as &T::dead");
         if constexpr (is_flag) return static_cast<bool>(project(*projection, element));
         return false;
     }
@@ -155,7 +156,9 @@ struct Decorated<Aspect::motion, Given, Inner, false> : Inner {
     static constexpr bool has_motion = true;
     const Given* step;
 
-    HANTEI_DETAIL_INLINE auto motion(typename Inner::Element& element) const { return value_for(*step, element); }
+    HANTEI_DETAIL_INLINE auto motion(typename Inner::Element& element) const {
+        return value_for(*step, element);
+    }
 };
 
 template <class Given, class Inner, bool IsGrid>
@@ -163,7 +166,9 @@ struct Decorated<Aspect::id, Given, Inner, IsGrid> : Inner {
     static constexpr bool has_id = true;
     const Given* projection;
 
-    HANTEI_DETAIL_INLINE auto id(typename Inner::Element& element) const { return project(*projection, element); }
+    HANTEI_DETAIL_INLINE auto id(typename Inner::Element& element) const {
+        return project(*projection, element);
+    }
 };
 
 template <class Filter, class Inner>
@@ -197,6 +202,18 @@ struct Decorated<Aspect::one_way, Given, Inner, IsGrid> : Inner {
 };
 
 template <class Given, class Inner, bool IsGrid>
+struct Decorated<Aspect::facing, Given, Inner, IsGrid> : Inner {
+    static_assert(Inner::has_one_way,
+                  "hantei: facing() is for a one-way set; pass one_way(set).facing(side)");
+    static constexpr bool has_facing = true;
+    const Given* side;
+
+    HANTEI_DETAIL_INLINE auto facing(typename Inner::Element& element) const {
+        return hantei::vec(value_for(*side, element));
+    }
+};
+
+template <class Given, class Inner, bool IsGrid>
 struct Decorated<Aspect::on_touch, Given, Inner, IsGrid> : Inner {
     static constexpr bool has_on_touch = true;
     Given* callback;
@@ -219,9 +236,12 @@ struct Wrapper {};
 template <class Set>
 using IsWrapper = std::is_base_of<Wrapper, Set>;
 
-// How a wrapper holds a set that was passed as `Set&&`. It copies another wrapper, so that it can outlive that.
+// How a wrapper holds a set that was passed as `Set&&`. It copies another wrapper, so that it can outlive
+// that.
 template <class Set>
-using Kept = std::conditional_t<std::conjunction_v<IsWrapper<Bare<Set>>, std::is_copy_constructible<Bare<Set>>>, Bare<Set>, Set>;
+using Kept =
+    std::conditional_t<std::conjunction_v<IsWrapper<Bare<Set>>, std::is_copy_constructible<Bare<Set>>>,
+                       Bare<Set>, Set>;
 
 template <class Set>
 HANTEI_DETAIL_INLINE Held<Kept<Set>> kept(Set&& set) {
@@ -254,15 +274,16 @@ struct SetKind<Viewed, std::enable_if_t<is_view<std::remove_const_t<Viewed>>>> {
 
     template <bool GridsOnly, class Visit>
     HANTEI_DETAIL_INLINE static bool for_each(Viewed& view, const Visit& visit) {
-        return detail::for_each_chain<GridsOnly>(view.set_.get(), [&](const auto& chain) HANTEI_DETAIL_INLINE_LAMBDA {
-            return visit(decorated(chain, view.change_));
-        });
+        return detail::for_each_chain<GridsOnly>(view.set_.get(),
+                                                 [&](const auto& chain) HANTEI_DETAIL_INLINE_LAMBDA {
+                                                     return visit(decorated(chain, view.change_));
+                                                 });
     }
 
 private:
     template <class Chain, Aspect Changed, class Given>
-    HANTEI_DETAIL_INLINE static Decorated<Changed, Given, Chain> decorated(const Chain& chain,
-                                                                           const Change<Changed, Given>& change) {
+    HANTEI_DETAIL_INLINE static Decorated<Changed, Given, Chain> decorated(
+        const Chain& chain, const Change<Changed, Given>& change) {
         return {chain, address_of(change.given)};
     }
 
@@ -316,6 +337,15 @@ public:
         return with<Aspect::id>(std::move(identity));
     }
 
+    /// The same `one_way` set with the side of each object that blocks: a projection, or one vector for the
+    /// whole set, of any length. With {-1, 0} a shape is stopped on its way right, and passes on its way
+    /// left. Zero means the move's `up`, as without this call. `drop_through` passes only those that face as
+    /// a floor does.
+    template <class Side>
+    [[nodiscard]] auto facing(Side side) const {
+        return with<Aspect::facing>(std::move(side));
+    }
+
 private:
     template <Aspect Changed, class Given>
     auto with(Given given) const {
@@ -326,15 +356,16 @@ private:
 }  // namespace detail
 
 /// What `view`, `filtered`, `one_way` and `on_touch` return; hold it as `auto`. It is a set itself, so
-/// wrappers nest. It refers to a set that has a name, keeps a temporary or another view by value, and is cheap
-/// to copy. Its members are `at`, `layers`, `motion` and `id`.
+/// wrappers nest. It refers to a set that has a name, keeps a temporary or another view by value, and is
+/// cheap to copy. Its members are `at`, `layers`, `motion`, `id` and `facing`.
 ///
 /// A projection is anything that `std::invoke` can call with the object (pointers already dereferenced): a
 /// pointer to a member, a function or a lambda. It must be pure, since it is called any number of times.
 template <class Set, class Change>
 class View : public detail::Viewable<View<Set, Change>> {
 public:
-    HANTEI_DETAIL_INLINE View(detail::Held<Set> set, Change change) : set_(std::move(set)), change_(std::move(change)) {}
+    HANTEI_DETAIL_INLINE View(detail::Held<Set> set, Change change)
+        : set_(std::move(set)), change_(std::move(change)) {}
 
 private:
     template <class, class>
@@ -352,8 +383,8 @@ template <class Set, class Hitbox = detail::Absent, class Deleted = detail::Abse
     detail::require_lasting<Set>();
     constexpr Aspect first = detail::is_given<Hitbox> ? Aspect::hitbox : Aspect::none;
     if constexpr (detail::is_given<Deleted>) {
-        return detail::changed<Aspect::deleted>(detail::changed<first>(std::forward<Set>(set), std::move(hitbox)),
-                                                std::move(deleted));
+        return detail::changed<Aspect::deleted>(
+            detail::changed<first>(std::forward<Set>(set), std::move(hitbox)), std::move(deleted));
     } else {
         return detail::changed<first>(std::forward<Set>(set), std::move(hitbox));
     }

@@ -13,7 +13,8 @@
 namespace hantei {
 
 /// The union of up to `N` shapes of type `Part`, which may be a `std::variant`. More than `N` raise `Error`.
-/// With no parts, or an invalid one, it is invalid. It is one solid, with no seams between its parts.
+/// It is one solid, with no seams between its parts. With an invalid part it is invalid. With none it hits
+/// nothing and has invalid `bounds`, but no `Result` counts it as invalid.
 template <class Part, std::size_t N = 8>
 class Compound {
     static_assert(detail::require_shapes<Part, Part>());
@@ -45,6 +46,28 @@ private:
     std::size_t size_ = 0;
 };
 
+namespace detail {
+
+template <class Part, std::size_t N>
+struct IsEmpty<Compound<Part, N>> {
+    static bool of(const Compound<Part, N>& compound) {
+        for (const Part& part : compound) {
+            if (!is_empty(part)) return false;
+        }
+        return true;
+    }
+};
+
+template <class... Shapes>
+struct IsEmpty<std::variant<Shapes...>, Require<(compiles<EmptyTest, Shapes> || ...)>> {
+    static bool of(const std::variant<Shapes...>& variant) {
+        return !variant.valueless_by_exception() &&
+               std::visit([](const auto& held) { return is_empty(held); }, variant);
+    }
+};
+
+}  // namespace detail
+
 template <class Part, std::size_t N>
 struct ShapeTraits<Compound<Part, N>> {
     using Box = Aabb<detail::ShapeCoordinate<Part>>;
@@ -52,9 +75,10 @@ struct ShapeTraits<Compound<Part, N>> {
     static Box bounds(const Compound<Part, N>& compound) {
         Box all = detail::invalid_box<detail::ShapeCoordinate<Part>>();
         for (const Part& part : compound) {
+            if (detail::is_empty(part)) continue;
             const Box box = hantei::bounds(part);
             if (!detail::is_valid_box(box)) return box;
-            all = &part == compound.begin() ? box : detail::box_around(all, box);
+            all = detail::is_valid_box(all) ? detail::box_around(all, box) : box;
         }
         return all;
     }
@@ -62,8 +86,9 @@ struct ShapeTraits<Compound<Part, N>> {
     template <class Visit>
     static void parts(const Compound<Part, N>& compound, const Box& /*region*/, Visit visit) {
         for (const Part* part = compound.begin(); part != compound.end() && !detail::has_seen_enough(visit);
-             ++part)
-            visit(*part);
+             ++part) {
+            if (!detail::is_empty(*part)) visit(*part);
+        }
     }
 };
 

@@ -12,7 +12,7 @@
 
 #include "../core/aabb.hpp"
 #include "../core/lockstep.hpp"
-#include "quad.hpp"
+#include "../core/quad.hpp"
 #include "vec2.hpp"
 
 namespace hantei::detail {

@@ -21,7 +21,7 @@ struct HitboxBounds {
 
     template <class Reader, class Element>
     HANTEI_DETAIL_INLINE Aabb<typename Reader::Coordinate> operator()(const Reader& reader,
-                                                                        Element& element) const {
+                                                                      Element& element) const {
         return HitboxKind<typename Reader::Hitbox>::bounds(reader.hitbox(element));
     }
 

@@ -8,7 +8,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "../core/band.hpp"
+#include "../core/aabb.hpp"
 #include "../core/error.hpp"
 #include "../core/result.hpp"
 #include "../narrowphase/swept_bounds.hpp"
@@ -47,7 +47,9 @@ public:
     TileAxis moved_by(T offset) const { return {count_, size_, saturating_add(origin_, offset)}; }
 
     // Whether the lines that both have are the same.
-    bool is_aligned_with(const TileAxis& other) const { return size_ == other.size_ && origin_ == other.origin_; }
+    bool is_aligned_with(const TileAxis& other) const {
+        return size_ == other.size_ && origin_ == other.origin_;
+    }
 
     HANTEI_DETAIL_INLINE int count() const { return count_; }
     HANTEI_DETAIL_INLINE T size() const { return size_; }
@@ -98,7 +100,9 @@ struct TileGrid {
     TileAxis<T> x, y;
 
     TileGrid moved_by(const Vec2<T>& offset) const { return {x.moved_by(offset.x), y.moved_by(offset.y)}; }
-    bool is_aligned_with(const TileGrid& other) const { return x.is_aligned_with(other.x) && y.is_aligned_with(other.y); }
+    bool is_aligned_with(const TileGrid& other) const {
+        return x.is_aligned_with(other.x) && y.is_aligned_with(other.y);
+    }
 
     HANTEI_DETAIL_INLINE bool has(int column, int row) const {
         return column >= 0 && column < x.count() && row >= 0 && row < y.count();

@@ -100,7 +100,9 @@ public:
         : map_(&map), columns_(static_cast<Id>(map.columns())) {}
 
     HANTEI_DETAIL_INLINE const TileGrid<Raw<T>>& grid() const { return map_->grid_; }
-    HANTEI_DETAIL_INLINE std::size_t size() const { return std::size_t{columns_} * static_cast<Id>(map_->rows()); }
+    HANTEI_DETAIL_INLINE std::size_t size() const {
+        return std::size_t{columns_} * static_cast<Id>(map_->rows());
+    }
 
     // What the game has there. The tile is on the map.
     HANTEI_DETAIL_INLINE decltype(auto) content(const Tile& tile) const {
@@ -112,7 +114,8 @@ public:
     HANTEI_DETAIL_INLINE Id remember(const Tile& tile) const { return position_of(latest_ = tile); }
     HANTEI_DETAIL_INLINE Tile operator[](std::size_t k) const {
         if (HANTEI_DETAIL_LIKELY(k == position_of(latest_))) return latest_;
-        return {static_cast<int>(static_cast<Id>(k) % columns_), static_cast<int>(static_cast<Id>(k) / columns_)};
+        return {static_cast<int>(static_cast<Id>(k) % columns_),
+                static_cast<int>(static_cast<Id>(k) / columns_)};
     }
 
     template <class Visit>
@@ -226,7 +229,8 @@ template <class Columns, class Rows, class Size, class TileAt, class T = detail:
                   "int row) { return ...; }");
     if constexpr (is_callable && detail::require_number<T>()) {
         static_assert(detail::TileKind<detail::Bare<std::invoke_result_t<const TileAt&, int, int>>>::is_known,
-                      "hantei: tile_at must give a bool, or a std::optional of a shape; compare a tile's number with that of an empty one");
+                      "hantei: tile_at must give a bool, or a std::optional of a shape; compare a tile's "
+                      "number with that of an empty one");
         if constexpr (detail::is_given<detail::ShapeOfTile<TileAt>>)
             static_assert(detail::require_shapes<detail::ShapeOfTile<TileAt>, Vec2<T>>());
         const Vec2<double> counts{static_cast<double>(columns), static_cast<double>(rows)};

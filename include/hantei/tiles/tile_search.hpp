@@ -18,7 +18,9 @@ public:
     }
 
     // A map whose motion is NaN counts as one invalid object.
-    HANTEI_DETAIL_INLINE InvalidCount invalid() const { return {is_swept && !in_range(motion_) ? 1U : 0U, 0}; }
+    HANTEI_DETAIL_INLINE InvalidCount invalid() const {
+        return {is_swept && !in_range(motion_) ? 1U : 0U, 0};
+    }
 
     // It goes in ascending order.
     template <class Probe, class Visit>
@@ -26,7 +28,10 @@ public:
         if (invalid().count > 0) return true;
         return grid_.for_each_in(
             grid_.places_of(raw_value(is_swept ? swept_box(probe.box, -motion_) : probe.box)),
-            [&]() HANTEI_DETAIL_INLINE_LAMBDA { return is_swept && motion_ != Vec2<Real<T>>{} ? Band{} : probe.band(); }, if_there(visit));
+            [&]() HANTEI_DETAIL_INLINE_LAMBDA {
+                return is_swept && motion_ != Vec2<Real<T>>{} ? Band{} : probe.band();
+            },
+            if_there(visit));
     }
 
     template <class Probe, class Visit>
@@ -39,10 +44,11 @@ public:
                 Tile tile{column, row};
                 return !map.is_gone(tile);
             };
-            grid_.for_each_along(raw_value(probe.box), probe.motion, limit, is_there, [&](int column, int row) {
-                Tile tile{column, row};
-                return noting(reader_.remember(tile), tile);
-            });
+            grid_.for_each_along(raw_value(probe.box), probe.motion, limit, is_there,
+                                 [&](int column, int row) {
+                                     Tile tile{column, row};
+                                     return noting(reader_.remember(tile), tile);
+                                 });
         } else {
             grid_.for_each_around(raw_value(probe.box), limit, if_there(noting));
         }
@@ -52,7 +58,9 @@ public:
     // Tiles are read live, so each is delivered as it is found.
     template <class Probe, class GetScratch, class Deliver>
     HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, GetScratch& /*scratch*/, Deliver deliver) {
-        overlap(probe, [&](Id j, const Tile& /*tile*/) HANTEI_DETAIL_INLINE_LAMBDA { return deliver(Span<Id>{&j, 1}); });
+        overlap(probe, [&](Id j, const Tile& /*tile*/) HANTEI_DETAIL_INLINE_LAMBDA {
+            return deliver(Span<Id>{&j, 1});
+        });
     }
 
 private:

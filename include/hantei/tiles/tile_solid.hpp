@@ -4,7 +4,7 @@
 #include <type_traits>
 
 #include "../narrowphase/solids.hpp"
-#include "../shapes/shape_map.hpp"
+#include "../shapes/place.hpp"
 #include "tile_map.hpp"
 
 namespace hantei {
@@ -52,8 +52,9 @@ struct PlacedTile {
             return visit(map.grid().cell(tile.column, tile.row));
         } else {
             const auto& shape = map.content(tile);
-            return !shape || detail::for_each_form(*shape, everywhere<T>, visit,
-                                                   Translator<T, IntoCell<T>>(map.grid(), tile.column, tile.row));
+            return !shape ||
+                   detail::for_each_form(*shape, everywhere<T>, visit,
+                                         Translator<T, IntoCell<T>>(map.grid(), tile.column, tile.row));
         }
     }
 };
@@ -92,7 +93,8 @@ struct Neighbours<PlacedTile<Reader>> {
             };
             if (has_tile(map, tile)) {
                 const auto placed = map.hitbox(map, tile);
-                most = larger(most, placed.is_full || !placed.for_each_form(leaves_room) ? Cover::full : Cover::partial);
+                most = larger(most, placed.is_full || !placed.for_each_form(leaves_room) ? Cover::full
+                                                                                         : Cover::partial);
             }
             return is_aligned(own, map);
         });
@@ -102,7 +104,8 @@ struct Neighbours<PlacedTile<Reader>> {
     // A full tile's face is exposed if the cell before it is empty.
     HANTEI_DETAIL_RELEASE_INLINE static bool is_open_face(const Placed& own, const Vec2<Real<T>>& normal) {
         if (!Placed::is_full || (normal.x != 0 && normal.y != 0)) return false;
-        const Tile before{own.tile.column - static_cast<int>(normal.x), own.tile.row - static_cast<int>(normal.y)};
+        const Tile before{own.tile.column - static_cast<int>(normal.x),
+                          own.tile.row - static_cast<int>(normal.y)};
         return own.map.for_each_layer(own.map, [&](const auto& map) HANTEI_DETAIL_INLINE_LAMBDA {
             return is_aligned(own, map) && !has_tile(map, before);
         });

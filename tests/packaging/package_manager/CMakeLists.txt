@@ -2,6 +2,6 @@
 cmake_minimum_required(VERSION 3.16)
 project(consumer CXX)
 
-find_package(hantei 1.1 CONFIG REQUIRED)
+find_package(hantei 2 CONFIG REQUIRED)
 
 include(../consumer.cmake)
