@@ -287,7 +287,7 @@ private:
     // Of two floors the one that stands still carries. Of two faces that are as near, the one that takes less
     // of the step comes first, and then the more level one. A mirror changes none of those. The rest only
     // makes the order a strict one.
-    static std::array<double, 10> sort_key(const Surface& s, const Vec2d& step) {
+    static std::array<double, 11> sort_key(const Surface& s, const Vec2d& step) {
         return {taxicab_length(s.motion),
                 s.gap,
                 -dot(s.normal, step),
@@ -295,7 +295,8 @@ private:
                 s.end_toward(step),
                 s.end_toward(-step),
                 s.radius,
-                static_cast<double>(s.object),
+                static_cast<double>(s.object.set),
+                static_cast<double>(s.object.position),
                 s.normal.x,
                 s.normal.y};
     }

@@ -94,7 +94,7 @@ private:
 
     const MoveRequest& request_;
     Vec2d end_{}, normal_{};
-    std::uint64_t object_ = 0;
+    ObjectKey object_{};
     bool on_floor_ = false;
 };
 

@@ -137,14 +137,14 @@ HANTEI_DETAIL_RELEASE_INLINE bool are_valid(const MoveOptions<T>& how) {
 // Tells the callbacks of `on_touch`. One of them may delete the object, or append to its set, so each finds
 // it anew.
 template <class AnySolids, class Normal>
-void report_touch(const AnySolids& solids, std::uint64_t object, const Normal& normal) {
+void report_touch(const AnySolids& solids, const ObjectKey& object, const Normal& normal) {
     solids.for_each([&](auto reader, Id number) {
         using Reader = decltype(reader);
-        if (number != first_of(object)) return true;
+        if (number != object.set) return true;
         reader.for_each_on_touch([&](auto& callback) {
             if constexpr (require_touch_callback<Bare<decltype(callback)>, Reader>()) {
                 if (is_null_callback(callback)) return;
-                with_element(reader, second_of(object),
+                with_element(reader, object.position,
                              [&](auto& element) { std::invoke(callback, object_of(element), normal); });
             }
         });
@@ -170,7 +170,7 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
     if (Has::need_of_up && !request.slopes.has_up()) fail_on_missing_side();
 
     const Solids<Set, Has::on_touch> solids{set};
-    const auto tell = [&]([[maybe_unused]] std::uint64_t object, [[maybe_unused]] const Vec2d& normal) {
+    const auto tell = [&]([[maybe_unused]] const ObjectKey& object, [[maybe_unused]] const Vec2d& normal) {
         if constexpr (Has::on_touch) report_touch(solids, object, vec2_cast<Real<T>>(normal));
         return true;
     };

@@ -17,6 +17,7 @@
 #include "../core/memory.hpp"
 #include "../narrowphase/difference.hpp"
 #include "../shapes/precision.hpp"
+#include "request.hpp"
 
 namespace hantei::detail::mover {
 
@@ -26,7 +27,7 @@ using Face = StoredFace;
 struct Owner {
     Vec2d motion;
     Vec2d top;  // The unit normal of the side on which a one-way object holds. With zero it holds on all.
-    std::uint64_t object;  // The number of its set in the high half, and its position there in the low one.
+    ObjectKey object;
     bool is_moving, is_one_way;
 
     HANTEI_DETAIL_RELEASE_INLINE Aabb<double> path_of(const Aabb<double>& box) const {

@@ -157,7 +157,17 @@ struct MoveOutcome {
     std::size_t invalid = 0;
 };
 
+// One object of a call's sets. They are in order by set, and then by position.
+struct ObjectKey {
+    std::uint64_t set, position;
+
+    bool operator==(const ObjectKey& other) const { return set == other.set && position == other.position; }
+    bool operator<(const ObjectKey& other) const {
+        return set != other.set ? set < other.set : position < other.position;
+    }
+};
+
 // Is given an object and a normal, and returns whether to go on.
-using ReportTouch = FunctionRef<bool(std::uint64_t, const Vec2d&)>;
+using ReportTouch = FunctionRef<bool(const ObjectKey&, const Vec2d&)>;
 
 }  // namespace hantei::detail::mover

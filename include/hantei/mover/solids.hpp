@@ -72,13 +72,16 @@ HANTEI_DETAIL_RELEASE_INLINE void collect(const Reader& reader, Id number, const
     using T = typename Reader::Coordinate;
     SearchOf<Reader, SweptBounds> search(reader);
     const OverlapProbe<Aabb<T>> probe{from_raw<T>(still_window), Edges::closed};
-    search.overlap(probe, [&](Id j, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
+    search.overlap(probe, [&](Position j, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
         if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
         const Vec2d motion = flushed(vec2_cast<double>(motion_of(reader, element)));
         const Aabb<Raw<T>> window = Reader::has_motion ? body.window(collector, motion) : still_window;
         const bool is_one_way = reader.is_one_way(element);
-        const Owner owner{motion, is_one_way ? top_of(reader, element, up) : Vec2d{}, make_pair(number, j),
-                          Reader::has_motion && motion != Vec2d{}, is_one_way};
+        const Owner owner{motion,
+                          is_one_way ? top_of(reader, element, up) : Vec2d{},
+                          {number, j},
+                          Reader::has_motion && motion != Vec2d{},
+                          is_one_way};
         return detail::for_each_form(
             reader.hitbox(element), [&] { return from_raw<T>(window); },
             [&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
@@ -92,10 +95,9 @@ HANTEI_DETAIL_RELEASE_INLINE void collect(const Reader& reader, Id number, const
 
 // Calls `use(element)` for the object at a position, unless that has been deleted since.
 template <class Reader, class Use>
-void with_element(Reader& reader, Id j, Use use) {
-    reader.for_each(j, [&](std::size_t /*j*/, auto& element) {
+void with_element(Reader& reader, Position j, Use use) {
+    reader.visit_at(j, [&](auto& element) {
         if (!reader.is_gone(element)) use(element);
-        return false;
     });
     reader.require_intact();
 }
@@ -152,6 +154,7 @@ HANTEI_DETAIL_INLINE void with_scene(const Shape& shape, const Vec2d* up, const 
     const auto collect = [&](Collector& collector) {
         const Aabb<R> window = body.window(collector);
         solids.for_each([&](const auto& reader, Id number) HANTEI_DETAIL_INLINE_LAMBDA {
+            reader.require_room_for(box);
             mover::collect(reader, number, body, up, window, collector);
             return true;
         });

@@ -18,7 +18,7 @@ public:
     void clear() { count_ = 0; }
 
     // The `object` has given the normal. Others that the leg touches are found later.
-    void add(const Place& from, const Place& to, const Vec2d& normal, std::uint64_t object) {
+    void add(const Place& from, const Place& to, const Vec2d& normal, const ObjectKey& object) {
         if (count_ > 0 && legs_[count_ - 1].normal == normal && legs_[count_ - 1].to.at == from.at) {
             legs_[count_ - 1].to = to;
             return;
@@ -28,14 +28,14 @@ public:
             for (std::size_t k = most_legs / 2; k + 1 < most_legs; ++k) legs_[k] = legs_[k + 1];
             --count_;
         }
-        HANTEI_DETAIL_ASSERT(count_ < most_legs && object != no_object);
+        HANTEI_DETAIL_ASSERT(count_ < most_legs && object < no_object);
         legs_[count_++] = {from, to, normal, object};
     }
 
     // Reports each pair of an object and a normal once. It merges the legs' ascending lists of objects.
     void report(Order order, ReportTouch tell) const {
-        std::uint64_t next[most_legs];
-        for (std::size_t k = 0; k < count_; ++k) next[k] = next_object(k, 0);
+        ObjectKey next[most_legs];
+        for (std::size_t k = 0; k < count_; ++k) next[k] = next_object(k, {});
         while (count_ > 0) {
             std::size_t leg = 0;
             for (std::size_t k = 1; k < count_; ++k) {
@@ -43,22 +43,22 @@ public:
             }
             if (next[leg] == no_object || (is_new(leg, next[leg]) && !tell(next[leg], legs_[leg].normal)))
                 return;
-            next[leg] = next_object(leg, next[leg] + 1);
+            next[leg] = next_object(leg, {next[leg].set, next[leg].position + 1});
         }
     }
 
 private:
     static constexpr std::size_t most_legs = 32;
-    static constexpr std::uint64_t no_object = highest<std::uint64_t>;
+    static constexpr ObjectKey no_object{highest<std::uint64_t>, 0};
 
     struct Leg {
         Place from, to;
         Vec2d normal;
-        std::uint64_t object;
+        ObjectKey object;
     };
 
     // Whether no leg before this one touches the object with the same normal.
-    bool is_new(std::size_t leg, std::uint64_t object) const {
+    bool is_new(std::size_t leg, const ObjectKey& object) const {
         for (std::size_t k = 0; k < leg; ++k) {
             if (legs_[k].normal == legs_[leg].normal && next_object(k, object) == object) return false;
         }
@@ -66,12 +66,12 @@ private:
     }
 
     // The least object from `first` on that leg k touches.
-    std::uint64_t next_object(std::size_t k, std::uint64_t first) const {
+    ObjectKey next_object(std::size_t k, const ObjectKey& first) const {
         const Leg& leg = legs_[k];
-        std::uint64_t least = leg.object >= first ? leg.object : no_object;
+        ObjectKey least = leg.object < first ? no_object : leg.object;
         const Aabb<double> region = box_around(point_box(leg.from.at), point_box(leg.to.at));
         around_.for_each(region, [&](const Obstacle& obstacle) {
-            if (obstacle.object >= first && obstacle.object < least && touches(leg, obstacle))
+            if (!(obstacle.object < first) && obstacle.object < least && touches(leg, obstacle))
                 least = obstacle.object;
         });
         return least;

@@ -26,12 +26,12 @@ template <class Set, class Shape, class Callback>
 Result touching(Set& set, const Shape& shape, Callback& callback) {
     const Solids<Set, true> solids{set};
     Result result{0, 1, Result::Place{0, 0}};
-    const auto tell = [&](std::uint64_t object, const Vec2d& direction) {
+    const auto tell = [&](const ObjectKey& object, const Vec2d& direction) {
         const auto normal = vec2_cast<Real<ShapeCoordinate<Shape>>>(direction);
         Flow flow = Flow::next;
         solids.for_each([&](auto reader, Id number) {
-            if (number != first_of(object)) return true;
-            with_element(reader, second_of(object), [&](auto& element) {
+            if (number != object.set) return true;
+            with_element(reader, object.position, [&](auto& element) {
                 ++result.hits;
                 flow = detail::call(callback, object_of(element), normal);
             });

@@ -188,7 +188,7 @@ private:
 
 template <class Test, class P, class Q>
 typename Test::Answer dispatch_shapes_with_parts(const Test& test, const P& p, const Q& q) {
-    if constexpr (most_parts<P> * most_parts < Q >> most_pairs_unsorted) {
+    if constexpr (most_pairs_unsorted < (most_parts<P>)*most_parts<Q>) {
         if (p.size() * q.size() > most_pairs_unsorted) return CompoundPairs<Test, P, Q>(test, p, q).best();
     }
     return detail::dispatch_parts(test, p, q, p, q);

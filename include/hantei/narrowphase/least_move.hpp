@@ -33,9 +33,9 @@ public:
 
     // There is none if it would be `limit` or longer.
     std::optional<Vec2<F>> find(F limit) {
-        const MaskForm<T>*own = shape_.mask(), *its = solid_.mask();
-        if (own && its && own->pixel_size > 0 && own->pixel_size == its->pixel_size) {
-            if (const auto move = least_mask_move(*its, *own)) return vec2_cast<F>(*move);
+        const MaskForm<T>* const mask = shape_.mask();
+        if (mask && solid_.mask() && mask->pixel_size > 0 && mask->pixel_size == solid_.mask()->pixel_size) {
+            if (const auto move = least_mask_move(*solid_.mask(), *mask)) return vec2_cast<F>(*move);
         }
         if (blocked_length({}, {1, 0}, 0) == 0) return Vec2<F>{};
         F radius = times(smaller(size_of(box_), size_of(solid_.box())), first_round) + error_;
@@ -58,6 +58,11 @@ private:
 
     // Slides are walked once there are this many. A place that is then free only bounds those that follow.
     static constexpr std::size_t capacity = 128;
+
+    // The latest blocked discs are kept. Near a disc's rim the steps would shrink, so only this share of its
+    // area counts.
+    static constexpr std::size_t most_discs = 32;
+    static constexpr F disc_core = 0.9;
 
     // What is left of a slide. Lengths along it start at the foot, where its line is nearest to the origin.
     struct Slide {
@@ -132,6 +137,8 @@ private:
         count_ = 0;
     }
 
+    // Where a point lies deep within both, all the places for some way round are blocked. Such a disc spares
+    // the edge tests of every slide that crosses it.
     void add_disc(const Vec2<F>& place) {
         const Vec2<F> middle = shared_box(moved_by(box_, place), solid_.box()).center();
         const F own = shape_.clearance_at(middle - place);
@@ -139,18 +146,17 @@ private:
         const F radius = own + solid_.clearance_at(middle);
         if (radius > 2 * error_) discs_[disc_count_++ % most_discs] = {place, radius - error_};
     }
+
+    // How far a place can go along a unit vector within one of those discs.
     F length_in_discs(const Vec2<F>& place, const Vec2<F>& direction) const {
         F length = 0;
         for (std::size_t k = 0; k < smaller(disc_count_, most_discs); ++k) {
             const Vec2<F> way = discs_[k].center - place;
-            if (dot(way, way) < squared(discs_[k].radius) * 0.9)
+            if (dot(way, way) < times(squared(discs_[k].radius), disc_core))
                 length = larger(length, -line_enters_disc(-direction, way, discs_[k].radius).time);
         }
         return length;
     }
-    static constexpr std::size_t most_discs = 32;
-    Circle<F> discs_[most_discs];
-    std::size_t disc_count_ = 0;
 
     // 0 if a place is free. Otherwise a length along a unit vector that is all blocked. It is not sought
     // beyond `enough`.
@@ -221,7 +227,8 @@ private:
     F error_, searched_ = 0, limit_ = 0;
     std::optional<Vec2<F>> best_;
     Slide slides_[capacity];
-    std::size_t count_ = 0;
+    Circle<F> discs_[most_discs];
+    std::size_t count_ = 0, disc_count_ = 0;
 };
 
 }  // namespace hantei::detail

@@ -20,6 +20,9 @@
 
 namespace hantei::detail {
 
+// An object's place in its set. A tile map can have more than the 32 bits of an `Id` can count.
+using Position = std::uint64_t;
+
 // What finds the objects that are near a place. query/search.hpp has the interface of all three searches.
 enum class Structure { none, index, grid };
 
@@ -64,6 +67,10 @@ struct ReaderDefaults {
 
     HANTEI_DETAIL_INLINE static void prefetch(std::size_t /*k*/) {}
     HANTEI_DETAIL_INLINE static Span<const std::byte> first_bytes() { return {}; }
+
+    // Raises Error if a shape with these raw bounds cannot be tested against the set.
+    template <class Box>
+    HANTEI_DETAIL_INLINE static void require_room_for(const Box& /*box*/) {}
 
     // For a call that has no Checker.
     HANTEI_DETAIL_INLINE static Memory memory() { return {}; }
@@ -229,6 +236,13 @@ public:
             }
         }
         return true;
+    }
+
+    // Calls `use(element)`, also if the reader is not captured.
+    template <class Use>
+    void visit_at(Position k, Use use) const {
+        for_each(static_cast<std::size_t>(k),
+                 [&](std::size_t /*k*/, auto& element) { return use(element), false; });
     }
 
     // A function from k to element `first + k`, for code that leaves the set alone. It holds an iterator,

@@ -126,6 +126,12 @@ public:
         return true;
     }
 
+    template <class Use>
+    void visit_at(Position k, Use use) const {
+        Tile tile = (*this)[k];
+        use(tile);
+    }
+
     auto elements_from(std::size_t first) const {
         return [this, first](std::size_t k) { return (*this)[first + k]; };
     }
