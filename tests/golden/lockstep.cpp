@@ -94,7 +94,8 @@ public:
         how.snap = number(0, 6);
         how.step_height = number(0, 6);
         const auto solids = on_touch(
-            one_way(view(rocks).motion(&Rock::step), [&](const Rock& rock) { return &rock == &rocks[1]; }),
+            one_way(view(rocks).motion(&Rock::step), [&](const Rock& rock) { return &rock == &rocks[1]; })
+                .facing(how.up == Vec2<T>{} ? Vec2<T>{1, -2} : Vec2<T>{}),
             [&](const Rock& /*rock*/, const Vec2<Real>& normal) { add(normal.x); });
         const bool is_round = random_.one_in(2);
         Vec2<T> at{};

@@ -95,8 +95,9 @@ public:
             [&](int column, int row) { return cell(column, row) != Plan::air; },
             Vec2{is_mirrored_ ? -tile * Plan::side : 0, 0});
         const auto is_ledge = [&](const hantei::Tile& at) { return cell(at.column, at.row) == Plan::ledge; };
-        return use(hantei::one_way(map, is_ledge),
-                   hantei::one_way(hantei::view(crates).motion(&Crate::step), &Crate::is_one_way));
+        return use(hantei::one_way(map, is_ledge).facing(Vec2{0, -1}),
+                   hantei::one_way(hantei::view(crates).motion(&Crate::step), &Crate::is_one_way)
+                       .facing(Vec2{0, -1}));
     }
 
     // Moves the hero, and then the crates.
@@ -187,7 +188,7 @@ void walk_among_boxes(T pixel, std::uint64_t seed) {
             const bool is_free = level.gap_to(oracle::swept(before, wanted), unit) > unit / 100;
             const bool is_right = !moved.is_stuck && level.gap_to(after, unit) >= -squeeze && room.fits() &&
                                   !level.is_tunnel(before.middle(), after.middle(), 4 * unit, path) &&
-                                  (how.up.y == 0 || !level.has_fallen_through(before, way, unit / 100)) &&
+                                  !level.has_fallen_through(before, way, unit / 100) &&
                                   (!is_free || moved.motion == motion || moved.on_floor);
             if (!is_right) FAIL("seed " << seed << ", run " << run << ", frame " << frame);
         }

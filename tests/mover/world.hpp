@@ -124,9 +124,13 @@ public:
                              point({0, 0}));
     }
 
-    auto solid_tiles() const { return hantei::one_way(map(), is_ledge()); }
+    // Ledges face up. In a top-down world they face the top of the screen.
+    Vec2 ledge_side() const { return how.up == Vec2{} ? Vec2{0, -1} : Vec2{}; }
+
+    auto solid_tiles() const { return hantei::one_way(map(), is_ledge()).facing(ledge_side()); }
     auto solid_objects() const {
-        return hantei::one_way(hantei::view(solids).motion(&Solid::step), &Solid::is_one_way);
+        return hantei::one_way(hantei::view(solids).motion(&Solid::step), &Solid::is_one_way)
+            .facing(ledge_side());
     }
 
     // Moves the character, and then the solids. Only boxes may have a step.

@@ -371,4 +371,18 @@ TEST_CASE("an empty compound hits nothing, and is not counted") {
     CHECK(hantei::move_and_slide(Box{5, 5, 6, 6}, {1, 0}, {}, fighters).invalid == 1);
 }
 
+TEST_CASE("one swept shot hits each of thousands of indexed objects") {
+    std::vector<hantei::Aabb<float>> posts;
+    for (int k = 0; k < 5000; ++k)
+        posts.push_back(hantei::Aabb<float>::from_xywh(static_cast<float>(k), 0, 1, 1));
+    const hantei::Index index{posts};
+    hantei::Aabb<float> shot{-2, 0, -1, 1};
+    std::size_t in_order = 0;
+    hantei::hitcheck_swept(hantei::view(hantei::one(shot)).motion(hantei::Vec2<float>{8192, 0}), index,
+                           [&](auto& /*shot*/, const hantei::Aabb<float>& post, const auto& /*impact*/) {
+                               in_order += &post == &posts[in_order] ? 1 : 0;
+                           });
+    CHECK(in_order == posts.size());
+}
+
 }  // namespace every_set

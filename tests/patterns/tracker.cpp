@@ -314,7 +314,7 @@ TEST_CASE("a Tracker that is assigned another's pairs gives that one's events") 
     };
     std::vector<std::pair<int, int>> entered;
     std::size_t event_count = 0;
-    for (int frame = 0; frame < 40; ++frame) {
+    for (int frame = 0; frame < 200; ++frame) {
         const std::vector<std::pair<int, int>> saved(original.pairs().begin(), original.pairs().end());
         REQUIRE(saved == entered);
         restored.assign(saved);

@@ -47,8 +47,8 @@ public:
 
     hantei::Result check(Play& play) override {
         const std::size_t second = scenario_.second_set();
-        const Snapshot a = scenario_.indexed[0] ? indexes_[0] : take_snapshot(0, false);
-        const Snapshot b = scenario_.indexed[second] ? indexes_[second] : take_snapshot(second, false);
+        const Snapshot a = snapshot_of(0);
+        const Snapshot b = snapshot_of(second);
 
         hantei::Result result;
         report_invalid(0, a, result);
@@ -65,6 +65,7 @@ private:
     struct Snapshot {
         std::vector<Entry> valid;
         std::vector<std::size_t> invalid;
+        std::size_t size = 0;
 
         const Entry* find(std::size_t index) const {
             const auto found = std::partition_point(valid.begin(), valid.end(),
@@ -135,8 +136,15 @@ private:
         return (std::max)(flow, play.call(Event::hit, i, j));
     }
 
+    // An indexed set that has grown is read as a plain one.
+    Snapshot snapshot_of(std::size_t set) const {
+        return scenario_.indexed[set] && indexes_[set].size == sets_[set].size() ? indexes_[set]
+                                                                                 : take_snapshot(set, false);
+    }
+
     Snapshot take_snapshot(std::size_t set, bool flagged_too) const {
         Snapshot snapshot;
+        snapshot.size = sets_[set].size();
         for (std::size_t index = 0; index < sets_[set].size(); ++index) {
             const Body& body = sets_[set][index];
             if (body.deleted && !flagged_too) continue;

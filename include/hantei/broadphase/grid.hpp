@@ -186,12 +186,12 @@ private:
         HANTEI_DETAIL_ASSERT(places.replicas <= boxes.count && places.span <= plan_.layout.max_span);
 
         // Oversize boxes are in the slot after the last, and the table's first entry is a dummy.
-        const CountingSort slots(slot_count + 1, arena);
-        slots.count_each({places.first_slots, boxes.count});
-        slots.count_each({places.replica_slots, places.replicas});
-        const std::size_t oversize = slots.counted(slot_count), entries = 1 + boxes.count + places.replicas;
+        const CountingSort by_slot(slot_count + 1, arena);
+        by_slot.count_each({places.first_slots, boxes.count});
+        by_slot.count_each({places.replica_slots, places.replicas});
+        const std::size_t oversize = by_slot.counted(slot_count), entries = 1 + boxes.count + places.replicas;
         if (oversize > boxes.count / 2) return Outcome::unsuitable;
-        slots.finish_counting(kernels_, 1);
+        by_slot.finish_counting(kernels_, 1);
 
         const Bytes table_bytes =
             BoxArrays::bytes(entries) + (sets_.is_self ? 3 : 1) * bytes_for<Id>(entries + BoxArrays::padding);
@@ -205,12 +205,12 @@ private:
             table_.last_slots = room.take<Key>(entries + BoxArrays::padding);
         }
         table_.count = entries - oversize;
-        table_.starts = slots.starts();
+        table_.starts = by_slot.starts();
         table_.span = places.span;
 
-        slots.place_positions({places.first_slots, boxes.count}, table_.ids);
+        by_slot.place_positions({places.first_slots, boxes.count}, table_.ids);
         for (std::size_t k = 0; k < places.replicas; ++k)
-            table_.ids[slots.place(places.replica_slots[k])] = places.replica_positions[k];
+            table_.ids[by_slot.place(places.replica_slots[k])] = places.replica_positions[k];
         HANTEI_DETAIL_ASSERT(table_.starts[slot_count] == table_.count);
         for (const Id position : Span<Id>{table_.ids + table_.count, oversize})
             oversize_.push_back(boxes.box[position], boxes.id[position]);

@@ -99,8 +99,8 @@ public:
             search_first(delivery, result);
         } else if constexpr (has_two && ReaderA::structure == Structure::none &&
                              ReaderB::structure == Structure::index) {
-            a_.size() == 1 && !context_.hooks ? search_second(delivery, result)
-                                              : join(delivery, order, result);
+            const bool searches = a_.size() == 1 && !context_.hooks && b_.whole_snapshot();
+            searches ? search_second(delivery, result) : join(delivery, order, result);
         } else {
             join(delivery, order, result);
         }

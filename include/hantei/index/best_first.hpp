@@ -14,7 +14,7 @@
 #include <type_traits>
 
 #include "../core/function_ref.hpp"
-#include "../narrowphase/swept_bounds.hpp"
+#include "../query/probes.hpp"
 #include "../simd/cpu.hpp"
 #include "../snapshot/key_map.hpp"
 #include "lookup_types.hpp"
@@ -114,6 +114,28 @@ struct TimeBound {
         return static_cast<float>(time) + time_margin;
     }
 };
+
+// The bound of a probe for objects of type `Hitbox`, in the plane with this origin.
+template <class Hitbox, class Shape, class T>
+HANTEI_DETAIL_INLINE DistanceBound lower_bound_of(const RangeProbe<Shape>& probe, const Vec2<T>& origin) {
+    return {Extent::of(probe.box.x1, probe.box.x2, origin.x, 0, Precise<T>{}),
+            Extent::of(probe.box.y1, probe.box.y2, origin.y, 0, Precise<T>{})};
+}
+
+template <class Hitbox, class Shape, class T>
+HANTEI_DETAIL_INLINE TimeBound lower_bound_of(const RayProbe<Shape>& ray, const Vec2<T>& origin) {
+    const Precise<T> travel = larger(std::abs(ray.motion.x), std::abs(ray.motion.y));
+    TimeBound bound{Extent::of(ray.box.x1, ray.box.x2, origin.x, ray.motion.x, travel),
+                    Extent::of(ray.box.y1, ray.box.y2, origin.y, ray.motion.y, travel)};
+    // Round shapes can meet beyond the ends of an integer type, where their bounds have saturated.
+    if constexpr (is_whole<T> && !(is_boxlike<Shape> && is_boxlike<Hitbox>)) {
+        using R = Raw<T>;
+        const Aabb<R> path = raw_value(ray.window(1));
+        if (path.x1 == lowest<R> || path.x2 == highest<R>) bound.x = {};
+        if (path.y1 == lowest<R> || path.y2 == highest<R>) bound.y = {};
+    }
+    return bound;
+}
 
 // Calls `use(plane, origin)` with the plane of a map's keys, for a query near `place`.
 template <class T, class Use>

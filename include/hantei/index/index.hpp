@@ -68,6 +68,11 @@ struct IndexReader : Inner {
         return Inner::handle_bytes == 0 || is_as_listed ? data : nullptr;
     }
 
+    // The same, if it has all of the set.
+    HANTEI_DETAIL_INLINE const IndexData<T>* whole_snapshot() const {
+        return snapshot() && data->size == this->size() ? data : nullptr;
+    }
+
     HANTEI_DETAIL_INLINE const Memory& memory() const { return *source; }
 
     HANTEI_DETAIL_INLINE void require_unchanged() const {
@@ -89,7 +94,7 @@ struct SetKind<Indexed, std::enable_if_t<is_index<Indexed>>> {
     static constexpr bool is_joined = false, has_grid = false;
 
     template <bool AsOne>
-    static constexpr bool require() {
+    static constexpr bool require_readable() {
         return true;
     }
 
@@ -109,7 +114,8 @@ struct SetKind<Indexed, std::enable_if_t<is_index<Indexed>>> {
 /// so it answers as its plain set does:
 ///
 /// - Flags and filters are read at delivery, so objects can be destroyed and revived.
-/// - Objects that were appended are scanned, until `update` or `rebuild` adds them.
+/// - Objects that were appended are scanned, until `update` or `rebuild` adds them. Until then a check reads
+///   the whole set, as a plain one.
 /// - A set that has a motion is scanned whole by a swept check or a move.
 /// - A list or a map is walked in every call, to see that it has the indexed nodes, and is scanned if not.
 template <class Set>

@@ -97,11 +97,6 @@ private:
         }
     };
 
-    static bool are_alike(const Aabb<T>& p, const Aabb<T>& q) {
-        const auto same = [](const T& a, const T& b) { return !less(a, b) && !less(b, a); };
-        return same(p.x1, q.x1) && same(p.y1, q.y1) && same(p.x2, q.x2) && same(p.y2, q.y2);
-    }
-
     HANTEI_DETAIL_NOINLINE void build(const Source<T>& set, const Memory& memory) {
         const bool is_first = data_.size == 0;
         const std::size_t capacity = set.size <= capacity_ ? capacity_ : capacity_for(set.size);

@@ -49,7 +49,7 @@ public:
         Span<Id> ids{few, most_few + 1};
         if (HANTEI_DETAIL_LIKELY(index_ && !has_rest()))
             ids.size = find_few(*index_->lookup, index_->map.keys_of(probe.box), few);
-        Lazy<HitBuffer<Id>> many;
+        Lazy<CandidateList<Id>> many;
         if (HANTEI_DETAIL_UNLIKELY(ids.size > most_few))
             ids = find_many(probe, many.get(scratch()), scratch());
         if constexpr (!has_exact_keys<T>)
@@ -130,7 +130,7 @@ private:
     // Walks the BVH, and then looks at those of the moved boxes that are still within the limit.
     template <class Probe, class Visit>
     HANTEI_DETAIL_INLINE bool best_first(const Probe& probe, const Real<T>& limit, Visit& visit) {
-        using LowerBound = decltype(probe.template lower_bound<typename Reader::Hitbox>({}));
+        using LowerBound = decltype(lower_bound_of<typename Reader::Hitbox>(probe, const_ref<Vec2<T>>()));
         const Hierarchy hierarchy = hierarchy_of(*index_->lookup);
         bool goes_on = true;
         const auto step = [&](Id j) {
@@ -141,7 +141,7 @@ private:
         with_plane(index_->map, {limited(probe.box.x1), limited(probe.box.y1)},
                    [&](const auto& plane, const Vec2<T>& origin) {
                        BestFirstWalk walk(*hierarchy.bvh, plane,
-                                          probe.template lower_bound<typename Reader::Hitbox>(origin),
+                                          lower_bound_of<typename Reader::Hitbox>(probe, origin),
                                           LowerBound::limit_for(limit), visitor);
                        walk.run();
                        if (!hierarchy.is_optimised) charge(*index_->lookup, walk.opened() * loss_per_node);

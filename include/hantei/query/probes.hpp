@@ -9,7 +9,6 @@
 //   score(found), limit()        what they rank by, and the most that it may be
 //   yields(found)                whether it loses to others of the same score, where only the best is wanted
 //   window(limit), band(limit)   a box that every hitbox within the limit touches, and the band within that
-//   lower_bound(origin)          a lower bound on the score, for a BVH
 //   is_cast                      whether its score is a time, and not a distance
 #pragma once
 
@@ -17,7 +16,6 @@
 #include <optional>
 #include <type_traits>
 
-#include "../index/best_first.hpp"
 #include "../narrowphase/distance.hpp"
 #include "../narrowphase/sweep.hpp"
 
@@ -66,21 +64,6 @@ struct RayProbe {
     Vec2<F> motion_by(F time) const { return motion * smaller<F>(time + F{time_margin}, 1); }
     Aabb<T> window(F time) const { return swept_box(box, motion_by(time)); }
     Band band(F time) const { return band_of_motion(box, motion_by(time), window(time)); }
-
-    template <class Hitbox>
-    HANTEI_DETAIL_INLINE TimeBound lower_bound(const Vec2<T>& origin) const {
-        const Precise<T> travel = larger(std::abs(motion.x), std::abs(motion.y));
-        TimeBound lower_bound{Extent::of(box.x1, box.x2, origin.x, motion.x, travel),
-                              Extent::of(box.y1, box.y2, origin.y, motion.y, travel)};
-        // Round shapes can meet beyond the ends of an integer type, where their bounds have saturated.
-        if constexpr (is_whole<T> && !(is_boxlike<Shape> && is_boxlike<Hitbox>)) {
-            using R = Raw<T>;
-            const Aabb<R> path = raw_value(window(1));
-            if (path.x1 == lowest<R> || path.x2 == highest<R>) lower_bound.x = {};
-            if (path.y1 == lowest<R> || path.y2 == highest<R>) lower_bound.y = {};
-        }
-        return lower_bound;
-    }
 };
 
 template <class Shape, class T = ShapeCoordinate<Shape>>
@@ -113,12 +96,6 @@ struct RangeProbe {
         return swept_box(swept_box(box, reach), -reach);
     }
     HANTEI_DETAIL_INLINE static Band band(F /*distance*/) { return {}; }
-
-    template <class Hitbox>
-    HANTEI_DETAIL_INLINE DistanceBound lower_bound(const Vec2<T>& origin) const {
-        return {Extent::of(box.x1, box.x2, origin.x, 0, Precise<T>{}),
-                Extent::of(box.y1, box.y2, origin.y, 0, Precise<T>{})};
-    }
 };
 
 }  // namespace hantei::detail

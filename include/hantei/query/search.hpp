@@ -29,6 +29,13 @@
 
 namespace hantei::detail {
 
+// The candidates of one search. Their blocks are not those of the answers, which may grow meanwhile.
+template <class Item>
+struct CandidateList : HitBuffer<Item> {
+    HANTEI_DETAIL_INLINE explicit CandidateList(Scratch& scratch)
+        : HitBuffer<Item>(scratch, Purpose::pairs, Purpose::pieces) {}
+};
+
 // A box that all answers touch, and the band within it.
 template <class T, bool HasBand>
 class Window {
@@ -97,7 +104,7 @@ public:
 
     template <class Probe, class GetScratch, class Deliver>
     HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, GetScratch& scratch, Deliver deliver) {
-        HitBuffer<Id> found(scratch());
+        CandidateList<Id> found(scratch());
         append_overlaps(probe, found);
         deliver(found.items());
     }

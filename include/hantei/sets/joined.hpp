@@ -25,12 +25,12 @@ struct JoinedSetsKind {
     static constexpr bool is_joined = true, has_grid = (KindOf<Sets>::has_grid || ...);
 
     template <bool AsOne>
-    static constexpr bool require() {
+    static constexpr bool require_readable() {
         static_assert(
             !AsOne,
             "hantei: joined(a, b, ...) serves queries and moves; check or index each set by itself, "
             "or join a range of plain ranges");
-        return !AsOne && (KindOf<Sets>::template require<false>() && ...);
+        return !AsOne && (KindOf<Sets>::template require_readable<false>() && ...);
     }
 
     static constexpr auto chains() {
@@ -128,11 +128,11 @@ struct JoinedRangeKind {
     static constexpr bool is_joined = true, has_grid = KindOf<Member>::has_grid;
 
     template <bool AsOne>
-    static constexpr bool require() {
+    static constexpr bool require_readable() {
         static_assert(!AsOne || is_range<Member>,
                       "hantei: in a check or an Index, joined(sets) takes only plain ranges; wrap the joined "
                       "set instead of its members, or check each by itself");
-        if constexpr (!AsOne || is_range<Member>) return KindOf<Member>::template require<false>();
+        if constexpr (!AsOne || is_range<Member>) return KindOf<Member>::template require_readable<false>();
         return false;
     }
 

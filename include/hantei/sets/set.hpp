@@ -20,7 +20,7 @@ struct SetKind {
 
     // True, or else one readable error. `AsOne` is whether it will be read by one reader, as in a check.
     template <bool AsOne>
-    static constexpr bool require() {
+    static constexpr bool require_readable() {
         constexpr bool is_rule = std::is_same_v<Bare<Set>, Edges>;
         static_assert(!is_rule,
                       "hantei: an Edges stands in the place of a set; it comes first in a free check, after "
@@ -154,14 +154,15 @@ constexpr bool require_chains(TypeList<Chains...> /*chains*/) {
 // A set of a query or, if it `Moves`, of the mover.
 template <class Set, bool Moves = false>
 constexpr bool require_members() {
-    if constexpr (KindOf<Set>::template require<false>()) return require_chains<Moves>(chains_of<Set>());
+    if constexpr (KindOf<Set>::template require_readable<false>())
+        return require_chains<Moves>(chains_of<Set>());
     return false;
 }
 
 // A set that is read by one reader.
 template <class Set, bool Moves = false>
 constexpr bool require_set() {
-    if constexpr (KindOf<Set>::template require<true>()) return require_chain<Moves, ChainOf<Set>>();
+    if constexpr (KindOf<Set>::template require_readable<true>()) return require_chain<Moves, ChainOf<Set>>();
     return false;
 }
 

@@ -259,8 +259,8 @@ struct SetKind<Viewed, std::enable_if_t<is_view<std::remove_const_t<Viewed>>>> {
     static constexpr bool is_joined = SetKind<Inner>::is_joined, has_grid = SetKind<Inner>::has_grid;
 
     template <bool AsOne>
-    static constexpr bool require() {
-        return SetKind<Inner>::template require<AsOne>();
+    static constexpr bool require_readable() {
+        return SetKind<Inner>::template require_readable<AsOne>();
     }
 
     template <class... Earlier>

@@ -154,8 +154,8 @@ private:
 template <class Bounds, class Reader, class T = typename Reader::Coordinate>
 HANTEI_DETAIL_INLINE Source<T> source_of(const Reader& reader) {
     if constexpr (Reader::structure == Structure::index && !Bounds::template is_swept<Reader>) {
-        const auto* const snapshot = reader.snapshot();
-        if (snapshot && snapshot->size == reader.size()) return snapshot->source(Reader::handle_bytes);
+        if (const auto* const snapshot = reader.whole_snapshot())
+            return snapshot->source(Reader::handle_bytes);
     }
     return Source<T>::template of<Bounds>(reader);
 }

@@ -165,7 +165,7 @@ struct TileMapKind {
     static constexpr bool is_joined = false, has_grid = true;
 
     template <bool AsOne>
-    static constexpr bool require() {
+    static constexpr bool require_readable() {
         return true;
     }
 
