@@ -186,10 +186,11 @@ void walk_among_boxes(T pixel, std::uint64_t seed) {
             const oracle::Point way = after.middle() - before.middle();
             const double path = std::abs(wanted.x) + std::abs(wanted.y) + 15 * unit;
             const bool is_free = level.gap_to(oracle::swept(before, wanted), unit) > unit / 100;
+            const bool is_on_ledge = how.up.y == 0 ? moved.wall_normal.y < 0 : moved.on_floor;
             const bool is_right = !moved.is_stuck && level.gap_to(after, unit) >= -squeeze && room.fits() &&
                                   !level.is_tunnel(before.middle(), after.middle(), 4 * unit, path) &&
                                   !level.has_fallen_through(before, way, unit / 100) &&
-                                  (!is_free || moved.motion == motion || moved.on_floor);
+                                  (!is_free || moved.motion == motion || is_on_ledge);
             if (!is_right) FAIL("seed " << seed << ", run " << run << ", frame " << frame);
         }
     }

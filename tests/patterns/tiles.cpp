@@ -246,7 +246,7 @@ TEST_CASE("a tile may be an outline, and a map serves a Tracker, an Index and an
 TEST_CASE("a map that cannot be is refused, and endless shapes end at its border") {
     const auto all = [](int /*column*/, int /*row*/) { return true; };
     CHECK(support::raises("negative", [&] { return tiles(-1, 1, Point{1, 1}, all); }));
-    CHECK(support::raises("max_set_size", [&] { return tiles(100'000, 100'000, Point{1, 1}, all); }));
+    CHECK(support::raises("more than an int", [&] { return tiles(3'000'000'000U, 1, Point{1, 1}, all); }));
     CHECK(support::raises("above zero", [&] { return tiles(1, 1, Point{0, 1}, all); }));
     CHECK(support::raises("above zero", [&] { return tiles(1, 1, Point{1, std::nanf("")}, all); }));
     CHECK(support::raises("range", [&] { return tiles(9, 9, Vec2<signed char>{16, 16}, all); }));

@@ -125,8 +125,7 @@ private:
     }
 
     auto impact_of(const A& p, const A& q) const {
-        const bool stands_still = Indexed && !plan_.is_one_set;
-        return hantei::sweep(p.hitbox, stands_still ? p.step : p.step - q.step, q.hitbox);
+        return hantei::sweep(p.hitbox, p.step - q.step, q.hitbox);
     }
 
     // Near ties may fall either way. So the order comes from a first run whose callbacks change nothing, and

@@ -151,7 +151,8 @@ struct Callbacks {
     }
 
     template <class ReaderA, class ReaderB, class Found>
-    HANTEI_DETAIL_INLINE Flow operator()(ReaderA& a, Id i, ReaderB& b, Id j, const Found& found) const {
+    HANTEI_DETAIL_INLINE Flow operator()(ReaderA& a, Position i, ReaderB& b, Position j,
+                                         const Found& found) const {
         const Flow flow = call_one(shot, a, i, b, j, found);
         if constexpr (is_given<Bare<Hit>>) {
             auto&& element_a = a[i];
@@ -180,8 +181,8 @@ private:
     }
 
     template <class Callback, class ReaderP, class ReaderQ, class Found>
-    HANTEI_DETAIL_INLINE static Flow call_one(Callback& callback, ReaderP& p, Id i, ReaderQ& q, Id j,
-                                              [[maybe_unused]] const Found& found) {
+    HANTEI_DETAIL_INLINE static Flow call_one(Callback& callback, ReaderP& p, Position i, ReaderQ& q,
+                                              Position j, [[maybe_unused]] const Found& found) {
         auto&& element_p = p[i];
         auto&& element_q = q[j];
         Flow flow = Flow::next;

@@ -32,10 +32,10 @@ struct OverlapTest {
 
 // The rows that get no more pairs, when each row's pairs come together: only the latest can still come up.
 struct LatestRow {
-    Id latest = no_row;
+    Position latest = highest<Position>;
 
-    HANTEI_DETAIL_INLINE bool is_closed(Id i) const { return i == latest; }
-    HANTEI_DETAIL_INLINE void close(Id i) { latest = i; }
+    HANTEI_DETAIL_INLINE bool is_closed(Position i) const { return i == latest; }
+    HANTEI_DETAIL_INLINE void close(Position i) { latest = i; }
 };
 
 // `Action` is called as `action(reader_a, i, reader_b, j, found)` and returns a Flow. After any code of
@@ -59,7 +59,7 @@ struct Delivery {
         const PairSpan pairs = batch.pairs;
         BatchResult outcome;
         if (std::is_same_v<Rows, LatestRow> && batch.is_sorted && pairs.i[0] == pairs.i[pairs.count - 1]) {
-            outcome.stops = !own.deliver_row(pairs.i[0], {pairs.j, pairs.count});
+            outcome.stops = !own.deliver_row(pairs.i[0], Span<Id>{pairs.j, pairs.count});
         } else {
             own.deliver_scattered(pairs, batch.is_sorted, outcome);
         }
@@ -67,14 +67,15 @@ struct Delivery {
         b = own.b;
         rows = own.rows;
         hits = own.hits;
-        if constexpr (std::is_same_v<Rows, LatestRow>) outcome.closed_row = rows.latest;
+        if constexpr (std::is_same_v<Rows, LatestRow>) outcome.closed_row = static_cast<Id>(rows.latest);
         return outcome;
     }
 
     // With `i` fixed, all that concerns `a` can stay in registers. False once a callback has said stop.
-    HANTEI_DETAIL_INLINE bool deliver_row(Id i, Span<const Id> targets) {
+    template <class Target>
+    HANTEI_DETAIL_INLINE bool deliver_row(Position i, Span<Target> targets) {
         if (rows.is_closed(i)) return true;
-        for (const Id j : targets) {
+        for (const Position j : targets) {
             auto&& element_a = a[i];
             const Flow flow = HANTEI_DETAIL_UNLIKELY(a.is_gone(element_a)) ? Flow::next_object
                                                                            : deliver_pair(i, element_a, j);
@@ -97,8 +98,8 @@ private:
     }
 
     HANTEI_DETAIL_INLINE void deliver_scattered(const PairSpan& pairs, bool is_sorted, BatchResult& outcome) {
-        const bool may_miss_cache =
-            larger(a.size(), b.size()) > least_prefetched_objects && pairs.count > prefetch_distance;
+        const bool may_miss_cache = larger<Position>(a.size(), b.size()) > least_prefetched_objects &&
+                                    pairs.count > prefetch_distance;
         const std::size_t prefetch_end = may_miss_cache ? pairs.count - prefetch_distance : 0;
         for (std::size_t k = next_open(pairs, 0); k < pairs.count;) {
             if (k < prefetch_end) {
@@ -130,7 +131,7 @@ private:
     }
 
     template <class Element>
-    HANTEI_DETAIL_INLINE Flow deliver_pair(Id i, Element& element_a, Id j) {
+    HANTEI_DETAIL_INLINE Flow deliver_pair(Position i, Element& element_a, Position j) {
         HANTEI_DETAIL_ASSERT(i < a.size() && j < b.size());
         auto&& element_b = b[j];
         if (HANTEI_DETAIL_UNLIKELY(b.is_gone(element_b))) return Flow::next;

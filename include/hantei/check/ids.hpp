@@ -81,16 +81,17 @@ inline bool has_duplicate(Span<IdWord> ids, Scratch& scratch) {
 
 // It leaves out an Index and a tile map, which a check does not walk either.
 template <class UserId, class Reader>
-void require_distinct_ids(const Reader& reader, Scratch& scratch) {
-    if (Reader::structure != Structure::none) return;
-    IdWord* const ids = scratch.take_array<IdWord>(Purpose::results, reader.size());
-    std::size_t count = 0;
-    const auto element_at = reader.elements_from(0);
-    for (std::size_t k = 0; k < reader.size(); ++k) {
-        auto&& element = element_at(k);
-        if (!reader.is_gone(element)) ids[count++] = to_word<UserId>(reader.id(element));
+void require_distinct_ids([[maybe_unused]] const Reader& reader, [[maybe_unused]] Scratch& scratch) {
+    if constexpr (Reader::structure == Structure::none) {
+        IdWord* const ids = scratch.take_array<IdWord>(Purpose::results, reader.size());
+        std::size_t count = 0;
+        const auto element_at = reader.elements_from(0);
+        for (std::size_t k = 0; k < reader.size(); ++k) {
+            auto&& element = element_at(k);
+            if (!reader.is_gone(element)) ids[count++] = to_word<UserId>(reader.id(element));
+        }
+        if (has_duplicate({ids, count}, scratch)) fail_on_duplicate_id();
     }
-    if (has_duplicate({ids, count}, scratch)) fail_on_duplicate_id();
 }
 
 }  // namespace hantei::detail

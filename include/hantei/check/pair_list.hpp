@@ -10,18 +10,6 @@
 
 namespace hantei::detail {
 
-// Becomes whichever integer type the user's pairs are made of, without narrowing.
-struct AnyInteger {
-    Id index;
-
-    template <class Integer, Require<std::is_integral_v<Integer>> = 0>
-    HANTEI_DETAIL_INLINE operator Integer() const {
-        if (std::uint64_t{index} > static_cast<std::uint64_t>(highest<Integer>))
-            fail("hantei: an index does not fit the container's pairs; give them a wider integer type");
-        return static_cast<Integer>(index);
-    }
-};
-
 template <class Out>
 using PushPair =
     decltype(std::declval<Out&>().push_back(typename Out::value_type{AnyInteger{}, AnyInteger{}}));
@@ -31,7 +19,8 @@ struct AppendPair {
     Out& out;
 
     template <class ReaderA, class ReaderB>
-    HANTEI_DETAIL_INLINE Flow operator()(ReaderA& a, Id i, ReaderB& b, Id j, bool /*found*/) const {
+    HANTEI_DETAIL_INLINE Flow operator()(ReaderA& a, Position i, ReaderB& b, Position j,
+                                         bool /*found*/) const {
         out.push_back(typename Out::value_type{AnyInteger{i}, AnyInteger{j}});
         a.require_intact();
         b.require_intact();

@@ -1,6 +1,7 @@
 // The course of every check: snapshot, broad phase, delivery.
 #pragma once
 
+#include <array>
 #include <type_traits>
 #include <utility>
 
@@ -19,7 +20,7 @@ struct ObjectProbe {
     static constexpr bool has_band = false;
 
     const Reader& reader;
-    Id id;
+    Position id;
     Aabb<typename Reader::Coordinate> box;
 
     // A band is read from the object, so it serves only while no callback has changed that.
@@ -35,18 +36,24 @@ struct ObjectProbe {
 };
 
 // Calls `visit(probe)` for each object of a set, with the box that it had at the start, until that returns
-// false. It counts all those that are invalid. The box of an `IsSingle` object needs no snapshot.
+// false. It counts all those that are invalid. The box of an `IsSingle` object needs no snapshot, and tiles
+// are read live.
 template <class Bounds, bool IsSingle, class Reader, class Visit>
 HANTEI_DETAIL_INLINE InvalidCount for_each_probe(const Reader& reader, [[maybe_unused]] Scratch& scratch,
                                                  Visit visit) {
     using T = typename Reader::Coordinate;
     InvalidCount invalid;
     bool goes_on = true;
-    const auto offer = [&](Id id, const Aabb<T>& box) HANTEI_DETAIL_INLINE_LAMBDA {
-        if (HANTEI_DETAIL_UNLIKELY(!is_valid_box(box))) return invalid.add(id);
+    const auto offer = [&](Position id, const Aabb<T>& box) HANTEI_DETAIL_INLINE_LAMBDA {
+        if (HANTEI_DETAIL_UNLIKELY(!is_valid_box(box))) return invalid.add(static_cast<std::size_t>(id));
         goes_on = goes_on && visit(ObjectProbe<Bounds, Reader>{reader, id, box});
     };
-    if constexpr (IsSingle) {
+    if constexpr (Reader::structure == Structure::grid) {
+        reader.for_each(0, [&](Position id, auto& tile) {
+            if (!reader.is_gone(tile)) offer(id, Bounds{}(reader, tile));
+            return goes_on;
+        });
+    } else if constexpr (IsSingle) {
         HANTEI_DETAIL_ASSERT(reader.size() == 1);
         if (auto&& element = reader[0]; !reader.is_gone(element)) offer(0, Bounds{}(reader, element));
     } else {
@@ -60,6 +67,25 @@ HANTEI_DETAIL_INLINE InvalidCount for_each_probe(const Reader& reader, [[maybe_u
             offer(count == set.size ? static_cast<Id>(k) : ids[k], boxes[k]);
     }
     return invalid;
+}
+
+// check/wrapped_pairs.hpp has it.
+template <class T>
+class WrappedPairs;
+
+// Hands a problem's candidates to the receiver, by a lookup if that is possible.
+template <bool MayLookUp = true, class T>
+HANTEI_DETAIL_INLINE void find_candidates(Context& context, Scratch& scratch, const Source<T>& a,
+                                          const Source<T>& b, Problem& problem, Receiver receive,
+                                          Result& result) {
+    const auto take = [&](Purpose purpose, Bytes bytes) { return scratch.take(purpose, bytes); };
+    const Settings settings = context.settings();
+    if constexpr (MayLookUp) {
+        if (problem.pairing == Pairing::two_sets &&
+            Candidates<T>::look_up(settings, TakeScratch(&take), a, b, problem, receive, result))
+            return;
+    }
+    Candidates<T>::find(settings, TakeScratch(&take), a, b, problem, receive, result);
 }
 
 // The two sets of a check, ready to be read. Unless `Pairs` is two_sets, both are one set.
@@ -91,13 +117,19 @@ public:
     // way for one object.
     template <class AnyDelivery>
     HANTEI_DETAIL_INLINE Result feed(AnyDelivery& delivery, [[maybe_unused]] Order order) {
-        constexpr bool has_two = Pairs == Pairing::two_sets;
+        static_assert(
+            !has_two_sets || !ReaderA::wraps,
+            "hantei: wrapped() is the second set of a check, or the only one; pass the first as it is");
+        constexpr bool is_a_grid = ReaderA::structure == Structure::grid,
+                       is_b_grid = ReaderB::structure == Structure::grid;
         Result result;
-        if constexpr (has_two && ReaderB::structure == Structure::grid) {
+        if constexpr (has_two_sets && is_a_grid && is_b_grid) {
+            a_.size() <= b_.size() ? search_second(delivery, result) : search_first(delivery, result);
+        } else if constexpr (is_b_grid) {
             search_second(delivery, result);
-        } else if constexpr (has_two && ReaderA::structure == Structure::grid) {
+        } else if constexpr (is_a_grid) {
             search_first(delivery, result);
-        } else if constexpr (has_two && ReaderA::structure == Structure::none &&
+        } else if constexpr (has_two_sets && ReaderA::structure == Structure::none &&
                              ReaderB::structure == Structure::index) {
             const bool searches = a_.size() == 1 && !context_.hooks && b_.whole_snapshot();
             searches ? search_second(delivery, result) : join(delivery, order, result);
@@ -109,6 +141,18 @@ public:
     }
 
 private:
+    static constexpr bool has_two_sets = Pairs == Pairing::two_sets;
+
+    // In a wrapped world, raises Error if an object of either set is too large.
+    template <class Reader>
+    HANTEI_DETAIL_INLINE void require_room_for([[maybe_unused]] const Reader& reader,
+                                               [[maybe_unused]] Position k) const {
+        if constexpr (ReaderB::wraps) {
+            auto&& element = reader[k];
+            if (!reader.is_absent(element)) b_.require_room_for(raw_value(HitboxBounds{}(reader, element)));
+        }
+    }
+
     template <class AnyDelivery>
     using BoundsOf = typename decltype(AnyDelivery::test)::Bounds;
 
@@ -121,9 +165,14 @@ private:
         const auto scratch = [this]() -> Scratch& { return scratch_; };
         const auto search_for = [&](const ObjectProbe<Bounds, ReaderA>& probe) HANTEI_DETAIL_INLINE_LAMBDA {
             bool goes_on = true;
-            search.overlap_in_order(probe, scratch, [&](Span<Id> ids) HANTEI_DETAIL_INLINE_LAMBDA {
+            require_room_for(a_, probe.id);
+            search.overlap_in_order(probe, scratch, [&](auto ids) HANTEI_DETAIL_INLINE_LAMBDA {
+                if constexpr (!has_two_sets)
+                    ids = keep_if(ids, [&](Position j) {
+                        return Pairs == Pairing::self ? probe.id < j : probe.id != j;
+                    });
                 if (ids.size > 1) ids = keep_hits(delivery, probe, ids);
-                goes_on = delivery.deliver_row(probe.id, {ids.data, ids.size});
+                goes_on = delivery.deliver_row(probe.id, ids);
                 return !delivery.rows.is_closed(probe.id);
             });
             return goes_on;
@@ -131,20 +180,20 @@ private:
         report_invalid(
             for_each_probe<Bounds, ReaderB::structure == Structure::index>(a_, scratch_, search_for), 0,
             result);
-        report_invalid(search.invalid(), 1, result);
+        if constexpr (has_two_sets) report_invalid(search.invalid(), 1, result);
         given.hits = delivery.hits;
     }
 
     // A search knows neither layers nor any but the closed rule, and the first callback must not turn the
     // other candidates into hits.
-    template <class AnyDelivery, class Probe>
-    HANTEI_DETAIL_INLINE static Span<Id> keep_hits(const AnyDelivery& delivery, const Probe& probe,
-                                                   Span<Id> ids) {
+    template <class AnyDelivery, class Probe, class Target>
+    HANTEI_DETAIL_INLINE static Span<Target> keep_hits(const AnyDelivery& delivery, const Probe& probe,
+                                                       Span<Target> ids) {
         const Edges edges = delivery.test.template snapshot_edges<ReaderA, ReaderB>();
         if (!ReaderA::has_layers && !ReaderB::has_layers && edges == Edges::closed) return ids;
         auto&& own = delivery.a[probe.id];
         if (delivery.a.is_absent(own)) return ids;
-        return keep_if(ids, [&, layers = delivery.a.layers(own)](Id j) {
+        return keep_if(ids, [&, layers = delivery.a.layers(own)](Position j) {
             auto&& element = delivery.b[j];
             return !delivery.b.is_absent(element) && may_meet(layers, delivery.b.layers(element)) &&
                    (edges == Edges::closed ||
@@ -156,20 +205,30 @@ private:
     template <class AnyDelivery>
     void search_first(AnyDelivery& delivery, Result& result) {
         using Bounds = BoundsOf<AnyDelivery>;
-        SearchOf<ReaderA, Bounds> search(a_);
-        HitBuffer<Pair> pairs(scratch_, Purpose::pairs, Purpose::pieces);
+        auto search = search_of_first<Bounds>();
+        CandidateList<std::array<Position, 2>> pairs(scratch_);
         const InvalidCount invalid = for_each_probe<Bounds, false>(b_, scratch_, [&](const auto& probe) {
-            return search.overlap(probe, [&](Id i, const auto& /*element*/) {
-                pairs.push_back(make_pair(i, probe.id));
+            require_room_for(b_, probe.id);
+            return search.overlap(probe, [&](Position i, const auto& /*element*/) {
+                pairs.push_back({i, probe.id});
                 return true;
             });
         });
         report_invalid(search.invalid(), 0, result);
         report_invalid(invalid, 1, result);
-        sort_by_key(pairs.items(), pairs.spare(), [](Pair pair) { return pair; });
-        for (const Pair pair : pairs.items()) {
-            const Id j = second_of(pair);
-            if (!delivery.deliver_row(first_of(pair), {&j, 1})) break;
+        sort_by_key(pairs.items(), pairs.spare(), [](const auto& pair) { return pair[0]; });
+        if constexpr (ReaderB::wraps) pairs.drop_repeats();
+        for (auto& [i, j] : pairs.items()) {
+            if (!delivery.deliver_row(i, Span<Position>{&j, 1})) break;
+        }
+    }
+
+    template <class Bounds>
+    auto search_of_first() const {
+        if constexpr (ReaderB::wraps) {
+            return WrappedSearch<ReaderA, Bounds>(a_, *b_.torus);
+        } else {
+            return SearchOf<ReaderA, Bounds>(a_);
         }
     }
 
@@ -183,15 +242,18 @@ private:
         if constexpr (Bounds::template has_band<ReaderA> || Bounds::template has_band<ReaderB>) {
             if (a.read_band || b.read_band) problem.in_pieces = &search_in_pieces;
         }
-        const auto take = [this](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
-        const Settings settings = context_.settings();
-        bool is_done = false;
-        if constexpr (Pairs == Pairing::two_sets &&
-                      (ReaderA::structure == Structure::index || ReaderB::structure == Structure::index))
-            is_done = Candidates<T>::look_up(settings, TakeScratch(&take), a, b, problem, Receiver(&delivery),
-                                             result);
-        if (!is_done)
-            Candidates<T>::find(settings, TakeScratch(&take), a, b, problem, Receiver(&delivery), result);
+        if constexpr (ReaderB::wraps) {
+            const auto oversize = [this](int set, Id k) {
+                set == 0 ? require_room_for(a_, k) : require_room_for(b_, k);
+            };
+            WrappedPairs<T>::find(context_, scratch_, *b_.torus, a, b, problem,
+                                  FunctionRef<void(int, Id)>(&oversize), Receiver(&delivery), result);
+        } else {
+            constexpr bool has_index =
+                ReaderA::structure == Structure::index || ReaderB::structure == Structure::index;
+            find_candidates<has_two_sets && has_index>(context_, scratch_, a, b, problem, Receiver(&delivery),
+                                                       result);
+        }
     }
 
     template <class Set>
@@ -202,7 +264,7 @@ private:
     }
 
     HANTEI_DETAIL_INLINE ReaderB second_reader([[maybe_unused]] B& b) {
-        if constexpr (Pairs == Pairing::two_sets) {
+        if constexpr (has_two_sets) {
             return captured(b, Purpose::second_handles);
         } else {
             return a_;

@@ -114,19 +114,6 @@ struct SweepTest {
     }
 };
 
-template <class F>
-struct KeepImpact {
-    HitBuffer<Scored<F>>& impacts;
-
-    template <class ReaderA, class ReaderB, class Found>
-    HANTEI_DETAIL_INLINE Flow operator()(ReaderA& /*a*/, Id i, ReaderB& /*b*/, Id j,
-                                         const Found& found) const {
-        HANTEI_DETAIL_ASSERT(found->time >= 0 && found->time <= 1);
-        impacts.push_back({found->time, make_pair(i, j)});
-        return Flow::next;
-    }
-};
-
 // They are in loop order already, so a stable sort by time is enough, and those at time 0 need none.
 template <class F>
 void sort_by_time(HitBuffer<Scored<F>>& impacts) {
@@ -159,8 +146,8 @@ public:
         std::fill_n(closed_, rows / 64 + 1, std::uint64_t{0});
     }
 
-    HANTEI_DETAIL_INLINE bool is_closed(Id i) const { return has_bit(closed_, i); }
-    HANTEI_DETAIL_INLINE void close(Id i) { closed_[i / 64] |= std::uint64_t{1} << i % 64; }
+    HANTEI_DETAIL_INLINE bool is_closed(Position i) const { return has_bit(closed_, static_cast<Id>(i)); }
+    HANTEI_DETAIL_INLINE void close(Position i) { closed_[i / 64] |= std::uint64_t{1} << i % 64; }
 
 private:
     std::uint64_t* closed_;
@@ -198,13 +185,23 @@ struct Extension<Feature::swept, Pairs> {
     static Result deliver(Check<Pairs, A, B>& check, const AnyTest& test, const Action& action) {
         using F = Real<typename ReaderOf<A>::Coordinate>;
         HitBuffer<Scored<F>> impacts(check.scratch());
-        Delivery<Ahead<ReaderOf<A>>, Ahead<ReaderOf<B>>, SweepTest<true>, KeepImpact<F>> finding{
-            {check.a()}, {check.b()}, {test.edges}, {impacts}};
+        Numbering<ReaderOf<A>> first(check.scratch(), Purpose::first_list, Purpose::more_first_list);
+        Numbering<ReaderOf<B>> second(check.scratch(), Purpose::second_list, Purpose::more_second_list);
+        const auto keep = [&](auto& /*a*/, Position i, auto& /*b*/, Position j,
+                              const auto& found) HANTEI_DETAIL_INLINE_LAMBDA {
+            HANTEI_DETAIL_ASSERT(found->time >= 0 && found->time <= 1);
+            impacts.push_back({found->time, make_pair(first.number_of(i), second.number_of(j))});
+            return Flow::next;
+        };
+        Delivery<Ahead<ReaderOf<A>>, Ahead<ReaderOf<B>>, SweepTest<true>, decltype(keep)> finding{
+            {check.a()}, {check.b()}, {test.edges}, keep};
         Result result = check.feed(finding, Order::loop);
         sort_by_time(impacts);
 
-        Delivery<ReaderOf<A>, ReaderOf<B>, AnyTest, Action, ScatteredRows> delivery{
-            check.a(), check.b(), test, action, {check.scratch(), check.a().size()}};
+        auto a = first.reader_for(check.a());
+        auto b = second.reader_for(check.b());
+        Delivery<decltype(a), decltype(b), AnyTest, Action, ScatteredRows> delivery{
+            a, b, test, action, {check.scratch(), a.size()}};
         deliver_scored(delivery, impacts.items());
         result.hits = delivery.hits;
         return result;

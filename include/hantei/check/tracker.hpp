@@ -321,7 +321,8 @@ private:
         if constexpr (!is_one_set) detail::require_distinct_ids<IdB>(pass.b(), pass.scratch());
         pairs_.start_round();
 
-        const auto give = [&](auto& reader_a, detail::Id i, auto& reader_b, detail::Id j, const auto& found) {
+        const auto give = [&](auto& reader_a, detail::Position i, auto& reader_b, detail::Position j,
+                              const auto& found) {
             auto&& element_a = reader_a[i];
             auto&& element_b = reader_b[j];
             const auto pair = entry(IdA{reader_a.id(element_a)}, IdB{reader_b.id(element_b)}, is_one_set);

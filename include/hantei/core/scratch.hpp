@@ -22,7 +22,11 @@ enum class Purpose {
     work,
     pairs,
     results,
-    more_results
+    more_results,
+    first_list,
+    more_first_list,
+    second_list,
+    more_second_list
 };
 
 // The blocks that a Checker keeps between calls. A call takes those that it uses out of the pool, so one that
@@ -164,6 +168,15 @@ public:
 
     void keep_first(std::size_t count) { items_.size = smaller(items_.size, count); }
 
+    // Keeps one of each run of equal items, which are in ascending order.
+    void drop_repeats() {
+        std::size_t kept = 0;
+        for (const Item& item : items_) {
+            if (kept == 0 || items_.data[kept - 1] < item) items_.data[kept++] = item;
+        }
+        items_.size = kept;
+    }
+
     // Room for a copy of all the items, as a sort needs. It is valid until the next `push_back`.
     Item* spare() { return scratch_.take_array<Item>(vacant_, items_.size); }
 
@@ -184,6 +197,13 @@ private:
     Span<Item> items_{first_, 0};
     std::size_t capacity_ = first_capacity;
     Purpose vacant_, held_;
+};
+
+// The candidates of one search. Their blocks are not those of the answers, which may grow meanwhile.
+template <class Item>
+struct CandidateList : HitBuffer<Item> {
+    HANTEI_DETAIL_INLINE explicit CandidateList(Scratch& scratch)
+        : HitBuffer<Item>(scratch, Purpose::pairs, Purpose::pieces) {}
 };
 
 // An object that is made on first use, for scratch memory that most calls do not need. A std::optional would

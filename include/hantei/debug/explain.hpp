@@ -39,7 +39,7 @@ struct Suspect {
         if (reader.is_absent(element)) return subject + " hitbox has no parts";
         if constexpr (!is_tile) {
             if (!hantei::is_valid(hitbox()))
-                return subject + " hitbox is invalid: " + hantei::to_string(hitbox());
+                return subject + " hitbox is invalid: " + hantei::to_string(reader.own_hitbox(element));
         }
         return {};
     }
@@ -118,10 +118,9 @@ template <class Set, class Describe>
 std::string describe_at(const char* name, Set& set, std::size_t position, const Describe& describe) {
     std::string text;
     const auto reader = detail::reader_of(set);
-    reader.for_each(position, [&](std::size_t /*k*/, auto& element) {
+    reader.visit_at(position, [&](auto& element) {
         text = describe(Suspect<Bare<decltype(reader)>, std::remove_reference_t<decltype(element)>>{
             name, reader, element});
-        return false;
     });
     if (text.empty())
         fail("hantei: explain() was given a position past a set's end; pass a position in the set");

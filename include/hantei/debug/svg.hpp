@@ -126,7 +126,7 @@ template <class Reader, class Element>
 void add_element(Picture& picture, std::size_t set, const std::string& name, const Reader& reader,
                  Element& element) {
     if (reader.is_absent(element)) return;
-    const auto& hitbox = reader.hitbox(element);
+    const auto& hitbox = reader.own_hitbox(element);
     if constexpr (Reader::structure == Structure::grid) {
         picture.add_object(set, name + ": " + Text::of(element), reader.is_gone(element));
         detail::draw_raw(hitbox, [&](const auto& from, const auto& to) { picture.add_line(from, to); });
@@ -151,7 +151,7 @@ void add_set(Picture& picture, std::size_t number, Set& set) {
             detail::add_shape(picture, number, name, detail::as_shape(set), false);
     } else if constexpr (require_members<Set, true>()) {
         const auto add_member = [&](const auto& reader, Id /*member*/) {
-            return reader.for_each(0, [&](std::size_t k, auto& element) {
+            return reader.for_each(0, [&](Position k, auto& element) {
                 if constexpr (require_number<typename Bare<decltype(reader)>::Coordinate>())
                     detail::add_element(picture, number, name + ", object " + number_text(k), reader,
                                         element);

@@ -117,23 +117,23 @@ private:
         lookup_kernels(kernels.simd).place(boxes, cells, slot_of);
 
         // Two slots after the last are for the oversize boxes and the invalid ones.
-        const CountingSort slots(slot_count + 2, for_starts);
-        slots.count_each({slot_of, boxes.count});
-        slots.finish_counting(kernels, sorted_.in_levels);
+        const CountingSort by_slot(slot_count + 2, for_starts);
+        by_slot.count_each({slot_of, boxes.count});
+        by_slot.finish_counting(kernels, sorted_.in_levels);
         if (boxes.ids_are_positions && boxes.count == order.size) {
-            slots.place_positions({slot_of, boxes.count}, order.data);
+            by_slot.place_positions({slot_of, boxes.count}, order.data);
         } else {
             for (std::size_t k = 0; k < boxes.count; ++k) {
                 if (slot_of[k] <= slot_count)
-                    order[slots.place(slot_of[k])] =
+                    order[by_slot.place(slot_of[k])] =
                         boxes.ids_are_positions ? static_cast<Id>(k) : boxes.id[k];
             }
         }
-        HANTEI_DETAIL_ASSERT(slots.starts()[slot_count + 1] == order.size &&
+        HANTEI_DETAIL_ASSERT(by_slot.starts()[slot_count + 1] == order.size &&
                              sorted_.depth < SortedBoxes::most_levels);
         if (sorted_.depth == 0) finest_ = cells;
-        sorted_.levels[sorted_.depth++] = {CellFinder(cells), slots.starts()};
-        sorted_.in_levels = slots.starts()[slot_count];
+        sorted_.levels[sorted_.depth++] = {CellFinder(cells), by_slot.starts()};
+        sorted_.in_levels = by_slot.starts()[slot_count];
         return {order.data + sorted_.in_levels, order.size - sorted_.in_levels};
     }
 

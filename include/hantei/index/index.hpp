@@ -38,7 +38,9 @@ constexpr bool require_indexable() {
     if constexpr (require_set<Set, true>()) {
         constexpr bool is_plain = ChainOf<Set>::structure == Structure::none;
         static_assert(is_plain, "hantei: a tile map or an Index needs no Index; pass it as it is");
-        return is_plain;
+        static_assert(!is_plain || !ChainOf<Set>::wraps,
+                      "hantei: an Index cannot hold a wrapped set; pass wrapped(index, world)");
+        return is_plain && !ChainOf<Set>::wraps;
     }
     return false;
 }

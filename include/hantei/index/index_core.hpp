@@ -12,6 +12,7 @@
 #include <utility>
 
 #include "../core/memory.hpp"
+#include "../shapes/shape_traits.hpp"
 #include "../snapshot/ranks.hpp"
 #include "../snapshot/snapshot.hpp"
 #include "api.hpp"
@@ -158,6 +159,26 @@ private:
                                     permanent_, spare_);
         data_.sample = &sample_of(*data_.lookup);
         allows_moves_ = false;
+        find_extent(valid_count);
+    }
+
+    // Exact keys have it in the root of their BVH already.
+    void find_extent([[maybe_unused]] std::size_t valid_count) {
+        if constexpr (is_number<T>) {
+            data_.extent = invalid_box<T>();
+            if constexpr (keeps_exact) {
+                for (const Id id : Span<Id>{valid_ids_, valid_count}) extend(data_.exact[id]);
+            } else if (const Bvh& bvh = *hierarchy_of(*data_.lookup).bvh; bvh.height > 0) {
+                const auto& [root, entries] = bvh.levels[bvh.height - 1];
+                for (std::size_t k = 0; k < entries; ++k)
+                    extend(KeyMap<T>::box_of({root->x1[k], root->y1[k], root->x2[k], root->y2[k]}));
+            }
+        }
+    }
+
+    HANTEI_DETAIL_INLINE void extend([[maybe_unused]] const Aabb<T>& box) {
+        if constexpr (is_number<T>)
+            data_.extent = is_valid_box(data_.extent) ? box_around(data_.extent, box) : box;
     }
 
     // Builds the lookup again from the keys as they are now. Only exact keys allow that: rounded or ranked
@@ -211,6 +232,7 @@ private:
         const bool is_valid = box && is_valid_box(*box);
         data_.keys[id] = is_valid ? data_.map.keys_of(*box) : box ? invalid_keys : absent_keys;
         if (keeps_exact && box) put_box(data_.exact + id, *box);
+        if (is_valid) extend(*box);
         record_move(*data_.lookup, id);
         if (HANTEI_DETAIL_UNLIKELY(was_invalid != (box && !is_valid))) count_invalid(id, !was_invalid);
     }

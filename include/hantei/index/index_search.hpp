@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "../core/bits.hpp"
 #include "../core/scratch.hpp"
@@ -28,6 +29,11 @@ public:
     HANTEI_DETAIL_INLINE InvalidCount invalid() const {
         return {invalid_.count + rest_.invalid().count,
                 (invalid_.count > 0 ? invalid_ : rest_.invalid()).first};
+    }
+
+    std::optional<Aabb<Precise<T>>> extent() const {
+        if (!index_ || has_rest() || !is_valid_box(index_->extent)) return std::nullopt;
+        return search_box(raw_value(index_->extent));
     }
 
     template <class Probe, class Visit>

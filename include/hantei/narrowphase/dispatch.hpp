@@ -198,7 +198,15 @@ template <class Test, class P, class Q>
 HANTEI_DETAIL_INLINE typename Test::Answer dispatch(const Test& test, const P& p, const Q& q) {
     // Comparing is all that the overlap of boxes takes, so any ordered type will do.
     constexpr bool only_compares = are_boxlike<P, Q> && std::is_same_v<typename Test::Answer, bool>;
-    if constexpr ((has_form<P> || is_tile<P>)&&(has_form<Q> || is_tile<Q>)&&(is_tile<P> || is_tile<Q>)) {
+    if constexpr (has_images<P> && has_images<Q>) {
+        return q.best_answer(test, p.shape);
+    } else if constexpr (has_images<Q>) {
+        return q.best_answer(test, p);
+    } else if constexpr (has_images<P>) {
+        static_assert(Test::is_symmetric);
+        return test.reversed(p.best_answer(test, q));
+    } else if constexpr ((has_form<P> || is_tile<P>)&&(has_form<Q> || is_tile<Q>)&&(is_tile<P> ||
+                                                                                    is_tile<Q>)) {
         return detail::dispatch_parts(test, p, q, p, q);
     } else if constexpr (!has_form<P> || !has_form<Q>) {
         return detail::dispatch_shapes_with_parts(test, p, q);

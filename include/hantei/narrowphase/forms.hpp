@@ -23,7 +23,7 @@ inline constexpr bool is_form<PolygonData<T, N>> = true;
 template <class S>
 inline constexpr bool has_form = is_convex_shape<S> || is_solid_shape<S>;
 
-// Specialised where tile maps are defined. A tile has a member `for_each_form(visit)`.
+// Specialised where tile maps are defined. A tile has a member `for_each_form(visit, place)`.
 template <class S>
 inline constexpr bool is_tile = false;
 
@@ -94,7 +94,9 @@ HANTEI_DETAIL_RELEASE_INLINE bool for_each_form(const S& shape, [[maybe_unused]]
             return visit(form);
         }
     } else if constexpr (is_tile<S>) {
-        return shape.for_each_form(visit);
+        return shape.for_each_form(visit, place);
+    } else if constexpr (is_image<S>) {
+        return shape.for_each_form(region, visit);
     } else if constexpr (is_variant<S>) {
         const auto visit_held = [&](const auto& held) {
             return detail::for_each_form<true>(held, region, visit, place);

@@ -134,14 +134,16 @@ Push<F> push_past(const ConvexShape<F>& shape, const Vec2<F>& point, const Vec2<
     return {{-out, -depth - shape.radius}, std::nullopt, Capsule<F>{tip + out * depth, tip + out * depth, 0}};
 }
 
-// For a shape that is deep among tiles: straight to the nearest place that is free, a cell at a time.
+// For a shape that is deep among tiles: straight to the nearest place that is free, a cell at a time. A map
+// with no bounds may have none, so the search ends somewhere.
 template <class T, class F>
-Push<F> push_from_among_tiles(const ConvexShape<F>& shape, const Union<T>& map) {
+std::optional<Push<F>> push_from_among_tiles(const ConvexShape<F>& shape, const Union<T>& map) {
+    constexpr F most_cells = 1024;
     HANTEI_DETAIL_ASSERT(map.cell.x > 0 && map.cell.y > 0);
     const Vec2<F> outs[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}}, middle = shape.middle();
     Vec2<F> exits[] = {middle, middle, middle, middle};
     std::optional<Push<F>> best;
-    for (F steps = 0; !best; ++steps) {
+    for (F steps = 0; !best && steps <= most_cells; ++steps) {
         for (std::size_t k = 0; k < 4; ++k) {
             const Vec2<F> out = outs[k],
                           at = middle + Vec2<F>{out.x * map.cell.x, out.y * map.cell.y} * steps;
@@ -154,7 +156,7 @@ Push<F> push_from_among_tiles(const ConvexShape<F>& shape, const Union<T>& map) 
             if (!best || push.separation.width > best->separation.width) best = push;
         }
     }
-    return *best;
+    return best;
 }
 
 // The exposed axis, of all the pairs in a region that touch within `margin`, along which they overlap least.
@@ -208,7 +210,8 @@ Push<F> push_from_inside(const ConvexShape<F>& shape, const Boundary<T>& solid) 
         const bool is_at_end = std::abs(dot(way, edge->direction())) > crack_width<F>(point_box(middle));
         return push_past(shape, middle + way, is_at_end ? to_polar(way).direction : edge->normal);
     }
-    if (solid.is_map()) return push_from_among_tiles(shape, *solid.in_union());
+    if (solid.is_map())
+        return push_from_among_tiles(shape, *solid.in_union()).value_or(push_past(shape, middle, {0, -1}));
     // Only a solid that rounding has shrunk to nothing has no edge.
     return push_past(shape, middle, {-1, 0});
 }

@@ -67,6 +67,12 @@ bool visit_as_part(const Form& form, VisitPart<T> visit) {
     }
 }
 
+template <class T, class F>
+Aabb<T> nearest_box(const Aabb<F>& box) {
+    return {nearest_coordinate<T>(box.x1), nearest_coordinate<T>(box.y1), nearest_coordinate<T>(box.x2),
+            nearest_coordinate<T>(box.y2)};
+}
+
 // A shape that has parts, as a Union.
 template <class S, class T = Raw<ShapeCoordinate<S>>, class F = Precise<T>>
 struct UnionOf final : Union<T> {
@@ -75,9 +81,7 @@ struct UnionOf final : Union<T> {
     explicit UnionOf(const S& whole) : Union<T>(Neighbours<S>::cell(whole)), shape(whole) {}
 
     bool for_each_part(const Aabb<F>& region, VisitPart<T> visit) const override {
-        const Aabb<T> box{nearest_coordinate<T>(region.x1), nearest_coordinate<T>(region.y1),
-                          nearest_coordinate<T>(region.x2), nearest_coordinate<T>(region.y2)};
-        return Neighbours<S>::for_each_form(shape, box, [&](const auto& form) {
+        return Neighbours<S>::for_each_form(shape, nearest_box<T>(region), [&](const auto& form) {
             return !do_meet(search_box(form_bounds(form)), region) || visit_as_part(form, visit);
         });
     }

@@ -130,6 +130,8 @@ template <class S>
 Band band_of([[maybe_unused]] const S& shape) {
     if constexpr (!has_band<S>) {
         return {};
+    } else if constexpr (is_image<S>) {
+        return detail::band_of(shape.shape);
     } else if constexpr (!is_convex_shape<S>) {
         return std::visit([](const auto& held) { return detail::band_of(held); }, shape);
     } else {

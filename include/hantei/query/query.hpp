@@ -23,7 +23,7 @@ template <class Probe>
 struct ProbeReader : ReaderDefaults {
     const Probe* probe;
 
-    HANTEI_DETAIL_INLINE const Probe& operator[](Id /*i*/) const { return *probe; }
+    HANTEI_DETAIL_INLINE const Probe& operator[](Position /*i*/) const { return *probe; }
     HANTEI_DETAIL_INLINE static bool is_gone(const Probe& /*probe*/) { return false; }
     HANTEI_DETAIL_INLINE static std::size_t size() { return 1; }
 };
@@ -66,8 +66,8 @@ struct Answer {
     Callback& callback;
 
     template <class Probe, class Reader, class Found>
-    HANTEI_DETAIL_INLINE Flow operator()(ProbeReader<Probe>& /*probes*/, Id /*i*/, Reader& reader, Id j,
-                                         [[maybe_unused]] const Found& found) const {
+    HANTEI_DETAIL_INLINE Flow operator()(ProbeReader<Probe>& /*probes*/, Position /*i*/, Reader& reader,
+                                         Position j, [[maybe_unused]] const Found& found) const {
         auto&& element = reader[j];
         Flow flow = Flow::next;
         if constexpr (std::is_same_v<Found, bool>) {
@@ -105,13 +105,26 @@ auto any_handle(TypeList<Readers...> /*readers*/) {
 template <class Set>
 using HandleOf = typename decltype(any_handle(ReadersOf<Set>{}))::type;
 
+// An object of a set's member, with its time or distance.
+template <class F>
+struct Ranked {
+    F score;
+    Id member;
+    Position position;
+
+    HANTEI_DETAIL_INLINE bool operator<(const Ranked& other) const {
+        if (score < other.score || other.score < score) return score < other.score;
+        return member != other.member ? member < other.member : position < other.position;
+    }
+};
+
 // Lowers `limit` to the worst of the `wanted` best. Thinning out only now and then is linear in any order.
 template <class F>
-HANTEI_DETAIL_INLINE void keep_among_best(HitBuffer<Scored<F>>& kept, std::size_t wanted,
-                                          const Scored<F>& scored, F& limit) {
-    HANTEI_DETAIL_ASSERT(kept.items().size < 2 * wanted && !(limit < scored.score));
-    kept.push_back(scored);
-    const Span<Scored<F>> all = kept.items();
+HANTEI_DETAIL_INLINE void keep_among_best(HitBuffer<Ranked<F>>& kept, std::size_t wanted,
+                                          const Ranked<F>& ranked, F& limit) {
+    HANTEI_DETAIL_ASSERT(kept.items().size < 2 * wanted && !(limit < ranked.score));
+    kept.push_back(ranked);
+    const Span<Ranked<F>> all = kept.items();
     if (all.size == 2 * wanted) {
         std::nth_element(all.begin(), all.begin() + wanted, all.end());
         kept.keep_first(wanted);
@@ -119,7 +132,6 @@ HANTEI_DETAIL_INLINE void keep_among_best(HitBuffer<Scored<F>>& kept, std::size_
     if (kept.items().size == wanted) limit = std::max_element(all.begin(), all.begin() + wanted)->score;
 }
 
-// A Pair here is the number of a member, and a position in that.
 template <class Set, class Probe>
 class Query {
     using F = Real<decltype(Probe::box.x1)>;
@@ -133,8 +145,8 @@ public:
     template <class Filter>
     bool any(Filter& filter) {
         return probe_.is_valid() && !for_each_member(set_, [&](const auto& reader, Id /*number*/) {
-                   return Search<decltype(reader)>(reader).overlap(
-                       probe_, [&](Id /*j*/, auto& element) { return !test(reader, element, filter); });
+                   return search_of(reader).overlap(
+                       probe_, [&](Position /*j*/, auto& element) { return !test(reader, element, filter); });
                });
     }
 
@@ -144,21 +156,21 @@ public:
         Members<Set> members(set_);
         if constexpr (KindOf<Set>::is_joined) {
             // All are found before the first callback, which may move the objects of a later member.
-            HitBuffer<Scored<F>> found(members.scratch());
+            HitBuffer<Ranked<F>> found(members.scratch());
             search_each(members, [&](const auto& /*reader*/, auto& search, Id number) {
-                search.overlap(probe_, [&](Id j, const auto& /*element*/) {
-                    found.push_back({0, make_pair(number, j)});
+                search.overlap(probe_, [&](Position j, const auto& /*element*/) {
+                    found.push_back({0, number, j});
                     return true;
                 });
             });
             return deliver_sorted(members, found, highest<std::size_t>, callback, filter);
         } else {
             auto delivery = delivery_to(members.only(), callback, filter);
-            Search<decltype(delivery.b)> search(delivery.b);
+            auto search = search_of(delivery.b);
             auto scratch = [&]() -> Scratch& { return members.scratch(); };
-            search.overlap_in_order(probe_, scratch, [&](Span<Id> ids) HANTEI_DETAIL_INLINE_LAMBDA {
+            search.overlap_in_order(probe_, scratch, [&](auto ids) HANTEI_DETAIL_INLINE_LAMBDA {
                 HANTEI_DETAIL_ASSERT(std::is_sorted(ids.begin(), ids.end()));
-                return delivery.deliver_row(0, {ids.data, ids.size}) && !delivery.rows.is_closed(0);
+                return delivery.deliver_row(0, ids) && !delivery.rows.is_closed(0);
             });
             report_invalid(search.invalid(), 1, result_);
             result_.hits = delivery.hits;
@@ -170,22 +182,22 @@ public:
     template <class Filter, class Make>
     auto best(Filter& filter, Make make) {
         constexpr Id yielding = Id{1} << 31;
-        Scored<F> least{probe_.limit(), highest<Pair>};
+        Ranked<F> least{probe_.limit(), highest<Id>, 0};
         std::optional<decltype(make(std::declval<HandleOf<Set>>(), 0, 0, Probe::answer({})))> best;
         if (!probe_.is_valid()) return best;
         for_each_member(set_, [&](const auto& reader, Id number) {
-            const auto visit = [&](Id j, auto& element) {
+            const auto visit = [&](Position j, auto& element) {
                 const auto found = test(reader, element, filter);
                 if (!found) return;
-                const Scored<F> scored{Probe::score(found),
-                                       make_pair(number | (Probe::yields(found) ? yielding : 0), j)};
-                if (!(scored < least)) return;
-                least = scored;
-                best.emplace(
-                    make(HandleOf<Set>(handle_of(reader, element)), number, j, Probe::answer(found)));
+                const Ranked<F> ranked{Probe::score(found), number | (Probe::yields(found) ? yielding : 0),
+                                       j};
+                if (!(ranked < least)) return;
+                least = ranked;
+                best.emplace(make(HandleOf<Set>(handle_of(reader, element)), number,
+                                  static_cast<std::size_t>(j), Probe::answer(found)));
             };
             // What the first attempt has found may stay, since finding it again changes nothing.
-            Search<decltype(reader)> search(reader);
+            auto search = search_of(reader);
             search_within(reader, search, least.score, visit, [] {});
             return true;
         });
@@ -196,13 +208,13 @@ public:
     Result all_by_score(Callback& callback, Filter& filter) {
         if (!probe_.is_valid()) return no_result();
         Members<Set> members(set_);
-        HitBuffer<Scored<F>> found(members.scratch());
+        HitBuffer<Ranked<F>> found(members.scratch());
         search_each(members, [&](const auto& reader, auto& search, Id number) {
             const Ahead<Bare<decltype(reader)>> ahead{reader};
             Absent everything;
-            search.within(probe_, probe_.limit(), [&](Id j, auto& element) {
+            search.within(probe_, probe_.limit(), [&](Position j, auto& element) {
                 if (const auto hit = test(ahead, element, everything))
-                    found.push_back({Probe::score(hit), make_pair(number, j)});
+                    found.push_back({Probe::score(hit), number, j});
                 return true;
             });
         });
@@ -213,22 +225,22 @@ public:
     Result best_few(std::size_t wanted, Filter& filter, Callback& callback) {
         if (!probe_.is_valid()) return no_result();
         Members<Set> members(set_);
-        HitBuffer<Scored<F>> kept(members.scratch());
+        HitBuffer<Ranked<F>> kept(members.scratch());
         F limit = probe_.limit();
         search_each(members, [&](const auto& reader, auto& search, Id number) {
             constexpr std::size_t most_waiting = 16;
-            Id waiting[most_waiting];
+            Position waiting[most_waiting];
             std::size_t waiting_count = 0;
             const auto test_waiting = [&] {
-                for (const Id j : Span<Id>{waiting, std::exchange(waiting_count, 0)}) {
+                for (const Position j : Span<Position>{waiting, std::exchange(waiting_count, 0)}) {
                     auto&& element = reader[j];
                     const auto found = test(reader, element, filter);
                     if (found && !(limit < Probe::score(found)))
-                        keep_among_best(kept, wanted, {Probe::score(found), make_pair(number, j)}, limit);
+                        keep_among_best(kept, wanted, {Probe::score(found), number, j}, limit);
                 }
             };
             // The limit cannot fall before enough have come, so until then their cache misses may overlap.
-            const auto visit = [&](Id j, const auto& /*element*/) {
+            const auto visit = [&](Position j, const auto& /*element*/) {
                 reader.prefetch(j);
                 HANTEI_DETAIL_ASSERT(waiting_count < std::size(waiting));
                 waiting[waiting_count++] = j;
@@ -236,9 +248,7 @@ public:
                     test_waiting();
             };
             const auto restart = [&] {
-                const auto is_earlier = [&](const Scored<F>& scored) {
-                    return first_of(scored.pair) < number;
-                };
+                const auto is_earlier = [&](const Ranked<F>& ranked) { return ranked.member < number; };
                 kept.keep_first(keep_if(kept.items(), is_earlier).size);
                 waiting_count = 0;
                 limit = probe_.limit();
@@ -255,6 +265,12 @@ private:
     // (the benchmark `nearest_of_none`).
     static constexpr std::size_t cost_of_skipping = 64;
 
+    template <class Reader>
+    HANTEI_DETAIL_INLINE Search<Reader> search_of(const Reader& reader) const {
+        if constexpr (Reader::wraps) reader.require_room_for(raw_value(hantei::bounds(probe_.shape)));
+        return Search<Reader>(reader);
+    }
+
     template <class Reader, class Element, class Filter>
     HANTEI_DETAIL_INLINE auto test(const Reader& reader, Element& element, Filter& filter) {
         using Found = decltype(probe_.test(reader.hitbox(element)));
@@ -267,7 +283,7 @@ private:
     template <class Use>
     HANTEI_DETAIL_INLINE void search_each(Members<Set>& members, Use use) {
         members.for_each([&](const auto& reader, Id number) HANTEI_DETAIL_INLINE_LAMBDA {
-            Search<decltype(reader)> search(reader);
+            auto search = search_of(reader);
             use(reader, search, number);
             report_invalid(search.invalid(), static_cast<int>(number) + 1, result_);
             return true;
@@ -279,9 +295,9 @@ private:
     template <class Reader, class Visit, class Restart>
     HANTEI_DETAIL_INLINE void search_within(const Reader& reader, Search<Reader>& search, const F& limit,
                                             Visit& visit, [[maybe_unused]] Restart restart) {
-        constexpr bool may_give_up = Reader::structure == Structure::index;
-        const std::size_t most_skipped = skipped_ + reader.size() / cost_of_skipping + cost_of_skipping;
-        [[maybe_unused]] const bool is_done = search.within(probe_, limit, [&](Id j, auto& element) {
+        constexpr bool may_give_up = Reader::structure == Structure::index && !Reader::wraps;
+        const Position most_skipped = skipped_ + reader.size() / cost_of_skipping + cost_of_skipping;
+        [[maybe_unused]] const bool is_done = search.within(probe_, limit, [&](Position j, auto& element) {
             visit(j, element);
             return !may_give_up || skipped_ <= most_skipped;
         });
@@ -295,7 +311,7 @@ private:
     template <class Reader, class Visit>
     HANTEI_DETAIL_NOINLINE void scan_instead(const Reader& reader, const F& limit, Visit& visit) const {
         SetSearch<Structure::none, Reader, HitboxBounds>(reader).within(probe_, limit,
-                                                                        [&](Id j, auto& element) {
+                                                                        [&](Position j, auto& element) {
                                                                             visit(j, element);
                                                                             return true;
                                                                         });
@@ -308,27 +324,26 @@ private:
     }
 
     template <class Callback, class Filter>
-    Result deliver_sorted(Members<Set>& members, HitBuffer<Scored<F>>& found, std::size_t most,
+    Result deliver_sorted(Members<Set>& members, HitBuffer<Ranked<F>>& found, std::size_t most,
                           Callback& callback, Filter& filter) {
         std::sort(found.items().begin(), found.items().end());
+        found.drop_repeats();
         found.keep_first(most);
-        const Scored<F>*next = found.items().begin(), *const end = found.items().end();
+        const Ranked<F>*next = found.items().begin(), *const end = found.items().end();
         // It delivers as long as the answers are in one member.
         const auto deliver_run = [&](auto& reader) {
-            const Id number = first_of(next->pair);
+            const Id number = next->member;
             auto delivery = delivery_to(reader, callback, filter);
             // The callback for another member may have changed this one.
             delivery.b.require_intact();
-            for (; next != end && first_of(next->pair) == number && !delivery.rows.is_closed(0); ++next) {
-                const Id j = second_of(next->pair);
-                delivery.deliver_row(0, {&j, 1});
+            for (; next != end && next->member == number && !delivery.rows.is_closed(0); ++next) {
+                delivery.deliver_row(0, Span<const Position>{&next->position, 1});
             }
             reader = delivery.b;
             result_.hits += delivery.hits;
             return !delivery.rows.is_closed(0);
         };
-        for (bool goes_on = true; goes_on && next != end;)
-            goes_on = members.visit(first_of(next->pair), deliver_run);
+        for (bool goes_on = true; goes_on && next != end;) goes_on = members.visit(next->member, deliver_run);
         return result_;
     }
 

@@ -1,10 +1,10 @@
 // The one interface through which queries, the mover and checks search a set, and the search of a set that
 // has no structure.
 //
-// A search offers the objects that may be answers, each at most once. The caller's own tests then decide, so
-// every structure gives the same answers. A search shares nothing that it writes without synchronising, so
-// threads may search one set at once. `SearchOf<Reader, Bounds>` is made from a reader, finds objects by the
-// boxes that `Bounds` gives, and has:
+// A search offers the objects that may be answers, each once unless the set is wrapped. The caller's own
+// tests then decide, so every structure gives the same answers. A search shares nothing that it writes
+// without synchronising, so threads may search one set at once. `SearchOf<Reader, Bounds>` is made from a
+// reader, finds objects by the boxes that `Bounds` gives, and has:
 //
 //   overlap(probe, visit)        calls visit(j, element) for those that touch the probe's box
 //   within(probe, limit, visit)  the same, for at least those that a cast reaches by the time `limit`, or
@@ -13,6 +13,7 @@
 //   overlap_in_order(probe, scratch, deliver)
 //                                calls deliver(ids) with the first kind, in ascending order. That may run a
 //                                game's callbacks. `scratch()` gives memory, and the reader is captured.
+//   extent()                     of an Index or a map: a box round its objects, if it has them all
 //   invalid()                    the invalid objects that it has skipped
 //
 // A `visit` or a `deliver` ends the search by returning false, and the first two return whether none did.
@@ -28,13 +29,6 @@
 #include "../snapshot/source.hpp"
 
 namespace hantei::detail {
-
-// The candidates of one search. Their blocks are not those of the answers, which may grow meanwhile.
-template <class Item>
-struct CandidateList : HitBuffer<Item> {
-    HANTEI_DETAIL_INLINE explicit CandidateList(Scratch& scratch)
-        : HitBuffer<Item>(scratch, Purpose::pairs, Purpose::pieces) {}
-};
 
 // A box that all answers touch, and the band within it.
 template <class T, bool HasBand>
@@ -82,7 +76,7 @@ public:
     HANTEI_DETAIL_INLINE bool overlap(const Probe& probe, Visit visit) {
         const Window<T, Probe::has_band> window(probe.box,
                                                 Probe::has_band && is_long() ? probe.band() : Band{});
-        return scan([&](Id j, auto& element, const Aabb<T>& box) HANTEI_DETAIL_INLINE_LAMBDA {
+        return for_each_valid([&](Id j, auto& element, const Aabb<T>& box) HANTEI_DETAIL_INLINE_LAMBDA {
             return window.misses(box) || !boxes_overlap(probe.box, box, Edges::closed) || visit(j, element);
         });
     }
@@ -94,7 +88,7 @@ public:
         };
         Real<T> window_limit = limit;
         auto window = window_for(limit);
-        return scan([&](Id j, auto& element, const Aabb<T>& box) HANTEI_DETAIL_INLINE_LAMBDA {
+        return for_each_valid([&](Id j, auto& element, const Aabb<T>& box) HANTEI_DETAIL_INLINE_LAMBDA {
             if (window.misses(box)) return true;
             if (!visit(j, element)) return false;
             if (limit < window_limit) window = window_for(window_limit = limit);
@@ -117,14 +111,9 @@ public:
         });
     }
 
-private:
-    // Working out a band costs about as much as scanning this many objects.
-    static constexpr std::size_t least_banded = 32;
-
-    HANTEI_DETAIL_INLINE bool is_long() const { return reader_.size() - first_ >= least_banded; }
-
+    // Calls `visit(j, element, box)` for each object that takes part, until that returns false.
     template <class Visit>
-    HANTEI_DETAIL_INLINE bool scan(Visit visit) {
+    HANTEI_DETAIL_INLINE bool for_each_valid(Visit visit) {
         HANTEI_DETAIL_ASSERT(first_ <= reader_.size());
         return reader_.for_each(first_, [&](std::size_t j, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
             if (reader_.is_gone(element)) return true;
@@ -134,6 +123,12 @@ private:
             return true;
         });
     }
+
+private:
+    // Working out a band costs about as much as scanning this many objects.
+    static constexpr std::size_t least_banded = 32;
+
+    HANTEI_DETAIL_INLINE bool is_long() const { return reader_.size() - first_ >= least_banded; }
 
     const Reader& reader_;
     std::size_t first_;

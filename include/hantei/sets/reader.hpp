@@ -23,21 +23,42 @@ namespace hantei::detail {
 // An object's place in its set. A tile map can have more than the 32 bits of an `Id` can count.
 using Position = std::uint64_t;
 
+// A position that becomes whichever integer type the game wants, without narrowing.
+struct AnyInteger {
+    Position position;
+
+    template <class Integer, Require<std::is_integral_v<Integer>> = 0>
+    HANTEI_DETAIL_INLINE operator Integer() const {
+        if (sizeof(Integer) < sizeof position && position > static_cast<Position>(highest<Integer>))
+            fail(
+                "hantei: an index does not fit the container's pairs or the Tracker's ids; give them a wider "
+                "integer type");
+        return static_cast<Integer>(position);
+    }
+};
+
 // What finds the objects that are near a place. query/search.hpp has the interface of all three searches.
 enum class Structure { none, index, grid };
 
 template <Structure Kind, class Reader, class Bounds>
 class SetSearch;
 
+// These two are for a `wrapped` set. query/wrapped.hpp brings them in.
 template <class Reader, class Bounds>
-using SearchOf = SetSearch<Reader::structure, Reader, Bounds>;
+class WrappedSearch;
+template <class Held>
+struct Images;
+
+template <class Reader, class Bounds>
+using SearchOf = std::conditional_t<Reader::wraps, WrappedSearch<Reader, Bounds>,
+                                    SetSearch<Reader::structure, Reader, Bounds>>;
 
 // What a reader says unless it knows better.
 struct ReaderDefaults {
     static constexpr Structure structure = Structure::none;
     static constexpr bool has_flag = false, has_layers = false, has_motion = false, has_id = false;
     static constexpr bool has_one_way = false, has_facing = false, has_on_touch = false;
-    static constexpr bool may_lose_elements = false;
+    static constexpr bool may_lose_elements = false, wraps = false;
     static constexpr std::size_t handle_bytes = 0;  // What `capture` needs for each object.
 
     template <class Element>
@@ -65,7 +86,7 @@ struct ReaderDefaults {
     HANTEI_DETAIL_INLINE static bool is_captured() { return true; }
     static void capture(const Arena& /*memory*/) {}
 
-    HANTEI_DETAIL_INLINE static void prefetch(std::size_t /*k*/) {}
+    HANTEI_DETAIL_INLINE static void prefetch(Position /*k*/) {}
     HANTEI_DETAIL_INLINE static Span<const std::byte> first_bytes() { return {}; }
 
     // Raises Error if a shape with these raw bounds cannot be tested against the set.
@@ -203,7 +224,7 @@ public:
     }
 
     // A reference or a value: hold it as `auto&&`, and not across a callback.
-    HANTEI_DETAIL_INLINE decltype(auto) operator[](std::size_t k) const {
+    HANTEI_DETAIL_INLINE decltype(auto) operator[](Position k) const {
         HANTEI_DETAIL_ASSERT(k < size_ && (can_jump || handles_));
         if constexpr (by_index) {
             return *(begin_of(*range_) + static_cast<std::ptrdiff_t>(k));
@@ -260,7 +281,7 @@ public:
         }
     }
 
-    HANTEI_DETAIL_INLINE void prefetch([[maybe_unused]] std::size_t k) const {
+    HANTEI_DETAIL_INLINE void prefetch([[maybe_unused]] Position k) const {
         if constexpr (std::is_lvalue_reference_v<decltype((*this)[k])> && !by_place) {
             auto& element = (*this)[k];
             if (is_null(element)) return;
@@ -302,7 +323,7 @@ public:
     // `outer` is the whole chain of readers, which only a tile needs.
     template <class Outer>
     HANTEI_DETAIL_INLINE static decltype(auto) hitbox(const Outer& /*outer*/, Element& element) {
-        return own_hitbox(object_of(element));
+        return detail::own_hitbox(object_of(element));
     }
 
     HANTEI_DETAIL_INLINE static Layers layers([[maybe_unused]] Element& element) {
@@ -373,10 +394,20 @@ using HitboxOf =
 template <class Chain>
 struct SetReader : Chain {
     using Element = typename Chain::Element;
-    using Hitbox = HitboxOf<Chain>;
-    using Coordinate = CoordinateOf<Hitbox>;
+    using OwnHitbox = decltype(const_ref<Chain>().hitbox(const_ref<Chain>(), std::declval<Element&>()));
+    using Hitbox = std::conditional_t<Chain::wraps, Images<OwnHitbox>, HitboxOf<Chain>>;
+    using Coordinate = CoordinateOf<HitboxOf<Chain>>;
 
+    // In a wrapped set it stands for all its images.
     HANTEI_DETAIL_INLINE decltype(auto) hitbox(Element& element) const {
+        if constexpr (Chain::wraps) {
+            return Hitbox{own_hitbox(element), this->torus};
+        } else {
+            return own_hitbox(element);
+        }
+    }
+
+    HANTEI_DETAIL_INLINE decltype(auto) own_hitbox(Element& element) const {
         return Chain::hitbox(static_cast<const Chain&>(*this), element);
     }
 
@@ -395,8 +426,8 @@ struct SetReader : Chain {
 
 private:
     HANTEI_DETAIL_INLINE bool is_empty([[maybe_unused]] Element& element) const {
-        if constexpr (compiles<EmptyTest, Hitbox>) {
-            return IsEmpty<Hitbox>::of(hitbox(element));
+        if constexpr (compiles<EmptyTest, HitboxOf<Chain>>) {
+            return IsEmpty<HitboxOf<Chain>>::of(own_hitbox(element));
         } else {
             return false;
         }

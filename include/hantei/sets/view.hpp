@@ -15,7 +15,20 @@ class View;
 
 namespace detail {
 
-enum class Aspect { none, hitbox, deleted, position, layers, motion, id, filter, one_way, facing, on_touch };
+enum class Aspect {
+    none,
+    hitbox,
+    deleted,
+    position,
+    layers,
+    motion,
+    id,
+    filter,
+    one_way,
+    facing,
+    on_touch,
+    wrap
+};
 
 // What a wrapper was given, and for what.
 template <Aspect Changed, class Given>

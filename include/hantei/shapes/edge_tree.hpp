@@ -42,9 +42,10 @@ struct Transform {
         return {stepped(position.x, arm.x), stepped(position.y, arm.y)};
     }
 
-    // Whether it only moves and mirrors.
+    // Whether boxes stay boxes, and whether they also keep their sizes.
+    bool keeps_axes() const { return (x_axis.y == 0 && y_axis.x == 0) || (x_axis.x == 0 && y_axis.y == 0); }
     bool keeps_grid() const {
-        return std::abs(x_axis.x) == 1 && std::abs(y_axis.y) == 1 && x_axis.y == 0 && y_axis.x == 0;
+        return keeps_axes() && taxicab_length(x_axis) == 1 && taxicab_length(y_axis) == 1;
     }
 };
 
@@ -350,7 +351,7 @@ private:
         const F furthest =
             furthest_in(search_box(bounds_)) + taxicab_length(vec2_cast<F>(transform_.position));
         margin_ = times<F>(furthest, search_margin<T>);
-        if (transform_.x_axis.y == 0) return;
+        if (transform_.keeps_axes()) return;
 
         // A turned box is too large, so each side is found by a search for the corners beyond it.
         bounds_ = point_box(corner(1));

@@ -120,7 +120,7 @@ private:
 template <class T>
 struct MaskForm : EdgeTree<T> {
     Bitmap bitmap;
-    double pixel_size = 1;  // It is 0 if the mask is turned.
+    double pixel_size = 1;  // It is 0 if the mask is turned or stretched.
     unsigned mirror = Bitmap::plain;
     Vec2<T> first_solid{};  // The corner of its bounds, in the pixels of the mirrored bitmap.
     Aabb<T> solid{};        // Its bounds before any placing.
@@ -128,12 +128,15 @@ struct MaskForm : EdgeTree<T> {
     MaskForm placed(const Transform<T>& by) const {
         if (this->is_valid() && !this->can_share(by))
             fail(
-                "hantei: an integer PixelMask can only be moved and mirrored, within its type's range; give "
+                "hantei: an integer PixelMask can only be moved, mirrored and turned by quarter turns, "
+                "within its type's range; give "
                 "it floating coordinates");
         MaskForm form = *this;
         static_cast<EdgeTree<T>&>(form) = EdgeTree<T>::placed(by);
         const Transform<T>& all = form.transform();
-        form.pixel_size = all.x_axis.y == 0 ? std::abs(static_cast<double>(all.x_axis.x)) : 0;
+        const bool is_upright =
+            all.x_axis.y == 0 && all.y_axis.x == 0 && std::abs(all.x_axis.x) == std::abs(all.y_axis.y);
+        form.pixel_size = is_upright ? std::abs(static_cast<double>(all.x_axis.x)) : 0;
         form.mirror = (all.x_axis.x < 0 ? Bitmap::in_x : Bitmap::plain) |
                       (all.y_axis.y < 0 ? Bitmap::in_y : Bitmap::plain);
         form.first_solid = {
@@ -158,7 +161,7 @@ struct AlphaFormat {
 ///
 /// It acts as the `Outline` of those squares, and shares its memory likewise. Two masks that are neither
 /// turned nor scaled are tested 64 pixels at a time; with `Edges::open` they hit when they share a pixel.
-/// Turning or scaling one with integer coordinates raises `Error`.
+/// With integer coordinates, scaling one or turning it by other than quarter turns raises `Error`.
 template <class T>
 class PixelMask : public detail::SolidShape<T, detail::MaskForm<detail::Raw<T>>> {
     using R = detail::Raw<T>;

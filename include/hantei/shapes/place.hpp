@@ -3,14 +3,16 @@
 // A shape is mapped point by point. `place`, `translated` and a tile map's cells differ only in their `Map`:
 //
 //   operator()(point), operator()(box)   a point, and a box as whichever shape it becomes
-//   length(r), angle(a)                  a radius or a half size, and the angle of a rotated box
+//   length(r), rotated(box)              a radius, and a rotated box but for its center
 //   transform_of(bounds)                 the same as a Transform, for a tree with those bounds
 #pragma once
 
 #include <array>
 #include <cmath>
 #include <cstddef>
+#include <cstdint>
 #include <limits>
+#include <optional>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -24,8 +26,9 @@
 
 namespace hantei {
 
-/// Where a sprite stands. Its shape is mirrored, scaled and turned about `pivot`, in that order, and then
-/// moved so that the pivot lies at `position`.
+/// Where a sprite stands. Its shape is mirrored, scaled, stretched and turned about `pivot`, in that order,
+/// and then moved so that the pivot lies at `position`. An angle that is a quarter turn, or several, to
+/// within its own rounding counts as exactly that. So all eight flips of an editor's tiles are exact.
 template <class T>
 struct Placement {
     Vec2<T> position{};
@@ -34,6 +37,7 @@ struct Placement {
     Vec2<T> pivot{};            ///< In the shape's own coordinates.
     bool mirror_x = false;      ///< Swaps left and right.
     bool mirror_y = false;      ///< Swaps top and bottom.
+    Vec2<detail::Real<T>> stretch{1, 1};  ///< A scale for each of the shape's own axes.
 };
 
 namespace detail {
@@ -66,9 +70,9 @@ public:
         return {(*this)(s.a), (*this)(s.b), (*this)(s.c)};
     }
     HANTEI_DETAIL_INLINE RotatedBox<T> operator()(const RotatedBox<T>& s) const {
-        return {(*this)(s.center),
-                {this->length(s.half_size.x), this->length(s.half_size.y)},
-                this->angle(s.angle)};
+        RotatedBox<T> mapped = this->rotated(s);
+        mapped.center = (*this)(s.center);
+        return mapped;
     }
 
     // Where boxes stay boxes, the bounds can be mapped by themselves, since rounding keeps order. If only
@@ -120,7 +124,7 @@ struct Shifted : Shift {
     using Shift::Shift;
 
     HANTEI_DETAIL_INLINE static const T& length(const T& value) { return value; }
-    HANTEI_DETAIL_INLINE static Real<T> angle(Real<T> value) { return value; }
+    HANTEI_DETAIL_INLINE static const RotatedBox<T>& rotated(const RotatedBox<T>& box) { return box; }
 
     // An unsigned type could not hold the offset, so for integers a corner is the pivot.
     Transform<Raw<T>> transform_of(const Aabb<Raw<T>>& box) const {
@@ -137,17 +141,22 @@ class Placer {
     using F = Real<T>;
 
 public:
-    explicit Placer(const Placement<T>& placement) : at_(placement) {
-        const bool is_finite = in_range(at_.angle) && in_range(at_.scale);
+    explicit Placer(const Placement<T>& placement)
+        : at_(placement),
+          scales_{times(at_.scale, at_.mirror_x ? -at_.stretch.x : at_.stretch.x),
+                  times(at_.scale, at_.mirror_y ? -at_.stretch.y : at_.stretch.y)},
+          quarters_(quarters_in(at_.angle)) {
         // An integer point has no invalid value to carry a NaN.
-        if (is_whole<T> && !is_finite)
+        if (is_whole<T> && !(in_range(at_.angle) && in_range(scales_)))
             fail(
                 "hantei: an integer shape was placed with a NaN or infinite angle or scale; pass finite "
                 "ones");
         const F nan = std::numeric_limits<F>::quiet_NaN();
-        const Vec2<F> axis = in_range(at_.angle) ? unit_vector(at_.angle) * at_.scale : Vec2<F>{nan, nan};
-        transform_ = {raw_value(at_.position), raw_value(at_.pivot), at_.mirror_x ? -axis : axis,
-                      at_.mirror_y ? -turned_left(axis) : turned_left(axis)};
+        const Vec2<F> axis = quarters_             ? turned_by_quarters<F>(1, 0, *quarters_)
+                             : in_range(at_.angle) ? unit_vector(at_.angle)
+                                                   : Vec2<F>{nan, nan};
+        transform_ = {raw_value(at_.position), raw_value(at_.pivot), axis * scales_.x,
+                      turned_left(axis) * scales_.y};
     }
 
     Vec2<T> operator()(const Vec2<T>& point) const { return from_raw<T>(transform_(raw_value(point))); }
@@ -158,17 +167,57 @@ public:
         return mapped_polygon<4, T>(*this, corners);
     }
 
-    // A negative length is kept, so that an invalid shape stays invalid.
-    T length(T given) const {
-        return is_length(given) ? nearest_to<T>(times(static_cast<F>(raw_value(given)), std::abs(at_.scale)))
-                                : given;
+    T length(T radius) const {
+        if (raw_value(radius) > 0 && is_stretched())
+            fail(
+                "hantei: a shape with a radius cannot be stretched; use an Outline::ellipse, or one scale "
+                "for both axes");
+        return scaled(radius, scales_.x);
     }
 
-    F angle(F given) const { return at_.angle + (at_.mirror_x == at_.mirror_y ? given : -given); }
+    // Quarter turns change only its sizes, since a sum of angles would be rounded.
+    RotatedBox<T> rotated(const RotatedBox<T>& box) const {
+        const std::optional<std::int32_t> own = quarters_in(box.angle);
+        if (is_stretched() && !own && in_range(box.angle))
+            fail(
+                "hantei: stretching would shear this RotatedBox; use a Polygon, or turn it by the placement");
+        const Vec2<F> by = own.value_or(0) % 2 == 0 ? scales_ : Vec2<F>{scales_.y, scales_.x};
+        const Vec2<T> half{scaled(box.half_size.x, by.x), scaled(box.half_size.y, by.y)};
+        const F angle = (scales_.x < 0) == (scales_.y < 0) ? box.angle : -box.angle;
+        if (!quarters_) return {{}, half, at_.angle + angle};
+        return {{}, *quarters_ % 2 == 0 ? half : Vec2<T>{half.y, half.x}, angle};
+    }
+
     const Transform<Raw<T>>& transform_of(const Aabb<Raw<T>>& /*bounds*/) const { return transform_; }
 
 private:
+    // A game with integer coordinates may well write its angles as floats.
+    static constexpr double angle_rounding =
+        2 * static_cast<double>(is_whole<T> ? epsilon<float> : larger<F>(epsilon<F>, epsilon<double>));
+
+    // Beyond this many quarter turns, rounding could make any angle seem to be a whole number of them.
+    static constexpr F most_quarters = 16;
+
+    static std::optional<std::int32_t> quarters_in(F given) {
+        const auto angle = static_cast<double>(given);
+        if (!in_range(given) || std::abs(angle) > most_quarters * quarter_turn) return std::nullopt;
+        const std::int32_t quarters = nearest_quarter(angle);
+        const bool is_whole_number =
+            std::abs(angle - times<double>(quarters, quarter_turn)) <= times(std::abs(angle), angle_rounding);
+        return is_whole_number ? std::optional(quarters) : std::nullopt;
+    }
+
+    bool is_stretched() const { return in_range(scales_) && std::abs(scales_.x) != std::abs(scales_.y); }
+
+    // A negative length is kept, so that an invalid shape stays invalid.
+    static T scaled(T given, F by) {
+        return is_length(given) ? nearest_to<T>(times(static_cast<F>(raw_value(given)), std::abs(by)))
+                                : given;
+    }
+
     Placement<T> at_;
+    Vec2<F> scales_;  // Negative for a mirror.
+    std::optional<std::int32_t> quarters_;
     Transform<Raw<T>> transform_;
 };
 
@@ -191,7 +240,9 @@ HANTEI_DETAIL_INLINE S translated_shape(const S& shape, [[maybe_unused]] const V
 
 /// The shape in world coordinates. It keeps its type, except that an `Aabb`, which must be finite, becomes a
 /// `Polygon<T, 4>`, inside a variant or a compound too. Integers are rounded to the nearest and saturate. A
-/// NaN in the placement gives an invalid shape, or with integer coordinates raises `Error`.
+/// NaN in the placement gives an invalid shape, or with integer coordinates raises `Error`. So does a
+/// `stretch` that differs between the axes, for a shape that cannot take it: one with a radius, or a
+/// `RotatedBox` that is not along the axes.
 template <class S>
 [[nodiscard]] auto place(const S& shape, const Placement<detail::CoordinateIn<S>>& placement) {
     if constexpr (detail::require_shape_arguments<S>()) {

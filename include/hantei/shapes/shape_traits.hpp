@@ -42,6 +42,13 @@ using ShapeCoordinate = decltype(ShapeTraits<S>::bounds(std::declval<const S&>()
 template <class S>
 inline constexpr bool is_shape = compiles<ShapeCoordinate, S>;
 
+// Whether a shape is one image of its member `shape` or all of them, and whether it is all. See
+// narrowphase/images.hpp.
+template <class S>
+inline constexpr bool is_image = false;
+template <class S>
+inline constexpr bool has_images = false;
+
 // An argument that stands for a shape, as that shape: itself, the hitbox that its `Traits` give, or for a
 // vector a point. It gives a reference or a value. Anything else comes back as it is, for `require_shapes` to
 // refuse.

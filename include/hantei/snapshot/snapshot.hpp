@@ -170,6 +170,9 @@ struct IndexData {
     PairSearch look_up_pairs = nullptr;
     std::size_t (*find_few)(const Lookup&, const KeyBox&, Id*) = nullptr;
 
+    // Round every valid box, for a search of a wrapped world. It is invalid if there is none.
+    Aabb<T> extent{};
+
     HANTEI_DETAIL_INLINE ExactBoxes<T> boxes() const { return {exact, keys}; }
 
     // The snapshot as the side of a check that is probed.

@@ -1,63 +1,106 @@
 // The cells of a tile map, and which of them lie in a box, along a path or round a place.
 //
-// Places are turned into cells in doubles, with a margin for the rounding of the cells' own edges. So a few
-// cells too many may be offered, and the exact tests decide.
+// A place is a coordinate in cells from the map's origin. Places are doubles, with a margin for the rounding
+// of the cells' own edges. So a few cells too many may be offered, and the exact tests decide.
 #pragma once
 
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <type_traits>
 
-#include "../core/aabb.hpp"
 #include "../core/error.hpp"
-#include "../core/result.hpp"
 #include "../narrowphase/swept_bounds.hpp"
 
 namespace hantei::detail {
 
-// The columns or the rows from `first` to `last`. There are none if `first` is the larger.
+// A column or a row. It is wider than an int, so that two can be subtracted.
+using Line = std::int64_t;
+
+// The lines from `first` to `last`. There are none if `first` is the larger.
 struct Lines {
-    int first, last;
+    Line first, last;
+
+    HANTEI_DETAIL_INLINE Line count() const { return last - first + 1; }
 };
+
+// One search of a map with no bounds reads at most this many cells, which takes about a tenth of a second.
+inline constexpr double most_endless_cells = 0x1p26;
+
+[[noreturn]] inline void fail_on_endless_search() {
+    fail(
+        "hantei: this call would never end on a tile map with no bounds; pass a smaller shape, motion or "
+        "range, "
+        "or give the map its columns and rows");
+}
 
 // The columns or the rows, in raw coordinates.
 template <class T>
 class TileAxis {
 public:
-    TileAxis(int count, T size, T origin) : count_(count), size_(size), origin_(origin) {
-        const double length = times(static_cast<double>(size), static_cast<double>(count));
+    // How far a tile may lie before its cell and after it, in cells.
+    double before = 0, after = 0;
+
+    // Without a count it has all the lines that T can hold, and whose neighbours an int can number.
+    TileAxis(std::optional<int> count, T size, T origin)
+        : lines_{count ? 0 : lowest<int> + 1, count.value_or(highest<int>) - 1},
+          size_(size),
+          origin_(origin),
+          is_endless_(!count) {
         bool fits = in_range(size) && in_range(origin) && T{} < size;
         if constexpr (std::is_integral_v<T>) {
-            const std::uint64_t room =
-                static_cast<std::uint64_t>(+highest<T>) - static_cast<std::uint64_t>(+origin);
-            fits = fits && static_cast<std::uint64_t>(count) <= room / static_cast<std::uint64_t>(size);
+            const auto lines_between = [&](T low, T high) {
+                const std::uint64_t room =
+                    static_cast<std::uint64_t>(+high) - static_cast<std::uint64_t>(+low);
+                return static_cast<Line>(
+                    smaller<std::uint64_t>(fits ? room / static_cast<std::uint64_t>(size) : 0, highest<int>));
+            };
+            const Lines held{-lines_between(lowest<T>, origin), lines_between(origin, highest<T>) - 1};
+            lines_.first = larger(lines_.first, held.first);
+            if (is_endless_) lines_.last = smaller(lines_.last, held.last);
+            fits = fits && lines_.last <= held.last;
         } else {
-            fits = fits && in_range(edge(count)) && size >= least_normal<T>;
+            fits = fits && in_range(edge(lines_.first)) && in_range(edge(lines_.last + 1)) &&
+                   size >= least_normal<T>;
         }
         if (!fits)
             fail(
                 "hantei: a tile's size is not above zero, or the map leaves its type's range; pass the size "
                 "of one tile, and a finite origin");
         scale_ = 1 / static_cast<double>(size);
-        const double furthest = length + (std::is_integral_v<T> ? 0 : std::abs(static_cast<double>(origin)));
-        margin_ = times(times(furthest, scale_) + 1,
-                        larger(static_cast<double>(search_margin<T>), search_margin<double>));
+        const double to_origin =
+            std::is_integral_v<T> ? 0 : times(std::abs(static_cast<double>(origin)), scale_);
+        least_margin_ = times(to_origin + 1, margin_per_cell) +
+                        times(static_cast<double>(lines_.count()), search_margin<double>);
     }
 
-    TileAxis moved_by(T offset) const { return {count_, size_, saturating_add(origin_, offset)}; }
+    TileAxis moved_by(T offset) const {
+        TileAxis moved(is_endless_ ? std::nullopt : std::optional(static_cast<int>(lines_.count())), size_,
+                       saturating_add(origin_, offset));
+        moved.before = before;
+        moved.after = after;
+        return moved;
+    }
 
     // Whether the lines that both have are the same.
     bool is_aligned_with(const TileAxis& other) const {
         return size_ == other.size_ && origin_ == other.origin_;
     }
 
-    HANTEI_DETAIL_INLINE int count() const { return count_; }
+    HANTEI_DETAIL_INLINE const Lines& lines() const { return lines_; }
+    HANTEI_DETAIL_INLINE bool has(Line line) const { return lines_.first <= line && line <= lines_.last; }
+    HANTEI_DETAIL_INLINE bool is_endless() const { return is_endless_; }
     HANTEI_DETAIL_INLINE T size() const { return size_; }
     HANTEI_DETAIL_INLINE double scale() const { return scale_; }
-    HANTEI_DETAIL_INLINE double margin() const { return margin_; }
+
+    // For the places of a stretch.
+    HANTEI_DETAIL_RELEASE_INLINE double margin(double low, double high) const {
+        return least_margin_ +
+               times(smaller(larger(-low, high), static_cast<double>(lines_.count())), margin_per_cell);
+    }
 
     // Where a line starts. Neighbours get the same number, so there is no crack between them.
-    HANTEI_DETAIL_RELEASE_INLINE T edge(int line) const {
+    HANTEI_DETAIL_RELEASE_INLINE T edge(Line line) const {
         if constexpr (std::is_integral_v<T>) {
             return static_cast<T>(static_cast<std::uint64_t>(+origin_) +
                                   static_cast<std::uint64_t>(line) * static_cast<std::uint64_t>(size_));
@@ -66,31 +109,42 @@ public:
         }
     }
 
-    // A coordinate in cells from the origin. It may be infinite.
+    // It may be infinite.
     HANTEI_DETAIL_RELEASE_INLINE double place_of(const T& value) const {
         return times(difference<double>(HANTEI_DETAIL_FAST_MATH ? limited(value) : value, origin_), scale_);
     }
 
-    // The line that holds a coordinate, or else -1 or the count.
-    int line_at(Precise<T> value) const {
-        const double place = times(static_cast<double>(value) - static_cast<double>(origin_), scale_);
-        const auto line = static_cast<int>(larger(0.0, smaller<double>(place, count_ - 1)));
-        return value < static_cast<Precise<T>>(edge(line))       ? line - 1
-               : value < static_cast<Precise<T>>(edge(line + 1)) ? line
-                                                                 : line + 1;
+    // The line that holds a finite T or Precise<T>, or else the one before the first or after the last.
+    template <class N>
+    int line_at(N value) const {
+        const double place = times(difference<double>(value, static_cast<N>(origin_)), scale_);
+        Line line = smaller(line_of(place), lines_.last + 1);
+        while (line >= lines_.first && value < static_cast<N>(edge(line))) --line;
+        while (line <= lines_.last && value >= static_cast<N>(edge(line + 1))) ++line;
+        return static_cast<int>(line);
     }
 
-    // The lines that touch a stretch, which is in cells. One is added first, so that truncating rounds down.
+    // The lines that touch a stretch of places.
     HANTEI_DETAIL_RELEASE_INLINE Lines within(double low, double high) const {
-        const double end = count_;
-        return {static_cast<int>(smaller(larger(low - margin_, 0.0), end)),
-                static_cast<int>(smaller(larger(high + (margin_ + 1), 0.0), end)) - 1};
+        const double error = margin(low, high);
+        return {line_of(low - error), line_of(high + (error + 1)) - 1};
     }
 
 private:
-    int count_;
+    static constexpr double margin_per_cell =
+        larger(static_cast<double>(search_margin<T>), search_margin<double>);
+
+    // From the first to the one after the last. It counts from the first, so that truncating rounds down.
+    HANTEI_DETAIL_RELEASE_INLINE Line line_of(double place) const {
+        const double from_first = place - static_cast<double>(lines_.first);
+        return lines_.first +
+               static_cast<Line>(smaller(larger(from_first, 0.0), static_cast<double>(lines_.count())));
+    }
+
+    Lines lines_;
     T size_, origin_;
-    double scale_ = 0, margin_ = 0;
+    bool is_endless_;
+    double scale_ = 0, least_margin_ = 0;
 };
 
 // In raw coordinates. Each `visit(column, row)` returns whether to go on, and so does each function that
@@ -99,51 +153,80 @@ template <class T>
 struct TileGrid {
     TileAxis<T> x, y;
 
+    // A box and its motion, in cells.
+    struct Path {
+        Aabb<double> from;
+        Vec2<double> step;
+    };
+
     TileGrid moved_by(const Vec2<T>& offset) const { return {x.moved_by(offset.x), y.moved_by(offset.y)}; }
     bool is_aligned_with(const TileGrid& other) const {
         return x.is_aligned_with(other.x) && y.is_aligned_with(other.y);
     }
 
-    HANTEI_DETAIL_INLINE bool has(int column, int row) const {
-        return column >= 0 && column < x.count() && row >= 0 && row < y.count();
-    }
+    HANTEI_DETAIL_INLINE bool is_endless() const { return x.is_endless(); }
+    HANTEI_DETAIL_INLINE bool has(int column, int row) const { return x.has(column) && y.has(row); }
 
     HANTEI_DETAIL_RELEASE_INLINE Aabb<T> cell(int column, int row) const {
-        return {x.edge(column), y.edge(row), x.edge(column + 1), y.edge(row + 1)};
+        return {x.edge(column), y.edge(row), x.edge(Line{column} + 1), y.edge(Line{row} + 1)};
+    }
+
+    // A box round all that its tiles can cover.
+    Aabb<Precise<T>> extent() const {
+        const auto at = [](const TileAxis<T>& axis, Line line, double beyond) {
+            return static_cast<Precise<T>>(axis.edge(line)) + times(beyond, static_cast<double>(axis.size()));
+        };
+        return {at(x, x.lines().first, -x.before), at(y, y.lines().first, -y.before),
+                at(x, x.lines().last + 1, x.after), at(y, y.lines().last + 1, y.after)};
     }
 
     HANTEI_DETAIL_RELEASE_INLINE Aabb<double> places_of(const Aabb<T>& box) const {
         return {x.place_of(box.x1), y.place_of(box.y1), x.place_of(box.x2), y.place_of(box.y2)};
     }
 
-    // Row by row. `get_band()` is asked for the band within a box that is large.
+    HANTEI_DETAIL_RELEASE_INLINE Vec2<double> in_cells(const Vec2<double>& way) const {
+        return {times(way.x, x.scale()), times(way.y, y.scale())};
+    }
+
+    // The box is grown for the rounding of a sweep, and for what an open one counts as touching.
+    template <class F>
+    HANTEI_DETAIL_RELEASE_INLINE Path path_of(const Aabb<T>& box, const Vec2<F>& motion) const {
+        const Vec2<double> step = in_cells(vec2_cast<double>(motion));
+        return {grown(places_of(finite(box)), times(taxicab_length(step), 2.0 * time_margin)), step};
+    }
+
+    HANTEI_DETAIL_RELEASE_INLINE Aabb<double> with_margin(const Aabb<double>& places) const {
+        return grown(places, larger(x.margin(places.x1, places.x2), y.margin(places.y1, places.y2)));
+    }
+
+    // The cells whose tiles may touch some places, row by row. `get_band()` is asked for the band within
+    // places that are large.
     template <class GetBand, class Visit>
     HANTEI_DETAIL_RELEASE_INLINE bool for_each_in(const Aabb<double>& places, GetBand get_band,
                                                   Visit visit) const {
-        const Lines all_columns = x.within(places.x1, places.x2), rows = y.within(places.y1, places.y2);
-        const bool is_large =
-            smaller(all_columns.last - all_columns.first, rows.last - rows.first) >= least_banded_lines;
-        const Band band = HANTEI_DETAIL_UNLIKELY(is_large) ? get_band() : Band{};
-        for (int row = rows.first; row <= rows.last; ++row) {
+        const Aabb<double> cells = with_overhang(places);
+        const Lines all_columns = x.within(cells.x1, cells.x2), rows = y.within(cells.y1, cells.y2);
+        Band band;
+        if (HANTEI_DETAIL_UNLIKELY(larger(all_columns.count(), rows.count()) > least_banded_lines)) {
+            const double thickness = smaller(places.x2 - places.x1, places.y2 - places.y1);
+            if (thickness > least_banded_lines) band = get_band();
+            require_end(all_columns, rows, smaller(2.0 * band.width, 1.0));
+        }
+        for (Line row = rows.first; row <= rows.last && all_columns.count() > 0; ++row) {
             const Lines columns =
                 HANTEI_DETAIL_UNLIKELY(band.width < 1) ? columns_in(band, places, row) : all_columns;
-            for (int column = columns.first; column <= columns.last; ++column) {
-                if (!visit(column, row)) return false;
-            }
+            if (!for_each_of(columns, {row, row}, visit)) return false;
         }
         return true;
     }
 
-    // The cells that a box reaches by the time `limit`, a line at a time across its faster axis. `visit` may
+    // Those that a path may touch by the time `limit`, a line at a time across its faster axis. `visit` may
     // lower that. It visits only those with `is_there(column, row)`.
     template <class F, class IsThere, class Visit>
-    HANTEI_DETAIL_RELEASE_INLINE void for_each_along(const Aabb<T>& box, const Vec2<F>& motion,
-                                                     const F& limit, IsThere is_there, Visit visit) const {
-        const Vec2<double> step{times(static_cast<double>(motion.x), x.scale()),
-                                times(static_cast<double>(motion.y), y.scale())};
-        const Aabb<double> start = places_of(finite(box));
-        // This covers the rounding of a sweep, and what an open one counts as touching.
-        const Aabb<double> from = grown(start, times(taxicab_length(step), 2.0 * time_margin));
+    HANTEI_DETAIL_RELEASE_INLINE void for_each_along(const Path& path, const F& limit, IsThere is_there,
+                                                     Visit visit) const {
+        const Aabb<double> from = with_overhang(path.from);
+        const Vec2<double>& step = path.step;
         if (std::abs(step.x) >= std::abs(step.y)) return walk(x, y, from, step, limit, is_there, visit);
         walk(
             y, x, {from.y1, from.x1, from.y2, from.x2}, {step.y, step.x}, limit,
@@ -151,36 +234,39 @@ struct TileGrid {
             [&](int row, int column) { return visit(column, row); });
     }
 
-    // The cells within the distance `limit` of a box, in growing rings. `visit` may lower that.
+    // Those within the distance `limit` of a box, in growing rings. `visit` may lower that.
     template <class F, class Visit>
     void for_each_around(const Aabb<T>& box, const F& limit, Visit visit) const {
-        if (x.count() == 0 || y.count() == 0) return;
-        const Aabb<double> places = places_of(finite(box));
+        if (x.lines().count() == 0 || y.lines().count() == 0) return;
+        const Aabb<double> places = with_overhang(places_of(finite(box)));
         const auto nearest_lines = [](const TileAxis<T>& axis, double low, double high) {
             const Lines lines = axis.within(low, high);
-            return Lines{smaller(lines.first, axis.count() - 1), larger(lines.last, 0)};
+            return Lines{smaller(lines.first, axis.lines().last), larger(lines.last, axis.lines().first)};
         };
         const auto gap_to_map = [](const TileAxis<T>& axis, double low, double high) {
-            return times(positive_part(larger(low - axis.count(), -high) - axis.margin()),
-                         static_cast<double>(axis.size()));
+            const double gap = larger(low - static_cast<double>(axis.lines().last + 1),
+                                      static_cast<double>(axis.lines().first) - high);
+            return times(positive_part(gap - axis.margin(low, high)), static_cast<double>(axis.size()));
         };
         const Vec2<double> outside{gap_to_map(x, places.x1, places.x2), gap_to_map(y, places.y1, places.y2)};
         Lines columns = nearest_lines(x, places.x1, places.x2), rows = nearest_lines(y, places.y1, places.y2);
+        require_end(columns, rows);
         if (!for_each_of(columns, rows, visit)) return;
 
         // Each axis grows by a line at both ends when that is the nearer step.
-        for (Vec2<int> grown_by{0, 0};;) {
-            const bool has_columns = columns.last - columns.first < x.count() - 1;
-            const bool has_rows = rows.last - rows.first < y.count() - 1;
-            const Vec2<double> next{times<double>(grown_by.x, static_cast<double>(x.size())),
-                                    times<double>(grown_by.y, static_cast<double>(y.size()))};
+        for (Vec2<double> grown_by{0, 0};;) {
+            const bool has_columns = columns.count() < x.lines().count(),
+                       has_rows = rows.count() < y.lines().count();
+            const Vec2<double> next{times(grown_by.x, static_cast<double>(x.size())),
+                                    times(grown_by.y, static_cast<double>(y.size()))};
             const bool adds_columns = has_columns && (!has_rows || next.x <= next.y);
             const double least = std::sqrt(dot(outside, outside) + squared(adds_columns ? next.x : next.y));
             if (!(has_columns || has_rows) || times(least, 1.0 - time_margin) > limit) return;
             Lines& lines = adds_columns ? columns : rows;
-            const Lines old = lines;
-            lines = {larger(old.first - 1, 0), smaller(old.last + 1, (adds_columns ? x : y).count() - 1)};
+            const Lines old = lines, all = (adds_columns ? x : y).lines();
+            lines = {larger(old.first - 1, all.first), smaller(old.last + 1, all.last)};
             ++(adds_columns ? grown_by.x : grown_by.y);
+            require_end(columns, rows);
             for (const Lines added : {Lines{lines.first, old.first - 1}, Lines{old.last + 1, lines.last}}) {
                 if (!for_each_of(adds_columns ? added : columns, adds_columns ? rows : added, visit)) return;
             }
@@ -188,31 +274,45 @@ struct TileGrid {
     }
 
 private:
-    // Below this many lines on either axis, working out a band costs more than it saves.
+    // Up to this many lines on either axis, working out a band costs more than it saves.
     static constexpr int least_banded_lines = 6;
 
     HANTEI_DETAIL_RELEASE_INLINE static Aabb<T> finite(const Aabb<T>& box) {
         return {limited(box.x1), limited(box.y1), limited(box.x2), limited(box.y2)};
     }
 
+    // The places of the cells whose tiles may touch these.
+    HANTEI_DETAIL_INLINE Aabb<double> with_overhang(const Aabb<double>& places) const {
+        return {places.x1 - x.after, places.y1 - y.after, places.x2 + x.before, places.y2 + y.before};
+    }
+
+    // For a search of this share of some cells.
+    void require_end(Lines columns, Lines rows, double share = 1) const {
+        if (is_endless() &&
+            times(static_cast<double>(columns.count()), share) * static_cast<double>(rows.count()) >
+                most_endless_cells)
+            fail_on_endless_search();
+    }
+
     template <class Visit>
-    static bool for_each_of(Lines columns, Lines rows, Visit& visit) {
-        for (int row = rows.first; row <= rows.last && columns.first <= columns.last; ++row) {
-            for (int column = columns.first; column <= columns.last; ++column) {
-                if (!visit(column, row)) return false;
+    HANTEI_DETAIL_INLINE static bool for_each_of(Lines columns, Lines rows, Visit& visit) {
+        for (Line row = rows.first; row <= rows.last && columns.first <= columns.last; ++row) {
+            for (Line column = columns.first; column <= columns.last; ++column) {
+                if (!visit(static_cast<int>(column), static_cast<int>(row))) return false;
             }
         }
         return true;
     }
 
-    HANTEI_DETAIL_NOINLINE Lines columns_in(const Band& band, const Aabb<double>& places, int row) const {
+    HANTEI_DETAIL_NOINLINE Lines columns_in(const Band& band, const Aabb<double>& places, Line row) const {
         const Vec2<double> size{places.x2 - places.x1, places.y2 - places.y1};
-        const double top = (row - y.margin() - places.y1) / size.y,
-                     bottom = (row + 1 + y.margin() - places.y1) / size.y;
+        const double down = static_cast<double>(row) - places.y1, margin = y.margin(places.y1, places.y2);
+        const double top = (down - y.before - margin) / size.y,
+                     bottom = (down + 1 + y.after + margin) / size.y;
         const double left = (band.rises ? top : 1 - bottom) - band.width,
                      right = (band.rises ? bottom : 1 - top) + band.width;
-        return x.within(places.x1 + times(larger(left, 0.0), size.x),
-                        places.x1 + times(smaller(right, 1.0), size.x));
+        return x.within(places.x1 + times(larger(left, 0.0), size.x) - x.after,
+                        places.x1 + times(smaller(right, 1.0), size.x) + x.before);
     }
 
     // `from` and `step` have the faster axis as x. From one line to the next, the stretch that the box covers
@@ -222,45 +322,51 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE static void walk(const TileAxis<T>& fast, const TileAxis<T>& slow,
                                                   const Aabb<double>& from, const Vec2<double>& step,
                                                   const F& limit, IsThere is_there, Visit visit) {
-        const Lines lines = fast.within(from.x1 + smaller(step.x, 0.0), from.x2 + larger(step.x, 0.0));
-        const Lines all = slow.within(from.y1 + smaller(step.y, 0.0), from.y2 + larger(step.y, 0.0));
+        const Aabb<double> path = box_around(from, detail::moved_by(from, step));
+        const Lines lines = fast.within(path.x1, path.x2), all = slow.within(path.y1, path.y2);
         const bool is_forward = step.x >= 0;
-        const int start = is_forward ? lines.first : lines.last, turn = is_forward ? 1 : -1;
+        const Line start = is_forward ? lines.first : lines.last, turn = is_forward ? 1 : -1;
         const double speed = std::abs(step.x), slope = step.y / larger(speed, least_normal<double>);
         // How far the box must go to reach the first line, and how far on the other axis it is on reaching
         // and leaving that.
-        const double ahead = (is_forward ? start - from.x2 : from.x1 - (start + 1)) - fast.margin();
+        const double fast_margin = fast.margin(path.x1, path.x2), at_start = static_cast<double>(start);
+        const double ahead = (is_forward ? at_start - from.x2 : from.x1 - (at_start + 1)) - fast_margin;
         const double on_arrival = times(ahead, slope),
-                     on_leaving = times(ahead + (from.x2 - from.x1 + 1 + 2 * fast.margin()), slope);
+                     on_leaving = times(ahead + (from.x2 - from.x1 + 1 + 2 * fast_margin), slope);
 
-        constexpr int fraction_bits = 32;
-        constexpr double unit = 0x1p32, furthest = 2.0 * max_set_size;
+        constexpr int fraction_bits = 30;
+        constexpr double unit = 0x1p30, furthest = 0x1p32;
         const auto fixed = [](double place) {
             return static_cast<std::int64_t>(larger(-furthest, smaller(place, furthest)) * unit);
         };
-        const double margin = slow.margin() + (fast.count() + 1) / unit;
-        std::int64_t low = fixed(from.y1 + smaller(on_arrival, on_leaving) - margin),
-                     high = fixed(from.y2 + larger(on_arrival, on_leaving) + margin);
+        const double margin = slow.margin(path.y1, path.y2) + static_cast<double>(lines.count() + 1) / unit;
+        const double least = from.y1 + smaller(on_arrival, on_leaving) - margin,
+                     most = from.y2 + larger(on_arrival, on_leaving) + margin;
+        std::int64_t low = fixed(least), high = fixed(most);
         const std::int64_t rise = fixed(slope);
 
-        const auto last_step = [&] {
-            return static_cast<int>(larger(
-                -1.0,
-                smaller<double>(times(static_cast<double>(limit), speed) - ahead, lines.last - lines.first)));
+        const Line most_steps =
+            fast.is_endless() ? static_cast<Line>(most_endless_cells / (most - least + 1)) : lines.count();
+        const auto steps = [&] {
+            const double wanted = times(static_cast<double>(limit), speed) - ahead + 1;
+            return static_cast<Line>(larger(0.0, smaller(wanted, static_cast<double>(lines.count()))));
         };
-        for (int k = 0, end = last_step(), line = start; k <= end;
+        for (Line k = 0, end = smaller(steps(), most_steps), line = start; k < end;
              ++k, line += turn, low += rise, high += rise) {
-            const int first = larger(static_cast<int>(low >> fraction_bits), all.first),
-                      last = smaller(static_cast<int>(high >> fraction_bits), all.last);
-            if (HANTEI_DETAIL_LIKELY(
-                    first > last ||
-                    (last - first < 2 && int{is_there(line, first)} + int{is_there(line, last)} == 0)))
+            const Line first = larger(low >> fraction_bits, all.first),
+                       last = smaller(high >> fraction_bits, all.last);
+            const auto has = [&](Line other) {
+                return is_there(static_cast<int>(line), static_cast<int>(other));
+            };
+            if (HANTEI_DETAIL_LIKELY(first > last ||
+                                     (last - first < 2 && int{has(first)} + int{has(last)} == 0)))
                 continue;
-            for (int other = first; other <= last; ++other) {
-                if (is_there(line, other) && !visit(line, other)) return;
+            for (Line other = first; other <= last; ++other) {
+                if (has(other) && !visit(static_cast<int>(line), static_cast<int>(other))) return;
             }
-            end = last_step();
+            end = smaller(steps(), most_steps);
         }
+        if (HANTEI_DETAIL_UNLIKELY(steps() > most_steps)) fail_on_endless_search();
     }
 };
 

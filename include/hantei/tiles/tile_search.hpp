@@ -1,6 +1,9 @@
 // Searches a tile map cell by cell, by the interface in query/search.hpp.
 #pragma once
 
+#include <optional>
+#include <type_traits>
+
 #include "../check/swept_check.hpp"
 #include "../query/search.hpp"
 #include "tile_solid.hpp"
@@ -10,47 +13,63 @@ namespace hantei::detail {
 template <class Reader, class Bounds>
 class SetSearch<Structure::grid, Reader, Bounds> {
     using T = typename Reader::Coordinate;
+    using Grid = TileGrid<Raw<T>>;
     static constexpr bool is_swept = Bounds::template is_swept<Reader>;
 
 public:
+    // A tile that moves covers more than its cell, as one that sticks out does.
     HANTEI_DETAIL_INLINE explicit SetSearch(const Reader& reader) : reader_(reader), grid_(reader.grid()) {
-        if (Tile first{0, 0}; is_swept && reader.size() > 0) motion_ = motion_of(reader, first);
+        if constexpr (is_swept) {
+            Tile first{0, 0};
+            const Vec2<Real<T>> motion = reader.size() > 0 ? motion_of(reader, first) : Vec2<Real<T>>{};
+            has_valid_motion_ = in_range(motion);
+            if (!has_valid_motion_) {
+                invalid_.add(0);
+                return;
+            }
+            const Vec2<double> step = grid_.in_cells(vec2_cast<double>(motion));
+            travel_ = grown(box_around(Vec2<double>{}, step), times(taxicab_length(step), 2.0 * time_margin));
+            grid_.x.before -= travel_.x1;
+            grid_.y.before -= travel_.y1;
+            grid_.x.after += travel_.x2;
+            grid_.y.after += travel_.y2;
+        }
     }
 
-    // A map whose motion is NaN counts as one invalid object.
-    HANTEI_DETAIL_INLINE InvalidCount invalid() const {
-        return {is_swept && !in_range(motion_) ? 1U : 0U, 0};
-    }
+    // A map whose motion is NaN counts as one invalid object, and a tile as often as it is read.
+    HANTEI_DETAIL_INLINE const InvalidCount& invalid() const { return invalid_; }
+
+    std::optional<Aabb<Precise<T>>> extent() const { return grid_.extent(); }
 
     // It goes in ascending order.
     template <class Probe, class Visit>
     HANTEI_DETAIL_INLINE bool overlap(const Probe& probe, Visit visit) {
-        if (invalid().count > 0) return true;
+        if (is_swept && !has_valid_motion_) return true;
+        const Aabb<double> places = grid_.places_of(raw_value(probe.box));
+        const Aabb<double> window = grid_.with_margin(places);
+        const auto is_near = [&](const Aabb<double>& own) { return do_meet(own, window); };
         return grid_.for_each_in(
-            grid_.places_of(raw_value(is_swept ? swept_box(probe.box, -motion_) : probe.box)),
-            [&]() HANTEI_DETAIL_INLINE_LAMBDA {
-                return is_swept && motion_ != Vec2<Real<T>>{} ? Band{} : probe.band();
-            },
-            if_there(visit));
+            places, [&]() HANTEI_DETAIL_INLINE_LAMBDA { return probe.band(); }, if_candidate(is_near, visit));
     }
 
     template <class Probe, class Visit>
     HANTEI_DETAIL_INLINE bool within(const Probe& probe, const Real<T>& limit, Visit visit) {
+        if (is_swept && !has_valid_motion_) return true;
         bool goes_on = true;
-        const auto noting = [&](Id j, Tile& tile) { return goes_on = visit(j, tile); };
+        const auto noting = [&](Position j, Tile& tile) { return goes_on = visit(j, tile); };
         if constexpr (Probe::is_cast) {
-            // The walk has a copy of the reader, which can then stay in registers.
-            const auto is_there = [map = reader_](int column, int row) {
-                Tile tile{column, row};
-                return !map.is_gone(tile);
+            const typename Grid::Path path = grid_.path_of(raw_value(probe.box), probe.motion);
+            const auto is_near = [&](const Aabb<double>& own) {
+                return time_to_box(path.from, path.step, grid_.with_margin(own)) <=
+                       static_cast<double>(limit);
             };
-            grid_.for_each_along(raw_value(probe.box), probe.motion, limit, is_there,
-                                 [&](int column, int row) {
-                                     Tile tile{column, row};
-                                     return noting(reader_.remember(tile), tile);
-                                 });
+            // The walk has a copy of the reader, which can then stay in registers.
+            const auto is_there = [map = reader_](int column, int row) { return map.has({column, row}); };
+            grid_.for_each_along(path, limit, is_there, if_candidate(is_near, noting));
         } else {
-            grid_.for_each_around(raw_value(probe.box), limit, if_there(noting));
+            if (grid_.is_endless() && probe.limit() == highest<Real<T>>) fail_on_endless_search();
+            const auto is_near = [](const Aabb<double>& /*own*/) { return true; };
+            grid_.for_each_around(raw_value(probe.box), limit, if_candidate(is_near, noting));
         }
         return goes_on;
     }
@@ -58,23 +77,31 @@ public:
     // Tiles are read live, so each is delivered as it is found.
     template <class Probe, class GetScratch, class Deliver>
     HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, GetScratch& /*scratch*/, Deliver deliver) {
-        overlap(probe, [&](Id j, const Tile& /*tile*/) HANTEI_DETAIL_INLINE_LAMBDA {
-            return deliver(Span<Id>{&j, 1});
+        overlap(probe, [&](Position j, const Tile& /*tile*/) HANTEI_DETAIL_INLINE_LAMBDA {
+            return deliver(Span<Position>{&j, 1});
         });
     }
 
 private:
-    template <class Visit>
-    HANTEI_DETAIL_INLINE auto if_there(Visit& visit) const {
-        return [this, &visit](int column, int row) HANTEI_DETAIL_INLINE_LAMBDA {
+    template <class IsNear, class Visit>
+    HANTEI_DETAIL_INLINE auto if_candidate(const IsNear& is_near, Visit& visit) {
+        return [this, &is_near, &visit](int column, int row) HANTEI_DETAIL_INLINE_LAMBDA {
             Tile tile{column, row};
-            return reader_.is_gone(tile) || visit(reader_.remember(tile), tile);
+            const auto count = [&] { invalid_.add(static_cast<std::size_t>(reader_.remember(tile))); };
+            const auto comes_near = [&](const Aabb<double>& own) {
+                return is_near(is_swept ? Aabb<double>{own.x1 + travel_.x1, own.y1 + travel_.y1,
+                                                       own.x2 + travel_.x2, own.y2 + travel_.y2}
+                                        : own);
+            };
+            return !is_candidate(reader_, tile, comes_near, count) || visit(reader_.remember(tile), tile);
         };
     }
 
     const Reader& reader_;
-    const TileGrid<Raw<T>>& grid_;
-    Vec2<Real<T>> motion_{};
+    std::conditional_t<is_swept, Grid, const Grid&> grid_;
+    Aabb<double> travel_{};  // Round the map's motion, in cells.
+    bool has_valid_motion_ = true;
+    InvalidCount invalid_;
 };
 
 }  // namespace hantei::detail

@@ -1,0 +1,275 @@
+// A world that wraps round, which is a torus. There each shape stands for its images: its copies that are
+// whole periods away.
+//
+// A test of a shape against another's images tries those that are near it, and keeps the best answer. It
+// needs nothing but the two shapes, so a pair can be tested again at any time, like every other.
+#pragma once
+
+#include <cmath>
+#include <cstdint>
+#include <type_traits>
+
+#include "distance.hpp"
+#include "solids.hpp"
+
+namespace hantei {
+namespace detail {
+
+// In raw coordinates.
+template <class T>
+class Torus {
+public:
+    using F = Precise<T>;
+
+    Vec2<F> corner, period;  // An axis that does not wrap has a period of 0.
+
+    explicit Torus(const Aabb<T>& world)
+        : corner{static_cast<F>(limited(world.x1)), static_cast<F>(limited(world.y1))},
+          period{period_of(world.x1, world.x2), period_of(world.y1, world.y2)} {
+        if (!is_valid_box(world) || !less(world.x1, world.x2) || !less(world.y1, world.y2))
+            fail(
+                "hantei: a wrapped world has no area; pass its corners, with infinite ones on an axis that "
+                "does not wrap");
+    }
+
+    // For a valid box. Rounding may make a shape of exactly half the world seem a little larger.
+    HANTEI_DETAIL_RELEASE_INLINE bool has_room_for(const Aabb<T>& box) const {
+        const Aabb<F> own = search_box(box);
+        const auto fits = [](F low, F high, F size) {
+            return size == 0 ||
+                   high - low <= size / 2 + times<F>(smaller(larger(-low, high), size), bounds_margin<T>);
+        };
+        return fits(own.x1, own.x2, period.x) && fits(own.y1, own.y2, period.y);
+    }
+
+    void require_room_for(const Aabb<T>& box) const {
+        if (is_valid_box(box) && !has_room_for(box))
+            fail(
+                "hantei: a shape is larger than half of its wrapped world, and could meet another twice; "
+                "split it");
+    }
+
+    // Whether no image of `box` but itself can touch `other`.
+    HANTEI_DETAIL_RELEASE_INLINE bool has_only_itself_near(const Aabb<F>& other, const Aabb<F>& box) const {
+        const Aabb<F> both = box_around(other, box);
+        return laps_between(both.x1, both.x2, both.x1, both.x2, period.x).last < 1 &&
+               laps_between(both.y1, both.y2, both.y1, both.y2, period.y).last < 1;
+    }
+
+    // A quick test of whether an image of `box` may touch `other`.
+    HANTEI_DETAIL_RELEASE_INLINE bool may_touch(const Aabb<F>& other, const Aabb<F>& box) const {
+        return laps_between(other.x1, other.x2, box.x1, box.x2, period.x).count() > 0 &&
+               laps_between(other.y1, other.y2, box.y1, box.y2, period.y).count() > 0;
+    }
+
+    // Calls `visit(offset)`, until that returns false, with the offsets of at least those images of `box`
+    // that `moving` touches on its way. Returns whether no visit did.
+    template <class Visit>
+    bool for_each_offset(const Aabb<F>& moving, const Vec2<F>& motion, const Aabb<F>& box,
+                         Visit visit) const {
+        // This covers what a sweep counts as touching, and the skin of a whole point.
+        const F skin = motion == Vec2<F>{} ? 0
+                                           : times<F>(taxicab_length(motion), 2 * time_margin) +
+                                                 (std::is_integral_v<T> ? 1 : 0);
+        const Aabb<F> start = grown(moving, skin), path = box_around(start, moved_by(start, motion));
+        const Laps columns = laps_between(path.x1, path.x2, box.x1, box.x2, period.x);
+        const int column_count = bounded_count(columns);
+        bounded_count(laps_between(path.y1, path.y2, box.y1, box.y2, period.y));
+        for (int column = 0; column < column_count; ++column) {
+            const F x = times(columns.first + static_cast<F>(column), period.x);
+            const F margin = margin_of(path.x1, path.x2, box.x1, box.x2);
+            const auto [enter, leave] = Slab<F>::of(box.x1 + x - start.x2 - margin,
+                                                    box.x2 + x - start.x1 + margin, motion.x, Edges::closed);
+            if (enter > 1 || leave < 0) continue;
+            const F from = times(motion.y, larger<F>(enter, 0)), to = times(motion.y, smaller<F>(leave, 1));
+            const Laps rows = laps_between(start.y1 + smaller(from, to), start.y2 + larger(from, to), box.y1,
+                                           box.y2, period.y);
+            for (int row = 0, row_count = bounded_count(rows); row < row_count; ++row) {
+                if (!visit(Vec2<F>{x, times(rows.first + static_cast<F>(row), period.y)})) return false;
+            }
+        }
+        return true;
+    }
+
+    // The offset of the image of `box` whose middle is nearest to that of `other`.
+    Vec2<F> nearest_offset(const Aabb<F>& other, const Aabb<F>& box) const {
+        const auto nearest = [](F way, F size) {
+            return size == 0 ? 0 : times(rounded_down((way / size + 1) / 2), size);
+        };
+        return {nearest((other.x1 + other.x2) - (box.x1 + box.x2), period.x),
+                nearest((other.y1 + other.y2) - (box.y1 + box.y2), period.y)};
+    }
+
+    // A box that the nearest image of anything touches.
+    Aabb<F> around(const Aabb<F>& box) const {
+        const Vec2<F> half{period.x > 0 ? period.x / 2 : no_limit<F> / 4,
+                           period.y > 0 ? period.y / 2 : no_limit<F> / 4};
+        return {box.x1 - half.x, box.y1 - half.y, box.x2 + half.x, box.y2 + half.y};
+    }
+
+    // A box that holds the image of a valid one, however that is rounded.
+    static Aabb<T> image_of(const Aabb<T>& box, const Vec2<F>& offset) {
+        const Aabb<F> own = search_box(box), moved = moved_by(own, offset);
+        const auto bound = [](F from, F to, F outward) {
+            const F margin =
+                from == to ? 0 : times<F>(larger(std::abs(from), std::abs(to)), search_margin<T>);
+            return nearest_coordinate<T>(to + outward * margin);
+        };
+        return {bound(own.x1, moved.x1, -1), bound(own.y1, moved.y1, -1), bound(own.x2, moved.x2, 1),
+                bound(own.y2, moved.y2, 1)};
+    }
+
+    // A library's `floor` is a call. Beyond 2^52 every double is whole.
+    HANTEI_DETAIL_RELEASE_INLINE static F rounded_down(F value) {
+        const F whole = std::abs(value) < 0x1p52 ? static_cast<F>(static_cast<std::int64_t>(value)) : value;
+        return whole > value ? whole - 1 : whole;
+    }
+
+private:
+    // A search follows a motion, or spans a set, for at most this many periods.
+    static constexpr F most_laps = 4096;
+
+    // Whole numbers of periods.
+    struct Laps {
+        F first, last;
+
+        F count() const { return last - first + 1; }
+    };
+
+    static F period_of(T low, T high) {
+        const bool is_infinite = std::is_integral_v<T> ? low == lowest<T> || high == highest<T>
+                                                       : !in_range(low) || !in_range(high);
+        return is_infinite ? 0 : static_cast<F>(converted<Real<T>>(difference<F>(high, low)));
+    }
+
+    HANTEI_DETAIL_RELEASE_INLINE static F margin_of(F low, F high, F own_low, F own_high) {
+        return times<F>(larger(larger(-low, high), larger(-own_low, own_high)), 2 * search_margin<T>);
+    }
+
+    // Those that bring a stretch of its own onto another.
+    HANTEI_DETAIL_RELEASE_INLINE static Laps laps_between(F low, F high, F own_low, F own_high, F size) {
+        if (size == 0) return {0, 0};
+        const F margin = margin_of(low, high, own_low, own_high);
+        return {-rounded_down((own_high - low + margin) / size),
+                rounded_down((high - own_low + margin) / size)};
+    }
+
+    static int bounded_count(const Laps& laps) {
+        if (laps.count() > most_laps)
+            fail(
+                "hantei: a motion, a place or a tile map goes round its wrapped world thousands of times; "
+                "pass a "
+                "shorter motion, bring objects back as they leave, and give a map its columns and rows");
+        return static_cast<int>(laps.count());
+    }
+};
+
+// One image of a shape.
+template <class S>
+struct Image {
+    using T = ShapeCoordinate<S>;
+
+    const S& shape;
+    Vec2<Precise<T>> offset;
+
+    // As `detail::for_each_form`.
+    template <class Region, class Visit>
+    bool for_each_form(const Region& region, const Visit& visit) const {
+        const auto back = [&] { return from_raw<T>(Torus<Raw<T>>::image_of(raw_value(region()), -offset)); };
+        return detail::for_each_form(shape, back, visit,
+                                     Translator<T, Translation<T, Real<T>>>(vec2_cast<Real<T>>(offset)));
+    }
+};
+
+template <class Test>
+using MotionOfTest = decltype(Test::motion);
+
+// All the images of a shape. `Held` is the shape's type, or a reference to it.
+template <class Held>
+struct Images {
+    using S = Bare<Held>;
+    using T = ShapeCoordinate<S>;
+    using F = Precise<T>;
+
+    Held shape;
+    const Torus<Raw<T>>* torus;
+
+    template <class Region, class Visit>
+    bool for_each_form(const Region& region, const Visit& visit) const {
+        const Aabb<Raw<T>> box = raw_value(hantei::bounds(shape));
+        return !is_valid_box(box) ||
+               torus->for_each_offset(
+                   search_box(raw_value(region())), {}, search_box(box), [&](const Vec2<F>& offset) {
+                       return offset == Vec2<F>{} ? detail::for_each_form(shape, region, visit)
+                                                  : Image<S>{shape, offset}.for_each_form(region, visit);
+                   });
+    }
+
+    // The best answer of a question about `p` and any image. A shape that overlaps one can only touch
+    // another.
+    template <class Test, class P>
+    HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer best_answer(const Test& test, const P& p) const {
+        const typename Test::Answer own = detail::dispatch(test, p, shape);
+        if constexpr (std::is_base_of_v<StaticTest, Test>) {
+            if (HANTEI_DETAIL_LIKELY(own)) return own;
+        }
+        return best_of_others(test, p, own);
+    }
+
+private:
+    template <class Test, class P>
+    HANTEI_DETAIL_NOINLINE typename Test::Answer best_of_others(const Test& test, const P& p,
+                                                                typename Test::Answer best) const {
+        const Aabb<Raw<T>> p_bounds = raw_value(hantei::bounds(p)),
+                           q_bounds = raw_value(hantei::bounds(shape));
+        if (!is_valid_box(p_bounds) || !is_valid_box(q_bounds)) return best;
+        const Aabb<F> p_box = search_box(p_bounds), q_box = search_box(q_bounds);
+        const Aabb<F> start = std::is_base_of_v<NearnessTest<T>, Test> ? torus->around(p_box) : p_box;
+        Vec2<F> motion{};
+        if constexpr (compiles<MotionOfTest, Test>) motion = vec2_cast<F>(test.motion);
+        if (motion == Vec2<F>{} && torus->has_only_itself_near(start, q_box)) return best;
+        torus->for_each_offset(start, motion, q_box, [&](const Vec2<F>& offset) {
+            if (offset == Vec2<F>{}) return true;
+            const typename Test::Answer found = detail::dispatch(test, p, Image<S>{shape, offset});
+            if (test.is_better(found, best)) best = found;
+            return !test.is_final(best);
+        });
+        return best;
+    }
+};
+
+template <class S>
+inline constexpr bool is_image<Image<S>> = true;
+template <class Held>
+inline constexpr bool is_image<Images<Held>> = true;
+template <class Held>
+inline constexpr bool has_images<Images<Held>> = true;
+
+template <class S>
+inline constexpr bool is_union<Image<S>> = is_union<S>;
+template <class Held>
+inline constexpr bool counts_as_box<Images<Held>> = counts_as_box<Bare<Held>>;
+template <class Held>
+inline constexpr bool has_band<Images<Held>> = has_band<Bare<Held>>;
+
+}  // namespace detail
+
+template <class S>
+struct ShapeTraits<detail::Image<S>> {
+    using T = detail::ShapeCoordinate<S>;
+
+    static Aabb<T> bounds(const detail::Image<S>& image) {
+        const auto box = detail::raw_value(hantei::bounds(image.shape));
+        return detail::from_raw<T>(detail::Torus<detail::Raw<T>>::image_of(box, image.offset));
+    }
+};
+
+// Its bounds are those of the shape itself.
+template <class Held>
+struct ShapeTraits<detail::Images<Held>> {
+    HANTEI_DETAIL_INLINE static auto bounds(const detail::Images<Held>& images) {
+        return detail::HitboxKind<detail::Bare<Held>>::bounds(images.shape);
+    }
+};
+
+}  // namespace hantei
