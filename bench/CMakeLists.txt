@@ -18,6 +18,7 @@ hantei_add_benchmark(moving moving.cpp)
 hantei_add_benchmark(patterns patterns.cpp)
 hantei_add_benchmark(positions positions.cpp)
 hantei_add_benchmark(threads threads.cpp Threads::Threads)
+hantei_add_benchmark(worlds worlds.cpp)
 
 hantei_add_benchmark(hidden_costs_debug hidden_costs.cpp)
 target_compile_options(bench_hidden_costs_debug PRIVATE $<IF:$<BOOL:${MSVC}>,/Od,-O0>)

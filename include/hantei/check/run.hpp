@@ -74,16 +74,14 @@ template <class T>
 class WrappedPairs;
 
 // Hands a problem's candidates to the receiver, by a lookup if that is possible.
-template <bool MayLookUp = true, class T>
+template <bool MayLookUp, class T>
 HANTEI_DETAIL_INLINE void find_candidates(Context& context, Scratch& scratch, const Source<T>& a,
                                           const Source<T>& b, Problem& problem, Receiver receive,
                                           Result& result) {
     const auto take = [&](Purpose purpose, Bytes bytes) { return scratch.take(purpose, bytes); };
     const Settings settings = context.settings();
     if constexpr (MayLookUp) {
-        if (problem.pairing == Pairing::two_sets &&
-            Candidates<T>::look_up(settings, TakeScratch(&take), a, b, problem, receive, result))
-            return;
+        if (Candidates<T>::look_up(settings, TakeScratch(&take), a, b, problem, receive, result)) return;
     }
     Candidates<T>::find(settings, TakeScratch(&take), a, b, problem, receive, result);
 }
@@ -242,17 +240,17 @@ private:
         if constexpr (Bounds::template has_band<ReaderA> || Bounds::template has_band<ReaderB>) {
             if (a.read_band || b.read_band) problem.in_pieces = &search_in_pieces;
         }
+        constexpr bool may_look_up = has_two_sets && (ReaderA::structure == Structure::index ||
+                                                      ReaderB::structure == Structure::index);
         if constexpr (ReaderB::wraps) {
             const auto oversize = [this](int set, Id k) {
                 set == 0 ? require_room_for(a_, k) : require_room_for(b_, k);
             };
-            WrappedPairs<T>::find(context_, scratch_, *b_.torus, a, b, problem,
-                                  FunctionRef<void(int, Id)>(&oversize), Receiver(&delivery), result);
+            WrappedPairs<T>::template find<may_look_up>(context_, scratch_, *b_.torus, a, b, problem,
+                                                        FunctionRef<void(int, Id)>(&oversize),
+                                                        Receiver(&delivery), result);
         } else {
-            constexpr bool has_index =
-                ReaderA::structure == Structure::index || ReaderB::structure == Structure::index;
-            find_candidates<has_two_sets && has_index>(context_, scratch_, a, b, problem, Receiver(&delivery),
-                                                       result);
+            find_candidates<may_look_up>(context_, scratch_, a, b, problem, Receiver(&delivery), result);
         }
     }
 

@@ -1,34 +1,25 @@
-// The candidates of a check in a world that wraps round.
+// The candidates of a check in a world that wraps round, by one ordinary search.
 //
-// Each box is brought into the world as it is read, and the usual search pairs those. What it misses are the
-// pairs that meet across the rim, where one of the two sticks out of the world. Such boxes are few. A second
-// search pairs their other images with the other set, and its pairs are merged into those of the first.
+// Each box is first brought into the world, so that it can stick out only past the far rim. A box of the
+// first set that is near a rim may also meet the second set through another of its images. Those few images
+// are put in front of the first set, so the search finds their pairs before all others. These are kept, and
+// merged into the rest as that comes.
 #pragma once
 
 #include <algorithm>
 #include <cstddef>
 #include <cstring>
+#include <type_traits>
 
 #include "../narrowphase/images.hpp"
 #include "run.hpp"
 
 namespace hantei::detail {
 
-// Whether a set lies in so few images of its world that searching each of those beats reading the set.
-template <class T, class F>
-bool is_compact(const Torus<T>& torus, const Aabb<F>& extent) {
-    constexpr F most_periods = 3;
-    const auto is_short = [](F length, F period) {
-        return period == 0 || length <= times(period, F{most_periods});
-    };
-    return is_short(extent.x2 - extent.x1, torus.period.x) && is_short(extent.y2 - extent.y1, torus.period.y);
-}
-
 template <class T>
 class WrappedPairs {
     using R = Raw<T>;
     using F = Precise<T>;
-    using Size = Real<T>;
 
 public:
     // Is told the set, 0 or 1, and the id of an object whose box is larger than half the world. That box may
@@ -36,217 +27,252 @@ public:
     using Oversize = FunctionRef<void(int, Id)>;
 
     // As `find_candidates`.
+    template <bool MayLookUp>
     HANTEI_DETAIL_NOINLINE static void find(Context& context, Scratch& scratch, const Torus<R>& torus,
                                             const Source<T>& a, const Source<T>& b, Problem& problem,
                                             Oversize oversize, Receiver receive, Result& result) {
-        WrappedPairs pairs(context, scratch, torus, problem, oversize, receive);
-        pairs.sides_[0].start(a, b);
-        if (pairs.has_two_sets()) pairs.sides_[1].start(b, a);
-        pairs.choose_insides();
+        WrappedPairs pairs(scratch, torus, problem.pairing, oversize, receive);
+        const bool has_two_sets = problem.pairing == Pairing::two_sets;
+        const bool keeps_index =
+            has_two_sets && b.index && b.size > a.size && pairs.is_near_world(b.index->extent);
+        const bool copies_b = has_two_sets && !keeps_index;
+        Arena arena = scratch.take(Purpose::copies, Copy::bytes(a) + (copies_b ? Copy::bytes(b) : 0));
+        Copy first(a, arena), second(copies_b ? b : Source<T>{}, arena);
+        if (keeps_index) pairs.extent_ = raw_value(b.index->extent);
+        if (copies_b) pairs.bring_in(second, 1);
+        pairs.bring_in(first, 0);
+
         problem.keeps_order = true;
+        const Source<T> with_images = first.source();
         const auto merge = [&](const Batch& batch) { return pairs.merge(batch.pairs); };
-        find_candidates(context, scratch, pairs.sides_[0].source(), pairs.second().source(), problem,
-                        Receiver(&merge), result);
-        if (!pairs.has_stopped_) pairs.deliver_rim_pairs_before(highest<Pair>);
+        find_candidates<MayLookUp>(context, scratch, with_images,
+                                   copies_b      ? second.source()
+                                   : keeps_index ? b
+                                                 : with_images,
+                                   problem, Receiver(&merge), result);
+        pairs.deliver_rim_pairs_before(highest<Pair>);
+        if (result.first_invalid && result.first_invalid->set == 0)
+            result.first_invalid->index -= first.images.size;
     }
 
 private:
-    // A box that may meet the other set across the rim.
+    // Only the neighbouring images are tried. That is enough while boxes are no longer than this share of the
+    // world, and an Index sticks out by no more than the second.
+    static constexpr F longest_share = 0.625, index_overhang = 0.25;
+
     struct RimBox {
-        Aabb<R> box;
-        Layers layers;
+        Aabb<T> box;
         Id id;
-        int set;
     };
 
-    // One set, as the searches read it.
-    struct Side {
-        WrappedPairs* pairs;
-        int number;
-        Source<T> given{};
-        bool is_kept = false;  // Whether it is an Index that is looked up as it is.
-        Aabb<R> inside{};      // A box that lies strictly within this meets nothing across the rim.
-        Aabb<F> extent{};      // Round its boxes.
+    // A set's boxes as the search sees them. Their ids follow those of the images.
+    struct Copy {
+        Source<T> given;
+        Aabb<T>* boxes;
+        Id* ids;  // Only if some are missing.
+        Layers* layers;
+        std::size_t count = 0;
+        Span<RimBox> images{};
 
-        void start(const Source<T>& set, const Source<T>& other) {
-            given = set;
-            if (set.index && set.size > other.size && is_valid_box(set.index->extent)) {
-                extent = search_box(raw_value(set.index->extent));
-                is_kept = is_compact(pairs->torus_, extent);
-            }
-            if (!is_kept) extent = pairs->world();
+        static Bytes bytes(const Source<T>& set) {
+            return bytes_for<Aabb<T>>(set.size) + bytes_for<Id>(set.size) +
+                   (set.has_layers ? bytes_for<Layers>(set.size) : 0);
+        }
+
+        Copy(const Source<T>& set, Arena& arena)
+            : given(set),
+              boxes(arena.take<Aabb<T>>(set.size)),
+              ids(arena.take<Id>(set.size)),
+              layers(set.has_layers ? arena.take<Layers>(set.size) : nullptr) {
+            if (set.size > 0) count = set.read(set.set, 0, set.size, boxes, ids, layers);
+        }
+
+        Id id_at(std::size_t place) const {
+            return count == given.size ? static_cast<Id>(place) : ids[place];
+        }
+        std::size_t place_of(std::size_t id) const {
+            return count == given.size
+                       ? id
+                       : static_cast<std::size_t>(std::lower_bound(ids, ids + count, id) - ids);
         }
 
         Source<T> source() const {
-            if (is_kept) return given;
-            return {given.size, given.has_layers, given.handle_bytes, this,
-                    &read,      nullptr,          given.first_bytes,  given.read_band ? &read_band : nullptr};
+            return {images.size + given.size,
+                    given.has_layers,
+                    given.handle_bytes + sizeof(RimBox),
+                    this,
+                    &read,
+                    nullptr,
+                    {},
+                    given.read_band ? &read_band : nullptr};
         }
 
-        static std::size_t read(const void* erased, std::size_t first, std::size_t count, Aabb<T>* boxes,
+        static std::size_t read(const void* erased, std::size_t first, std::size_t wanted, Aabb<T>* boxes,
                                 Id* ids, Layers* layers) {
-            const Side& side = *static_cast<const Side*>(erased);
-            const std::size_t present = side.given.read(side.given.set, first, count, boxes, ids, layers);
-            const Aabb<R> inside = side.inside;
-            const Vec2<Size> half_size = side.pairs->half_size_;
-            for (std::size_t k = 0; k < present; ++k) {
-                const Aabb<R> box = raw_value(boxes[k]);
-                if (HANTEI_DETAIL_LIKELY(is_within(inside, box) &&
-                                         difference<Size>(box.x2, box.x1) <= half_size.x &&
-                                         difference<Size>(box.y2, box.y1) <= half_size.y))
-                    continue;
-                const Id id = present == count ? static_cast<Id>(first + k) : ids[k];
-                boxes[k] =
-                    from_raw<T>(side.pairs->bring_in({box, layers ? layers[id] : Layers{}, id, side.number}));
+            const Copy& copy = *static_cast<const Copy*>(erased);
+            const std::size_t shift = copy.images.size, end = first + wanted;
+            std::size_t present = 0;
+            for (; first < smaller(shift, end); ++first, ++present) {
+                put_box(boxes + present, copy.images[first].box);
+                ids[present] = static_cast<Id>(first);
+                if (layers) layers[first] = copy.layers[copy.images[first].id];
             }
-            return present;
+            if (first == end) return present;
+            const std::size_t from = copy.place_of(first - shift), to = copy.place_of(end - shift);
+            std::memcpy(static_cast<void*>(boxes + present), copy.boxes + from, (to - from) * sizeof *boxes);
+            if (layers)
+                std::memcpy(layers + first, copy.layers + (first - shift), (end - first) * sizeof *layers);
+            for (std::size_t k = from; to - from < end - first && k < to; ++k)
+                ids[present + k - from] = copy.ids[k] + static_cast<Id>(shift);
+            return present + to - from;
         }
 
         // A band says where a shape lies within its own bounds, so a box that was changed has none.
         static Band read_band(const void* erased, Id id) {
-            const Side& side = *static_cast<const Side*>(erased);
-            const OneBox<T> one(side.given, id, nullptr);
-            const bool is_unchanged =
-                one.box() && side.pairs->in_world(raw_value(*one.box())) == raw_value(*one.box());
-            return is_unchanged ? side.given.read_band(side.given.set, id) : Band{};
+            const Copy& copy = *static_cast<const Copy*>(erased);
+            if (id < copy.images.size) return {};
+            id -= static_cast<Id>(copy.images.size);
+            const OneBox<T> own(copy.given, id, nullptr);
+            return own.box() && are_alike(*own.box(), copy.boxes[copy.place_of(id)])
+                       ? copy.given.read_band(copy.given.set, id)
+                       : Band{};
         }
     };
 
-    WrappedPairs(Context& context, Scratch& scratch, const Torus<R>& torus, const Problem& problem,
-                 Oversize oversize, Receiver receive)
-        : context_(context),
-          torus_(torus),
-          problem_(problem),
+    WrappedPairs(Scratch& scratch, const Torus<R>& torus, Pairing pairing, Oversize oversize,
+                 Receiver receive)
+        : torus_(torus),
+          pairing_(pairing),
           oversize_(oversize),
           receive_(receive),
-          rim_boxes_(scratch, Purpose::first_list, Purpose::more_first_list),
+          extent_(nearest_box<R>(torus.world())),
+          images_(scratch, Purpose::first_list, Purpose::more_first_list),
           rim_pairs_(scratch, Purpose::second_list, Purpose::more_second_list) {}
 
-    bool has_two_sets() const { return problem_.pairing == Pairing::two_sets; }
-    Side& second() { return sides_[has_two_sets() ? 1 : 0]; }
-    Side& other_than(int set) { return set == 0 ? second() : sides_[0]; }
-
-    Aabb<F> world() const {
-        const Vec2<F> low = torus_.corner, high = low + torus_.period;
-        const Aabb<F> all = finite_box(everywhere<F>());
-        return {torus_.period.x > 0 ? low.x : all.x1, torus_.period.y > 0 ? low.y : all.y1,
-                torus_.period.x > 0 ? high.x : all.x2, torus_.period.y > 0 ? high.y : all.y2};
+    bool is_near_world(const Aabb<T>& box) const {
+        const Aabb<F> own = search_box(raw_value(box)), world = torus_.world();
+        const Vec2<F> room = torus_.period * F{index_overhang};
+        return is_valid_box(box) && own.x1 >= world.x1 - room.x && own.y1 >= world.y1 - room.y &&
+               own.x2 <= world.x2 + room.x && own.y2 <= world.y2 + room.y;
     }
 
-    // The inside of a set is the part of the world that no other image of the other set reaches.
-    void choose_insides() {
-        const Aabb<F> own = world();
-        for (int set = 0; set < (has_two_sets() ? 2 : 1); ++set) {
-            const Aabb<F>& other = other_than(set).extent;
-            const auto limit = [&](F of_world, F of_other, F period, F inward) {
-                if (period == 0) return nearest_coordinate<R>(of_world);
-                const F tighter = inward * larger(inward * of_world, inward * (of_other - inward * period));
-                const bool is_exact = inward > 0 && !other_than(set).is_kept;
-                return nearest_coordinate<R>(
-                    is_exact
-                        ? of_world
-                        : tighter + inward * (times<F>(std::abs(tighter) + period, 2 * search_margin<T>) +
-                                              (is_whole<T> && inward > 0 ? 1 : 0)));
-            };
-            const Vec2<F>& period = torus_.period;
-            sides_[set].inside = {limit(own.x1, other.x2, period.x, 1), limit(own.y1, other.y2, period.y, 1),
-                                  limit(own.x2, other.x1, period.x, -1),
-                                  limit(own.y2, other.y1, period.y, -1)};
+    // A box that starts within this and ends before its far sides is in the world, and no other image of it
+    // meets a set of that extent.
+    Aabb<R> inside_of(const Aabb<R>& extent) const {
+        const Aabb<F> world = torus_.world(), other = search_box(extent);
+        const auto side = [](F of_world, F of_other, F period, F inward) {
+            const F margin = times<F>(std::abs(of_world) + period, 4 * search_margin<T>) +
+                             (is_whole<T> && inward > 0 ? 1 : 0);
+            return period == 0 ? of_world
+                               : inward * (larger(inward * of_world, inward * of_other - period) + margin);
+        };
+        const Vec2<F>& period = torus_.period;
+        return nearest_box<R>(
+            Aabb<F>{side(world.x1, other.x2, period.x, 1), side(world.y1, other.y2, period.y, 1),
+                    side(world.x2, other.x1, period.x, -1), side(world.y2, other.y1, period.y, -1)});
+    }
+
+    // Whether a box lies inside, and is no larger than half the world. An invalid one may get either answer.
+    HANTEI_DETAIL_INLINE static bool is_plain(const Aabb<R>& box, const Aabb<R>& inside,
+                                              const Aabb<Real<T>>& half_size) {
+        if constexpr (is_ieee<R>) {
+            const auto own = bit_cast<Quad<R>>(box), size = Quad<R>::of(box.x2, box.y2, box.x2, box.y2) - own;
+            constexpr unsigned far_sides = 0b1100;
+            return ((own.below(bit_cast<Quad<R>>(inside)) ^ far_sides) |
+                    bit_cast<Quad<R>>(half_size).below(size)) == 0;
+        } else {
+            return inside.x1 <= box.x1 && inside.y1 <= box.y1 && box.x2 < inside.x2 && box.y2 < inside.y2 &&
+                   difference<Real<T>>(box.x2, box.x1) <= half_size.x1 &&
+                   difference<Real<T>>(box.y2, box.y1) <= half_size.y1;
         }
-        const auto half = [](F period) { return period > 0 ? static_cast<Size>(period / 2) : highest<Size>; };
-        half_size_ = {half(torus_.period.x), half(torus_.period.y)};
     }
 
-    // The image of a valid box that starts within the world. On an axis where it is longer than the world, it
-    // becomes the whole of that.
-    Aabb<R> in_world(const Aabb<R>& box) const {
-        const Aabb<F> own = search_box(box);
-        const auto offset = [](F from, F corner, F period) {
-            return period == 0 ? 0 : -times(Torus<R>::rounded_down((from - corner) / period), period);
+    // The second set comes first, since the images of the other depend on its extent. A set that is checked
+    // against itself needs images only of the boxes that stick out, since one of any two that meet across the
+    // rim does.
+    void bring_in(Copy& copy, int set) {
+        const auto half = [](F period) {
+            return period > 0 ? static_cast<Real<T>>(period / 2) : highest<Real<T>>;
         };
-        Aabb<R> image = Torus<R>::image_of(box, {offset(own.x1, torus_.corner.x, torus_.period.x),
-                                                 offset(own.y1, torus_.corner.y, torus_.period.y)});
-        const auto shorten = [](R& low, R& high, F corner, F period) {
-            if (period == 0 || difference<F>(high, low) <= period) return;
-            low = nearest_coordinate<R>(corner);
-            high = nearest_coordinate<R>(corner + period);
+        const Aabb<Real<T>> half_size{half(torus_.period.x), half(torus_.period.y), 0, 0};
+        const bool grows_extent = set == 1 || pairing_ != Pairing::two_sets;
+        const Aabb<R> inside = inside_of(extent_);
+        for (std::size_t k = 0; k < copy.count; ++k) {
+            const Aabb<R> box = raw_value(copy.boxes[k]);
+            if (HANTEI_DETAIL_LIKELY(is_plain(box, inside, half_size)) || !is_valid_box(box)) continue;
+            const Aabb<R> own = in_world(box, set, copy.id_at(k));
+            copy.boxes[k] = from_raw<T>(own);
+            if (grows_extent) extent_ = box_around(extent_, own);
+            if (set == 0) images_.push_back({copy.boxes[k], copy.id_at(k)});
+        }
+        if (set == 0) copy.images = replace_by_images();
+    }
+
+    // The image of a valid box that starts within the world. On an axis where it is long, it becomes the
+    // whole of that.
+    HANTEI_DETAIL_RELEASE_INLINE Aabb<R> in_world(const Aabb<R>& box, int set, Id id) const {
+        const Vec2<F> offset = torus_.offset_into_world(search_box(box));
+        Aabb<R> image = offset == Vec2<F>{} ? box : Torus<R>::image_of(box, offset);
+        if (HANTEI_DETAIL_LIKELY(torus_.has_room_for(image))) return image;
+        oversize_(set, id);
+        const Aabb<R> world = nearest_box<R>(torus_.world());
+        const auto is_long = [](R low, R high, F period) {
+            return period > 0 && difference<F>(high, low) > times(period, F{longest_share});
         };
-        shorten(image.x1, image.x2, torus_.corner.x, torus_.period.x);
-        shorten(image.y1, image.y2, torus_.corner.y, torus_.period.y);
+        if (is_long(image.x1, image.x2, torus_.period.x)) image = {world.x1, image.y1, world.x2, image.y2};
+        if (is_long(image.y1, image.y2, torus_.period.y)) image = {image.x1, world.y1, image.x2, world.y2};
         return image;
     }
 
-    // For a box that is not plainly small and inside. Returns what the searches are to see of it.
-    HANTEI_DETAIL_NOINLINE Aabb<R> bring_in(RimBox rim) {
-        if (!is_valid_box(rim.box)) return rim.box;
-        if (!torus_.has_room_for(rim.box)) oversize_(rim.set, rim.id);
-        rim.box = in_world(rim.box);
-        Side& side = sides_[rim.set];
-        if (has_rim_pairs_ || is_within(side.inside, rim.box)) return rim.box;
-        side.extent = box_around(side.extent, search_box(rim.box));
-        rim_boxes_.push_back(rim);
-        return rim.box;
-    }
-
-    HANTEI_DETAIL_INLINE static int is_within(const Aabb<R>& inside, const Aabb<R>& box) {
-        return int{inside.x1 <= box.x1} & int{inside.y1 <= box.y1} & int{box.x2 < inside.x2} &
-               int{box.y2 < inside.y2};
-    }
-
-    // It runs before the first callback, when the first search has read both sets.
-    void find_rim_pairs() {
-        has_rim_pairs_ = true;
-        if (rim_boxes_.items().size == 0) return;
-        for (int set = 0; set < (has_two_sets() ? 2 : 1); ++set) {
-            Scratch scratch(context_.pool, context_.options.memory);
-            HitBuffer<RimBox> images(scratch);
-            for (const RimBox& rim : rim_boxes_.items()) {
-                if (rim.set != set) continue;
-                torus_.for_each_offset(
-                    other_than(set).extent, {}, search_box(rim.box), [&](const Vec2<F>& offset) {
-                        if (offset != Vec2<F>{})
-                            images.push_back({Torus<R>::image_of(rim.box, offset), rim.layers, rim.id, set});
-                        return true;
-                    });
+    Span<RimBox> replace_by_images() {
+        const Aabb<R> inside = inside_of(extent_);
+        const std::size_t count = images_.items().size;
+        for (std::size_t k = 0; k < count; ++k) {
+            const Aabb<R> box = raw_value(images_.items()[k].box);
+            const Id id = images_.items()[k].id;
+            const auto first = [](R high, R limit, F period) { return period > 0 && high >= limit ? -1 : 0; };
+            const auto last = [](R low, R limit, F period) { return period > 0 && low < limit ? 1 : 0; };
+            const Vec2<F>& period = torus_.period;
+            for (int y = first(box.y2, inside.y2, period.y); y <= last(box.y1, inside.y1, period.y); ++y) {
+                for (int x = first(box.x2, inside.x2, period.x); x <= last(box.x1, inside.x1, period.x);
+                     ++x) {
+                    if (x != 0 || y != 0)
+                        images_.push_back(
+                            {from_raw<T>(Torus<R>::image_of(box, {period.x * x, period.y * y})), id});
+                }
             }
-            if (images.items().size > 0) pair_images(images.items(), set, scratch);
         }
-        std::sort(rim_pairs_.items().begin(), rim_pairs_.items().end());
-        rim_pairs_.drop_repeats();
+        found_images_ = {images_.items().data + count, images_.items().size - count};
+        return found_images_;
     }
 
-    void pair_images(const Span<RimBox>& images, int set, Scratch& scratch) {
-        const auto read = [](const void* erased, std::size_t first, std::size_t count, Aabb<T>* boxes,
-                             Id* /*ids*/, Layers* layers) {
-            const RimBox* const all = static_cast<const RimBox*>(erased);
-            for (std::size_t k = 0; k < count; ++k) {
-                put_box(boxes + k, from_raw<T>(all[first + k].box));
-                if (layers) layers[first + k] = all[first + k].layers;
-            }
-            return count;
-        };
-        const auto keep = [&](const Batch& batch) {
-            for (std::size_t k = 0; k < batch.pairs.count; ++k) {
-                const Id own = images[batch.pairs.i[k]].id, other = batch.pairs.j[k];
-                const bool is_first = has_two_sets() ? set == 0 : own < other;
-                if (!has_two_sets() && own == other) continue;
-                if (is_first || problem_.pairing == Pairing::others)
-                    rim_pairs_.push_back(make_pair(own, other));
-                if (!is_first || problem_.pairing == Pairing::others)
-                    rim_pairs_.push_back(make_pair(other, own));
-            }
-            return BatchResult{};
-        };
-        Problem problem{Pairing::two_sets, Edges::closed, false, problem_.join_by_layers};
-        Result counted_already;
-        find_candidates(context_, scratch,
-                        Source<T>{images.size, sides_[set].given.has_layers, 0, images.data, read},
-                        other_than(set).source(), problem, Receiver(&keep), counted_already);
+    // Keeps the pairs of images, which come first, and gives the others their objects' own ids.
+    PairSpan without_images(PairSpan pairs) {
+        const auto shift = static_cast<Id>(found_images_.size),
+                   second_shift = pairing_ == Pairing::two_sets ? 0 : shift;
+        std::size_t first = 0;
+        for (; first < pairs.count && pairs.i[first] < shift; ++first) {
+            const Id own = found_images_[pairs.i[first]].id, other = pairs.j[first] - second_shift;
+            if (pairs.j[first] < second_shift || (pairing_ != Pairing::two_sets && own == other)) continue;
+            if (pairing_ != Pairing::self || own < other) rim_pairs_.push_back(make_pair(own, other));
+            if (pairing_ == Pairing::others || (pairing_ == Pairing::self && other < own))
+                rim_pairs_.push_back(make_pair(other, own));
+        }
+        pairs = pairs.slice(first, pairs.count);
+        if (pairing_ == Pairing::others) pairs = pairs.filtered([=](Id /*i*/, Id j) { return j >= shift; });
+        for (std::size_t k = 0; k < pairs.count; ++k) {
+            pairs.i[k] -= shift;
+            pairs.j[k] -= second_shift;
+        }
+        return pairs;
     }
 
     // Returns the next one that is left, if any.
     Pair deliver_rim_pairs_before(Pair end) {
-        if (!has_rim_pairs_) find_rim_pairs();
+        if (!std::exchange(is_sorted_, true)) {
+            sort_by_key(rim_pairs_.items(), rim_pairs_.spare());
+            rim_pairs_.drop_repeats();
+        }
         const Span<Pair> all = rim_pairs_.items();
         for (; !has_stopped_ && delivered_ < all.size && all[delivered_] <= end; ++delivered_) {
             Id i = first_of(all[delivered_]), j = second_of(all[delivered_]);
@@ -255,34 +281,34 @@ private:
         return delivered_ < all.size ? all[delivered_] : highest<Pair>;
     }
 
-    BatchResult merge(const PairSpan& pairs) {
+    BatchResult merge(const PairSpan& found) {
+        const PairSpan pairs = without_images(found);
         BatchResult result;
         const auto pair_at = [&](std::size_t k) { return make_pair(pairs.i[k], pairs.j[k]); };
         for (std::size_t first = 0, last = 0; first < pairs.count && !has_stopped_; first = last) {
             const Pair next = deliver_rim_pairs_before(pair_at(first));
             if (has_stopped_) break;
-            last = static_cast<std::size_t>(
-                std::lower_bound(pairs.i + first, pairs.i + pairs.count, first_of(next)) - pairs.i);
             while (last < pairs.count && pair_at(last) < next) ++last;
             HANTEI_DETAIL_ASSERT(last > first);
             result = receive_({pairs.slice(first, last), true});
             has_stopped_ = result.stops;
         }
-        result.stops = has_stopped_;
-        return result;
+        const bool has_closed_row = result.closed_row != no_row;
+        return {has_stopped_,
+                has_closed_row ? result.closed_row + static_cast<Id>(found_images_.size) : no_row,
+                {}};
     }
 
-    Context& context_;
     const Torus<R>& torus_;
-    const Problem& problem_;
+    Pairing pairing_;
     Oversize oversize_;
     Receiver receive_;
-    Side sides_[2] = {{this, 0}, {this, 1}};
-    Vec2<Size> half_size_{};  // Of the world.
-    HitBuffer<RimBox> rim_boxes_;
+    Aabb<R> extent_;  // Round the world and the second set.
+    HitBuffer<RimBox> images_;
+    Span<RimBox> found_images_;
     HitBuffer<Pair> rim_pairs_;
     std::size_t delivered_ = 0;  // Of those pairs.
-    bool has_rim_pairs_ = false, has_stopped_ = false;
+    bool is_sorted_ = false, has_stopped_ = false;
 };
 
 }  // namespace hantei::detail

@@ -16,6 +16,7 @@ namespace hantei::detail {
 enum class Purpose {
     first_handles,
     second_handles,
+    copies,
     snapshots,
     pieces,
     piece_rows,

@@ -21,15 +21,29 @@ class Torus {
 public:
     using F = Precise<T>;
 
-    Vec2<F> corner, period;  // An axis that does not wrap has a period of 0.
+    Vec2<F> period;  // It is 0 on an axis that does not wrap.
 
     explicit Torus(const Aabb<T>& world)
-        : corner{static_cast<F>(limited(world.x1)), static_cast<F>(limited(world.y1))},
-          period{period_of(world.x1, world.x2), period_of(world.y1, world.y2)} {
+        : period{period_of(world.x1, world.x2), period_of(world.y1, world.y2)},
+          laps_per_unit_{period.x > 0 ? 1 / period.x : 0, period.y > 0 ? 1 / period.y : 0},
+          corner_(vec2_cast<F>(Vec2<T>{limited(world.x1), limited(world.y1)})) {
         if (!is_valid_box(world) || !less(world.x1, world.x2) || !less(world.y1, world.y2))
             fail(
                 "hantei: a wrapped world has no area; pass its corners, with infinite ones on an axis that "
                 "does not wrap");
+    }
+
+    // It covers all of an axis that does not wrap.
+    Aabb<F> world() const {
+        const Aabb<F> all = finite_box(everywhere<F>());
+        return {period.x > 0 ? corner_.x : all.x1, period.y > 0 ? corner_.y : all.y1,
+                period.x > 0 ? corner_.x + period.x : all.x2, period.y > 0 ? corner_.y + period.y : all.y2};
+    }
+
+    // That of the image which starts within the world, but for a rounding.
+    HANTEI_DETAIL_RELEASE_INLINE Vec2<F> offset_into_world(const Aabb<F>& box) const {
+        return {-times(rounded_down(times(box.x1 - corner_.x, laps_per_unit_.x)), period.x),
+                -times(rounded_down(times(box.y1 - corner_.y, laps_per_unit_.y)), period.y)};
     }
 
     // For a valid box. Rounding may make a shape of exactly half the world seem a little larger.
@@ -49,17 +63,10 @@ public:
                 "split it");
     }
 
-    // Whether no image of `box` but itself can touch `other`.
-    HANTEI_DETAIL_RELEASE_INLINE bool has_only_itself_near(const Aabb<F>& other, const Aabb<F>& box) const {
-        const Aabb<F> both = box_around(other, box);
-        return laps_between(both.x1, both.x2, both.x1, both.x2, period.x).last < 1 &&
-               laps_between(both.y1, both.y2, both.y1, both.y2, period.y).last < 1;
-    }
-
     // A quick test of whether an image of `box` may touch `other`.
     HANTEI_DETAIL_RELEASE_INLINE bool may_touch(const Aabb<F>& other, const Aabb<F>& box) const {
-        return laps_between(other.x1, other.x2, box.x1, box.x2, period.x).count() > 0 &&
-               laps_between(other.y1, other.y2, box.y1, box.y2, period.y).count() > 0;
+        const auto [columns, rows] = laps_between(other, box);
+        return columns.count() > 0 && rows.count() > 0;
     }
 
     // Calls `visit(offset)`, until that returns false, with the offsets of at least those images of `box`
@@ -67,26 +74,23 @@ public:
     template <class Visit>
     bool for_each_offset(const Aabb<F>& moving, const Vec2<F>& motion, const Aabb<F>& box,
                          Visit visit) const {
+        if (motion == Vec2<F>{}) return for_each_of(laps_between(moving, box), visit);
         // This covers what a sweep counts as touching, and the skin of a whole point.
-        const F skin = motion == Vec2<F>{} ? 0
-                                           : times<F>(taxicab_length(motion), 2 * time_margin) +
-                                                 (std::is_integral_v<T> ? 1 : 0);
+        const F skin = times<F>(taxicab_length(motion), 2 * time_margin) + (std::is_integral_v<T> ? 1 : 0);
         const Aabb<F> start = grown(moving, skin), path = box_around(start, moved_by(start, motion));
-        const Laps columns = laps_between(path.x1, path.x2, box.x1, box.x2, period.x);
-        const int column_count = bounded_count(columns);
-        bounded_count(laps_between(path.y1, path.y2, box.y1, box.y2, period.y));
-        for (int column = 0; column < column_count; ++column) {
-            const F x = times(columns.first + static_cast<F>(column), period.x);
-            const F margin = margin_of(path.x1, path.x2, box.x1, box.x2);
+        const auto [columns, rows] = laps_between(path, box);
+        if (rows.bounded_count() < 2) return for_each_of({columns, rows}, visit);
+
+        // Each column of images is crossed during only a part of the motion.
+        const F margin = margin_of(path.x1, path.x2, box.x1, box.x2);
+        for (int k = 0, count = columns.bounded_count(); k < count; ++k) {
+            const F column = columns.first + static_cast<F>(k), x = times(column, period.x);
             const auto [enter, leave] = Slab<F>::of(box.x1 + x - start.x2 - margin,
                                                     box.x2 + x - start.x1 + margin, motion.x, Edges::closed);
             if (enter > 1 || leave < 0) continue;
-            const F from = times(motion.y, larger<F>(enter, 0)), to = times(motion.y, smaller<F>(leave, 1));
-            const Laps rows = laps_between(start.y1 + smaller(from, to), start.y2 + larger(from, to), box.y1,
-                                           box.y2, period.y);
-            for (int row = 0, row_count = bounded_count(rows); row < row_count; ++row) {
-                if (!visit(Vec2<F>{x, times(rows.first + static_cast<F>(row), period.y)})) return false;
-            }
+            const Aabb<F> part = box_around(moved_by(start, motion * larger<F>(enter, 0)),
+                                            moved_by(start, motion * smaller<F>(leave, 1)));
+            if (!for_each_of({{column, column}, laps_between(part, box).y}, visit)) return false;
         }
         return true;
     }
@@ -100,10 +104,9 @@ public:
                 nearest((other.y1 + other.y2) - (box.y1 + box.y2), period.y)};
     }
 
-    // A box that the nearest image of anything touches.
+    // A box that the nearest image of anything touches, on each axis that wraps.
     Aabb<F> around(const Aabb<F>& box) const {
-        const Vec2<F> half{period.x > 0 ? period.x / 2 : no_limit<F> / 4,
-                           period.y > 0 ? period.y / 2 : no_limit<F> / 4};
+        const Vec2<F> half{period.x > 0 ? period.x / 2 : 0, period.y > 0 ? period.y / 2 : 0};
         return {box.x1 - half.x, box.y1 - half.y, box.x2 + half.x, box.y2 + half.y};
     }
 
@@ -119,12 +122,6 @@ public:
                 bound(own.y2, moved.y2, 1)};
     }
 
-    // A library's `floor` is a call. Beyond 2^52 every double is whole.
-    HANTEI_DETAIL_RELEASE_INLINE static F rounded_down(F value) {
-        const F whole = std::abs(value) < 0x1p52 ? static_cast<F>(static_cast<std::int64_t>(value)) : value;
-        return whole > value ? whole - 1 : whole;
-    }
-
 private:
     // A search follows a motion, or spans a set, for at most this many periods.
     static constexpr F most_laps = 4096;
@@ -133,8 +130,24 @@ private:
     struct Laps {
         F first, last;
 
-        F count() const { return last - first + 1; }
+        HANTEI_DETAIL_INLINE F count() const { return last - first + 1; }
+
+        HANTEI_DETAIL_RELEASE_INLINE int bounded_count() const {
+            if (HANTEI_DETAIL_UNLIKELY(count() > most_laps))
+                fail(
+                    "hantei: a motion, a place or a tile map goes round its wrapped world thousands of "
+                    "times; pass "
+                    "a shorter motion, bring objects back as they leave, and give a map its columns and "
+                    "rows");
+            return static_cast<int>(count());
+        }
     };
+
+    // A library's `floor` is a call. Beyond 2^52 every double is whole.
+    HANTEI_DETAIL_RELEASE_INLINE static F rounded_down(F value) {
+        const F whole = std::abs(value) < 0x1p52 ? static_cast<F>(static_cast<std::int64_t>(value)) : value;
+        return whole > value ? whole - 1 : whole;
+    }
 
     static F period_of(T low, T high) {
         const bool is_infinite = std::is_integral_v<T> ? low == lowest<T> || high == highest<T>
@@ -146,22 +159,31 @@ private:
         return times<F>(larger(larger(-low, high), larger(-own_low, own_high)), 2 * search_margin<T>);
     }
 
-    // Those that bring a stretch of its own onto another.
-    HANTEI_DETAIL_RELEASE_INLINE static Laps laps_between(F low, F high, F own_low, F own_high, F size) {
-        if (size == 0) return {0, 0};
-        const F margin = margin_of(low, high, own_low, own_high);
-        return {-rounded_down((own_high - low + margin) / size),
-                rounded_down((high - own_low + margin) / size)};
+    // Those that bring `box` onto `other`, for each axis. Without a period they are from 0 to 0.
+    HANTEI_DETAIL_RELEASE_INLINE Vec2<Laps> laps_between(const Aabb<F>& other, const Aabb<F>& box) const {
+        const auto along = [](F low, F high, F own_low, F own_high, F per_unit) HANTEI_DETAIL_INLINE_LAMBDA {
+            const F margin = margin_of(low, high, own_low, own_high);
+            return Laps{-rounded_down(times(own_high - low + margin, per_unit)),
+                        rounded_down(times(high - own_low + margin, per_unit))};
+        };
+        return {along(other.x1, other.x2, box.x1, box.x2, laps_per_unit_.x),
+                along(other.y1, other.y2, box.y1, box.y2, laps_per_unit_.y)};
     }
 
-    static int bounded_count(const Laps& laps) {
-        if (laps.count() > most_laps)
-            fail(
-                "hantei: a motion, a place or a tile map goes round its wrapped world thousands of times; "
-                "pass a "
-                "shorter motion, bring objects back as they leave, and give a map its columns and rows");
-        return static_cast<int>(laps.count());
+    template <class Visit>
+    HANTEI_DETAIL_RELEASE_INLINE bool for_each_of(const Vec2<Laps>& laps, Visit& visit) const {
+        const int columns = laps.x.bounded_count(), rows = laps.y.bounded_count();
+        for (int column = 0; column < columns; ++column) {
+            for (int row = 0; row < rows; ++row) {
+                if (!visit(Vec2<F>{times(laps.x.first + static_cast<F>(column), period.x),
+                                   times(laps.y.first + static_cast<F>(row), period.y)}))
+                    return false;
+            }
+        }
+        return true;
     }
+
+    Vec2<F> laps_per_unit_, corner_;
 };
 
 // One image of a shape.
@@ -227,7 +249,6 @@ private:
         const Aabb<F> start = std::is_base_of_v<NearnessTest<T>, Test> ? torus->around(p_box) : p_box;
         Vec2<F> motion{};
         if constexpr (compiles<MotionOfTest, Test>) motion = vec2_cast<F>(test.motion);
-        if (motion == Vec2<F>{} && torus->has_only_itself_near(start, q_box)) return best;
         torus->for_each_offset(start, motion, q_box, [&](const Vec2<F>& offset) {
             if (offset == Vec2<F>{}) return true;
             const typename Test::Answer found = detail::dispatch(test, p, Image<S>{shape, offset});

@@ -44,7 +44,7 @@ public:
     WrappedSearch(const Reader& reader, const Torus<Raw<T>>& torus)
         : reader_(reader), torus_(torus), search_(reader), scan_(reader) {
         if constexpr (Reader::structure != Structure::none) extent_ = search_.extent();
-        if (Reader::structure == Structure::index && extent_ && !is_compact(torus, *extent_)) extent_.reset();
+        if (Reader::structure == Structure::index && extent_ && !is_compact(*extent_)) extent_.reset();
     }
 
     InvalidCount invalid() const { return extent_ ? search_.invalid() : scan_.invalid(); }
@@ -98,6 +98,17 @@ public:
     }
 
 private:
+    // Searching an Index in more images than this on an axis would be slower than a scan.
+    static constexpr F most_periods = 3;
+
+    bool is_compact(const Aabb<F>& extent) const {
+        const auto is_short = [](F length, F period) {
+            return period == 0 || length <= times(period, most_periods);
+        };
+        return is_short(extent.x2 - extent.x1, torus_.period.x) &&
+               is_short(extent.y2 - extent.y1, torus_.period.y);
+    }
+
     static Aabb<F> box_of(const Aabb<T>& box) { return search_box(raw_value(box)); }
 
     static Aabb<T> moved_back(const Aabb<T>& box, const Vec2<F>& offset) {
