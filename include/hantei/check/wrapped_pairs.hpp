@@ -1,9 +1,8 @@
 // The candidates of a check in a world that wraps round, by one ordinary search.
 //
-// Each box is first brought into the world, so that it can stick out only past the far rim. A box of the
-// first set that is near a rim may also meet the second set through another of its images. Those few images
-// are put in front of the first set, so the search finds their pairs before all others. These are kept, and
-// merged into the rest as that comes.
+// A box that lies far outside is first brought into the world. A box of the first set that is near a rim may
+// also meet the second set through another of its images. Those few images are put in front of the first set,
+// so the search finds their pairs before all others. These are kept, and merged into the rest as that comes.
 #pragma once
 
 #include <algorithm>
@@ -50,15 +49,17 @@ public:
                                    : keeps_index ? b
                                                  : with_images,
                                    problem, Receiver(&merge), result);
-        pairs.deliver_rim_pairs_before(highest<Pair>);
+        pairs.finish();
         if (result.first_invalid && result.first_invalid->set == 0)
             result.first_invalid->index -= first.images.size;
     }
 
 private:
-    // Only the neighbouring images are tried. That is enough while boxes are no longer than this share of the
-    // world, and an Index sticks out by no more than the second.
-    static constexpr F longest_share = 0.625, index_overhang = 0.25;
+    // Only the neighbouring images are tried. That is enough while no box lies further than these shares of
+    // the world before it and after it.
+    static constexpr F most_before = 0.25, most_after = 0.625;
+
+    static constexpr std::size_t batch_size = 512;
 
     struct RimBox {
         Aabb<T> box;
@@ -146,14 +147,13 @@ private:
           oversize_(oversize),
           receive_(receive),
           extent_(nearest_box<R>(torus.world())),
+          near_world_(nearest_box<R>(box_around(moved_by(torus.world(), torus.period * -most_before),
+                                                moved_by(torus.world(), torus.period * most_after)))),
           images_(scratch, Purpose::first_list, Purpose::more_first_list),
           rim_pairs_(scratch, Purpose::second_list, Purpose::more_second_list) {}
 
     bool is_near_world(const Aabb<T>& box) const {
-        const Aabb<F> own = search_box(raw_value(box)), world = torus_.world();
-        const Vec2<F> room = torus_.period * F{index_overhang};
-        return is_valid_box(box) && own.x1 >= world.x1 - room.x && own.y1 >= world.y1 - room.y &&
-               own.x2 <= world.x2 + room.x && own.y2 <= world.y2 + room.y;
+        return is_valid_box(box) && box_around(near_world_, raw_value(box)) == near_world_;
     }
 
     // A box that starts within this and ends before its far sides is in the world, and no other image of it
@@ -197,27 +197,28 @@ private:
         const Aabb<Real<T>> half_size{half(torus_.period.x), half(torus_.period.y), 0, 0};
         const bool grows_extent = set == 1 || pairing_ != Pairing::two_sets;
         const Aabb<R> inside = inside_of(extent_);
-        for (std::size_t k = 0; k < copy.count; ++k) {
-            const Aabb<R> box = raw_value(copy.boxes[k]);
-            if (HANTEI_DETAIL_LIKELY(is_plain(box, inside, half_size)) || !is_valid_box(box)) continue;
-            const Aabb<R> own = in_world(box, set, copy.id_at(k));
-            copy.boxes[k] = from_raw<T>(own);
-            if (grows_extent) extent_ = box_around(extent_, own);
-            if (set == 0) images_.push_back({copy.boxes[k], copy.id_at(k)});
+        Aabb<T>* const boxes = copy.boxes;
+        for (std::size_t k = 0, count = copy.count; k < count; ++k) {
+            if (HANTEI_DETAIL_LIKELY(is_plain(raw_value(boxes[k]), inside, half_size)) ||
+                !is_valid_box(boxes[k]))
+                continue;
+            if (!is_plain(raw_value(boxes[k]), near_world_, half_size))
+                boxes[k] = from_raw<T>(in_world(raw_value(boxes[k]), set, copy.id_at(k)));
+            if (grows_extent) extent_ = box_around(extent_, raw_value(boxes[k]));
+            if (set == 0) images_.push_back({boxes[k], copy.id_at(k)});
         }
         if (set == 0) copy.images = replace_by_images();
     }
 
     // The image of a valid box that starts within the world. On an axis where it is long, it becomes the
     // whole of that.
-    HANTEI_DETAIL_RELEASE_INLINE Aabb<R> in_world(const Aabb<R>& box, int set, Id id) const {
-        const Vec2<F> offset = torus_.offset_into_world(search_box(box));
-        Aabb<R> image = offset == Vec2<F>{} ? box : Torus<R>::image_of(box, offset);
+    HANTEI_DETAIL_NOINLINE Aabb<R> in_world(const Aabb<R>& box, int set, Id id) const {
+        Aabb<R> image = Torus<R>::image_of(box, torus_.offset_into_world(search_box(box)));
         if (HANTEI_DETAIL_LIKELY(torus_.has_room_for(image))) return image;
         oversize_(set, id);
         const Aabb<R> world = nearest_box<R>(torus_.world());
         const auto is_long = [](R low, R high, F period) {
-            return period > 0 && difference<F>(high, low) > times(period, F{longest_share});
+            return period > 0 && difference<F>(high, low) > times(period, most_after);
         };
         if (is_long(image.x1, image.x2, torus_.period.x)) image = {world.x1, image.y1, world.x2, image.y2};
         if (is_long(image.y1, image.y2, torus_.period.y)) image = {image.x1, world.y1, image.x2, world.y2};
@@ -246,57 +247,62 @@ private:
         return found_images_;
     }
 
-    // Keeps the pairs of images, which come first, and gives the others their objects' own ids.
-    PairSpan without_images(PairSpan pairs) {
+    void keep_pair_of_image(Id image, Id j) {
+        const bool is_one_set = pairing_ != Pairing::two_sets;
+        const Id own = found_images_[image].id,
+                 other = j - (is_one_set ? static_cast<Id>(found_images_.size) : 0);
+        if (is_one_set && (j < found_images_.size || own == other)) return;
+        if (pairing_ != Pairing::self || own < other) rim_pairs_.push_back(make_pair(own, other));
+        if (pairing_ == Pairing::others || (is_one_set && other < own))
+            rim_pairs_.push_back(make_pair(other, own));
+    }
+
+    // All of them have come by the first call. The highest Pair ends the list.
+    const Pair* next_rim_pair() {
+        if (next_rim_pair_) return next_rim_pair_;
+        sort_by_key(rim_pairs_.items(), rim_pairs_.spare());
+        rim_pairs_.drop_repeats();
+        rim_pairs_.push_back(highest<Pair>);
+        return next_rim_pair_ = rim_pairs_.items().data;
+    }
+
+    BatchResult merge(PairSpan pairs) {
         const auto shift = static_cast<Id>(found_images_.size),
                    second_shift = pairing_ == Pairing::two_sets ? 0 : shift;
-        std::size_t first = 0;
-        for (; first < pairs.count && pairs.i[first] < shift; ++first) {
-            const Id own = found_images_[pairs.i[first]].id, other = pairs.j[first] - second_shift;
-            if (pairs.j[first] < second_shift || (pairing_ != Pairing::two_sets && own == other)) continue;
-            if (pairing_ != Pairing::self || own < other) rim_pairs_.push_back(make_pair(own, other));
-            if (pairing_ == Pairing::others || (pairing_ == Pairing::self && other < own))
-                rim_pairs_.push_back(make_pair(other, own));
-        }
-        pairs = pairs.slice(first, pairs.count);
-        if (pairing_ == Pairing::others) pairs = pairs.filtered([=](Id /*i*/, Id j) { return j >= shift; });
-        for (std::size_t k = 0; k < pairs.count; ++k) {
-            pairs.i[k] -= shift;
-            pairs.j[k] -= second_shift;
-        }
-        return pairs;
-    }
+        if (pairing_ == Pairing::others)
+            pairs = pairs.filtered([=](Id i, Id j) { return i < shift || j >= shift; });
+        std::size_t k = 0;
+        for (; k < pairs.count && pairs.i[k] < shift; ++k) keep_pair_of_image(pairs.i[k], pairs.j[k]);
 
-    // Returns the next one that is left, if any.
-    Pair deliver_rim_pairs_before(Pair end) {
-        if (!std::exchange(is_sorted_, true)) {
-            sort_by_key(rim_pairs_.items(), rim_pairs_.spare());
-            rim_pairs_.drop_repeats();
-        }
-        const Span<Pair> all = rim_pairs_.items();
-        for (; !has_stopped_ && delivered_ < all.size && all[delivered_] <= end; ++delivered_) {
-            Id i = first_of(all[delivered_]), j = second_of(all[delivered_]);
-            if (all[delivered_] != end) has_stopped_ = receive_({{&i, &j, 1}, true}).stops;
-        }
-        return delivered_ < all.size ? all[delivered_] : highest<Pair>;
-    }
-
-    BatchResult merge(const PairSpan& found) {
-        const PairSpan pairs = without_images(found);
         BatchResult result;
-        const auto pair_at = [&](std::size_t k) { return make_pair(pairs.i[k], pairs.j[k]); };
-        for (std::size_t first = 0, last = 0; first < pairs.count && !has_stopped_; first = last) {
-            const Pair next = deliver_rim_pairs_before(pair_at(first));
-            if (has_stopped_) break;
-            while (last < pairs.count && pair_at(last) < next) ++last;
-            HANTEI_DETAIL_ASSERT(last > first);
-            result = receive_({pairs.slice(first, last), true});
-            has_stopped_ = result.stops;
+        while (k < pairs.count && !result.stops) {
+            Id i[batch_size], j[batch_size];
+            const Pair* rim = next_rim_pair();
+            std::size_t count = 0;
+            for (; count < batch_size && k < pairs.count; ++count) {
+                Pair pair = make_pair(pairs.i[k] - shift, pairs.j[k] - second_shift);
+                ++k;
+                if (HANTEI_DETAIL_UNLIKELY(*rim <= pair)) {
+                    k -= *rim < pair ? 1 : 0;
+                    pair = *rim++;
+                }
+                i[count] = first_of(pair);
+                j[count] = second_of(pair);
+            }
+            next_rim_pair_ = rim;
+            result = receive_({{i, j, count}, true});
         }
-        const bool has_closed_row = result.closed_row != no_row;
-        return {has_stopped_,
-                has_closed_row ? result.closed_row + static_cast<Id>(found_images_.size) : no_row,
-                {}};
+        has_stopped_ = result.stops;
+        if (result.closed_row != no_row) result.closed_row += shift;
+        return result;
+    }
+
+    // Delivers the pairs across the rim that come after all others.
+    void finish() {
+        for (const Pair* rim = next_rim_pair(); *rim != highest<Pair> && !has_stopped_; ++rim) {
+            Id i = first_of(*rim), j = second_of(*rim);
+            has_stopped_ = receive_({{&i, &j, 1}, true}).stops;
+        }
     }
 
     const Torus<R>& torus_;
@@ -304,11 +310,12 @@ private:
     Oversize oversize_;
     Receiver receive_;
     Aabb<R> extent_;  // Round the world and the second set.
+    Aabb<R> near_world_;
     HitBuffer<RimBox> images_;
     Span<RimBox> found_images_;
     HitBuffer<Pair> rim_pairs_;
-    std::size_t delivered_ = 0;  // Of those pairs.
-    bool is_sorted_ = false, has_stopped_ = false;
+    const Pair* next_rim_pair_ = nullptr;
+    bool has_stopped_ = false;
 };
 
 }  // namespace hantei::detail

@@ -111,7 +111,7 @@ public:
     }
 
     // A box that holds the image of a valid one, however that is rounded.
-    static Aabb<T> image_of(const Aabb<T>& box, const Vec2<F>& offset) {
+    HANTEI_DETAIL_RELEASE_INLINE static Aabb<T> image_of(const Aabb<T>& box, const Vec2<F>& offset) {
         const Aabb<F> own = search_box(box), moved = moved_by(own, offset);
         const auto bound = [](F from, F to, F outward) {
             const F margin =
