@@ -86,6 +86,12 @@ void trap() {
     const auto map = hantei::tiles(1, 1, shots[0].step, is_solid);
     const hantei::Index index{map};
 #endif
+#ifdef WRAPPED_FIRST  // wrapped() is the second set
+    hantei::hitcheck(hantei::wrapped(shots, boxes[0]), boxes, ignore);
+#endif
+#ifdef INDEX_OF_WRAPPED  // an Index cannot hold a wrapped set
+    const hantei::Index index{hantei::wrapped(shots, boxes[0])};
+#endif
 #ifdef MOVED_INDEX  // at() cannot move the objects of an Index
     hantei::hitcheck(shots, hantei::view(level.index).at(&Shot::step), ignore);
 #endif

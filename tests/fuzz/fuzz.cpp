@@ -279,6 +279,67 @@ void fuzz_solids(Input& input) {
     }
 }
 
+// A map with no bounds must hit what a plain set of its shapes does, and a wrapped set what its images do.
+template <class T>
+void fuzz_worlds(Input& input) {
+    using Box = hantei::Aabb<T>;
+    using Point = hantei::Vec2<T>;
+    const auto number = [&](int most) { return static_cast<T>(input.take<std::int8_t>() % (most + 1)); };
+    const auto box = [&](int most_place, int most_size) {
+        return Box::from_xywh(number(most_place), number(most_place), number(most_size), number(most_size));
+    };
+    const auto ignore = [](auto&&...) {};
+    const Point size{static_cast<T>(4 + input.below(8)), static_cast<T>(4 + input.below(8))},
+        motion{number(40), number(40)};
+    const hantei::Circle<T> probe{{number(30), number(30)}, static_cast<T>(input.below(5))};
+
+    std::vector<Box> shapes(16), placed, images;
+    const auto map = hantei::tiles(size, [&](int column, int row) {
+                         const bool is_there = column >= -2 && column < 2 && row >= -2 && row < 2;
+                         return is_there
+                                    ? std::optional(shapes[static_cast<std::size_t>(row * 4 + column + 10)])
+                                    : std::nullopt;
+                     }).overhang({16, 16});
+    for (int k = 0; k < 16; ++k) {
+        const Box cell = map.cell({k % 4 - 2, k / 4 - 2});
+        placed.push_back(
+            hantei::translated(shapes[static_cast<std::size_t>(k)] = box(12, 4), Point{cell.x1, cell.y1}));
+    }
+    if (hantei::hitcheck_contacts(hantei::one(probe), map, ignore).hits !=
+            hantei::query(placed, probe, ignore).hits ||
+        hantei::raycast_all(map, probe, motion, ignore).hits !=
+            hantei::raycast_all(placed, probe, motion, ignore).hits)
+        require_no("a tile that sticks out is missed");
+
+    const Box world = Box::from_xywh(number(9), number(9), 4 * size.x, 4 * size.y);
+    std::uint64_t pairs = 0, on_path = 0;
+    for (const Box& own : placed) {
+        images.clear();
+        for (int k = 0; k < 15 * 15; ++k) {
+            const int column = k % 15 - 7, row = k / 15 - 7;
+            images.push_back(hantei::translated(
+                own, Point{4 * size.x * static_cast<T>(column), 4 * size.y * static_cast<T>(row)}));
+        }
+        on_path += hantei::raycast(images, probe, motion) ? 1 : 0;
+        for (const Box* other = placed.data(); other != &own; ++other)
+            pairs += hantei::query_any(images, *other) ? 1 : 0;
+    }
+    if (hantei::hitcheck_count_self(hantei::wrapped(placed, world)).hits != pairs)
+        require_no("a pair across the rim is missed");
+    if (hantei::raycast_all(hantei::wrapped(map, world), probe, motion, ignore).hits != on_path)
+        require_no("a tile across the rim is missed");
+
+    // Any bits at all must end in an answer or in an Error.
+    try {
+        const Box anywhere{input.take<T>(), input.take<T>(), input.take<T>(), input.take<T>()};
+        placed[0] = {input.take<T>(), input.take<T>(), input.take<T>(), input.take<T>()};
+        (void)map.locate({anywhere.x1, anywhere.y1});
+        (void)hantei::hitcheck_count_self(hantei::wrapped(placed, world));
+        (void)hantei::hitcheck_count(placed, hantei::wrapped(placed, anywhere));
+    } catch (const hantei::Error&) {
+    }
+}
+
 }  // namespace
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
@@ -293,6 +354,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         case 6: fuzz_updates<std::int64_t>(input); break;
         case 7: fuzz_solids<float>(input); break;
         case 8: fuzz_solids<int>(input); break;
+        case 9: fuzz_worlds<float>(input); break;
+        case 10: fuzz_worlds<int>(input); break;
         default: fuzz_boxes(input);
     }
     return 0;

@@ -3,6 +3,7 @@
 #include <list>
 #include <map>
 #include <memory>
+#include <optional>
 #include <ostream>
 #include <utility>
 #include <variant>
@@ -73,6 +74,19 @@ bool test_level(const hantei::Outline<T>& outline, const hantei::PixelMask<T>& m
 }
 template bool test_level(const hantei::Outline<int>&, const hantei::PixelMask<int>&, hantei::Vec2<int>);
 template bool test_level(const hantei::Outline<float>&, const hantei::PixelMask<float>&, hantei::Vec2<float>);
+
+template <class T>
+bool test_worlds(std::vector<hantei::Circle<T>>& rocks, const hantei::Aabb<T>& screen,
+                 hantei::Vec2<T> point) {
+    const auto map = hantei::tiles(point, [&](int, int) { return std::optional(screen); }).overhang(point);
+    const hantei::OwningIndex<std::vector<hantei::Circle<T>>> index(rocks);
+    hantei::hitcheck(rocks, hantei::wrapped(index, screen), ignore);
+    return map.locate(point) && map.tile_of(1).row > 0 && hantei::surface_normal(map, point, 3) &&
+           hantei::nearest(hantei::wrapped(hantei::joined(map, rocks), screen), point, 9);
+}
+template bool test_worlds(std::vector<hantei::Circle<int>>&, const hantei::Aabb<int>&, hantei::Vec2<int>);
+template bool test_worlds(std::vector<hantei::Circle<float>>&, const hantei::Aabb<float>&,
+                          hantei::Vec2<float>);
 
 template <class T>
 bool run_patterns(std::vector<Thing<hantei::Circle<T>>>& things, hantei::Vec2<T> point) {
