@@ -4,9 +4,8 @@
 // - A small check is brute force, straight into the callbacks.
 // - Most checks are one join and then one sort.
 // - A check with too many pairs for that is taken a page of rows at a time. Its dense rows, which hit much of
-// the
-//   second set, are left to brute force at their turn. That needs no memory, and costs nothing for pairs that
-//   no callback waits for.
+//   the second set, are left to brute force at their turn. That needs no memory, and costs nothing for pairs
+//   that no callback waits for.
 //
 // Only the second way can deliver out of order. Whether it is taken, and the order that it gives, depend on
 // the problem and the settings alone, and not on how much memory earlier calls have left.
