@@ -264,8 +264,7 @@ public:
 
 private:
     // With more pairs than a few for each object, it does no harm to read the whole Index as a plain set.
-    // That search works in pages, and
-    // stops early in dense rows.
+    // That search works in pages, and stops early in dense rows.
     HANTEI_DETAIL_INLINE std::size_t most_pairs() const {
         const Bytes few_each = SearchMemory::first_pairs(problem_.objects()) + tuning::least_sampled_pairs;
         return static_cast<std::size_t>(

@@ -27,7 +27,17 @@ struct Neighbours {
     template <class Visit>
     static bool for_each_form(const S& whole, const Aabb<Raw<T>>& region, const Visit& visit) {
         const auto near_it = [&] { return from_raw<T>(region); };
-        return detail::for_each_form(whole, near_it, visit);
+        if constexpr (most_parts < S >> 0) {
+            // It is known to be valid, so its own bounds need not be found again.
+            for (const auto& part : whole) {
+                if (do_meet(raw_value(hantei::bounds(part)), region) &&
+                    !detail::for_each_form(part, near_it, visit))
+                    return false;
+            }
+            return true;
+        } else {
+            return detail::for_each_form(whole, near_it, visit);
+        }
     }
 
     static Vec2<Precise<T>> cell(const S& /*whole*/) { return {}; }

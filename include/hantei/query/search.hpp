@@ -8,8 +8,7 @@
 //
 //   overlap(probe, visit)        calls visit(j, element) for those that touch the probe's box
 //   within(probe, limit, visit)  the same, for at least those that a cast reaches by the time `limit`, or
-//   that
-//                                lie within that distance. `visit` may lower the limit.
+//                                that lie within that distance. `visit` may lower the limit.
 //   overlap_in_order(probe, scratch, deliver)
 //                                calls deliver(ids) with the first kind, in ascending order. That may run a
 //                                game's callbacks. `scratch()` gives memory, and the reader is captured.

@@ -68,10 +68,11 @@ public:
                 "hantei: a tile's size is not above zero, or the map leaves its type's range; pass the size "
                 "of one tile, and a finite origin");
         scale_ = 1 / static_cast<double>(size);
+        first_place_ = static_cast<double>(lines_.first);
+        length_ = static_cast<double>(lines_.count());
         const double to_origin =
             std::is_integral_v<T> ? 0 : times(std::abs(static_cast<double>(origin)), scale_);
-        least_margin_ = times(to_origin + 1, margin_per_cell) +
-                        times(static_cast<double>(lines_.count()), search_margin<double>);
+        least_margin_ = times(to_origin + 1, margin_per_cell) + times(length_, search_margin<double>);
     }
 
     TileAxis moved_by(T offset) const {
@@ -95,8 +96,7 @@ public:
 
     // For the places of a stretch.
     HANTEI_DETAIL_RELEASE_INLINE double margin(double low, double high) const {
-        return least_margin_ +
-               times(smaller(larger(-low, high), static_cast<double>(lines_.count())), margin_per_cell);
+        return least_margin_ + times(smaller(larger(-low, high), length_), margin_per_cell);
     }
 
     // Where a line starts. Neighbours get the same number, so there is no crack between them.
@@ -136,15 +136,14 @@ private:
 
     // From the first to the one after the last. It counts from the first, so that truncating rounds down.
     HANTEI_DETAIL_RELEASE_INLINE Line line_of(double place) const {
-        const double from_first = place - static_cast<double>(lines_.first);
-        return lines_.first +
-               static_cast<Line>(smaller(larger(from_first, 0.0), static_cast<double>(lines_.count())));
+        return lines_.first + static_cast<Line>(smaller(larger(place - first_place_, 0.0), length_));
     }
 
     Lines lines_;
     T size_, origin_;
     bool is_endless_;
     double scale_ = 0, least_margin_ = 0;
+    double first_place_ = 0, length_ = 0;  // Of its lines, in cells.
 };
 
 // In raw coordinates. Each `visit(column, row)` returns whether to go on, and so does each function that
@@ -215,7 +214,9 @@ struct TileGrid {
         for (Line row = rows.first; row <= rows.last && all_columns.count() > 0; ++row) {
             const Lines columns =
                 HANTEI_DETAIL_UNLIKELY(band.width < 1) ? columns_in(band, places, row) : all_columns;
-            if (!for_each_of(columns, {row, row}, visit)) return false;
+            for (auto column = static_cast<int>(columns.first); column <= columns.last; ++column) {
+                if (!visit(column, static_cast<int>(row))) return false;
+            }
         }
         return true;
     }
@@ -295,7 +296,7 @@ private:
     }
 
     template <class Visit>
-    HANTEI_DETAIL_INLINE static bool for_each_of(Lines columns, Lines rows, Visit& visit) {
+    static bool for_each_of(Lines columns, Lines rows, Visit& visit) {
         for (Line row = rows.first; row <= rows.last && columns.first <= columns.last; ++row) {
             for (Line column = columns.first; column <= columns.last; ++column) {
                 if (!visit(static_cast<int>(column), static_cast<int>(row))) return false;
@@ -304,7 +305,7 @@ private:
         return true;
     }
 
-    HANTEI_DETAIL_NOINLINE Lines columns_in(const Band& band, const Aabb<double>& places, Line row) const {
+    HANTEI_DETAIL_NOINLINE Lines columns_in(Band band, Aabb<double> places, Line row) const {
         const Vec2<double> size{places.x2 - places.x1, places.y2 - places.y1};
         const double down = static_cast<double>(row) - places.y1, margin = y.margin(places.y1, places.y2);
         const double top = (down - y.before - margin) / size.y,
