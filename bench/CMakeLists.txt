@@ -8,6 +8,7 @@ function(hantei_add_benchmark name source)
     hantei_add_program(bench_${name} ${source} LIBRARIES benchmark::benchmark_main ${ARGN})
 endfunction()
 
+hantei_add_benchmark(bouncing bouncing.cpp)
 hantei_add_benchmark(classic classic.cpp)
 hantei_add_benchmark(cliffs cliffs.cpp)
 hantei_add_benchmark(hidden_costs hidden_costs.cpp)

@@ -1,10 +1,11 @@
-/// `move_and_slide`, the character mover, and `fits` and `query_touching`, with tile maps and the queries.
+/// `move_and_slide`, `move_and_bounce`, `fits` and `query_touching`, with tile maps and the queries.
 #pragma once
 
 #include "core/config.hpp"
 
 HANTEI_DETAIL_BEGIN_HEADER
 
+#include "mover/move_and_bounce.hpp"
 #include "mover/move_and_slide.hpp"
 #include "mover/touching.hpp"
 #include "tiles.hpp"

@@ -13,6 +13,7 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "narrowphase/overlaps.hpp"
 #include "narrowphase/points.hpp"
 #include "narrowphase/solids.hpp"
+#include "narrowphase/spin.hpp"
 #include "narrowphase/sweep.hpp"
 #include "shapes/compound.hpp"
 #include "shapes/outline.hpp"

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "../core/sort.hpp"
-#include "../narrowphase/sweep.hpp"
+#include "../narrowphase/spin.hpp"
 #include "checker.hpp"
 #include "scored.hpp"
 
@@ -22,6 +22,14 @@ using HasXy = decltype(static_cast<double>(raw_value(std::declval<Motion>().x)),
 // True, or else one readable error.
 template <class Reader>
 constexpr bool require_motion() {
+    if constexpr (Reader::has_spin) {
+        using Given = decltype(const_ref<Reader>().spin(std::declval<typename Reader::Element&>()));
+        constexpr bool is_spin = std::is_same_v<Given, Spin<typename Reader::Coordinate>>;
+        static_assert(is_spin,
+                      "hantei: a spin must take an object and give a hantei::Spin of its hitbox's coordinate "
+                      "type, such as &T::spin");
+        if (!is_spin) return false;
+    }
     if constexpr (Reader::has_motion) {
         constexpr bool is_vector = compiles<HasXy, MotionOf<Reader>>;
         static_assert(is_vector,
@@ -44,14 +52,30 @@ HANTEI_DETAIL_INLINE Vec2<F> motion_of([[maybe_unused]] const Reader& reader,
     }
 }
 
+template <class Reader, class Element>
+HANTEI_DETAIL_INLINE Spin<Raw<typename Reader::Coordinate>> spin_of([[maybe_unused]] const Reader& reader,
+                                                                    [[maybe_unused]] Element& element) {
+    if constexpr (Reader::has_spin) {
+        return raw_spin(reader.spin(element));
+    } else {
+        return {};
+    }
+}
+
 struct SweptBounds {
     template <class Reader>
-    static constexpr bool is_swept = Reader::has_motion;
+    static constexpr bool is_swept = Reader::has_motion || Reader::has_spin;
 
     template <class Reader, class Element>
     HANTEI_DETAIL_INLINE Aabb<typename Reader::Coordinate> operator()(const Reader& reader,
                                                                       Element& element) const {
-        if constexpr (Reader::has_motion) {
+        if constexpr (Reader::has_spin) {
+            using T = typename Reader::Coordinate;
+            const Aabb<Raw<T>> box = raw_value(hantei::bounds(reader.hitbox(element)));
+            const auto spin = spin_of(reader, element);
+            if (!can_spin(box, spin)) return invalid_box<T>();
+            return detail::swept_bounds(from_raw<T>(turning_box(box, spin)), motion_of(reader, element));
+        } else if constexpr (Reader::has_motion) {
             return detail::swept_bounds(reader.hitbox(element), motion_of(reader, element));
         } else {
             return HitboxBounds{}(reader, element);
@@ -59,11 +83,14 @@ struct SweptBounds {
     }
 
     template <class Reader>
-    static constexpr bool has_band = Reader::has_motion || HitboxBounds::has_band<Reader>;
+    static constexpr bool has_band =
+        !Reader::has_spin && (Reader::has_motion || HitboxBounds::has_band<Reader>);
 
     template <class Reader, class Element>
     static Band band(const Reader& reader, Element& element) {
-        if constexpr (Reader::has_motion) {
+        if constexpr (Reader::has_spin) {
+            return {};
+        } else if constexpr (Reader::has_motion) {
             const auto box = hantei::bounds(reader.hitbox(element));
             const auto motion = motion_of(reader, element);
             return band_of_motion(box, motion, swept_box(box, motion));
@@ -102,7 +129,10 @@ struct SweepTest {
         const auto& p = reader_a.hitbox(a);
         const auto& q = reader_b.hitbox(b);
         Touch<Real<T>> touch{0};
-        if (edges == Edges::open || !start_inside(p, relative, q)) {
+        if constexpr (ReaderA::has_spin || ReaderB::has_spin) {
+            touch = detail::first_turning_touch(p, spin_of(reader_a, a), relative, q, spin_of(reader_b, b),
+                                                edges);
+        } else if (edges == Edges::open || !start_inside(p, relative, q)) {
             touch = detail::first_touch(p, relative, q, edges);
         } else if constexpr (!TimeOnly && is_box<Bare<decltype(p)>> && is_box<Bare<decltype(q)>>) {
             auto separation = axis_separation(p, q);
@@ -174,7 +204,7 @@ struct Extension<Feature::swept, Pairs> {
     template <class A, class B, class Shot, class Hit>
     static constexpr bool require_callable() {
         if constexpr (require_measurable<A, B>()) {
-            static_assert(ReaderOf<A>::has_motion || ReaderOf<B>::has_motion,
+            static_assert(SweptBounds::is_swept<ReaderOf<A>> || SweptBounds::is_swept<ReaderOf<B>>,
                           "hantei: neither set of this swept check has a motion; pass "
                           "hantei::view(set).motion(&T::step), or give hantei::Traits a motion()");
             if constexpr (require_motion<ReaderOf<A>>() && require_motion<ReaderOf<B>>())

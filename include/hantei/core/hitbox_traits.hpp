@@ -15,7 +15,7 @@ namespace hantei {
 /// - `hitbox`: a box, a shape, a vector, or any type that has `Traits` itself. With it, every test and
 ///   query also takes a `T` as a shape;
 /// - `deleted` (optional): true if the object is gone;
-/// - `layer` and `mask`, `motion`, `id` (optional): as on a `View`.
+/// - `layer` and `mask`, `motion`, `spin`, `id` (optional): as on a `View`.
 ///
 /// Without `hitbox` here, a `T` is its own hitbox or has a public `hitbox`. Without `deleted` here, its
 /// public `deleted` counts if it has one. Each is a data member or a function without arguments. `Enable` is

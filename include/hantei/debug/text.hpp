@@ -13,7 +13,7 @@
 #include <utility>
 #include <variant>
 
-#include "../mover/move_and_slide.hpp"
+#include "../mover/move_and_bounce.hpp"
 #include "../query/queries.hpp"
 #include "../shapes/outline.hpp"
 #include "../shapes/pixel_mask.hpp"
@@ -145,6 +145,17 @@ struct Text {
         if (moved.is_stuck) text += moved.is_valid ? ", is_stuck" : ", not valid";
         if (moved.invalid > 0) text += ", invalid " + number_text(moved.invalid);
         return braced("Moved", text);
+    }
+    template <class T>
+    static std::string of(const Bounced<T>& bounced) {
+        std::string text = "bounces " + number_text(bounced.bounces);
+        if (bounced.is_stuck) text += bounced.is_valid ? ", is_stuck" : ", not valid";
+        if (bounced.invalid > 0) text += ", invalid " + number_text(bounced.invalid);
+        return braced("Bounced", "motion " + xy(bounced.motion), "velocity " + xy(bounced.velocity), text);
+    }
+    template <class T>
+    static std::string of(const Spin<T>& spin) {
+        return braced("Spin", xy(spin.pivot), number_text(spin.angle));
     }
     static std::string of(const Tile& tile) {
         return braced("Tile", "column " + number_text(tile.column), "row " + number_text(tile.row));

@@ -11,6 +11,9 @@ inline namespace HANTEI_DETAIL_MODE {
 HANTEI_DETAIL_API void run_move(const Scene& scene, const MoveRequest& request, const ReportTouch* report,
                                 MoveOutcome& outcome);
 
+HANTEI_DETAIL_API void run_bounce(const Scene& scene, const MoveRequest& request, Flight& flight,
+                                  MoveOutcome& outcome);
+
 HANTEI_DETAIL_API bool run_fits(const Scene& scene);
 
 // Returns the invalid objects.

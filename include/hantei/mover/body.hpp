@@ -10,6 +10,7 @@
 
 #include "../narrowphase/boundary.hpp"
 #include "../narrowphase/forms.hpp"
+#include "../narrowphase/spin.hpp"
 #include "obstacles.hpp"
 
 namespace hantei::detail::mover {
@@ -18,6 +19,12 @@ namespace hantei::detail::mover {
 template <class T>
 HANTEI_DETAIL_INLINE T from_double(double value) {
     return nearest_coordinate<T>(value);
+}
+
+template <class R>
+HANTEI_DETAIL_INLINE Aabb<double> double_box(const Aabb<R>& box) {
+    return {static_cast<double>(box.x1), static_cast<double>(box.y1), static_cast<double>(box.x2),
+            static_cast<double>(box.y2)};
 }
 
 // The moves of the box `own` that make it touch `other`.
@@ -33,19 +40,6 @@ HANTEI_DETAIL_RELEASE_INLINE Aabb<T> box_of(const Hull<T>& hull) {
     Aabb<T> box = point_box(hull.corners[0]);
     for (std::size_t k = 1; k < hull.sides; ++k) box = box_around(box, point_box(hull.corners[k]));
     return box;
-}
-
-// Calls `visit(part)` for a convex shape or, if it has too many corners, for a fan of smaller ones.
-template <class T, class Visit>
-void for_each_small_part(const ConvexShape<T>& whole, Visit visit) {
-    if (whole.hull.sides <= most_part_corners) return visit(whole);
-    HANTEI_DETAIL_ASSERT(whole.radius == 0);
-    for (std::size_t first = 1; first + 1 < whole.hull.sides; first += most_part_corners - 2) {
-        std::array<Vec2<T>, most_part_corners> points{whole.hull.corners[0]};
-        const std::size_t count = smaller(most_part_corners, whole.hull.sides - first + 1);
-        for (std::size_t k = 1; k < count; ++k) points[k] = whole.hull.corners[first + k - 1];
-        visit(ConvexShape<T>{convex_hull(points, count).view(), 0, box_around(points, count)});
-    }
 }
 
 // At most its least width, without its radius: twice its area, over twice its size.
@@ -70,6 +64,7 @@ public:
           box_(box),
           extent_{difference<double>(box.x2, box.x1), difference<double>(box.y2, box.y1)} {}
 
+    HANTEI_DETAIL_INLINE const Aabb<R>& box() const { return box_; }
     HANTEI_DETAIL_INLINE const Vec2d& extent() const { return extent_; }
 
     // Its width along a unit vector.
@@ -88,45 +83,51 @@ public:
     // A box round all that the shape covers in a region of moves, as a solid sees it that moves by `motion`.
     HANTEI_DETAIL_RELEASE_INLINE Aabb<R> window(const Collector& collector, const Vec2d& motion = {}) const {
         const Aabb<double> region = grown(collector.request.region, collector.request.least_thickness);
-        const auto moved = [](R bound, double step, double outward) {
-            if constexpr (std::is_integral_v<R>) {
-                return stepped(bound, step + outward / 2);
-            } else {
-                return nearest_coordinate<R>(static_cast<double>(bound) + step);
-            }
-        };
-        return {moved(box_.x1, region.x1 - larger(motion.x, 0.0), -1),
-                moved(box_.y1, region.y1 - larger(motion.y, 0.0), -1),
-                moved(box_.x2, region.x2 - smaller(motion.x, 0.0), 1),
-                moved(box_.y2, region.y2 - smaller(motion.y, 0.0), 1)};
+        return moved_sides(box_, {region.x1 - larger(motion.x, 0.0), region.y1 - larger(motion.y, 0.0),
+                                  region.x2 - smaller(motion.x, 0.0), region.y2 - smaller(motion.y, 0.0)});
     }
 
-    // Adds the obstacles of a valid form within the window.
-    template <class Form>
+    // The same for a turning solid, where that was before it came to a pose.
+    Aabb<R> window(const Collector& collector, const Vec2d& motion, const Pose<R>& pose) const {
+        const auto [x1, y1, x2, y2] = double_box(window(collector, motion));
+        return moved_sides(point_box(pose.pivot),
+                           box_around(std::array{pose.arm_to({x1, y1}), pose.arm_to({x2, y1}),
+                                                 pose.arm_to({x2, y2}), pose.arm_to({x1, y2})}));
+    }
+
+    // Adds the obstacles of a valid form within the window. A turning one has a Pose.
+    template <class Form, class... Posed>
     HANTEI_DETAIL_RELEASE_INLINE void meet(const Form& form, const Aabb<R>& window, const Owner& owner,
-                                           Collector& collector) const {
+                                           Collector& collector, const Posed&... pose) const {
         if constexpr (is_solid_form<Form>) {
-            meet_edges(form, window, owner, collector);
+            meet_edges(form, window, owner, collector, pose...);
         } else {
-            if constexpr (is_box<Shape> && is_box<Form>) {
+            if constexpr (is_box<Shape> && is_box<Form> && sizeof...(Posed) == 0) {
                 if (HANTEI_DETAIL_LIKELY(smaller(extent_.x, extent_.y) >= collector.request.least_thickness))
                     return collector.add(moves_onto(box_, finite_box(form)), 0, 0, owner);
             }
-            meet_form(form, owner, collector);
+            meet_form(form, owner, collector, pose...);
         }
     }
 
 private:
-    template <class Form>
-    HANTEI_DETAIL_NOINLINE void meet_form(const Form& form, const Owner& owner, Collector& collector) const {
-        with_convex(form, [&](const ConvexShape<R>& convex) { meet_convex(convex, owner, collector); });
+    template <class Form, class... Posed>
+    HANTEI_DETAIL_NOINLINE void meet_form(const Form& form, const Owner& owner, Collector& collector,
+                                          const Posed&... pose) const {
+        with_convex(form,
+                    [&](const ConvexShape<R>& convex) { meet_convex(convex, owner, collector, pose...); });
     }
 
+    template <class... Posed>
     HANTEI_DETAIL_NOINLINE void meet_edges(const EdgeTree<R>& tree, const Aabb<R>& window, const Owner& owner,
-                                           Collector& collector) const {
+                                           Collector& collector, const Posed&... pose) const {
         if (tree.is_filled() && owner.top == Vec2d{}) {
             const Place& probe = collector.request.probe;
-            if (tree.encloses(middle() + vec2_cast<Precise<R>>(probe.at - owner.motion * probe.time))) {
+            auto point = middle() + vec2_cast<Precise<R>>(probe.at - owner.motion * probe.time);
+            ((point = vec2_cast<Precise<R>>(vec2_cast<double>(pose.pivot) +
+                                            pose.arm_to(vec2_cast<double>(point)))),
+             ...);
+            if (tree.encloses(point)) {
                 // The shape is passing through a one-way outline, whose edges must not hold it from within.
                 if (owner.is_one_way || collector.request.all_one_way) return;
                 collector.is_enclosed = true;
@@ -134,7 +135,7 @@ private:
         }
         tree.for_each_edge(search_box(window), [&](const auto& edge) {
             if (!owner.is_one_way || can_hold(tree, edge.segment(), owner.top))
-                meet_form(edge.segment(), owner, collector);
+                meet_form(edge.segment(), owner, collector, pose...);
             return !collector.is_full();
         });
     }
@@ -151,17 +152,29 @@ private:
                     .for_each_free_stretch(vec2_cast<F>(side.a), vec2_cast<F>(side.b), faces_down);
     }
 
+    template <class... Posed>
     HANTEI_DETAIL_NOINLINE void meet_convex(const ConvexShape<R>& solid, const Owner& owner,
-                                            Collector& collector) const {
+                                            Collector& collector, const Posed&... pose) const {
         for_each_small_part(solid, [&](const ConvexShape<R>& other) {
             for_each_own_part([&](const ConvexShape<R>& part) {
-                for_each_small_part(part,
-                                    [&](const ConvexShape<R>& own) { add(own, other, owner, collector); });
+                for_each_small_part(
+                    part, [&](const ConvexShape<R>& own) { add(own, other, owner, collector, pose...); });
             });
         });
     }
 
     static void add(const ConvexShape<R>& own, const ConvexShape<R>& other, const Owner& owner,
+                    Collector& collector, const Pose<R>& pose) {
+        const auto own_hull = Pose<R>{pose.pivot}.hull_of(own), other_hull = pose.hull_of(other);
+        const auto convex = [](const Hull<double>& hull, R radius) {
+            return ConvexShape<double>{hull, static_cast<double>(radius),
+                                       grown(box_of(hull), static_cast<double>(radius))};
+        };
+        add(convex(own_hull.view(), own.radius), convex(other_hull.view(), other.radius), owner, collector);
+    }
+
+    template <class N>
+    static void add(const ConvexShape<N>& own, const ConvexShape<N>& other, const Owner& owner,
                     Collector& collector) {
         if (collector.is_full()) return;
         // A shape that is too thin is padded, or it would slip along seams.

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "api.hpp"
+#include "bouncer.hpp"
 #include "slider.hpp"
 
 // NOLINTBEGIN(misc-definitions-in-headers): they are inline, or else only one file includes this
@@ -48,7 +49,7 @@ public:
         outcome.motion = end_;
         outcome.contacts.on_floor = on_floor_;
         outcome.contacts.floor_normal = normal_;
-        if (log && on_floor_) log->add({}, {end_, 1}, normal_, object_);
+        if (log && on_floor_) log->add({}, {end_, 1}, normal_, *floor_);
         return true;
     }
 
@@ -76,7 +77,7 @@ private:
                 continue;
             end_ = end;
             normal_ = face.normal;
-            object_ = obstacle.object;
+            floor_ = &obstacle;
             return true;
         }
         return false;
@@ -94,18 +95,21 @@ private:
 
     const MoveRequest& request_;
     Vec2d end_{}, normal_{};
-    ObjectKey object_{};
+    const Owner* floor_ = nullptr;
     bool on_floor_ = false;
 };
 
-// One move, from the collecting of its obstacles to its rounded end.
+// One move, from the collecting of its obstacles to its rounded end. It slides unless it `Bounces`.
+template <bool Bounces>
 class Move {
 public:
-    // `report` may be null.
-    HANTEI_DETAIL_INLINE Move(const Scene& scene, const MoveRequest& request, const ReportTouch* report)
+    // `report` may be null. Only a move that bounces has a flight.
+    HANTEI_DETAIL_INLINE Move(const Scene& scene, const MoveRequest& request, const ReportTouch* report,
+                              Flight* flight)
         : scene_(scene),
           request_(request),
           report_(report),
+          flight_(flight),
           around_(scene),
           caster_(around_, request.slopes, request.drop_through ? OneWays::yield : OneWays::hold),
           log_(caster_) {}
@@ -114,8 +118,12 @@ public:
         // The skin has to cover the rounding of the motion that is made. Much less may be made than is asked
         // for, as when a game drops something to the floor by a huge one.
         travel_ = smaller(taxicab_length(request_.motion), times(scene_.size(), likely_sizes));
+        // The game rounds a turning solid by a share of its radius.
+        if (scene_.has_turning_solids)
+            travel_ += start_interval({}, request_.motion, scene_.tolerance(travel_));
         outcome.invalid = collect(scene_.tolerance(travel_));
-        if (!StraightMove(caster_, request_).run(outcome, report_ ? &log_ : nullptr))
+        if (Bounces || around_.until() < 1 ||
+            !StraightMove(caster_, request_).run(outcome, report_ ? &log_ : nullptr))
             slide_and_round(outcome);
         HANTEI_DETAIL_ASSERT(outcome.contacts.on_floor == (outcome.contacts.floor_normal != Vec2d{}));
         HANTEI_DETAIL_ASSERT(outcome.contacts.on_wall == (outcome.contacts.wall_normal != Vec2d{}));
@@ -136,25 +144,63 @@ private:
         while (HANTEI_DETAIL_UNLIKELY(taxicab_length(end_.at) > travel_ + times(scene_.size(), likely_sizes) +
                                                                     around_.tolerance().least_thickness)) {
             travel_ = 2 * taxicab_length(end_.at);
-            collect(scene_.tolerance(travel_));
-            is_free = slide(request_, starts_outside, outcome.contacts);
+            start_again(scene_.tolerance(travel_));
+            is_free = slide(request_, starts_outside && around_.starts_outside(), outcome.contacts);
         }
+        if (scene_.has_turning_solids && scene_.numbers == Numbers::whole && scene_.size() == 0)
+            end_.at = PushOut(caster_, {end_.at, 1}, PushOut::safe).clear_of_turning();
         Fit fit = round(is_free, outcome);
         if (HANTEI_DETAIL_UNLIKELY(fit != Fit::clear) && is_free)
             fit = round(slide_clear_of_gaps(fit, starts_outside, outcome.contacts), outcome);
         outcome.is_stuck = fit == Fit::inside;
-        if (HANTEI_DETAIL_UNLIKELY(outcome.is_stuck && !starts_outside)) outcome.motion = {};
+        // A whole ball may have no place near its end that is on the right side of a thin wall.
+        if (HANTEI_DETAIL_UNLIKELY(outcome.is_stuck &&
+                                   (!starts_outside || (Bounces && scene_.numbers == Numbers::whole))))
+            outcome.motion = {};
     }
 
     // Returns whether the shape has ended outside every solid.
-    HANTEI_DETAIL_NOINLINE bool slide(const MoveRequest& request, bool starts_outside, Contacts& contacts) {
+    HANTEI_DETAIL_NOINLINE bool slide(MoveRequest request, bool starts_outside, Contacts& contacts) {
         contacts = {};
         log_.clear();
-        Slider slider(caster_, request, contacts, report_ ? &log_ : nullptr);
-        const bool is_free = slider.run(starts_outside);
-        end_ = slider.end();
+        if constexpr (Bounces) flight_->start(request.motion);
+        bool is_free = run_interval(request, starts_outside, contacts);
+        while (HANTEI_DETAIL_UNLIKELY(around_.until() < 1) && is_free) {
+            const MoveTolerance tolerance = around_.tolerance();
+            start_interval({end_.at, around_.until()}, Bounces ? flight_->course : request.motion, tolerance);
+            collect(tolerance, padding_);
+            request.max_push_out.reset();
+            is_free = run_interval(request, !around_.overlaps(from_, tolerance.touch), contacts);
+        }
+        if (Bounces || from_.time > 0) end_.at = without_rounding(end_.at, request.motion);
         HANTEI_DETAIL_ASSERT(taxicab_length(end_.at) < highest<double>);
         return is_free;
+    }
+
+    HANTEI_DETAIL_RELEASE_INLINE bool run_interval(MoveRequest& request, bool starts_outside,
+                                                   Contacts& contacts) {
+        if constexpr (Bounces) {
+            Bouncer bouncer(caster_, request, *flight_, from_);
+            const bool is_free = bouncer.run(starts_outside);
+            end_ = bouncer.end();
+            return is_free;
+        } else {
+            Slider slider(caster_, request, contacts, report_ ? &log_ : nullptr, from_);
+            const bool is_free = slider.run(starts_outside);
+            end_ = slider.end();
+            request.corner_slip = slider.slip_left();
+            return is_free;
+        }
+    }
+
+    double start_interval(const Place& from, const Vec2d& velocity, const MoveTolerance& tolerance) {
+        from_ = from;
+        return around_.start_interval(from, taxicab_length(velocity), tolerance);
+    }
+
+    HANTEI_DETAIL_NOINLINE void start_again(const MoveTolerance& tolerance, double padding = 0) {
+        if (scene_.has_turning_solids) start_interval({}, request_.motion, tolerance);
+        collect(tolerance, padding);
     }
 
     // The shape has slipped into a gap that is too narrow to round in, so the solids are padded by its skin.
@@ -163,10 +209,10 @@ private:
         const MoveTolerance usual = scene_.tolerance(travel_);
         MoveRequest request = request_;
         if (starts_outside) request.max_push_out = usual.least_thickness;
-        collect(usual.strict(), usual.skin);
+        start_again(usual.strict(), usual.skin);
         bool is_free = slide(request, around_.starts_outside(), contacts);
         if (!is_free) {
-            collect(fit == Fit::inside ? usual.strict() : usual);
+            start_again(fit == Fit::inside ? usual.strict() : usual);
             is_free = slide(request, around_.starts_outside(), contacts);
         }
         collect(usual);
@@ -176,10 +222,14 @@ private:
     // Keeps the obstacles of the region where the move will probably stay. Returns how many are invalid.
     HANTEI_DETAIL_RELEASE_INLINE std::size_t collect(const MoveTolerance& tolerance, double padding = 0) {
         const double length = taxicab_length(request_.motion);
-        const Vec2d motion = length > travel_ ? request_.motion * (travel_ / length) : request_.motion;
-        const Vec2d aside =
-            scene_.has_slopes ? Vec2d{std::abs(motion.y), std::abs(motion.x)} * likely_turn : Vec2d{};
-        const Aabb<double> path = box_around(point_box(Vec2d{}), point_box(motion));
+        Vec2d motion = length > travel_ ? request_.motion * (travel_ / length) : request_.motion;
+        if (scene_.has_turning_solids) motion *= around_.until() - from_.time;
+        const Vec2d aside = scene_.has_slopes && !Bounces
+                                ? Vec2d{std::abs(motion.y), std::abs(motion.x)} * likely_turn
+                                : Vec2d{};
+        const Aabb<double> path = Bounces ? grown(point_box(from_.at), taxicab_length(motion))
+                                          : box_around(from_.at, from_.at + motion);
+        padding_ = padding;
         const Vec2d drop = request_.slopes.up() * -smaller(request_.snap, scene_.size());
         const Aabb<double> region{path.x1 - larger(aside.x, -drop.x), path.y1 - larger(aside.y, -drop.y),
                                   path.x2 + larger(aside.x, drop.x), path.y2 + larger(aside.y, drop.y)};
@@ -196,12 +246,13 @@ private:
 
         const auto slide_from = [&](const Vec2d& start) {
             Contacts ignored;
-            Slider slider(caster_, request_, ignored, nullptr, start);
+            Slider slider(caster_, request_, ignored, nullptr, {start, 0});
             slider.run(true);
             return slider.end();
         };
         const GridRounder::LookAhead look_ahead(&slide_from);
-        const bool is_stopped = (contacts.on_wall || contacts.on_ceiling) && !end_.was_pushed;
+        const bool is_stopped =
+            (contacts.on_wall || contacts.on_ceiling) && !end_.was_pushed && from_.time == 0;
         const GridRounder rounder(caster_, end_, contacts.floor_normal, is_stopped ? &look_ahead : nullptr);
         const auto point = is_free ? rounder.find() : std::nullopt;
         // One that is stuck stays on the side that it came from.
@@ -213,10 +264,13 @@ private:
     const Scene& scene_;
     const MoveRequest& request_;
     const ReportTouch* report_;
+    Flight* flight_;
     Surroundings around_;
     Caster caster_;
     TouchLog log_;
-    double travel_ = 0;  // The longest move that the tolerance covers.
+    double travel_ = 0;   // The longest move that the tolerance covers.
+    double padding_ = 0;  // Of the obstacles that are kept.
+    Place from_{};        // Where the latest interval has started.
     SlideEnd end_{};
 };
 
@@ -224,7 +278,15 @@ inline namespace HANTEI_DETAIL_MODE {
 
 HANTEI_DETAIL_API void run_move(const Scene& scene, const MoveRequest& request, const ReportTouch* report,
                                 MoveOutcome& outcome) {
-    Move(scene, request, report).run(outcome);
+    Move<false>(scene, request, report, nullptr).run(outcome);
+}
+
+HANTEI_DETAIL_API void run_bounce(const Scene& scene, const MoveRequest& request, Flight& flight,
+                                  MoveOutcome& outcome) {
+    Move<true>(scene, request, nullptr, &flight).run(outcome);
+    if (outcome.is_stuck) flight.velocity = request.motion;
+    if (scene.numbers == Numbers::whole && flight.velocity != request.motion)
+        flight.velocity = whole_velocity(flight.velocity, flight.restitution >= 1);
 }
 
 HANTEI_DETAIL_API bool run_fits(const Scene& scene) {
@@ -245,7 +307,7 @@ HANTEI_DETAIL_API InvalidCount run_touching(const Scene& scene, ReportTouch repo
     TouchLog log(caster);
     const auto feel = [&](const Vec2d& from, const Vec2d& direction) {
         const Caster::Stop stop = caster.probe({from, 0}, direction, tolerance.hover - taxicab_length(from));
-        if (stop.surface) log.add({stop.at, 0}, {stop.at, 0}, stop.surface.normal, stop.surface.object);
+        if (stop.surface) log.add({stop.at, 0}, {stop.at, 0}, stop.surface.normal, stop.surface);
         return stop;
     };
     for (const Vec2d& axis : {Vec2d{0, 1}, Vec2d{0, -1}, Vec2d{1, 0}, Vec2d{-1, 0}}) {

@@ -19,7 +19,8 @@ struct MovedAccess;
 template <class T>
 struct MoveOptions {
     /// Away from the floor, of any length: {0, -1} on a screen whose y points down. Without one the game is
-    /// top-down: every surface is a wall, and of the other members only `max_push_out` counts.
+    /// top-down: every surface is a wall, and of the other members only `max_push_out` and `corner_slip`
+    /// count.
     Vec2<T> up = detail::from_raw<T>(Vec2<detail::Raw<T>>{});
 
     /// The steepest floor, in radians. What is steeper is a wall, and the mirror image of a floor is a
@@ -41,6 +42,11 @@ struct MoveOptions {
     /// place to spawn. Without one it is pushed by at most half of its own extent along the push, and so
     /// never through a solid. If that is not enough, the move `is_stuck`.
     std::optional<T> max_push_out{};
+
+    /// How far the shape may be shifted sideways in one move, to go round a corner that it clips. With an
+    /// `up` that is the corner of a ceiling, on the way up, so it never pulls a shape off a ledge. Without
+    /// one it is any corner that is met more head-on than from the side, such as that of a doorway.
+    T corner_slip = detail::from_raw<T>(0);
 };
 
 /// What `move_and_slide` found.
@@ -69,7 +75,7 @@ public:
     /// The unit normal that points out of the last wall, or zero without one.
     Vec2<detail::Real<T>> wall_normal{};
 
-    /// Objects that were skipped for an invalid hitbox or motion.
+    /// Objects that were skipped for an invalid hitbox, motion or spin.
     std::size_t invalid = 0;
 
     /// A velocity without what goes into those surfaces. A floor takes only its downward part, so a character
@@ -131,7 +137,13 @@ constexpr bool require_move() {
 template <class T>
 HANTEI_DETAIL_RELEASE_INLINE bool are_valid(const MoveOptions<T>& how) {
     return in_range(how.up) && is_length(how.max_slope) && is_length(how.snap) &&
-           is_length(how.step_height) && (!how.max_push_out || is_length(*how.max_push_out));
+           is_length(how.step_height) && is_length(how.corner_slip) &&
+           (!how.max_push_out || is_length(*how.max_push_out));
+}
+
+template <class T>
+HANTEI_DETAIL_INLINE double raw_length(const T& length) {
+    return static_cast<double>(limited(raw_value(length)));
 }
 
 // Tells the callbacks of `on_touch`. One of them may delete the object, or append to its set, so each finds
@@ -160,13 +172,13 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
     moved.is_stuck = true;
     if (HANTEI_DETAIL_UNLIKELY(!(in_range(motion) && are_valid(how)))) return moved;
 
-    const auto length = [](const T& value) { return static_cast<double>(limited(raw_value(value))); };
     const MoveRequest request{flushed(vec2_cast<double>(motion)),
                               Slopes(vec2_cast<double>(how.up), how.max_slope),
-                              length(how.snap),
-                              length(how.step_height),
-                              how.max_push_out ? std::optional(length(*how.max_push_out)) : std::nullopt,
-                              how.drop_through};
+                              raw_length(how.snap),
+                              raw_length(how.step_height),
+                              how.max_push_out ? std::optional(raw_length(*how.max_push_out)) : std::nullopt,
+                              how.drop_through,
+                              raw_length(how.corner_slip)};
     if (Has::need_of_up && !request.slopes.has_up()) fail_on_missing_side();
 
     const Solids<Set, Has::on_touch> solids{set};
@@ -201,8 +213,9 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
 /// On a floor the motion across `up` is kept in full; with whole coordinates only the part along `up` is
 /// rounded. Along a wall or a ceiling the rest of the motion is projected, but a steep slope is not climbed.
 ///
-/// An object whose view or `Traits` name a `motion` stands where it is before that motion, so move the
-/// character first. A moving floor carries the shape, and a moving solid pushes it.
+/// An object whose view or `Traits` name a `motion` or a `spin` stands where it is before those, so move the
+/// character first. A floor that moves or turns carries the shape, and any such solid pushes it. The shape
+/// itself does not turn.
 template <class Shape, class Motion = Vec2<detail::CoordinateIn<Shape>>, class... Sets,
           detail::RequireXy<Motion> = 0>
 [[nodiscard]] auto move_and_slide(const Shape& shape, const Motion& motion,

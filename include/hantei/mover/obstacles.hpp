@@ -9,8 +9,10 @@
 // is a least or a greatest, so neither this nor the order of the obstacles can change one.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "../broadphase/problem.hpp"
 #include "../core/function_ref.hpp"
@@ -29,6 +31,7 @@ struct Owner {
     Vec2d top;  // The unit normal of the side on which a one-way object holds. With zero it holds on all.
     ObjectKey object;
     bool is_moving, is_one_way;
+    float angle;  // By which it turns in the frame. Its motion is then that near the shape, in one interval.
 
     HANTEI_DETAIL_RELEASE_INLINE Aabb<double> path_of(const Aabb<double>& box) const {
         if (!is_moving) return box;
@@ -58,8 +61,15 @@ struct Place {
     }
 };
 
-// Larger polygons are cut into parts of this many corners.
-inline constexpr std::size_t most_part_corners = 8;
+// A part of the frame, in which turning solids are taken to move in straight lines. See turning.hpp.
+struct Interval {
+    Place from;
+    double until;  // While that is being chosen, it is the time of `from`.
+    double speed;  // Of the shape.
+
+    bool is_being_chosen() const { return until == from.time; }
+};
+
 inline constexpr std::size_t most_faces = 2 * most_part_corners;
 
 // What the sets are asked for, and where they put it.
@@ -71,8 +81,9 @@ public:
         Aabb<double> region;  // Obstacles that do not touch it on their way may be left out.
         Place probe;          // Where `is_enclosed` is found out.
         double least_thickness;
-        double padding;    // Is added round each obstacle that is not one-way.
-        bool all_one_way;  // Whether solids too are passed by a shape that is inside them.
+        double padding;                      // Is added round each obstacle that is not one-way.
+        bool all_one_way;                    // Whether solids too are passed by a shape that is inside them.
+        const Interval* interval = nullptr;  // Without one, no solid turns.
     };
 
     // With a `visit`, it keeps nothing.
@@ -119,6 +130,9 @@ public:
     bool is_enclosed = false;  // Whether the shape's middle is within a solid outline or mask.
     InvalidCount invalid;      // Its `first` means something only for one set.
 
+    // What the turning solids say of an interval that is being chosen.
+    double longest_interval = 1, turning_radius = 0;
+
 private:
     Span<Obstacle> obstacles_;
     Span<Face> faces_;
@@ -135,6 +149,7 @@ struct Scene {
     bool has_moving_solids;  // Whether any set could have some.
     FunctionRef<void(Collector&)> collect;
     FunctionRef<double(const Vec2d&)> extent_along;  // The shape's, along a unit vector.
+    bool has_turning_solids = false;                 // Whether any set could have some.
 
     Vec2d center() const { return Vec2d{bounds.x1 + bounds.x2, bounds.y1 + bounds.y2} / 2; }
     HANTEI_DETAIL_INLINE double size() const { return taxicab_length(extent); }
@@ -167,6 +182,25 @@ public:
         starts_enclosed_ = collector.is_enclosed;
         return collector.invalid;
     }
+
+    // Starts the next interval of the frame, whose obstacles have yet to be kept. Returns the largest radius
+    // of the turning solids that the shape could meet.
+    HANTEI_DETAIL_NOINLINE double start_interval(const Place& from, double speed,
+                                                 const MoveTolerance& tolerance) {
+        const double left = 1 - from.time;
+        HANTEI_DETAIL_ASSERT(left > 0);
+        tolerance_ = tolerance;
+        interval_ = {from, from.time, speed};
+        Collector collector(request_for(grown(point_box(from.at), times(speed, left)), {}), {}, {});
+        scene_.collect(collector);
+        // Equal shares leave no sliver at the end, in which a velocity would be mostly rounding.
+        const double count = std::ceil(left / larger(collector.longest_interval, shortest_interval));
+        interval_->until = count > 1 ? from.time + left / count : 1;
+        return collector.turning_radius;
+    }
+
+    // The time up to which the obstacles hold.
+    HANTEI_DETAIL_INLINE double until() const { return interval_ ? interval_->until : 1; }
 
     HANTEI_DETAIL_INLINE const Scene& scene() const { return scene_; }
     HANTEI_DETAIL_INLINE const MoveTolerance& tolerance() const { return tolerance_; }
@@ -230,6 +264,10 @@ private:
     // A walk of 200 units over a curve with a corner at every unit takes about 1,200 of these.
     static constexpr int most_searches = 1 << 13;
 
+    // It bounds the work among solids that make more than a turn in a frame, whose intervals then turn
+    // further.
+    static constexpr double shortest_interval = 1.0 / 1024;
+
     // An obstacle's box and its faces are rounded apart, so the box must not decide what touches.
     HANTEI_DETAIL_INLINE Aabb<double> searched(const Aabb<double>& region) const {
         return grown(region, tolerance_.touch + tolerance_.error);
@@ -238,7 +276,8 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE Collector::Request request_for(const Aabb<double>& region,
                                                                 const Place& probe) const {
         HANTEI_DETAIL_ASSERT(region.x1 <= region.x2 && region.y1 <= region.y2);
-        return {grown(searched(region), padding_), probe, tolerance_.least_thickness, padding_, all_one_way_};
+        return {grown(searched(region), padding_), probe, tolerance_.least_thickness, padding_, all_one_way_,
+                interval_ ? &*interval_ : nullptr};
     }
 
     // Returns whether the shape is enclosed at `probe`.
@@ -255,6 +294,7 @@ private:
     bool all_one_way_;
     MoveTolerance tolerance_{};
     double padding_ = 0;
+    std::optional<Interval> interval_;
     mutable int searches_ = 0;
     Aabb<double> kept_region_ = nowhere;
     bool starts_enclosed_ = false;

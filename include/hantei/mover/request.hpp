@@ -9,6 +9,7 @@
 
 #include "../core/assert.hpp"
 #include "../core/function_ref.hpp"
+#include "../core/memory.hpp"
 #include "../shapes/precision.hpp"
 #include "../shapes/trigonometry.hpp"
 
@@ -138,6 +139,7 @@ struct MoveRequest {
     double snap, step_height;
     std::optional<double> max_push_out;
     bool drop_through;
+    double corner_slip = 0;
 };
 
 // What a game is told of the surfaces that stopped or held a move.
@@ -165,6 +167,45 @@ struct ObjectKey {
     bool operator<(const ObjectKey& other) const {
         return set != other.set ? set < other.set : position < other.position;
     }
+};
+
+// A ball's BounceOptions in raw units, and what has become of it so far. It takes about 16 KB.
+class Flight {
+public:
+    struct Bounce {
+        ObjectKey object;
+        Vec2d normal;
+    };
+
+    Flight(double own_restitution, double own_friction, double own_rest_speed)
+        : restitution(own_restitution), friction(own_friction), rest_speed(own_rest_speed) {}
+
+    void start(const Vec2d& motion) {
+        velocity = course = motion;
+        fastest_surface = 0;
+        count_ = 0;
+    }
+
+    // Returns whether there was room for it.
+    bool add_bounce(const ObjectKey& object, const Vec2d& normal) {
+        if (count_ == most_bounces) return false;
+        bounces_[count_++] = {object, normal};
+        return true;
+    }
+
+    Span<const Bounce> bounces() const { return {bounces_, count_}; }
+
+    const double restitution, friction, rest_speed;
+    Vec2d velocity{};            // For the next frame.
+    Vec2d course{};              // For the rest of this one. It lacks a rebound that is held back.
+    double fastest_surface = 0;  // The highest speed of those that it has met.
+
+private:
+    // Enough for a wedge of a third of a degree, or 1,000 units a frame in a corridor with 2 to spare.
+    static constexpr std::size_t most_bounces = 512;
+
+    Bounce bounces_[most_bounces];
+    std::size_t count_ = 0;
 };
 
 // Is given an object and a normal, and returns whether to go on.

@@ -188,8 +188,8 @@ public:
     // `floor` is a normal or zero. `look_ahead` is null unless the shape's own motion has met a wall or a
     // ceiling.
     HANTEI_DETAIL_INLINE GridRounder(const Caster& caster, const SlideEnd& end, const Vec2d& floor,
-                                     const LookAhead* look_ahead)
-        : Caster(caster), end_(end), floor_(floor), look_ahead_(look_ahead) {}
+                                     const LookAhead* look_ahead, double time = 1)
+        : Caster(caster), end_(end), floor_(floor), look_ahead_(look_ahead), time_(time) {}
 
     HANTEI_DETAIL_RELEASE_INLINE std::optional<Vec2d> find() const {
         const Vec2d nearest = nearest_whole(end_.at);
@@ -219,7 +219,7 @@ private:
     bool must_move() const { return look_ahead_ && end_.velocity != Vec2d{}; }
 
     HANTEI_DETAIL_RELEASE_INLINE bool is_outside(const Vec2d& point) const {
-        return !around_.overlaps({point, 1}, smaller(tolerance_.touch, least_whole_overlap));
+        return !around_.overlaps({point, time_}, smaller(tolerance_.touch, least_whole_overlap));
     }
 
     HANTEI_DETAIL_NOINLINE std::optional<Vec2d> search() const {
@@ -279,7 +279,7 @@ private:
         const auto is_seen_from = [&](const Vec2d& from) {
             const auto [direction, length] = to_polar(point - from);
             return length <= tolerance_.error ||
-                   taxicab_length(probe({from, 1}, direction, length).at - point) <= tolerance_.error;
+                   taxicab_length(probe({from, time_}, direction, length).at - point) <= tolerance_.error;
         };
         return is_outside(point) && (is_seen_from(end_.at) || (look_ahead_ && is_seen_from({})));
     }
@@ -299,6 +299,7 @@ private:
     SlideEnd end_;
     Vec2d floor_;
     const LookAhead* look_ahead_;
+    double time_;
 };
 
 }  // namespace hantei::detail::mover

@@ -30,6 +30,7 @@ public:
 
     // A free place that is at most `limit` away.
     std::optional<Vec2d> find(double limit) const {
+        if (const auto place = out_of_padding()) return place;
         if (is_safe_) limit = smaller(limit, half_of(scene().size()));
         Obstacle::Feature deepest{{0, -1}, 0, 0, false};
         around_.for_each(point_box(start_.at), [&](const Obstacle& obstacle) {
@@ -46,6 +47,13 @@ public:
         if (!search.best()) return std::nullopt;
         HANTEI_DETAIL_ASSERT(accepts(*search.best()));
         return start_.at + *search.best();
+    }
+
+    // Where a whole point is safe from the game's rounding of turning solids, which could put a thin one past
+    // it.
+    Vec2d clear_of_turning() const {
+        const auto [direction, length] = along_bisector(whole_reshaping);
+        return probe(start_, direction, length).at;
     }
 
     // The next three are the Space that the depenetration searches.
@@ -77,10 +85,47 @@ public:
     bool accepts(const Vec2d& push) const {
         // A tight nook may have no whole place in it.
         return (!is_safe_ || is_short(push)) &&
-               (!is_whole() || GridRounder(*this, {start_.at + push, {}}, {}, nullptr).find());
+               (!is_whole() || GridRounder(*this, {start_.at + push, {}}, {}, nullptr, start_.time).find());
     }
 
 private:
+    // A point is padded by the tolerance of each move, so it may start in a padding that has grown since its
+    // last one. In a wedge the shortest way out of that would lead through a wall.
+    std::optional<Vec2d> out_of_padding() const {
+        const double thickness = tolerance_.least_thickness;
+        if (scene().size() >= thickness || around_.overlaps(start_, thickness / 2) ||
+            around_.is_enclosed(start_))
+            return std::nullopt;
+        const auto [direction, length] = along_bisector(0);
+        const Vec2d place = start_.at + direction * length;
+        return around_.overlaps({place, start_.time}, tolerance_.touch) ? std::nullopt : std::optional(place);
+    }
+
+    // The way that leaves all near solids behind, and those that turn by a margin. A corridor has none.
+    Polar<double> along_bisector(double margin) const {
+        const double range = margin + tolerance_.least_thickness;
+        const auto for_each_side = [&](auto visit) {
+            around_.for_each(grown(point_box(start_.at), range), [&](const Obstacle& obstacle) {
+                const Obstacle::Feature side = obstacle.nearest(start_.seen_from(obstacle));
+                if (!obstacle.is_one_way && side.gap < range)
+                    visit(side.normal, (obstacle.angle != 0 ? margin : 0) - side.gap);
+            });
+        };
+        Vec2d left{}, right{};
+        for_each_side([&](const Vec2d& normal, double /*missing*/) {
+            if (cross(left, normal) >= 0) left = normal;
+            if (cross(right, normal) <= 0) right = normal;
+        });
+        Polar<double> way{to_polar(left + right).direction, 0};
+        double least_gain = 1;
+        for_each_side([&](const Vec2d& normal, double missing) {
+            const double gain = dot(normal, way.direction);
+            least_gain = smaller(least_gain, gain);
+            way.length = larger(way.length, missing / larger(gain, same_normal_sine));
+        });
+        return {way.direction, least_gain < same_normal_sine ? 0 : way.length};
+    }
+
     // A slanted push could pass a solid by the shape's thin side, so it is measured against each one too.
     bool is_short(const Vec2d& push) const {
         const auto is_too_far = [&](const Vec2d& direction, double length) {
@@ -109,17 +154,26 @@ private:
     bool is_safe_;
 };
 
+// The legs' roundings must not show in a motion that is kept in full.
+HANTEI_DETAIL_RELEASE_INLINE Vec2d without_rounding(const Vec2d& end, const Vec2d& unobstructed) {
+    const double noise = times(taxicab_length(unobstructed), move_rounding);
+    return {std::abs(end.x - unobstructed.x) <= noise ? unobstructed.x : end.x,
+            std::abs(end.y - unobstructed.y) <= noise ? unobstructed.y : end.y};
+}
+
 class Slider : Caster {
 public:
     // `log` may be null.
     HANTEI_DETAIL_INLINE Slider(const Caster& caster, const MoveRequest& request, Contacts& contacts,
-                                TouchLog* log, const Vec2d& start = {})
+                                TouchLog* log, const Place& start = {})
         : Caster(caster),
           request_(request),
           steps_(caster, request.step_height, request.snap),
           contacts_(contacts),
           log_(log),
-          place_{start, 0},
+          place_(start),
+          until_(around_.until()),
+          slip_left_(request.corner_slip),
           wanted_(request.motion),
           is_rising_(slopes_.is_rising(request.motion)) {}
 
@@ -133,9 +187,11 @@ public:
         if (!slide()) return give_way(pusher_speed_);
         if (slopes_.has_up() && !is_rising_ && !ends_on_step_) follow_floor();
         if (is_whole() && contacts_.on_wall && !contacts_.on_floor && !was_pushed_) slip_to_floor();
-        HANTEI_DETAIL_ASSERT(place_.time == 1);
+        HANTEI_DETAIL_ASSERT(place_.time == until_);
         return true;
     }
+
+    HANTEI_DETAIL_INLINE double slip_left() const { return slip_left_; }
 
     HANTEI_DETAIL_INLINE SlideEnd end() const {
         const bool is_cornered = contacts_.on_floor && (contacts_.on_wall || contacts_.on_ceiling);
@@ -177,7 +233,7 @@ private:
 
     // For a shape that cannot move: lets the solids finish their motions.
     HANTEI_DETAIL_NOINLINE bool give_way(double most_push) {
-        place_.time = 1;
+        place_.time = until_;
         if (!around_.overlaps(place_, tolerance_.touch) && !around_.is_enclosed(place_)) return true;
         return most_push > 0 && push_out(PushOut::safe, most_push);
     }
@@ -185,10 +241,13 @@ private:
     HANTEI_DETAIL_NOINLINE void start_from_floor() {
         // The game rounds a lift's move as well as its rider's, which can part them by more than a touch.
         const double gap_to_lift = larger(tolerance_.hover, tolerance_.twice_touch());
-        const auto [below, floor] = with(OneWays::hold).probe(place_, -slopes_.up(), gap_to_lift);
-        if (!floor) return;
+        const double reshaping = is_whole() && scene().has_turning_solids ? whole_reshaping : 0;
+        const auto [below, floor] = with(OneWays::hold).probe(place_, -slopes_.up(), gap_to_lift + reshaping);
+        if (!floor || (reshaping > 0 && floor.angle == 0 && slopes_.height(place_.at - below) > gap_to_lift))
+            return;
+        if (floor.angle != 0) overshoot_ = reshaping;
         if (counts(floor)) {
-            if (steps_.is_floor({below, 0}, floor, wanted_)) wanted_ += floor.motion;
+            if (steps_.is_floor({below, place_.time}, floor, wanted_)) wanted_ += floor.motion;
             return;
         }
         // It has to end clearly inside, or the surface would hold it again in the next frame. On a steep
@@ -201,23 +260,20 @@ private:
 
     // Returns false if the shape is crushed, or the rest of its motion is dropped.
     HANTEI_DETAIL_RELEASE_INLINE bool slide() {
-        const Vec2d unobstructed = place_.at + wanted_;
-        while (place_.time < 1) {
+        const Vec2d unobstructed = place_.at + wanted_ * (until_ - place_.time);
+        while (place_.time < until_) {
             Course course{};
             if (HANTEI_DETAIL_UNLIKELY(around_.is_out_of_time()) || !steer(course)) return false;
             if (course.first && request_.step_height > 0 &&
                 (step_over(course.first) || step_over(course.second)))
                 continue;
+            if (course.first && slip_left_ > 0 && slip_round_corner()) continue;
             const Place before = place_;
             advance(course);
             // Where numbers are too far apart to add up, every further leg would be this one again.
             if (HANTEI_DETAIL_UNLIKELY(place_.time == before.time && place_.at == before.at)) return false;
         }
-        place_.time = 1;
-        // The legs' roundings must not show in a motion that is kept in full.
-        const double noise = times(taxicab_length(unobstructed), move_rounding);
-        if (std::abs(place_.at.x - unobstructed.x) <= noise) place_.at.x = unobstructed.x;
-        if (std::abs(place_.at.y - unobstructed.y) <= noise) place_.at.y = unobstructed.y;
+        place_ = {without_rounding(place_.at, unobstructed), until_};
         return true;
     }
 
@@ -280,7 +336,7 @@ private:
     }
 
     HANTEI_DETAIL_RELEASE_INLINE void advance(const Course& course) {
-        const double left = 1 - place_.time;
+        const double left = until_ - place_.time;
         HANTEI_DETAIL_ASSERT(left > 0 && (course.first || !course.second));
         const double duration = smaller(
             left, smaller(time_on(course.first, course.velocity), time_on(course.second, course.velocity)));
@@ -291,7 +347,7 @@ private:
         const double share = stands ? 1 : free_share(step);
         velocity_ = course.velocity;
         place_.at += step.motion * share;
-        place_.time = share == 1 && duration == left ? 1 : from.time + times(duration, share);
+        place_.time = share == 1 && duration == left ? until_ : from.time + times(duration, share);
         if (course.first) touch(*course.first, from);
         if (course.second) touch(*course.second, from);
     }
@@ -317,7 +373,7 @@ private:
     // The climb takes no time, and its way across is taken from what is left.
     HANTEI_DETAIL_NOINLINE bool climb(const Surface& wall) {
         const Vec2d side = slopes_.side();
-        const double left = 1 - place_.time, across = times(dot(wanted_ - wall.motion, side), left);
+        const double left = until_ - place_.time, across = times(dot(wanted_ - wall.motion, side), left);
         if (wall.is_one_way || slopes_.is_ceiling(wall.normal) ||
             times(across, dot(wall.normal, side)) >= 0 || times(dot(wanted_, side), across) <= 0)
             return false;
@@ -337,10 +393,40 @@ private:
         return true;
     }
 
+    // As a climb, it takes no time, and its way aside is taken from what is left of the shape's own.
+    HANTEI_DETAIL_NOINLINE bool slip_round_corner() {
+        if (slopes_.has_up() && !is_rising_) return false;
+        std::optional<Vec2d> best;
+        for (const Blocker& blocker : Span<const Blocker>{blockers_, blocker_count_}) {
+            const Surface& wall = blocker.surface;
+            const bool is_round = wall.radius > 0 && wall.left_end + wall.right_end <= tolerance_.touch;
+            const Vec2d heading = slopes_.has_up() ? slopes_.up()
+                                  : is_round       ? direction_of(wanted_)
+                                                   : -wall.normal;
+            const double ahead = dot(wanted_, heading);
+            if (wall.is_one_way || !goes_toward(-wall.normal, heading)) continue;
+            for (const Vec2d& side : {turned_left(heading), -turned_left(heading)}) {
+                const double drift = dot(wanted_, side);
+                if (drift < times(ahead, -Steps::most_drift) || (!slopes_.has_up() && drift >= ahead))
+                    continue;
+                const auto aside = steps_.way_round(place_, wall.normal, heading, side, slip_left_);
+                if (aside && (!best || taxicab_length(*aside - place_.at) < taxicab_length(*best)))
+                    best = *aside - place_.at;
+            }
+        }
+        if (!best) return false;
+        const auto [side, shift] = to_polar(*best);
+        wanted_ -= side * smaller(positive_part(dot(wanted_, side)), shift / (until_ - place_.time));
+        place_.at += *best;
+        slip_left_ -= shift;
+        return true;
+    }
+
     HANTEI_DETAIL_RELEASE_INLINE void follow_floor() {
         const double drop = larger(request_.snap, overshoot_) + tolerance_.hover;
         const auto [below, floor] = probe(place_, -slopes_.up(), drop);
-        if (!floor || (floor.rank != Surface::sought && !steps_.is_floor({below, 1}, floor, wanted_))) return;
+        if (!floor || (floor.rank != Surface::sought && !steps_.is_floor({below, until_}, floor, wanted_)))
+            return;
         place_.at = below;
         touch({floor, true}, place_);
     }
@@ -352,7 +438,7 @@ private:
         const Stop slope = probe(place_, -slopes_.up(), tolerance_.hover);
         const auto downhill = to_polar(along_wall(-slopes_.up(), slope.surface.normal, slopes_.up()));
         if (downhill.length == 0) return;
-        const auto [foot, floor] = probe({slope.at, 1}, downhill.direction, whole_corner_gap);
+        const auto [foot, floor] = probe({slope.at, until_}, downhill.direction, whole_corner_gap);
         if (!slopes_.is_floor(floor.normal)) return;
         place_.at = foot;
         touch({floor, true}, place_);
@@ -363,7 +449,7 @@ private:
         const Vec2d& normal = blocker.surface.normal;
         was_pushed_ = was_pushed_ || blocker.surface.motion != Vec2d{};
         HANTEI_DETAIL_ASSERT(blocker.surface && (!blocker.is_floor || slopes_.height(normal) > 0));
-        if (log_) log_->add(from, place_, normal, blocker.surface.object);
+        if (log_) log_->add(from, place_, normal, blocker.surface);
         if (blocker.is_floor) {
             contacts_.on_floor = true;
             contacts_.floor_normal = normal;
@@ -385,11 +471,13 @@ private:
     TouchLog* log_;
 
     Place place_;
+    double until_;  // The end of the frame, or of its interval.
+    double slip_left_;
     Vec2d velocity_{};  // Of the latest leg.
     Vec2d wanted_;      // For a whole frame.
     bool was_pushed_ = false;
     bool is_rising_, ends_on_step_ = false;
-    double overshoot_ = 0;  // How far the latest climb may have left the floor.
+    double overshoot_ = 0;  // How far the latest climb, or a floor's rounding, may have left the floor.
     double pusher_speed_ = 0;
     Blocker blockers_[most_blockers];
     std::size_t blocker_count_ = 0;

@@ -13,6 +13,7 @@
 #include "../query/search.hpp"
 #include "../sets/joined.hpp"
 #include "body.hpp"
+#include "turning.hpp"
 
 namespace hantei {
 
@@ -24,7 +25,8 @@ struct Having;
 // What any member of a joined set has.
 template <class... Readers>
 struct Having<TypeList<Readers...>> {
-    static constexpr bool motion = (Readers::has_motion || ...), on_touch = (Readers::has_on_touch || ...),
+    static constexpr bool motion = (Readers::has_motion || ...), spin = (Readers::has_spin || ...),
+                          on_touch = (Readers::has_on_touch || ...),
                           need_of_up = ((Readers::has_one_way && !Readers::has_facing) || ...),
                           only_boxes = (counts_as_box<typename Readers::Hitbox> && ...),
                           losses = (Readers::may_lose_elements || ...);
@@ -65,6 +67,23 @@ HANTEI_DETAIL_INLINE Vec2d top_of([[maybe_unused]] const Reader& reader, [[maybe
     return up ? *up : Vec2d{};
 }
 
+template <class Body, class Hitbox, class R>
+void collect_turning(const Body& body, const Hitbox& hitbox, const Spin<R>& spin, const Owner& owner,
+                     Collector& collector) {
+    const auto meet = [&](const Pose<R>& pose, const Owner& moving, Collector& into) {
+        const Aabb<R> window = body.window(into, moving.motion, pose);
+        detail::for_each_form(
+            hitbox, [&] { return from_raw<ShapeCoordinate<Hitbox>>(window); },
+            [&](const auto& form) {
+                body.meet(form, window, moving, into, pose);
+                return true;
+            });
+    };
+    const TurningSolid<R> solid(body.box(), raw_value(hantei::bounds(hitbox)), spin, owner,
+                                typename TurningSolid<R>::Meet(&meet), collector);
+    collector.request.interval->is_being_chosen() ? solid.limit_interval() : solid.collect();
+}
+
 template <class Reader, class Body>
 HANTEI_DETAIL_RELEASE_INLINE void collect(const Reader& reader, Id number, const Body& body, const Vec2d* up,
                                           const Aabb<Raw<typename Reader::Coordinate>>& still_window,
@@ -77,11 +96,15 @@ HANTEI_DETAIL_RELEASE_INLINE void collect(const Reader& reader, Id number, const
         const Vec2d motion = flushed(vec2_cast<double>(motion_of(reader, element)));
         const Aabb<Raw<T>> window = Reader::has_motion ? body.window(collector, motion) : still_window;
         const bool is_one_way = reader.is_one_way(element);
-        const Owner owner{motion,
-                          is_one_way ? top_of(reader, element, up) : Vec2d{},
-                          {number, j},
-                          Reader::has_motion && motion != Vec2d{},
-                          is_one_way};
+        const Owner owner{motion,      is_one_way ? top_of(reader, element, up) : Vec2d{},
+                          {number, j}, Reader::has_motion && motion != Vec2d{},
+                          is_one_way,  0};
+        if constexpr (Reader::has_spin) {
+            if (const auto spin = spin_of(reader, element); spin.angle != 0 && collector.request.interval) {
+                collect_turning(body, reader.hitbox(element), spin, owner, collector);
+                return true;
+            }
+        }
         return detail::for_each_form(
             reader.hitbox(element), [&] { return from_raw<T>(window); },
             [&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
@@ -147,30 +170,24 @@ HANTEI_DETAIL_INLINE void with_scene(const Shape& shape, const Vec2d* up, const 
     using Has = Having<ReadersOf<Set>>;
     using R = Raw<ShapeCoordinate<Shape>>;
     const Aabb<R> box = raw_value(hantei::bounds(shape));
-    const Vec2<R> low{box.x1, box.y1}, high{box.x2, box.y2};
-    if (HANTEI_DETAIL_UNLIKELY(!(is_valid_box(box) && in_range(low) && in_range(high)))) return;
+    if (HANTEI_DETAIL_UNLIKELY(!is_finite_box(box))) return;
 
     const Body<Shape> body(shape, box);
     const auto collect = [&](Collector& collector) {
         const Aabb<R> window = body.window(collector);
         solids.for_each([&](const auto& reader, Id number) HANTEI_DETAIL_INLINE_LAMBDA {
+            if constexpr (Has::spin && !Bare<decltype(reader)>::has_spin) {
+                if (collector.request.interval && collector.request.interval->is_being_chosen()) return true;
+            }
             reader.require_room_for(box);
             mover::collect(reader, number, body, up, window, collector);
             return true;
         });
     };
     const auto extent_along = [&](const Vec2d& direction) { return body.extent_along(direction); };
-    constexpr Numbers numbers = std::is_integral_v<R>      ? Numbers::whole
-                                : std::is_same_v<R, float> ? Numbers::floats
-                                                           : Numbers::doubles;
-    use(Scene{{static_cast<double>(box.x1), static_cast<double>(box.y1), static_cast<double>(box.x2),
-               static_cast<double>(box.y2)},
-              body.extent(),
-              numbers,
-              !(is_box<Shape> && Has::only_boxes),
-              Has::motion,
-              FunctionRef<void(Collector&)>(&collect),
-              FunctionRef<double(const Vec2d&)>(&extent_along)});
+    use(Scene{double_box(box), body.extent(), numbers_of<R>, !(is_box<Shape> && Has::only_boxes) || Has::spin,
+              Has::motion || Has::spin, FunctionRef<void(Collector&)>(&collect),
+              FunctionRef<double(const Vec2d&)>(&extent_along), Has::spin});
 }
 
 }  // namespace detail::mover
@@ -179,7 +196,7 @@ HANTEI_DETAIL_INLINE void with_scene(const Shape& shape, const Vec2d* up, const 
 /// ledges that can be jumped through. With `which`, a filter, only those objects are one-way, and the others
 /// are solid. A move without an `up` raises `Error`, unless the set has a `facing`.
 ///
-/// This and the next take any set, and give a `View`. `move_and_slide`, `fits` and `query_touching` take
+/// This and the next take any set, and give a `View`. Both movers, `fits` and `query_touching` take
 /// both, but only a move calls `on_touch`.
 template <class Set, class Which = detail::Absent>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto one_way(Set&& set, Which which = {}) {
@@ -192,7 +209,8 @@ template <class Set, class Which = detail::Absent>
 ///
 /// The calls come once the move is decided: once for each object and normal, in the order in which the
 /// surfaces were met, and then by set and index. A callback may flag or dig out objects, but not erase them.
-/// Of a move along more than 32 surfaces, the first 16 and the last 16 are reported.
+/// Of a move along more than 32 surfaces, the first 16 and the last 16 are reported. A turning object is
+/// reported once. `move_and_bounce` reports each of its bounces instead.
 template <class Set, class Callback>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto on_touch(Set&& set, Callback callback) {
     return detail::changed<detail::Aspect::on_touch>(std::forward<Set>(set), std::move(callback));

@@ -1,4 +1,4 @@
-// Ledges that are low enough to walk up or down.
+// Ledges that are low enough to walk up or down, and corners that are near enough to slip round.
 //
 // A flat foot is lifted onto one: up, across and down again. A round or bevelled foot at a walking pace is on
 // the ledge's corner for several frames, with a normal that is too steep for a floor. The mover keeps no
@@ -15,6 +15,10 @@ namespace hantei::detail::mover {
 
 class Steps : Caster {
 public:
+    // A motion or a side that leans from a heading by at most this slope runs along it, as a stick is never
+    // straight.
+    static constexpr double most_drift = 0.25;
+
     HANTEI_DETAIL_INLINE Steps(const Caster& caster, double step_height, double snap)
         : Caster(caster), step_height_(step_height), snap_(snap) {
         HANTEI_DETAIL_ASSERT(step_height >= 0 && snap >= 0);
@@ -47,6 +51,28 @@ public:
         const Vec2d end = slopes_.height(landed - place.at) > tolerance_.touch ? landed : above;
         if (around_.overlaps({end, place.time}, tolerance_.touch)) return std::nullopt;
         return Stop{end, top->surface};
+    }
+
+    // Where a shift of at most `most` along `side` lets the shape go on along `heading`, past the corner of a
+    // wall that it touches. The two are square to each other.
+    HANTEI_DETAIL_NOINLINE std::optional<Vec2d> way_round(const Place& place, const Vec2d& normal,
+                                                          const Vec2d& heading, const Vec2d& side,
+                                                          double most) const {
+        // It leans back, so that the nearer end of a side that runs along the heading is the corner.
+        const Vec2d outward = side - heading * most_drift;
+        Stop ahead{place.at, Surface()};
+        for (int sides = 0; sides < most_sides; ++sides) {
+            const Vec2d corner =
+                end_of_wall({ahead.at, place.time}, sides == 0 ? normal : ahead.surface.normal, outward);
+            const double shift = dot(side, corner - place.at);
+            if (shift <= tolerance_.noise || shift > most + tolerance_.touch) break;
+            const Vec2d aside = probe(place, side, shift).at;
+            if (dot(side, corner - aside) > tolerance_.touch) break;
+            ahead = probe({aside, place.time}, heading,
+                          positive_part(dot(heading, corner - aside)) + tolerance_.past_corner());
+            if (!ahead.surface) return aside;
+        }
+        return std::nullopt;
     }
 
 private:
@@ -137,15 +163,19 @@ private:
 
     // Where the wall that touches the shape with this normal becomes flat enough to stand on.
     Vec2d edge_of(const Place& place, const Vec2d& normal) const {
-        const Vec2d steepest = slopes_.steepest_toward(normal);
+        return end_of_wall(place, normal, slopes_.steepest_toward(normal));
+    }
+
+    // The place that is farthest along a direction, on the walls that touch the shape with this normal.
+    Vec2d end_of_wall(const Place& place, const Vec2d& normal, const Vec2d& direction) const {
         std::optional<Vec2d> best;
         around_.for_each(point_box(place.at), [&](const Obstacle& obstacle) {
             const Vec2d point = place.seen_from(obstacle);
             if (obstacle.is_one_way || obstacle.nearest(point).gap > tolerance_.touch ||
                 obstacle.gap_along(normal, point) < -tolerance_.touch)
                 return;
-            const Vec2d way = obstacle.support(steepest) + steepest * obstacle.radius - point;
-            const double gain = best ? dot(steepest, way) - dot(steepest, *best) : 1;
+            const Vec2d way = obstacle.support(direction) + direction * obstacle.radius - point;
+            const double gain = best ? dot(direction, way) - dot(direction, *best) : 1;
             if (gain > 0 || (gain == 0 && slopes_.height(way) < slopes_.height(*best))) best = way;
         });
         return place.at + best.value_or(Vec2d{});

@@ -17,8 +17,13 @@ public:
 
     void clear() { count_ = 0; }
 
-    // The `object` has given the normal. Others that the leg touches are found later.
-    void add(const Place& from, const Place& to, const Vec2d& normal, const ObjectKey& object) {
+    // The owner's object has given the normal. Others that the leg touches are found later.
+    void add(const Place& from, const Place& to, const Vec2d& normal, const Owner& owner) {
+        const ObjectKey& object = owner.object;
+        // A turning object has another normal in each interval, and keeps its first.
+        for (std::size_t k = 0; owner.angle != 0 && k < count_; ++k) {
+            if (legs_[k].object == object) return;
+        }
         if (count_ > 0 && legs_[count_ - 1].normal == normal && legs_[count_ - 1].to.at == from.at) {
             legs_[count_ - 1].to = to;
             return;

@@ -67,6 +67,22 @@ struct ConvexShape {  // X11 defines the shorter name as a macro.
     }
 };
 
+// Where a copy of a hull must fit on the stack, larger polygons are cut into parts of this many corners.
+inline constexpr std::size_t most_part_corners = 8;
+
+// Calls `visit(part)` for a convex shape or, if it has too many corners, for a fan of smaller ones.
+template <class T, class Visit>
+void for_each_small_part(const ConvexShape<T>& whole, Visit visit) {
+    if (whole.hull.sides <= most_part_corners) return visit(whole);
+    HANTEI_DETAIL_ASSERT(whole.radius == 0);
+    for (std::size_t first = 1; first + 1 < whole.hull.sides; first += most_part_corners - 2) {
+        std::array<Vec2<T>, most_part_corners> points{whole.hull.corners[0]};
+        const std::size_t count = smaller(most_part_corners, whole.hull.sides - first + 1);
+        for (std::size_t k = 1; k < count; ++k) points[k] = whole.hull.corners[first + k - 1];
+        visit(ConvexShape<T>{convex_hull(points, count).view(), 0, box_around(points, count)});
+    }
+}
+
 // What the tests are given in place of a convex shape. All the functions below take these forms.
 template <class S>
 HANTEI_DETAIL_RELEASE_INLINE decltype(auto) convex_form(const S& shape) {
@@ -123,6 +139,12 @@ HANTEI_DETAIL_RELEASE_INLINE Aabb<T> finite_box(const Vec2<T>& point) {
 template <class T>
 HANTEI_DETAIL_RELEASE_INLINE Aabb<T> finite_box(const Aabb<T>& box) {
     return {limited(box.x1), limited(box.y1), limited(box.x2), limited(box.y2)};
+}
+
+// Whether a box is valid and in range.
+template <class T>
+HANTEI_DETAIL_RELEASE_INLINE bool is_finite_box(const Aabb<T>& box) {
+    return is_valid_box(box) && in_range(Vec2<T>{box.x1, box.y1}) && in_range(Vec2<T>{box.x2, box.y2});
 }
 
 // The hull of each valid shape, without its radius.

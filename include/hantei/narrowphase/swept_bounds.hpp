@@ -51,6 +51,23 @@ HANTEI_DETAIL_RELEASE_INLINE Aabb<T> swept_bounds(const S& shape, const Vec2<Rea
     return invalid_box<T>();
 }
 
+// A raw coordinate plus a step. An integer is rounded toward `outward`, or for 0 to the nearest.
+template <class T>
+HANTEI_DETAIL_RELEASE_INLINE T moved_bound(T bound, double step, [[maybe_unused]] double outward) {
+    if constexpr (std::is_integral_v<T>) {
+        return stepped(bound, step + outward / 2);
+    } else {
+        return nearest_coordinate<T>(static_cast<double>(bound) + step);
+    }
+}
+
+// A raw box with each side moved by its own step.
+template <class T>
+HANTEI_DETAIL_RELEASE_INLINE Aabb<T> moved_sides(const Aabb<T>& box, const Aabb<double>& steps) {
+    return {moved_bound(box.x1, steps.x1, -1), moved_bound(box.y1, steps.y1, -1),
+            moved_bound(box.x2, steps.x2, 1), moved_bound(box.y2, steps.y2, 1)};
+}
+
 // The bounds of a moving shape, as a search has to take them. Under the open rule a whole point stops up to a
 // unit short of a line. The skin of a floating one is within the margin of `swept_box`.
 template <class T>

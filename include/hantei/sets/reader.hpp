@@ -36,7 +36,7 @@ using SearchOf = SetSearch<Reader::structure, Reader, Bounds>;
 struct ReaderDefaults {
     static constexpr Structure structure = Structure::none;
     static constexpr bool has_flag = false, has_layers = false, has_motion = false, has_id = false;
-    static constexpr bool has_one_way = false, has_facing = false, has_on_touch = false;
+    static constexpr bool has_spin = false, has_one_way = false, has_facing = false, has_on_touch = false;
     static constexpr bool may_lose_elements = false;
     static constexpr std::size_t handle_bytes = 0;  // What `capture` needs for each object.
 
@@ -149,6 +149,7 @@ public:
                           has_layers =
                               compiles<TraitsLayer, Bare<Object>> || compiles<TraitsMask, Bare<Object>>,
                           has_motion = compiles<TraitsMotion, Bare<Object>>,
+                          has_spin = compiles<TraitsSpin, Bare<Object>>,
                           has_id = compiles<TraitsId, Bare<Object>>;
     static constexpr bool may_lose_elements = detail::may_lose_elements<Range>();
     static constexpr bool must_not_shrink = knows_size<Range> && !may_lose_elements;
@@ -315,6 +316,7 @@ public:
     }
 
     HANTEI_DETAIL_INLINE static auto motion(Element& element) { return Own::motion(object_of(element)); }
+    HANTEI_DETAIL_INLINE static auto spin(Element& element) { return Own::spin(object_of(element)); }
     HANTEI_DETAIL_INLINE static auto id(Element& element) { return Own::id(object_of(element)); }
 
 private:

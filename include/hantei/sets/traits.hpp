@@ -21,6 +21,8 @@ using TraitsMask = decltype(Traits<T>::mask(const_ref<T>()));
 template <class T>
 using TraitsMotion = decltype(Traits<T>::motion(const_ref<T>()));
 template <class T>
+using TraitsSpin = decltype(Traits<T>::spin(const_ref<T>()));
+template <class T>
 using TraitsId = decltype(Traits<T>::id(const_ref<T>()));
 
 template <class Object>

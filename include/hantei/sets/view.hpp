@@ -15,7 +15,20 @@ class View;
 
 namespace detail {
 
-enum class Aspect { none, hitbox, deleted, position, layers, motion, id, filter, one_way, facing, on_touch };
+enum class Aspect {
+    none,
+    hitbox,
+    deleted,
+    position,
+    layers,
+    motion,
+    spin,
+    id,
+    filter,
+    one_way,
+    facing,
+    on_touch
+};
 
 // What a wrapper was given, and for what.
 template <Aspect Changed, class Given>
@@ -158,6 +171,18 @@ struct Decorated<Aspect::motion, Given, Inner, false> : Inner {
 
     HANTEI_DETAIL_INLINE auto motion(typename Inner::Element& element) const {
         return value_for(*step, element);
+    }
+};
+
+template <class Given, class Inner, bool IsGrid>
+struct Decorated<Aspect::spin, Given, Inner, IsGrid> : Inner {
+    static_assert(!IsGrid,
+                  "hantei: a tile map cannot turn; give spin() to a set of shapes, such as an Outline");
+    static constexpr bool has_spin = true;
+    const Given* turn;
+
+    HANTEI_DETAIL_INLINE auto spin(typename Inner::Element& element) const {
+        return value_for(*turn, element);
     }
 };
 
@@ -331,6 +356,14 @@ public:
         return with<Aspect::motion>(std::move(displacement));
     }
 
+    /// The same set with each object's turn in this frame, for swept checks and the movers: a projection that
+    /// gives a `Spin`, or one for the whole set. An object stands where it is before that turn, and its pivot
+    /// is in the world, also after `at`. A tile map cannot turn.
+    template <class Turn>
+    [[nodiscard]] auto spin(Turn turn) const {
+        return with<Aspect::spin>(std::move(turn));
+    }
+
     /// The same set with each object's lasting identity, for a `Tracker`.
     template <class Id>
     [[nodiscard]] auto id(Id identity) const {
@@ -357,7 +390,7 @@ private:
 
 /// What `view`, `filtered`, `one_way` and `on_touch` return; hold it as `auto`. It is a set itself, so
 /// wrappers nest. It refers to a set that has a name, keeps a temporary or another view by value, and is
-/// cheap to copy. Its members are `at`, `layers`, `motion`, `id` and `facing`.
+/// cheap to copy. Its members are `at`, `layers`, `motion`, `spin`, `id` and `facing`.
 ///
 /// A projection is anything that `std::invoke` can call with the object (pointers already dereferenced): a
 /// pointer to a member, a function or a lambda. It must be pure, since it is called any number of times.

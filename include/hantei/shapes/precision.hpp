@@ -203,6 +203,17 @@ inline constexpr Real<T> search_margin = 2 * bounds_margin<T>;
 inline constexpr float time_margin = 0x1p-18F;
 static_assert(time_margin == motion_roundings * epsilon<float>);
 
+// Turning
+
+// A turning sweep closes in on a touch step by step, and stops at this gap. It is a share of the pair's size,
+// or of the turn's radius if that is less, and well above the errors of the steps.
+inline double turning_clearance(double size, double radius, double travel) {
+    return times(smaller(size, radius), 0x1p-14) + times(radius + travel, 64 * general_error);
+}
+
+// The bounds of a turn are widened by this share of its radius, which covers that gap.
+inline constexpr double turning_margin = 0x1p-13;
+
 // The mover
 //
 // A game adds the motion to a position and makes a hitbox of that, and both steps round. A floating shape
@@ -216,6 +227,11 @@ using Vec2d = Vec2<double>;
 
 // The numbers that the game keeps its coordinates in.
 enum class Numbers { whole, floats, doubles };
+
+template <class R>
+inline constexpr Numbers numbers_of = std::is_integral_v<R>      ? Numbers::whole
+                                      : std::is_same_v<R, float> ? Numbers::floats
+                                                                 : Numbers::doubles;
 
 // The mover's own arithmetic errs by less than this share of the lengths in a move, and tilts a motion that
 // it has projected onto a face by less than this sine.
@@ -240,6 +256,10 @@ inline constexpr double least_whole_overlap = 0x1p-24;
 
 // A share of a whole unit that is far above the mover's own errors, and too small to matter to a game.
 inline constexpr double negligible_unit = 0x1p-10;
+
+// A turning solid's whole corners are rounded before and after a frame, and so is a shape's motion. Together
+// that changes a gap by less than this many units.
+inline constexpr double whole_reshaping = 2.25;
 
 // A CPU in flush-to-zero mode takes a denormal float for zero. For lockstep, so does the mover on any CPU.
 HANTEI_DETAIL_INLINE double flushed(double value) {

@@ -1,0 +1,172 @@
+// The course of a ball: straight on until a surface blocks it, and then off that surface, through one frame.
+//
+// Reflecting is not enough for a ball to come to rest. A game adds a whole frame's gravity before the move,
+// so a bounce in the first half of a frame sends back speed that the ball has not yet fallen for. That can
+// make up for the restitution's loss for ever. After a slow bounce of that kind the ball is therefore held on
+// the surface, and leaves with its rebound only in the next frame. Every slow bounce then loses energy, until
+// the ball starts a frame on the surface and is pressed into it. That is rest, and no bounce.
+//
+// Where bouncing gets nowhere, in a corner that holds the ball or in a pinch, the slider ends the frame.
+#pragma once
+
+#include <cmath>
+#include <utility>
+
+#include "slider.hpp"
+
+namespace hantei::detail::mover {
+
+class Bouncer : Caster {
+public:
+    Bouncer(const Caster& caster, const MoveRequest& request, Flight& flight, const Place& start)
+        : Caster(caster), request_(request), flight_(flight), start_time_(start.time), place_(start) {}
+
+    // Returns whether the ball has ended outside every solid.
+    bool run(bool starts_outside) {
+        if (!starts_outside) {
+            const auto free_place = PushOut(*this, place_, PushOut::safe).find(no_limit<double>);
+            if (!free_place) return false;
+            place_.at = *free_place;
+        }
+        // A ball that arrives just at the end bounces there, or the next frame would take it to be resting.
+        while (!around_.is_out_of_time() && in_range(flight_.course)) {
+            if (const Surface surface = blocker({place_, flight_.course, 1})) {
+                if (!meet(surface)) break;
+            } else if (place_.time < around_.until()) {
+                advance();
+            } else {
+                return true;
+            }
+        }
+        return slide_on();
+    }
+
+    SlideEnd end() const { return {place_.at, {}}; }
+
+private:
+    // A bounce after this time loses energy by itself. It is just under half of the frame.
+    static constexpr double latest_hold = 0.5 - 0x1p-10;
+
+    struct Contact {
+        Vec2d normal{}, motion{};
+        double time = -1;
+        bool is_followed = false;  // Whether the ball went on along the surface.
+        bool is_rest = false;
+    };
+
+    void advance() {
+        const double left = around_.until() - place_.time;
+        const Step step{place_, flight_.course * left, left};
+        const double share = free_share(step);
+        place_.at += step.motion * share;
+        place_.time =
+            share == 1 ? around_.until() : smaller(place_.time + times(left, share), around_.until());
+    }
+
+    // A ball that starts no farther from a surface is on it. A point may keep more distance than it needs
+    // now, since its padding differs from move to move, and a whole one is never on a face.
+    double resting_gap() const {
+        const double usual = larger(tolerance_.hover, tolerance_.twice_touch());
+        return scene().size() > 0
+                   ? usual
+                   : usual + tolerance_.least_thickness + times(flight_.rest_speed, negligible_unit);
+    }
+
+    // Turns the ball away from a surface that blocks it. Returns false if that cannot free it.
+    bool meet(const Surface& surface) {
+        const Vec2d& normal = surface.normal;
+        const double closing = dot(surface.motion - flight_.course, normal);
+        const bool is_elastic = flight_.restitution >= 1, is_at_once = place_.time == last_.time;
+        const bool is_slow = !is_elastic && closing <= larger(flight_.rest_speed, tolerance_.touch);
+        const bool rests = is_slow && times(closing, place_.time - start_time_) <= resting_gap();
+        const bool is_held = rests || (is_slow && (is_at_once || place_.time < latest_hold));
+        // With no room between two opposite faces, the ball would bounce without end.
+        const bool is_in_corridor = is_at_once && taxicab_length(normal + last_.normal) < distinct_face_sine;
+        if (!rests && !flight_.add_bounce(surface.object, normal)) return false;
+        flight_.fastest_surface = larger(flight_.fastest_surface, to_polar(surface.motion).length);
+
+        // What an earlier surface has borne falls on this one for the rest of the frame. Otherwise a ball
+        // would rock in a valley for ever.
+        const Vec2d weight = is_held ? borne_ * (1 - place_.time) : Vec2d{};
+        const Vec2d pull = weight - normal * dot(weight, normal);
+        const double restitution = is_held || is_in_corridor ? 0 : flight_.restitution;
+        const Vec2d course = rebound(flight_.course, surface, restitution, rests) + pull;
+        const bool is_wedged = restitution == 0 && last_.is_followed && (is_at_once || weight != Vec2d{}) &&
+                               goes_toward(course - last_.motion, -last_.normal);
+        const bool is_still = surface.motion == Vec2d{} && last_.motion == Vec2d{};
+        flight_.velocity = rebound(flight_.velocity, surface, rests ? 0 : flight_.restitution, rests);
+        borne_ = is_held ? normal * (dot(borne_, normal) - (rests ? closing : 0)) : Vec2d{};
+        last_ = {normal, surface.motion, place_.time, restitution == 0, rests};
+        if (!is_wedged) {
+            flight_.course = course;
+            flight_.velocity += pull;
+        } else if (is_elastic && is_still) {
+            // That is what the countless bounces in so sharp a wedge come to.
+            flight_.course = -course;
+            flight_.velocity = -flight_.velocity;
+        } else {
+            flight_.course += weight;
+            return false;
+        }
+        return true;
+    }
+
+    // At rest, friction takes its share of the pressure and not of the sliding (Coulomb's law), so that a
+    // ball still rolls down a slope.
+    Vec2d rebound(const Vec2d& velocity, const Surface& surface, double restitution, bool rests) const {
+        const Vec2d along = turned_left(surface.normal), relative = velocity - surface.motion;
+        const double closing = -dot(relative, surface.normal);
+        if (closing <= 0) return velocity;
+        double sliding = dot(relative, along);
+        // A turning solid's motion is that at the ball's centre, and friction acts at its rim.
+        if (surface.angle != 0)
+            sliding += times(double{surface.angle}, scene().extent_along(surface.normal) / 2);
+        const double taken =
+            smaller(times(flight_.friction, rests ? closing : std::abs(sliding)), std::abs(sliding));
+        return velocity + surface.normal * times(closing, 1 + restitution) -
+               along * std::copysign(taken, sliding);
+    }
+
+    bool slide_on() {
+        // A pinch would speed the ball up without bound, so it keeps no more than one bounce can give.
+        const double most = to_polar(request_.motion).length + 2 * flight_.fastest_surface;
+        for (Vec2d* velocity : {&flight_.course, &flight_.velocity}) {
+            if (const auto [direction, speed] = to_polar(*velocity); speed > most)
+                *velocity = direction * most;
+        }
+        MoveRequest rest = request_;
+        rest.motion = flight_.course;
+        Contacts ignored;
+        Slider slider(*this, rest, ignored, nullptr, place_);
+        const bool is_free = slider.run(true);
+        place_.at = slider.end().at;
+        if (last_.is_rest) flight_.course = flight_.velocity = slider.end().velocity;
+        return is_free;
+    }
+
+    const MoveRequest& request_;
+    Flight& flight_;
+    double start_time_;
+    Place place_;
+    Contact last_;
+    Vec2d borne_{};  // The velocity that the surface on which the ball rests has taken from it.
+};
+
+// A whole velocity next to this one, and no faster, or still walls would speed a ball up. Of those it is the
+// nearest or, for a ball that is to keep its speed, the fastest.
+inline Vec2d whole_velocity(const Vec2d& velocity, bool keeps_speed) {
+    const double noise = times(taxicab_length(velocity), move_rounding);
+    const Vec2d exact{std::abs(velocity.x), std::abs(velocity.y)}, most = exact + Vec2d{noise, noise};
+    const Vec2d low{std::floor(most.x), std::floor(most.y)};
+    const Vec2d high{std::ceil(exact.x - noise), std::ceil(exact.y - noise)};
+    const auto merit = [&](const Vec2d& v) {
+        return std::pair(keeps_speed ? dot(v, v) : 0, -dot(v - exact, v - exact));
+    };
+    Vec2d best = low;
+    for (const Vec2d& other : {Vec2d{high.x, low.y}, Vec2d{low.x, high.y}}) {
+        if (dot(other, other) <= dot(most, most) && merit(other) > merit(best)) best = other;
+    }
+    return {std::copysign(best.x, velocity.x), std::copysign(best.y, velocity.y)};
+}
+
+}  // namespace hantei::detail::mover

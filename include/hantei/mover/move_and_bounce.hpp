@@ -1,0 +1,195 @@
+// The call that moves a ball, its options and its answer.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "move_and_slide.hpp"
+
+namespace hantei {
+
+/// How `move_and_bounce` treats surfaces. Set members by name: more may follow.
+template <class T>
+struct BounceOptions {
+    /// The share of its speed into a surface that the ball gets back. Above 1, every bounce speeds it up.
+    double restitution = 1;
+
+    /// The share of its sliding along a surface that a bounce takes, up to 1. A ball that rests loses this
+    /// share of its speed into the surface instead, so it rolls down a slope that is steeper than `friction`.
+    double friction = 0;
+
+    /// With a restitution below 1, a ball that meets a surface no faster than this may come to rest on it. It
+    /// does if a frame's gravity is less than `(1 - restitution) * rest_speed`. Without one it is a quarter
+    /// of the ball's width plus height, which is a circle's radius; so give a point one.
+    std::optional<T> rest_speed{};
+};
+
+/// What `move_and_bounce` found.
+template <class T>
+struct Bounced {
+    /// What to add to the ball's position.
+    Vec2<T> motion = detail::from_raw<T>(Vec2<detail::Raw<T>>{});
+
+    /// The motion for the next frame. A whole one is rounded so that its speed does not grow.
+    Vec2<T> velocity = detail::from_raw<T>(Vec2<detail::Raw<T>>{});
+
+    /// How many there were. Resting and rolling are none.
+    std::size_t bounces = 0;
+
+    /// The ball cannot end outside every solid: it is crushed, or it started too far inside. It has not gone
+    /// through a solid that stands still, and its velocity is the motion that was given.
+    bool is_stuck = false;
+
+    /// False for an invalid or infinite shape, a motion that is NaN, infinite or beyond 1e60, or options that
+    /// are NaN or out of their range. Both vectors are then zero, and `is_stuck` is set too.
+    bool is_valid = true;
+
+    /// Objects that were skipped for an invalid hitbox, motion or spin.
+    std::size_t invalid = 0;
+};
+
+namespace detail::mover {
+
+// The commonest flight by far comes near nothing. This proves that by one search along its path, with two
+// quick tests for each object: whether the ball's box meets its box, and whether the capsule that the ball's
+// circumcircle covers overlaps it. Both leave room for the skin.
+template <class Shape, class T = ShapeCoordinate<Shape>, class R = Raw<T>>
+class ClearPath {
+public:
+    HANTEI_DETAIL_INLINE ClearPath(const Aabb<R>& box, const Vec2d& motion) : box_(box), motion_(motion) {
+        const auto size = static_cast<double>(size_of(box));
+        margin_ =
+            MoveTolerance::of(numbers_of<R>, double_box(box), size, taxicab_length(motion)).least_thickness;
+    }
+
+    // Adds the set's invalid objects to `invalid`.
+    template <class Reader>
+    HANTEI_DETAIL_INLINE bool among(const Reader& reader, std::size_t& invalid) const {
+        reader.require_room_for(box_);
+        SearchOf<Reader, SweptBounds> search(reader);
+        const auto is_missed = [&](Position /*j*/, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
+            if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
+            return spin_of(reader, element).angle == 0 &&
+                   misses(reader.hitbox(element),
+                          motion_ - flushed(vec2_cast<double>(motion_of(reader, element))));
+        };
+        // Whole shapes that are within the margin touch.
+        const Aabb<R> padded =
+            std::is_integral_v<R> ? box_ : moved_sides(box_, grown(Aabb<double>{}, margin_));
+        const RayProbe<Aabb<T>> ray{from_raw<T>(padded), vec2_cast<Real<T>>(motion_), Edges::closed};
+        bool is_clear = false;
+        if constexpr (SweptBounds::is_swept<Reader>) {
+            is_clear = search.overlap(OverlapProbe<Aabb<T>>{ray.window(1), Edges::closed}, is_missed);
+        } else {
+            is_clear = search.within(ray, ray.limit(), is_missed);
+        }
+        invalid += search.invalid().count;
+        return is_clear;
+    }
+
+private:
+    template <class Hitbox>
+    HANTEI_DETAIL_RELEASE_INLINE bool misses(const Hitbox& hitbox, const Vec2d& motion) const {
+        const auto window = [&] {
+            return from_raw<T>(moved_sides(box_, grown(box_around(Vec2d{}, motion), margin_)));
+        };
+        return detail::for_each_form(hitbox, window, [&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
+            const Aabb<double> blocked = grown(moves_onto(box_, finite_box(form_bounds(form))), margin_);
+            if (time_to_box(Aabb<double>{}, motion, blocked) > 1) return true;
+            return !(is_boxlike<Shape> && is_box<Bare<decltype(form)>>)&&!forms_overlap(capsule(motion), form,
+                                                                                        Edges::closed);
+        });
+    }
+
+    // Rounding its ends to whole numbers moves them by less than two units.
+    Capsule<R> capsule(const Vec2d& motion) const {
+        const Vec2d half =
+            Vec2d{difference<double>(box_.x2, box_.x1), difference<double>(box_.y2, box_.y1)} / 2;
+        const double radius = (is_disc<Shape> ? half.x : to_polar(half).length) + margin_;
+        const Vec2<R> start = box_.center();
+        return {start,
+                {moved_bound(start.x, motion.x, 0), moved_bound(start.y, motion.y, 0)},
+                nearest_coordinate<R>(radius + (std::is_integral_v<R> ? 2 : 0))};
+    }
+
+    Aabb<R> box_;
+    Vec2d motion_;
+    double margin_;
+};
+
+template <class T>
+HANTEI_DETAIL_RELEASE_INLINE bool are_valid(const BounceOptions<T>& how) {
+    return is_length(how.restitution) && in_range(how.restitution) && is_length(how.friction) &&
+           how.friction <= 1 && (!how.rest_speed || is_length(*how.rest_speed));
+}
+
+template <class Shape, class T, class Set>
+HANTEI_DETAIL_NOINLINE void follow_bounces(const Shape& shape, const Vec2d& motion,
+                                           const BounceOptions<T>& how, Set& set, Bounced<T>& bounced) {
+    using Has = Having<ReadersOf<Set>>;
+    const MoveRequest request{motion, Slopes({}, MoveOptions<T>{}.max_slope), 0, 0, std::nullopt, false};
+    const Solids<Set, Has::on_touch> solids{set};
+    mover::with_scene<Set>(shape, &request.slopes.up(), solids, [&](const Scene& scene) {
+        Flight flight(how.restitution, how.friction,
+                      how.rest_speed ? raw_length(*how.rest_speed) : scene.size() / 4);
+        MoveOutcome outcome;
+        run_bounce(scene, request, flight, outcome);
+        bounced.motion = {from_double<T>(outcome.motion.x), from_double<T>(outcome.motion.y)};
+        if (flight.velocity != motion)
+            bounced.velocity = {from_double<T>(flight.velocity.x), from_double<T>(flight.velocity.y)};
+        bounced.bounces = flight.bounces().size;
+        bounced.is_stuck = outcome.is_stuck;
+        bounced.invalid = outcome.invalid;
+        if constexpr (Has::on_touch) {
+            for (const Flight::Bounce& bounce : flight.bounces())
+                report_touch(solids, bounce.object, vec2_cast<Real<T>>(bounce.normal));
+        }
+    });
+}
+
+template <class Shape, class T, class Set>
+Bounced<T> bounce_shape(const Shape& shape, const Vec2<T>& given, const BounceOptions<T>& how, Set set) {
+    Bounced<T> bounced;
+    const Aabb<Raw<T>> box = raw_value(hantei::bounds(shape));
+    if (HANTEI_DETAIL_UNLIKELY(!(is_finite_box(box) && in_range(given) && are_valid(how)))) {
+        bounced.is_valid = false;
+        bounced.is_stuck = true;
+        return bounced;
+    }
+    if (Having<ReadersOf<Set>>::need_of_up) fail_on_missing_side();
+
+    bounced.motion = bounced.velocity = given;
+    const Vec2d motion = flushed(vec2_cast<double>(given));
+    const ClearPath<Shape> path(box, motion);
+    const bool is_clear =
+        for_each_member(set, [&](const auto& reader, Id /*number*/)
+                                 HANTEI_DETAIL_INLINE_LAMBDA { return path.among(reader, bounced.invalid); });
+    if (!is_clear) follow_bounces(shape, motion, how, set, bounced);
+    return bounced;
+}
+
+}  // namespace detail::mover
+
+/// Moves a shape by `motion` among any number of sets, bouncing off what it meets, and returns a
+/// `Bounced<T>`. The shape does not turn, and may be a point. The sets, the skin and the start inside a solid
+/// are as for `move_and_slide`. It changes nothing and allocates nothing. A `one_way` set needs a `facing`.
+///
+/// It follows the bounces within the frame, off moving and turning surfaces at their speed there. With a
+/// restitution of 1 the ball keeps its speed among solids that stand still. After 512 bounces it slides for
+/// the rest of the frame. `on_touch` is called once for each bounce, in their order, once all is decided.
+///
+/// A bounce that is no faster than `rest_speed` may leave the ball on the surface until the frame ends. One
+/// that starts a frame there and is pressed in no faster rests, and rolls on.
+template <class Shape, class Motion = Vec2<detail::CoordinateIn<Shape>>, class... Sets,
+          detail::RequireXy<Motion> = 0>
+[[nodiscard]] auto move_and_bounce(const Shape& shape, const Motion& motion,
+                                   const BounceOptions<detail::CoordinateIn<Shape>>& how, Sets&&... sets) {
+    if constexpr (detail::mover::require_move<Shape, Motion, detail::mover::AllOf<Sets...>>()) {
+        return detail::mover::bounce_shape(detail::as_shape(shape), detail::as_vec2(motion), how,
+                                           detail::mover::all_of(sets...));
+    } else {
+        return Bounced<detail::CoordinateIn<Shape>>{};
+    }
+}
+
+}  // namespace hantei
