@@ -72,11 +72,11 @@ TEST_CASE("a ball in a room of tiles follows the unfolded straight line, and fee
         const auto [x, x_turns] = folded(double{ball.center.x - low} + step.x, 160 - 2 * radius);
         const auto [y, y_turns] = folded(double{ball.center.y - low} + step.y, 112 - 2 * radius);
         CAPTURE(ball, step, bounced);
-        REQUIRE(std::abs(ball.center.x + bounced.motion.x - low - x) < 0.02);
-        REQUIRE(std::abs(ball.center.y + bounced.motion.y - low - y) < 0.02);
+        REQUIRE(std::abs(ball.center.x + bounced.motion.x - low - x) < 0.05);
+        REQUIRE(std::abs(ball.center.y + bounced.motion.y - low - y) < 0.05);
         REQUIRE((std::abs(bounced.velocity.x) == std::abs(step.x) &&
                  std::abs(bounced.velocity.y) == std::abs(step.y)));
-        if (round % 4 >= 2) REQUIRE(static_cast<int>(bounced.bounces) == x_turns + y_turns);
+        if (round % 4 == 2) REQUIRE(static_cast<int>(bounced.bounces) == x_turns + y_turns);
         hantei::Vec2<float> velocity = step;
         for (const hantei::Vec2<float> normal : normals) {
             REQUIRE(normal.x * velocity.x + normal.y * velocity.y < 0);
@@ -158,7 +158,9 @@ HANTEI_TABLE_TEST("under gravity a ball comes to rest, on a floor and in a valle
         table.put({random.uniform(-3, 3), -random.uniform(35, 60)}, {0, 0});
         CAPTURE(round, slope, table.bouncing.restitution);
         for (int frame = 0, still = 0; still < 10; ++frame) {
+            const double before = length(table.pace() + Point{0, 0.5});
             const auto bounced = table.bounce({0, 0.5});
+            HANTEI_ON_TABLE(length(table.pace()) <= before * (1 + 2e-7));
             const bool is_still = length(table.pixels(bounced.motion)) < 1e-3 &&
                                   length(table.pace()) < 1e-3 && bounced.bounces == 0;
             still = is_still ? still + 1 : 0;

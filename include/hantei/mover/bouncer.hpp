@@ -41,17 +41,18 @@ public:
         return slide_on();
     }
 
-    SlideEnd end() const { return {place_.at, {}}; }
+    SlideEnd end() const { return {place_.at, {}, flight_.fastest_surface > 0}; }
 
 private:
     // A bounce after this time loses energy by itself. It is just under half of the frame.
     static constexpr double latest_hold = 0.5 - 0x1p-10;
 
-    struct Contact {
+    struct Meeting {
+        // After the last two the ball goes on along the surface.
+        enum Kind { free_bounce, held_bounce, rest } kind = free_bounce;
         Vec2d normal{}, motion{};
         double time = -1;
-        bool is_followed = false;  // Whether the ball went on along the surface.
-        bool is_rest = false;
+        double load = 0;  // The speed that it has taken from a slow ball, which may well be gravity's.
     };
 
     void advance() {
@@ -74,46 +75,60 @@ private:
 
     // Turns the ball away from a surface that blocks it. Returns false if that cannot free it.
     bool meet(const Surface& surface) {
-        const Vec2d& normal = surface.normal;
-        const double closing = dot(surface.motion - flight_.course, normal);
-        const bool is_elastic = flight_.restitution >= 1, is_at_once = place_.time == last_.time;
-        const bool is_slow = !is_elastic && closing <= larger(flight_.rest_speed, tolerance_.touch);
-        const bool rests = is_slow && times(closing, place_.time - start_time_) <= resting_gap();
-        const bool is_held = rests || (is_slow && (is_at_once || place_.time < latest_hold));
-        // With no room between two opposite faces, the ball would bounce without end.
-        const bool is_in_corridor = is_at_once && taxicab_length(normal + last_.normal) < distinct_face_sine;
-        if (!rests && !flight_.add_bounce(surface.object, normal)) return false;
+        const Meeting earlier = last_;
+        last_ = meeting_with(surface);
+        const bool rests = last_.kind == Meeting::rest;
+        if (!rests && !flight_.add_bounce(surface.object, surface.normal)) return false;
         flight_.fastest_surface = larger(flight_.fastest_surface, to_polar(surface.motion).length);
+        flight_.velocity = rebound(flight_.velocity, surface, rests ? 0 : flight_.restitution);
+        const bool is_followed = last_.kind != Meeting::free_bounce;
+        const Vec2d course = rebound(flight_.course, surface, is_followed ? 0 : flight_.restitution);
 
-        // What an earlier surface has borne falls on this one for the rest of the frame. Otherwise a ball
+        // What the earlier surface has borne falls on this one for the rest of the frame. Otherwise a ball
         // would rock in a valley for ever.
-        const Vec2d weight = is_held ? borne_ * (1 - place_.time) : Vec2d{};
-        const Vec2d pull = weight - normal * dot(weight, normal);
-        const double restitution = is_held || is_in_corridor ? 0 : flight_.restitution;
-        const Vec2d course = rebound(flight_.course, surface, restitution, rests) + pull;
-        const bool is_wedged = restitution == 0 && last_.is_followed && (is_at_once || weight != Vec2d{}) &&
-                               goes_toward(course - last_.motion, -last_.normal);
-        const bool is_still = surface.motion == Vec2d{} && last_.motion == Vec2d{};
-        flight_.velocity = rebound(flight_.velocity, surface, rests ? 0 : flight_.restitution, rests);
-        borne_ = is_held ? normal * (dot(borne_, normal) - (rests ? closing : 0)) : Vec2d{};
-        last_ = {normal, surface.motion, place_.time, restitution == 0, rests};
-        if (!is_wedged) {
-            flight_.course = course;
+        const Vec2d weight = is_followed ? earlier.normal * times(earlier.load, place_.time - 1) : Vec2d{};
+        const Vec2d pull = weight - surface.normal * dot(weight, surface.normal);
+        const bool is_on_both = is_followed && earlier.kind != Meeting::free_bounce &&
+                                (earlier.time == place_.time || earlier.load > 0);
+        if (!is_on_both || !goes_toward(course + pull - earlier.motion, -earlier.normal)) {
+            flight_.course = course + pull;
             flight_.velocity += pull;
-        } else if (is_elastic && is_still) {
+            return true;
+        }
+        if (flight_.restitution >= 1 && surface.motion == Vec2d{} && earlier.motion == Vec2d{}) {
             // That is what the countless bounces in so sharp a wedge come to.
             flight_.course = -course;
             flight_.velocity = -flight_.velocity;
-        } else {
-            flight_.course += weight;
-            return false;
+            return true;
         }
-        return true;
+        // Its weight undoes its way up this surface, and leaves the rebounds.
+        if (dot(course - surface.motion, earlier.normal) > 0) flight_.velocity -= course - surface.motion;
+        flight_.course += weight;
+        return false;
+    }
+
+    Meeting meeting_with(const Surface& surface) const {
+        const Vec2d& normal = surface.normal;
+        const double closing = dot(surface.motion - flight_.course, normal);
+        const bool is_at_once = place_.time == last_.time;
+        if (flight_.restitution < 1 && closing <= larger(flight_.rest_speed, tolerance_.touch)) {
+            const bool rests = times(closing, place_.time - start_time_) <= resting_gap();
+            const double load = closing + times(last_.load, positive_part(dot(last_.normal, normal)));
+            if (rests || is_at_once || place_.time < latest_hold)
+                return {rests ? Meeting::rest : Meeting::held_bounce, normal, surface.motion, place_.time,
+                        load};
+        }
+        // With no room between two opposite faces, the ball would bounce without end.
+        const bool is_in_corridor = is_at_once && taxicab_length(normal + last_.normal) < distinct_face_sine;
+        const bool is_held = is_in_corridor || flight_.restitution == 0;
+        return {is_held ? Meeting::held_bounce : Meeting::free_bounce, normal, surface.motion, place_.time,
+                0};
     }
 
     // At rest, friction takes its share of the pressure and not of the sliding (Coulomb's law), so that a
     // ball still rolls down a slope.
-    Vec2d rebound(const Vec2d& velocity, const Surface& surface, double restitution, bool rests) const {
+    Vec2d rebound(const Vec2d& velocity, const Surface& surface, double restitution) const {
+        const bool rests = last_.kind == Meeting::rest;
         const Vec2d along = turned_left(surface.normal), relative = velocity - surface.motion;
         const double closing = -dot(relative, surface.normal);
         if (closing <= 0) return velocity;
@@ -140,7 +155,7 @@ private:
         Slider slider(*this, rest, ignored, nullptr, place_);
         const bool is_free = slider.run(true);
         place_.at = slider.end().at;
-        if (last_.is_rest) flight_.course = flight_.velocity = slider.end().velocity;
+        if (last_.kind == Meeting::rest) flight_.course = flight_.velocity = slider.end().velocity;
         return is_free;
     }
 
@@ -148,8 +163,7 @@ private:
     Flight& flight_;
     double start_time_;
     Place place_;
-    Contact last_;
-    Vec2d borne_{};  // The velocity that the surface on which the ball rests has taken from it.
+    Meeting last_;
 };
 
 // A whole velocity next to this one, and no faster, or still walls would speed a ball up. Of those it is the

@@ -118,6 +118,8 @@ public:
         // The skin has to cover the rounding of the motion that is made. Much less may be made than is asked
         // for, as when a game drops something to the floor by a huge one.
         travel_ = smaller(taxicab_length(request_.motion), times(scene_.size(), likely_sizes));
+        // A point has no size to go by, and one that settles at the origin would be left with no tolerance.
+        if (Bounces && scene_.size() == 0) travel_ = taxicab_length(request_.motion);
         // The game rounds a turning solid by a share of its radius.
         if (scene_.has_turning_solids)
             travel_ += start_interval({}, request_.motion, scene_.tolerance(travel_));
@@ -147,8 +149,6 @@ private:
             start_again(scene_.tolerance(travel_));
             is_free = slide(request_, starts_outside && around_.starts_outside(), outcome.contacts);
         }
-        if (scene_.has_turning_solids && scene_.numbers == Numbers::whole && scene_.size() == 0)
-            end_.at = PushOut(caster_, {end_.at, 1}, PushOut::safe).clear_of_turning();
         Fit fit = round(is_free, outcome);
         if (HANTEI_DETAIL_UNLIKELY(fit != Fit::clear) && is_free)
             fit = round(slide_clear_of_gaps(fit, starts_outside, outcome.contacts), outcome);
@@ -172,6 +172,7 @@ private:
             request.max_push_out.reset();
             is_free = run_interval(request, !around_.overlaps(from_, tolerance.touch), contacts);
         }
+        if (HANTEI_DETAIL_UNLIKELY(scene_.size() == 0) && is_free) back_point_away();
         if (Bounces || from_.time > 0) end_.at = without_rounding(end_.at, request.motion);
         HANTEI_DETAIL_ASSERT(taxicab_length(end_.at) < highest<double>);
         return is_free;
@@ -187,10 +188,19 @@ private:
         } else {
             Slider slider(caster_, request, contacts, report_ ? &log_ : nullptr, from_);
             const bool is_free = slider.run(starts_outside);
+            const bool was_pushed = from_.time > 0 && end_.was_pushed;
             end_ = slider.end();
+            end_.was_pushed |= was_pushed;
             request.corner_slip = slider.slip_left();
             return is_free;
         }
+    }
+
+    // Backing away from one side of a wedge at a time, as the rounders do, could take a point through the
+    // other. And a whole point must be so far from a turning solid that the game cannot round that past it.
+    HANTEI_DETAIL_NOINLINE void back_point_away() {
+        const double from_turning = scene_.numbers == Numbers::whole ? whole_reshaping : 0;
+        end_.at = PushOut(caster_, {end_.at, 1}, PushOut::safe).backed_away(0, from_turning);
     }
 
     double start_interval(const Place& from, const Vec2d& velocity, const MoveTolerance& tolerance) {
@@ -254,7 +264,11 @@ private:
         const bool is_stopped =
             (contacts.on_wall || contacts.on_ceiling) && !end_.was_pushed && from_.time == 0;
         const GridRounder rounder(caster_, end_, contacts.floor_normal, is_stopped ? &look_ahead : nullptr);
-        const auto point = is_free ? rounder.find() : std::nullopt;
+        auto point = is_free ? rounder.find() : std::nullopt;
+        // The rounder backs out of a nook toward the start, which is not the way that a pushed shape has
+        // come.
+        if (!point && is_free && end_.was_pushed)
+            point = PushOut(caster_, {end_.at, 1}, PushOut::safe).whole_place_in_nook();
         // One that is stuck stays on the side that it came from.
         outcome.motion = point.value_or(Vec2d{std::trunc(end_.at.x), std::trunc(end_.at.y)});
         HANTEI_DETAIL_ASSERT(outcome.motion == nearest_whole(outcome.motion));

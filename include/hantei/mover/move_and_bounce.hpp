@@ -74,8 +74,7 @@ public:
                           motion_ - flushed(vec2_cast<double>(motion_of(reader, element))));
         };
         // Whole shapes that are within the margin touch.
-        const Aabb<R> padded =
-            std::is_integral_v<R> ? box_ : moved_sides(box_, grown(Aabb<double>{}, margin_));
+        const Aabb<R> padded = std::is_integral_v<R> ? box_ : grown(box_, static_cast<R>(margin_));
         const RayProbe<Aabb<T>> ray{from_raw<T>(padded), vec2_cast<Real<T>>(motion_), Edges::closed};
         bool is_clear = false;
         if constexpr (SweptBounds::is_swept<Reader>) {
@@ -89,15 +88,18 @@ public:
 
 private:
     template <class Hitbox>
-    HANTEI_DETAIL_RELEASE_INLINE bool misses(const Hitbox& hitbox, const Vec2d& motion) const {
+    HANTEI_DETAIL_NOINLINE bool misses(const Hitbox& hitbox, const Vec2d& motion) const {
         const auto window = [&] {
             return from_raw<T>(moved_sides(box_, grown(box_around(Vec2d{}, motion), margin_)));
         };
         return detail::for_each_form(hitbox, window, [&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
             const Aabb<double> blocked = grown(moves_onto(box_, finite_box(form_bounds(form))), margin_);
             if (time_to_box(Aabb<double>{}, motion, blocked) > 1) return true;
-            return !(is_boxlike<Shape> && is_box<Bare<decltype(form)>>)&&!forms_overlap(capsule(motion), form,
-                                                                                        Edges::closed);
+            if constexpr (is_boxlike<Shape> && is_box<Bare<decltype(form)>>) {
+                return false;
+            } else {
+                return !forms_overlap(capsule(motion), form, Edges::closed);
+            }
         });
     }
 

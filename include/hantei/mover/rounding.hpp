@@ -232,7 +232,8 @@ private:
                 if (is_reached(point) && makes_progress(point)) return point;
             }
         }
-        return is_outside({}) ? std::optional(Vec2d{}) : std::nullopt;
+        // A solid that has pushed the shape may have swept over its start.
+        return (end_.was_pushed ? is_reached({}) : is_outside({})) ? std::optional(Vec2d{}) : std::nullopt;
     }
 
     // A steady slide would be rounded the same way in every frame. So it aims at a whole number of its

@@ -49,11 +49,18 @@ public:
         return start_.at + *search.best();
     }
 
-    // Where a whole point is safe from the game's rounding of turning solids, which could put a thin one past
-    // it.
-    Vec2d clear_of_turning() const {
-        const auto [direction, length] = along_bisector(whole_reshaping);
+    // A place that is a margin away from the near solids, and another from those that turn, as far as it is
+    // free.
+    Vec2d backed_away(double margin, double from_turning) const {
+        const auto [direction, length] = along_bisector(margin, from_turning);
         return probe(start_, direction, length).at;
+    }
+
+    // The whole places next to a free one may all lie in the sides of its nook. This one is further out.
+    std::optional<Vec2d> whole_place_in_nook() const {
+        constexpr double over_half_a_diagonal = 0.75;
+        const SlideEnd roomy{backed_away(over_half_a_diagonal, over_half_a_diagonal), {}, true};
+        return GridRounder(*this, roomy, {}, nullptr, start_.time).find();
     }
 
     // The next three are the Space that the depenetration searches.
@@ -85,7 +92,9 @@ public:
     bool accepts(const Vec2d& push) const {
         // A tight nook may have no whole place in it.
         return (!is_safe_ || is_short(push)) &&
-               (!is_whole() || GridRounder(*this, {start_.at + push, {}}, {}, nullptr, start_.time).find());
+               (!is_whole() || GridRounder(*this, {start_.at + push, {}}, {}, nullptr, start_.time).find() ||
+                (scene().has_turning_solids &&
+                 PushOut(*this, {start_.at + push, start_.time}, safe).whole_place_in_nook()));
     }
 
 private:
@@ -96,19 +105,19 @@ private:
         if (scene().size() >= thickness || around_.overlaps(start_, thickness / 2) ||
             around_.is_enclosed(start_))
             return std::nullopt;
-        const auto [direction, length] = along_bisector(0);
+        const auto [direction, length] = along_bisector(0, 0);
         const Vec2d place = start_.at + direction * length;
         return around_.overlaps({place, start_.time}, tolerance_.touch) ? std::nullopt : std::optional(place);
     }
 
-    // The way that leaves all near solids behind, and those that turn by a margin. A corridor has none.
-    Polar<double> along_bisector(double margin) const {
-        const double range = margin + tolerance_.least_thickness;
+    // The way that leaves the near solids behind by those margins. A corridor has none.
+    Polar<double> along_bisector(double margin, double from_turning) const {
+        const double range = larger(margin, from_turning) + tolerance_.least_thickness;
         const auto for_each_side = [&](auto visit) {
             around_.for_each(grown(point_box(start_.at), range), [&](const Obstacle& obstacle) {
                 const Obstacle::Feature side = obstacle.nearest(start_.seen_from(obstacle));
                 if (!obstacle.is_one_way && side.gap < range)
-                    visit(side.normal, (obstacle.angle != 0 ? margin : 0) - side.gap);
+                    visit(side.normal, (obstacle.angle != 0 ? from_turning : margin) - side.gap);
             });
         };
         Vec2d left{}, right{};
