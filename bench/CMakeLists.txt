@@ -10,6 +10,7 @@ endfunction()
 
 hantei_add_benchmark(classic classic.cpp)
 hantei_add_benchmark(cliffs cliffs.cpp)
+hantei_add_benchmark(crowd crowd.cpp)
 hantei_add_benchmark(hidden_costs hidden_costs.cpp)
 hantei_add_benchmark(layouts layouts.cpp)
 hantei_add_benchmark(levels levels.cpp)

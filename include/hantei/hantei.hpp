@@ -5,6 +5,7 @@
 
 HANTEI_DETAIL_BEGIN_HEADER
 
+#include "crowd.hpp"
 #include "hitcheck.hpp"
 #include "index.hpp"
 #include "mover.hpp"

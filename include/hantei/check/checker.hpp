@@ -17,7 +17,7 @@ struct Ignore {
     HANTEI_DETAIL_INLINE void operator()(Args&... /*arguments*/) const {}
 };
 
-enum class Feature { overlaps, contacts, swept };
+enum class Feature { overlaps, contacts, swept, crowd };
 
 // A check that needs geometry. Its own header specialises this, so that the box check need not include it.
 template <Feature Wanted, Pairing Pairs>
@@ -32,7 +32,8 @@ struct Extension {
     static constexpr bool require_callable() {
         static_assert(always_false<Args...>,
                       "hantei: this check needs another header; include <hantei/shapes.hpp> for contacts, "
-                      "<hantei/swept.hpp> for swept checks, or <hantei/hantei.hpp> for all");
+                      "<hantei/swept.hpp> for swept checks, <hantei/crowd.hpp> for move_crowd, or "
+                      "<hantei/hantei.hpp> for all");
         return false;
     }
 };
@@ -146,6 +147,23 @@ public:
     template <class Set>
     [[nodiscard]] Result hitcheck_count_self(Set&& set) {
         return hitcheck_self(set, detail::Ignore{});
+    }
+
+    /// Moves a set of convex actors by their motions, as far as the other actors and the `solids` let them.
+    /// Once all is decided, it calls `callback(actor, Vec2<T> motion)` for each that is not deleted, in
+    /// order, with what to add to its position. The solids are any sets that `move_and_slide` takes, seen
+    /// top-down. Needs `<hantei/crowd.hpp>`.
+    ///
+    /// A motion that nothing obstructs comes back exactly. No actor ends in a solid. Actors that start apart
+    /// end apart, to 2% of their size, unless a solid crushes them together; those that overlap part
+    /// gradually. Actors whose layers do not meet pass through each other, and through solids that have such
+    /// layers.
+    ///
+    /// An actor with an invalid or infinite hitbox or motion gets a motion of zero, and is counted in the
+    /// result as of set 0. The solids count as set 1, and `hits` is the number of callbacks.
+    template <class Actors, class Callback, class... Sets>
+    Result move_crowd(Actors&& actors, Callback&& callback, Sets&&... solids) {
+        return extended<detail::Feature::crowd, detail::Pairing::self>(actors, callback, solids...);
     }
 
 private:

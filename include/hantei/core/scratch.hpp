@@ -21,6 +21,8 @@ enum class Purpose {
     piece_rows,
     work,
     pairs,
+    actors,
+    contacts,
     results,
     more_results
 };
