@@ -13,17 +13,13 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <new>
 #include <utility>
 
 #include "../check/candidates.hpp"
 #include "../narrowphase/sweep.hpp"
 #include "../shapes/place.hpp"
-#include "request.hpp"
-
-#ifndef XP
-#define XP(n, v) v
-#endif
+#include "rounding.hpp"
 
 namespace hantei::detail::mover {
 
@@ -45,7 +41,7 @@ public:
     HANTEI_DETAIL_RELEASE_INLINE bool add(const HalfPlane& plane) {
         HANTEI_DETAIL_ASSERT(plane.distance >= 0 && dot(plane.normal, move_) > plane.distance);
         if (count_ == most_planes) return false;
-        const Vec2d ideal = goal_ - plane.normal * (dot(plane.normal, goal_) - plane.distance);
+        const Vec2d ideal = plane.normal * plane.distance + turned_left(plane.normal) * cross(plane.normal, goal_);
         // It goes there from a point that is allowed, so that rounding can never make the program infeasible.
         const Vec2d allowed = move_ * (plane.distance / dot(plane.normal, move_)), way = ideal - allowed;
         const double least_closing = times(taxicab_length(way), move_rounding);
@@ -92,33 +88,57 @@ HANTEI_DETAIL_RELEASE_INLINE Separation<double> separation_to(const Form& form, 
     }
 }
 
-// In raw units. The solids are one more actor after the last, whose turn is always over.
+// In raw units.
 template <class Shape>
 struct Actor {
+    using R = Raw<ShapeCoordinate<Shape>>;
     enum Turn : std::uint8_t { not_yet, waiting, pushing, over };
 
-    Shape shape;    // Where the solids have forced it to be.
-    Id id;          // Its place in the game's set.
-    Layers layers;
-    Vec2d wanted;   // From there.
-    Vec2d forced{};
+    // The share of its thickness by which an actor pushes, or is pushed, in a frame.
+    static constexpr double push_share = 1.0 / 16;
+
+    // Its tolerance covers a move of this many times its width plus its height. The mover makes longer ones.
+    static constexpr double likely_sizes = 16;
+
+    // `box` is the bounds of the shape, and is in range.
+    HANTEI_DETAIL_RELEASE_INLINE Actor(const Shape& hitbox, const Aabb<R>& box, const Vec2d& motion, const Layers& own_layers, Id position)
+        : wanted(motion), layers(own_layers), shape(hitbox), id(position) {
+        constexpr Numbers numbers = is_whole<R> ? Numbers::whole : std::is_same_v<R, float> ? Numbers::floats : Numbers::doubles;
+        const Vec2d low = vec2_cast<double>(Vec2<R>{box.x1, box.y1}), high = vec2_cast<double>(Vec2<R>{box.x2, box.y2});
+        const double size = taxicab_length(high - low), thickness = smaller(high.x - low.x, high.y - low.y);
+        const double longest = times(size, likely_sizes);
+        const auto tolerance = MoveTolerance::of(numbers, {low.x, low.y, high.x, high.y}, size, smaller(taxicab_length(motion), longest));
+        center = (low + high) / 2;
+        push = larger(times(thickness, push_share), is_whole<R> ? 1.0 : 0.0);
+        range = larger(push, length_of(wanted));
+        error = tolerance.error;
+        needs_mover = thickness < tolerance.least_thickness || range > longest;
+    }
+
+    // A shorter move is mostly rounding.
+    HANTEI_DETAIL_INLINE double least_move() const { return times(error, MoveTolerance::skin_errors); }
+    HANTEI_DETAIL_INLINE double skin() const { return is_whole<R> ? 0 : least_move(); }
+
+    Shape moved_by(const Vec2d& move) const {
+        using T = ShapeCoordinate<Shape>;
+        return translated_shape(shape, Vec2<T>{nearest_coordinate<T>(move.x), nearest_coordinate<T>(move.y)});
+    }
+
     Vec2d step{};   // Its own move, once its turn is over.
     Vec2d claim{};  // The move that it has asked the others to make room for, and has not made.
-    double push = 0;   // The most that it pushes in a frame.
-    double range = 0;  // Its contacts with solids cover moves of this length.
-    double error = 0;  // As in a MoveTolerance.
+    double push;
+    double range;  // No move of its own is longer.
+    double error;  // As in a MoveTolerance.
+    Turn turn = not_yet;
+    bool needs_mover;  // Whether no lines can stand for the solids near it.
+    bool is_overlapping = false, is_yielding = false;
     Id first_contact = 0, first_behind = 0, last_contact = 0;  // Those with actors ahead of it come first.
     Id next_contact = 0, caller = 0;                           // Its frame of the depth-first search.
-    Turn turn = not_yet;
-    bool needs_mover = false;  // Whether it is near solids that its contacts do not stand for.
-    bool is_overlapping = false, is_yielding = false;
-};
-
-// What lies between two actors before their turns. The normal points from the first to the second.
-struct ActorContact {
-    Vec2d normal;
-    double gap;
-    Id first, second;
+    Vec2d wanted, center;
+    Vec2d forced{};  // What the solids make it do. All else starts from there, and `shape` is there already.
+    Layers layers;
+    Shape shape;
+    Id id;  // Its position in the game's set.
 };
 
 template <class Shape>
@@ -128,57 +148,107 @@ class Crowd {
     using Member = Actor<Shape>;
 
 public:
-    // Moves an actor among the solids alone, from where it started.
+    // Moves an actor among the solids alone, from where the game has it.
     using Slide = FunctionRef<MoveOutcome(const Member&, const Vec2d&)>;
 
-    static constexpr double skin_errors = std::is_integral_v<R> ? 0 : MoveTolerance::skin_errors;
+    // There are some actors, and room for one more. That one stands for the solids, and its turn is over.
+    Crowd(Span<Member> actors, Slide slide, Scratch& scratch)
+        : actors_(actors.data), count_(static_cast<Id>(actors.size)), slide_(slide), scratch_(scratch), found_(scratch) {
+        (::new (static_cast<void*>(actors.end())) Member(actors[0]))->turn = Member::over;
+        for (const Purpose purpose : {Purpose::results, Purpose::more_results})
+            scratch.take_array<Contact>(purpose, usual_contacts * count_);
+    }
 
-    // `actors` has one more after its end. `contacts` has those with the solids.
-    Crowd(Span<Member> actors, HitBuffer<ActorContact>& contacts, Slide slide)
-        : actors_(actors.data), count_(static_cast<Id>(actors.size)), found_(contacts), slide_(slide) {}
+    // Adds a convex solid that stands still. A line stands for it only if rounding cannot cross that.
+    template <class Form>
+    HANTEI_DETAIL_RELEASE_INLINE void add_solid(Id i, const Form& form) {
+        Member& actor = actors_[i];
+        const auto [normal, gap] = separation_to(form, actor.shape);
+        const bool may_drift = !is_whole<R> && normal.x != 0 && normal.y != 0;
+        actor.needs_mover |= gap < (may_drift ? times(actor.error, MoveTolerance::most_drift) : 0);
+        keep({-normal, positive_part(gap - actor.skin()), i, count_}, gap - actor.skin() <= longest_move(actor));
+    }
 
-    // Gives each actor its `step`. Those that overlap go first, while all the others can still yield.
-    void run(const Settings& settings, Scratch& scratch, bool has_layers) {
-        for (Id i = 0; i < count_; ++i) {
-            if (actors_[i].forced != Vec2d{}) most_forced_ = larger(most_forced_, length_of(actors_[i].forced));
+    // Gives each actor its moves. Those that overlap go first, while all the others can still yield.
+    void run(const Settings& settings, bool has_layers) {
+        for (Member& actor : Span<Member>{actors_, count_}) {
+            if (HANTEI_DETAIL_UNLIKELY(actor.needs_mover) && actor.turn != Member::over) give_way_to_solids(actor);
         }
-        find_contacts(settings, scratch, has_layers);
-        list_contacts(scratch);
+        find_contacts(settings, has_layers);
+        list_contacts();
         for (Id i = 0; i < count_; ++i) {
             if (actors_[i].is_overlapping) take_turns_from(i);
         }
         for (Id i = 0; i < count_; ++i) take_turns_from(i);
     }
 
-    // A packed crowd has three pairs for each actor. Memory for this many is taken from the start, so that a
-    // crowd does not allocate as it gathers.
-    static constexpr std::size_t usual_contacts = 5;
+    HANTEI_DETAIL_INLINE double longest_move(const Member& actor) const { return range_of(actor) + (is_whole<R> ? whole_rounding : 0); }
 
 private:
+    // A claim is rounded by up to half a unit on each axis, and then a move by up to a whole one.
+    static constexpr double whole_rounding = 2.25;
+
     // An overlap of less than this share of a push is put down to rounding.
     static constexpr double slop = 1.0 / 64;
 
     // Each actor of a heap on one spot is pushed by this many others, so that memory stays linear.
     static constexpr Id most_deep_contacts = 32;
 
-    // Turns by it spread directions evenly, however many there are.
-    static constexpr double golden_angle = 2.399963229728653;
+    // Actors part at this slope to their normal. Straight along it, a line of them from wall to wall would
+    // never buckle.
+    static constexpr double twist = 0.25;
 
     // An actor pushes if it makes less than this share of the move that it yields by, or that it wants.
     static constexpr double least_yield = 0.9, least_progress = 0.25;
 
+    // A packed crowd has three pairs for each actor. Memory for this many is taken from the start, so that a
+    // crowd does not allocate as it gathers.
+    static constexpr std::size_t usual_contacts = 6;
+
+    // What lies between two actors before their turns. The normal points from the first to the second.
+    struct Contact {
+        Vec2d normal;
+        double gap;
+        Id first, second;
+    };
+
     // A contact as it is at an actor's turn.
     struct Limit : HalfPlane {
         const Member* other;
-        bool is_final;  // Whether it holds wherever the other's shape is.
+        bool is_claimed;  // Whether it keeps room free for the other, and so is more than a tangent.
+    };
+
+    // An actor tries to make the sum of these.
+    struct Goal {
+        Vec2d yield, wanted;
     };
 
     HANTEI_DETAIL_INLINE double range_of(const Member& actor) const { return larger(actor.range, most_forced_); }
-    HANTEI_DETAIL_INLINE static double depth_allowed(const Member& p, const Member& q) {
-        return smaller(p.push, q.push);
+    HANTEI_DETAIL_INLINE static bool do_overlap(const Member& p, const Member& q, double gap) {
+        return -gap > times(smaller(p.push, q.push), slop);
     }
-    static Shape shape_now(const Member& actor) {
-        return translated_shape(actor.shape, Vec2<T>{nearest_coordinate<T>(actor.step.x), nearest_coordinate<T>(actor.step.y)});
+    HANTEI_DETAIL_INLINE static bool is_deep(const Member& p, const Member& q, double gap) {
+        return -gap > smaller(p.push, q.push);
+    }
+
+    // Those that a solid has forced an actor into get away faster than that, so that they can catch up.
+    static double push_from_solids(const Member& actor) { return 2 * length_of(actor.forced); }
+
+    HANTEI_DETAIL_NOINLINE void give_way_to_solids(Member& actor) {
+        actor.forced = slide_(actor, {}).motion;
+        actor.shape = actor.moved_by(actor.forced);
+        actor.wanted -= actor.forced;
+        actor.range = larger(actor.range, length_of(actor.wanted));
+        most_forced_ = larger(most_forced_, push_from_solids(actor));
+    }
+
+    // Until the contacts are listed, `last_contact` counts them. A branch here could not be predicted.
+    HANTEI_DETAIL_RELEASE_INLINE void keep(const Contact& contact, bool is_near) {
+        const Id added = is_near;
+        found_.push_back(contact);
+        found_.keep_first(found_.items().size - 1 + added);
+        actors_[contact.first].last_contact += added;
+        actors_[contact.second].last_contact += added;
     }
 
     // A Source of the boxes that the actors cannot leave.
@@ -187,7 +257,7 @@ private:
         const Crowd& crowd = *static_cast<const Crowd*>(self);
         for (std::size_t k = first; k < first + count; ++k) {
             const Member& actor = crowd.actors_[k];
-            const double range = crowd.range_of(actor) + (std::is_integral_v<R> ? 0.5 : 0);
+            const double range = crowd.longest_move(actor);
             put_box(boxes++, grown(raw_value(hantei::bounds(actor.shape)), nearest_coordinate<R>(range)));
             if (layers) layers[k] = actor.layers;
         }
@@ -195,12 +265,12 @@ private:
     }
 
     // The pairs come in loop order, so nothing that follows depends on the machine.
-    void find_contacts(const Settings& settings, Scratch& scratch, bool has_layers) {
+    void find_contacts(const Settings& settings, bool has_layers) {
         const auto receive = [this](const Batch& batch) {
             for (std::size_t k = 0; k < batch.pairs.count; ++k) add_contact(batch.pairs.i[k], batch.pairs.j[k]);
             return BatchResult{};
         };
-        const auto take = [&](Purpose purpose, Bytes bytes) { return scratch.take(purpose, bytes); };
+        const auto take = [&](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
         const Source<R> boxes{count_, has_layers, 0, this, &read_boxes};
         Problem problem{Pairing::self, Edges::closed, true, has_layers ? &join_by_layers : nullptr};
         Result result;
@@ -210,23 +280,17 @@ private:
 
     HANTEI_DETAIL_RELEASE_INLINE void add_contact(Id i, Id j) {
         Member &p = actors_[i], &q = actors_[j];
-        Separation<double> between = separation_to(p.shape, q.shape);
-        if (HANTEI_DETAIL_UNLIKELY(-between.width > times(depth_allowed(p, q), slop))) {
+        const Separation<double> between = separation_to(p.shape, q.shape);
+        if (HANTEI_DETAIL_UNLIKELY(do_overlap(p, q, between.width))) {
             p.is_overlapping = q.is_overlapping = true;
-            if (-between.width > depth_allowed(p, q) && smaller(p.last_contact, q.last_contact) >= most_deep_contacts)
+            if (is_deep(p, q, between.width) && smaller(p.last_contact, q.last_contact) >= most_deep_contacts)
                 return;
-            if (are_alike(hantei::bounds(p.shape), hantei::bounds(q.shape)) && -between.width > depth_allowed(p, q))
-                between.normal = unit_vector(times<double>(i + j, golden_angle));
         }
-        const Id is_near = between.width <= range_of(p) + range_of(q) + (std::is_integral_v<R> ? 2 : 0);
-        found_.push_back({between.normal, between.width, i, j});
-        found_.keep_first(found_.items().size - 1 + is_near);
-        p.last_contact += is_near;
-        q.last_contact += is_near;
+        keep({between.normal, between.width, i, j}, between.width <= longest_move(p) + longest_move(q));
     }
 
     // A counting sort by actor, which fills each one's stretch from both ends.
-    void list_contacts(Scratch& scratch) {
+    void list_contacts() {
         const std::size_t room = 2 * larger(found_.items().size, usual_contacts * count_);
         Id total = 0, most = 0;
         for (Member& actor : Span<Member>{actors_, count_}) {
@@ -234,22 +298,23 @@ private:
             actor.first_contact = actor.first_behind = total;
             actor.next_contact = actor.last_contact = total += actor.last_contact;
         }
-        Arena arena = scratch.take(Purpose::contacts, bytes_for<ActorContact>(room) + bytes_for<Limit>(larger(most, count_)));
-        contacts_ = arena.take<ActorContact>(total);
+        Arena arena = scratch_.take(Purpose::contacts, bytes_for<Contact>(room) + bytes_for<Limit>(larger(most, count_)));
+        contacts_ = arena.take<Contact>(total);
         limits_.data = arena.take<Limit>(most);
-        const auto put = [this](const ActorContact& contact, Id is_ahead) {
+        const auto put = [this](const Contact& contact, Id is_ahead) {
             Member& actor = actors_[contact.first];
             actor.next_contact -= 1 - is_ahead;
-            contacts_[is_ahead ? actor.first_behind : actor.next_contact] = contact;
+            contacts_[actor.next_contact - (actor.next_contact - actor.first_behind) * is_ahead] = contact;
             actor.first_behind += is_ahead;
         };
-        for (const ActorContact& contact : found_.items()) {
+        for (const Contact& contact : found_.items()) {
             if (contact.second == count_) {
                 put(contact, false);
                 continue;
             }
             // Of two that chase one point, this finds the nearer.
-            const double lead = dot(contact.normal, actors_[contact.first].wanted + actors_[contact.second].wanted);
+            const Member &p = actors_[contact.first], &q = actors_[contact.second];
+            const double lead = dot(q.center - p.center, p.wanted + q.wanted);
             put(contact, lead > 0);
             put({-contact.normal, contact.gap, contact.second, contact.first}, lead < 0);
         }
@@ -282,7 +347,7 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE Id next_to_wait_for(Member& actor) const {
         const bool pushes = actor.turn == Member::pushing;
         while (actor.next_contact < (pushes ? actor.last_contact : actor.first_behind)) {
-            const ActorContact& contact = contacts_[actor.next_contact++];
+            const Contact& contact = contacts_[actor.next_contact++];
             if (actors_[contact.second].turn == Member::not_yet &&
                 (!pushes || dot(contact.normal, actor.claim) > positive_part(contact.gap)))
                 return contact.second;
@@ -290,154 +355,172 @@ private:
         return count_;
     }
 
-    // An actor that starts `pushing` has a second turn once those in its way have had theirs.
+    // An actor that starts `pushing` has a second turn, once those in its way have had theirs.
     HANTEI_DETAIL_RELEASE_INLINE void take_turn(Member& actor) {
         const bool has_pushed = std::exchange(actor.turn, Member::over) == Member::pushing;
-        const Vec2d yield = find_limits(actor);
-        const bool yields = taxicab_length(yield) > actor.error;
-        const Vec2d aim = yields ? yield : actor.wanted;
-        Vec2d goal = aim;
-        if (HANTEI_DETAIL_UNLIKELY(yields) && !has_pushed) {
-            const auto [direction, length] = to_polar(yield);
-            const Vec2d along = actor.wanted + direction * positive_part(-dot(actor.wanted, direction));
-            goal += at_most(along, positive_part(range_of(actor) - length));
-        }
-        const Vec2d move = nearest_free(actor, goal);
+        const auto [yield, wanted] = find_limits(actor);
+        const bool yields = yield != Vec2d{};
+        const Vec2d goal = has_pushed && actor.is_yielding ? actor.claim : yield + wanted;
+        const Vec2d move = nearest_free(actor, goal), aim = yields ? yield : wanted;
         if (has_pushed) {
             actor.claim -= at_most(move, length_of(actor.claim));
-        } else if ((yields || actor.first_behind == actor.first_contact) &&
-                   dot(move, aim) < times(dot(aim, aim), yields ? XP(1, least_yield) : XP(2, least_progress))) {
-            if (start_pushing(actor, aim, yields)) return;
+        } else if (yields || actor.first_behind == actor.first_contact) {
+            const double least = times(dot(aim, aim), yields ? least_yield : least_progress);
+            if (dot(move, aim) < least && start_pushing(actor, aim, yields)) return;
         }
         actor.step = move;
     }
 
-    // Claims the move that it could make if those whose turn is still to come were gone. A leader pushes only
-    // those who go its way: at the heart of a jam, it would shove them to and fro for ever.
+    // Claims the move that it could make if those whose turn is still to come were gone. Returns whether it did.
     HANTEI_DETAIL_NOINLINE bool start_pushing(Member& actor, const Vec2d& aim, bool yields) {
+        bool is_opposed = false;
         limits_ = keep_if(limits_, [&](const Limit& limit) {
-            return limit.other->turn >= Member::pushing || (!yields && dot(limit.other->wanted, aim) <= 0);
+            if (limit.other->turn >= Member::pushing) return true;
+            is_opposed |= dot(limit.normal, aim) > limit.distance && dot(limit.other->wanted, aim) <= 0;
+            return false;
         });
-        actor.claim = nearest_free(actor, aim);
-        if (!yields && actor.claim == Vec2d{}) return false;
-        if (!yields) actor.claim = to_polar(actor.claim).direction * smaller(actor.push, length_of(aim));
+        Vec2d move = nearest_free(actor, aim);
+        // One that is pushed against something steps aside, and rather back than forth.
+        if (const Vec2d side = turned_left(aim); yields && move == Vec2d{})
+            move = nearest_free(actor, dot(side, actor.wanted) > 0 ? -side : side);
+        // At the heart of a jam in the open, a leader would shove those who face it to and fro for ever.
+        if (!yields && (move == Vec2d{} || (move == aim && is_opposed))) return false;
+
+        // It claims a full push, since a wedge needs a long move sideways to let a short one through.
+        const double length = yields ? length_of(aim) : smaller(length_of(aim), actor.push);
+        if (move != Vec2d{}) actor.claim = to_polar(move).direction * length;
+        if (is_whole<R>) actor.claim = nearest_whole(actor.claim);
         actor.is_yielding = yields;
         actor.turn = Member::pushing;
         actor.next_contact = actor.first_contact;
         return true;
     }
 
-    // Fills `limits_`, and returns the move by which the actor has to yield.
-    HANTEI_DETAIL_RELEASE_INLINE Vec2d find_limits(const Member& actor) {
-        Vec2d for_claims{}, for_overlaps{};
+    // Fills `limits_` from the contacts, and from what the other actors have done and claimed.
+    HANTEI_DETAIL_RELEASE_INLINE Goal find_limits(const Member& actor) {
+        Vec2d wanted = actor.wanted, for_claim{}, for_overlaps{};
         double most_needed = 0, overlaps = 0, most_push = actor.push;
         Limit* next = limits_.data;
-        for (Id k = actor.first_contact; k < actor.last_contact; ++k) {
-            const Member& other = actors_[contacts_[k].second];
-            Separation<double> between{contacts_[k].normal, contacts_[k].gap + dot(contacts_[k].normal, other.step)};
-            if (HANTEI_DETAIL_UNLIKELY(-between.width > times(depth_allowed(actor, other), slop))) {
-                // The other may only have passed by, across the line between them.
-                if (other.step != Vec2d{}) between = separation_to(actor.shape, shape_now(other));
-                if (-between.width > times(depth_allowed(actor, other), slop)) {
-                    for_overlaps += between.normal * between.width;
-                    most_push = larger(most_push, length_of(other.forced));
-                    ++overlaps;
-                    // In a heap, such limits would lock each other.
-                    if (-between.width > depth_allowed(actor, other)) continue;
-                }
+        for (const Contact& contact : Span<Contact>{contacts_ + actor.first_contact, actor.last_contact - actor.first_contact}) {
+            if (HANTEI_DETAIL_UNLIKELY(actor.needs_mover) && contact.second == count_) continue;
+            const Member& other = actors_[contact.second];
+            Separation<double> now{contact.normal, contact.gap + dot(contact.normal, other.step)};
+            // The other may only have passed by, across the line between them.
+            if (HANTEI_DETAIL_UNLIKELY(do_overlap(actor, other, now.width))) now = separation_to(actor.shape, other.moved_by(other.step));
+            const auto [normal, gap] = now;
+            if (HANTEI_DETAIL_UNLIKELY(do_overlap(actor, other, gap))) {
+                ++overlaps;
+                for_overlaps += (normal + turned_left(normal) * twist) * gap;
+                wanted -= normal * positive_part(dot(wanted, normal));
+                most_push = larger(most_push, push_from_solids(other));
+                // In a heap, limits like these would hold every actor fast.
+                if (is_deep(actor, other, gap)) continue;
             }
-            *next = {{between.normal, positive_part(between.width)}, &other, false};
-            if (const double claimed = -dot(between.normal, other.claim); HANTEI_DETAIL_UNLIKELY(claimed > 0)) {
+            const double claimed = -dot(normal, other.claim);
+            *next++ = {{normal, positive_part(gap - positive_part(claimed))}, &other, claimed > 0};
+            if (const double needed = claimed - positive_part(gap); HANTEI_DETAIL_UNLIKELY(needed > most_needed)) {
                 // All that one push reaches move alike, so that none of them blocks another.
-                if (const double needed = claimed - next->distance; needed > most_needed) {
-                    for_claims = other.is_yielding ? other.claim : between.normal * -needed;
-                    most_needed = needed;
-                }
-                *next = {{between.normal, positive_part(between.width - claimed)}, &other, true};
+                for_claim = other.is_yielding ? other.claim : normal * -needed;
+                most_needed = needed;
             }
-            ++next;
         }
         limits_.size = static_cast<std::size_t>(next - limits_.data);
-        if (HANTEI_DETAIL_LIKELY(most_needed + overlaps == 0)) return {};
-        most_push = smaller(larger(most_push, length_of(for_claims)), range_of(actor));
-        return at_most(for_claims + for_overlaps / larger(overlaps, 1.0), most_push);
+        if (HANTEI_DETAIL_LIKELY(most_needed + overlaps == 0)) return {{}, wanted};
+        return yielding(actor, for_claim + for_overlaps / larger(overlaps, 1.0), larger(most_push, length_of(for_claim)), wanted);
     }
 
+    // It keeps what does not undo its yielding of the move that it wants, as far as its range allows.
+    Goal yielding(const Member& actor, const Vec2d& yield, double most_push, const Vec2d& wanted) const {
+        const auto [direction, needed] = to_polar(yield);
+        if (needed <= actor.error) return {{}, wanted};
+        const double length = smaller(larger(needed, is_whole<R> ? 1.0 : 0.0), smaller(most_push, range_of(actor)));
+        const Vec2d kept = wanted + direction * positive_part(-dot(wanted, direction));
+        return {direction * length, at_most(kept, range_of(actor) - length)};
+    }
+
+    // Only a limit that blocks the best move so far is added, so one that is passed by does no harm.
     HANTEI_DETAIL_RELEASE_INLINE Vec2d nearest_free(const Member& actor, const Vec2d& goal) {
         for (NearestMove nearest(goal);;) {
             Vec2d move = nearest.move();
             bool needs_mover = actor.needs_mover || most_forced_ > actor.range;
-            const HalfPlane* plane = first_limit(actor, move, needs_mover);
             HalfPlane wall{};
+            const HalfPlane* plane = first_limit(actor, move, needs_mover);
             if (!plane) {
-                if constexpr (std::is_integral_v<R>) move = whole_move(actor, move, goal, needs_mover);
+                if constexpr (is_whole<R>) move = whole_move(actor, move, goal, needs_mover);
                 if (HANTEI_DETAIL_LIKELY(!needs_mover) || move == Vec2d{}) return move;
                 const MoveOutcome slid = slide_(actor, actor.forced + move);
                 if (slid.motion == actor.forced + move) return move;
                 move = slid.motion - actor.forced;
                 if (!slid.is_stuck && !first_limit(actor, move, needs_mover)) return move;
+                // It has slid into an actor, so it starts again with that wall as a limit.
                 wall = {-slid.contacts.wall_normal, positive_part(-dot(slid.contacts.wall_normal, move))};
                 if (dot(wall.normal, nearest.move()) <= wall.distance) return {};
                 plane = &wall;
             }
-            if (!nearest.add(*plane) || taxicab_length(nearest.move()) <= times(actor.error, MoveTolerance::skin_errors)) return {};
+            if (!nearest.add(*plane) || taxicab_length(nearest.move()) <= actor.least_move()) return {};
         }
     }
 
-    // The first limit that truly blocks a move, or null. Of a solid that may or may not, it sets `needs_mover`.
+    // Of the limits that truly block a move, the one whose line it crosses first, or null. Where a solid may
+    // or may not block it, this sets `needs_mover`.
     HANTEI_DETAIL_RELEASE_INLINE const HalfPlane* first_limit(const Member& actor, const Vec2d& move, bool& needs_mover) {
-        const double noise = times(actor.range + actor.push, move_rounding);
-        for (Span<Limit> left = limits_;;) {
-            Limit* first = nullptr;
-            double most = 0;
-            for (Limit& limit : left) {
-                const double score = (dot(limit.normal, move) - (limit.distance + noise)) / (limit.distance + actor.error);
-                first = score > most ? &limit : first;
-                most = larger(most, score);
+        const double noise = times(taxicab_length(move), move_rounding);
+        const Limit* first = nullptr;
+        double first_time = 1;
+        for (Limit& limit : limits_) {
+            const double closing = dot(limit.normal, move);
+            if (times(closing, first_time) <= limit.distance + noise) continue;
+            if (HANTEI_DETAIL_UNLIKELY(!limit.is_claimed && !ends_in_disc(actor, move, limit))) {
+                const bool is_solid = limit.other == actors_ + count_;
+                needs_mover |= is_solid;
+                if (is_solid || !sweep(actor, move, limit)) continue;
             }
-            if (!first || first->is_final || ends_in_disc(actor, move, *first)) return first;
-            if (first->other == actors_ + count_) {
-                needs_mover = true;
-            } else if (sweep(actor, move, *first)) {
-                return first;
-            }
-            std::swap(*first, left.data[--left.size]);
+            first = &limit;
+            first_time = limit.distance / dot(limit.normal, move);
         }
+        return first;
     }
 
-    // What blocks a round shape holds a disc of its radius, right behind the line. Nearly every move that crosses
-    // the line ends in that disc, and needs no sweep.
-    HANTEI_DETAIL_RELEASE_INLINE static bool ends_in_disc(const Member& actor, const Vec2d& move, const Limit& limit) {
+    // The moves that a round shape cannot make include a disc of its radius, right behind the line. Nearly
+    // every move that crosses the line ends in that disc, and needs no sweep.
+    HANTEI_DETAIL_RELEASE_INLINE static bool ends_in_disc([[maybe_unused]] const Member& actor, [[maybe_unused]] const Vec2d& move, [[maybe_unused]] const Limit& limit) {
         if constexpr (is_round<Shape>) {
-            const double depth = dot(limit.normal, move) - limit.distance - times(actor.error, MoveTolerance::skin_errors);
-            const auto radius = static_cast<double>(raw_value(actor.shape.radius));
-            return squared(cross(limit.normal, move - limit.other->step)) < times(depth, radius + radius - depth);
+            const double depth = dot(limit.normal, move) - limit.distance - actor.least_move();
+            const double diameter = 2 * static_cast<double>(raw_value(actor.shape.radius));
+            return squared(cross(limit.normal, move - limit.other->step)) < times(depth, diameter - depth);
+        } else {
+            return false;
         }
-        return false;
     }
 
     // Whether a move hits the other actor by more than rounding. If so, the limit becomes the tangent there.
+    // Shapes that touch already are allowed no rounding, which would add up from frame to frame.
     HANTEI_DETAIL_NOINLINE static bool sweep(const Member& actor, const Vec2d& move, Limit& limit) {
-        if (dot(limit.normal, move) <= limit.distance + actor.error && limit.distance > 0) return false;
-        // Shapes that touch or overlap have their tangent already, unless they meet corner to corner.
+        const auto crosses = [&](const HalfPlane& plane) {
+            return dot(plane.normal, move) > plane.distance + (plane.distance > 0 ? actor.error : 0);
+        };
+        if (!crosses(limit)) return false;
         if (is_round<Shape> && limit.distance <= actor.error) return true;
-        const auto touch = detail::first_touch(actor.shape, vec2_cast<Real<T>>(move), shape_now(*limit.other), is_round<Shape> ? Edges::closed : Edges::open);
+        // A box must be able to slide past a corner. For discs the closed rule does as well, and is quicker.
+        const auto touch = detail::first_touch(actor.shape, vec2_cast<Real<T>>(move), limit.other->moved_by(limit.other->step), is_round<Shape> ? Edges::closed : Edges::open);
         const Vec2d normal = to_polar(vec2_cast<double>(touch.normal)).direction;
-        const double closing = dot(normal, move), distance = times(closing, static_cast<double>(touch.time));
-        if (!touch || closing <= 0 || closing - distance <= (distance > 0 ? actor.error : 0)) return false;
-        limit = {{normal, distance}, limit.other, false};
+        const HalfPlane tangent{normal, times(positive_part(dot(normal, move)), static_cast<double>(touch.time))};
+        if (!touch || !crosses(tangent)) return false;
+        limit = {tangent, limit.other, false};
         return true;
     }
 
     // The nearest of the four whole moves round a move that is free and leads toward the goal, or else zero.
+    // One that only leads aside must be nearer than standing still, or an actor in a nook would shake.
     Vec2d whole_move(const Member& actor, const Vec2d& move, const Vec2d& goal, bool& needs_mover) {
         const Vec2d low{std::floor(move.x), std::floor(move.y)}, high{std::ceil(move.x), std::ceil(move.y)};
         if (low == high) return move;
         Vec2d best{};
         double least = highest<double>;
         for (const Vec2d& corner : {low, Vec2d{low.x, high.y}, Vec2d{high.x, low.y}, high}) {
-            const double square = dot(corner - move, corner - move);
-            if (square >= least || dot(corner, goal) <= 0 || first_limit(actor, corner, needs_mover)) continue;
+            const double square = dot(corner - move, corner - move), progress = dot(corner, goal);
+            const bool is_useful = progress > 0 || (progress == 0 && square + negligible_unit < dot(move, move));
+            if (square >= least || !is_useful || first_limit(actor, corner, needs_mover)) continue;
             least = square;
             best = corner;
         }
@@ -446,10 +529,11 @@ private:
 
     Member* actors_;
     Id count_;
-    HitBuffer<ActorContact>& found_;
     Slide slide_;
+    Scratch& scratch_;
+    HitBuffer<Contact> found_;  // Each pair once.
     double most_forced_ = 0;  // A push that a solid has started may reach any actor.
-    ActorContact* contacts_ = nullptr;
+    Contact* contacts_ = nullptr;
     Span<Limit> limits_{};  // Of the actor whose turn it is.
 };
 

@@ -3,13 +3,13 @@
 
 #include <cstddef>
 #include <new>
+#include <optional>
 #include <type_traits>
 #include <variant>
 
 #include "../check/checker.hpp"
 #include "crowd.hpp"
 #include "move_and_slide.hpp"
-#include "rounding.hpp"
 
 namespace hantei::detail {
 namespace mover {
@@ -69,36 +69,46 @@ struct SolidsMetBy {
     }
 };
 
-// Measures an actor, and calls `add(separation)` for each solid within its range. Only a convex solid that
-// stands still and blocks on all sides can be told by a line, and only while rounding cannot cross that.
-template <class Shape, class AnySolids, class Add>
-HANTEI_DETAIL_RELEASE_INLINE void find_solids(Actor<Shape>& actor, const AnySolids& solids, InvalidCount& invalid, Add add) {
+template <class Set, class Shape, class AnySolids>
+MoveOutcome slide_top_down(const Shape& shape, const Vec2d& motion, const AnySolids& solids, const ReportTouch* report) {
+    const MoveRequest request{motion, Slopes({}, MoveOptions<double>{}.max_slope), 0, 0, std::nullopt, false};
+    MoveOutcome outcome;
+    mover::with_scene<Set>(shape, &request.slopes.up(), solids, [&](const Scene& scene) { run_move(scene, request, report, outcome); });
+    return outcome;
+}
+
+// Tells `on_touch` of the solids that each actor presses against at its end: those that stop its least step.
+template <class Set, class Shape, class AnySolids>
+void report_touches(Span<Actor<Shape>> actors, const AnySolids& solids) {
     using T = ShapeCoordinate<Shape>;
-    using R = Raw<T>;
-    // Actors that overlap part by up to this share of their thickness in a frame.
-    constexpr double push_share = 1.0 / 16;
-    constexpr Numbers numbers = is_whole<T> ? Numbers::whole : std::is_same_v<R, float> ? Numbers::floats : Numbers::doubles;
-    const Aabb<R> box = raw_value(hantei::bounds(actor.shape));
-    const Vec2d low = vec2_cast<double>(Vec2{box.x1, box.y1}), high = vec2_cast<double>(Vec2{box.x2, box.y2}), extent = high - low;
-    actor.push = larger(times(smaller(extent.x, extent.y), push_share), is_whole<T> ? 1.0 : 0.0);
-    actor.range = larger(actor.push, length_of(actor.wanted));
-    const MoveTolerance tolerance = MoveTolerance::of(numbers, {low.x, low.y, high.x, high.y}, taxicab_length(extent), smaller(actor.range, taxicab_length(extent)));
-    actor.error = tolerance.error;
-    const double range = actor.range + tolerance.least_thickness + tolerance.hover;
-    const OverlapProbe<Aabb<T>> probe{from_raw<T>(grown(box, nearest_coordinate<R>(range))), Edges::closed};
-    const auto meet = [&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
+    const auto tell = [&](const ObjectKey& object, const Vec2d& normal) {
+        report_touch(solids, object, vec2_cast<Real<T>>(normal));
+        return true;
+    };
+    const ReportTouch report(&tell);
+    for (const Actor<Shape>& actor : actors) {
+        if (actor.step == actor.wanted) continue;
+        const Vec2d way = direction_of(actor.wanted);
+        slide_top_down<Set>(actor.moved_by(actor.step), is_whole<T> ? nearest_whole(way) : way * (2 * actor.skin()), SolidsMetBy<AnySolids>{solids, actor.layers}, &report);
+    }
+}
+
+// Tells the crowd of the solids that an actor could reach. Returns the invalid ones.
+template <class Shape, class AnySolids>
+HANTEI_DETAIL_RELEASE_INLINE InvalidCount add_solids(Crowd<Shape>& crowd, Actor<Shape>& actor, Id i, const AnySolids& solids) {
+    using T = ShapeCoordinate<Shape>;
+    const Aabb<Raw<T>> box = raw_value(hantei::bounds(actor.shape));
+    const auto range = nearest_coordinate<Raw<T>>(crowd.longest_move(actor) + 2 * actor.skin());
+    const OverlapProbe<Aabb<T>> probe{from_raw<T>(grown(box, range)), Edges::closed};
+    const auto add = [&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
         if constexpr (is_solid_form<Bare<decltype(form)>>) {
             actor.needs_mover = true;
         } else {
-            const auto [normal, gap] = separation_to(form, actor.shape);
-            const bool is_on_axis = normal.x == 0 || normal.y == 0;
-            if (gap < (is_on_axis || is_whole<T> ? 0 : times(tolerance.error, MoveTolerance::most_drift))) actor.needs_mover = true;
-            else if (gap <= range) add(-normal, positive_part(gap - tolerance.skin));
+            crowd.add_solid(i, form);
         }
         return !actor.needs_mover;
     };
-    actor.needs_mover = smaller(extent.x, extent.y) < tolerance.least_thickness;
-    InvalidCount skipped;
+    InvalidCount invalid;
     solids.for_each([&](const auto& reader, Id /*number*/) HANTEI_DETAIL_INLINE_LAMBDA {
         using Reader = Bare<decltype(reader)>;
         reader.require_room_for(box);
@@ -106,13 +116,35 @@ HANTEI_DETAIL_RELEASE_INLINE void find_solids(Actor<Shape>& actor, const AnySoli
         search.overlap(probe, [&](Position /*j*/, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
             if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
             actor.needs_mover |= reader.is_one_way(element) || motion_of(reader, element) != Vec2<Real<T>>{};
-            return !actor.needs_mover && detail::for_each_form(reader.hitbox(element), [&] { return probe.box; }, meet);
+            if (!actor.needs_mover) detail::for_each_form(reader.hitbox(element), [&] { return probe.box; }, add);
+            return true;
         });
-        if (skipped.count == 0) skipped.first = search.invalid().first;
-        skipped.count += search.invalid().count;
+        if (invalid.count == 0) invalid.first = search.invalid().first;
+        invalid.count += search.invalid().count;
         return true;
     });
-    if (skipped.count > invalid.count) invalid = skipped;
+    return invalid;
+}
+
+// Those that are not deleted and have a valid place, with room for one more. One whose motion is invalid
+// stands still.
+template <class Reader, class Shape = typename Reader::Hitbox, class R = Raw<ShapeCoordinate<Shape>>>
+Span<Actor<Shape>> read_actors(const Reader& reader, Scratch& scratch, InvalidCount& invalid) {
+    Span<Actor<Shape>> actors{scratch.take_array<Actor<Shape>>(Purpose::actors, reader.size() + 1), 0};
+    reader.for_each(0, [&](std::size_t k, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
+        if (reader.is_gone(element)) return true;
+        const Shape& shape = reader.hitbox(element);
+        const Aabb<R> box = raw_value(hantei::bounds(shape));
+        const auto given = motion_of(reader, element);
+        const bool has_place = is_valid_box(box) && in_range(Vec2<R>{box.x1, box.y1}) && in_range(Vec2<R>{box.x2, box.y2});
+        if (!has_place || !in_range(given)) invalid.add(k);
+        if (!has_place) return true;
+        const Vec2d motion = in_range(given) ? flushed(vec2_cast<double>(given)) : Vec2d{};
+        auto* const actor = ::new (static_cast<void*>(actors.data + actors.size++)) Actor<Shape>(shape, box, is_whole<R> ? nearest_whole(motion) : motion, reader.layers(element), static_cast<Id>(k));
+        if (!in_range(given)) actor->turn = Actor<Shape>::over;
+        return true;
+    });
+    return actors;
 }
 
 template <class Reader, class Callback, class Set>
@@ -123,63 +155,35 @@ Result move_actors(Context& context, Reader reader, Callback& callback, Set set)
     if (Has::need_of_up) fail_on_missing_side();
     Scratch scratch(context.pool, context.options.memory);
     capture(reader, scratch, Purpose::first_handles);
-
-    Span<Actor<Shape>> actors{scratch.take_array<Actor<Shape>>(Purpose::actors, reader.size() + 1), 0};
     InvalidCount invalid, invalid_solids;
-    reader.for_each(0, [&](std::size_t k, auto& element) {
-        if (reader.is_gone(element)) return true;
-        const Shape& shape = reader.hitbox(element);
-        const Aabb<Raw<T>> box = raw_value(hantei::bounds(shape));
-        const auto motion = motion_of(reader, element);
-        const bool is_placed = is_valid_box(box) && in_range(Vec2{box.x1, box.y1}) && in_range(Vec2{box.x2, box.y2});
-        if (!is_placed || !in_range(motion)) invalid.add(k);
-        if (!is_placed) return true;
-        const Vec2d wanted = in_range(motion) ? flushed(vec2_cast<double>(motion)) : Vec2d{};
-        ::new (static_cast<void*>(actors.end())) Actor<Shape>{shape, static_cast<Id>(k), reader.layers(element), is_whole<T> ? nearest_whole(wanted) : wanted};
-        ++actors.size;
-        return true;
-    });
+    const Span<Actor<Shape>> actors = read_actors(reader, scratch, invalid);
 
     const Solids<Set, Has::on_touch> solids{set};
     using Met = SolidsMetBy<decltype(solids)>;
     const auto slide = [&](const Actor<Shape>& actor, const Vec2d& motion) {
-        const MoveRequest request{motion, Slopes({}, MoveOptions<T>{}.max_slope), 0, 0, std::nullopt, false};
-        MoveOutcome outcome;
         auto&& element = reader[actor.id];
-        mover::with_scene<Set>(reader.hitbox(element), &request.slopes.up(), Met{solids, actor.layers},
-                               [&](const Scene& scene) { run_move(scene, request, nullptr, outcome); });
-        return outcome;
+        return slide_top_down<Set>(reader.hitbox(element), motion, Met{solids, actor.layers}, nullptr);
     };
     if (actors.size > 0) {
-        auto& world = *::new (static_cast<void*>(actors.end())) Actor<Shape>{actors[0].shape, 0, {}, {}};
-        world.turn = Actor<Shape>::over;
+        Crowd<Shape> crowd(actors, typename Crowd<Shape>::Slide(&slide), scratch);
+        for (Id i = 0; i < actors.size; ++i) {
+            const InvalidCount skipped = add_solids(crowd, actors[i], i, Met{solids, actors[i].layers});
+            if (skipped.count > invalid_solids.count) invalid_solids = skipped;
+        }
+        crowd.run(context.settings(), Reader::has_layers);
     }
-    for (const Purpose purpose : {Purpose::results, Purpose::more_results})
-        scratch.take_array<ActorContact>(purpose, Crowd<Shape>::usual_contacts * actors.size);
-    HitBuffer<ActorContact> contacts(scratch);
-    for (Id i = 0; i < actors.size; ++i) {
-        Actor<Shape>& actor = actors[i];
-        find_solids(actor, Met{solids, actor.layers}, invalid_solids, [&](const Vec2d& normal, double gap) {
-            contacts.push_back({normal, gap, i, static_cast<Id>(actors.size)});
-            ++actor.last_contact;
-        });
-        if (HANTEI_DETAIL_LIKELY(!actor.needs_mover)) continue;
-        contacts.keep_first(contacts.items().size - std::exchange(actor.last_contact, 0));
-        actor.forced = slide(actor, {}).motion;
-        actor.wanted -= actor.forced;
-        actor.range = larger(actor.range, length_of(actor.wanted));
-        actor.shape = translated_shape(actor.shape, Vec2<T>{from_double<T>(actor.forced.x), from_double<T>(actor.forced.y)});
-    }
-    Crowd<Shape>(actors, contacts, typename Crowd<Shape>::Slide(&slide)).run(context.settings(), scratch, Reader::has_layers);
+
+    if constexpr (Has::on_touch) report_touches<Set>(actors, solids);
+    reader.require_intact();
+
     Result result;
     report_invalid(invalid, 0, result);
     report_invalid(invalid_solids, 1, result);
-
     const Actor<Shape>* next = actors.begin();
     for (std::size_t k = 0; k < reader.size(); ++k) {
         const bool has_moved = next != actors.end() && next->id == k;
         const Vec2d decided = has_moved ? next->forced + next->step : Vec2d{};
-        next += has_moved;
+        next += has_moved ? 1 : 0;
         auto&& element = reader[k];
         if (reader.is_gone(element)) continue;
         const Vec2<T> motion{from_double<T>(decided.x), from_double<T>(decided.y)};
