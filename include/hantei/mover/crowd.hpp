@@ -2,8 +2,8 @@
 // move that is nearest to the one it wants. So no move makes an overlap, and a jam has nothing to shake it.
 //
 // Two convex shapes that are apart have a line between them, which bounds the moves of each by a half-plane.
-// A turn is then a small linear program, as in ORCA (van den Berg, Guy, Lin and Manocha). Such a line may also
-// cut off moves that are free. Where it could, a sweep decides for an actor, and the mover for a solid.
+// A turn is then a small linear program, as in ORCA (van den Berg, Guy, Lin and Manocha). Such a line may
+// also cut off moves that are free. Where it could, a sweep decides for an actor, and the mover for a solid.
 //
 // An actor lets those ahead of it go first, so a column marches in step. Two kinds of actor also push others
 // out of their way, who pass the push on, as in Okumura's priority inheritance: one that overlaps another,
@@ -41,7 +41,8 @@ public:
     HANTEI_DETAIL_RELEASE_INLINE bool add(const HalfPlane& plane) {
         HANTEI_DETAIL_ASSERT(plane.distance >= 0 && dot(plane.normal, move_) > plane.distance);
         if (count_ == most_planes) return false;
-        const Vec2d ideal = plane.normal * plane.distance + turned_left(plane.normal) * cross(plane.normal, goal_);
+        const Vec2d ideal =
+            plane.normal * plane.distance + turned_left(plane.normal) * cross(plane.normal, goal_);
         // It goes there from a point that is allowed, so that rounding can never make the program infeasible.
         const Vec2d allowed = move_ * (plane.distance / dot(plane.normal, move_)), way = ideal - allowed;
         const double least_closing = times(taxicab_length(way), move_rounding);
@@ -101,13 +102,18 @@ struct Actor {
     static constexpr double likely_sizes = 16;
 
     // `box` is the bounds of the shape, and is in range.
-    HANTEI_DETAIL_RELEASE_INLINE Actor(const Shape& hitbox, const Aabb<R>& box, const Vec2d& motion, const Layers& own_layers, Id position)
+    HANTEI_DETAIL_RELEASE_INLINE Actor(const Shape& hitbox, const Aabb<R>& box, const Vec2d& motion,
+                                       const Layers& own_layers, Id position)
         : wanted(motion), layers(own_layers), shape(hitbox), id(position) {
-        constexpr Numbers numbers = is_whole<R> ? Numbers::whole : std::is_same_v<R, float> ? Numbers::floats : Numbers::doubles;
-        const Vec2d low = vec2_cast<double>(Vec2<R>{box.x1, box.y1}), high = vec2_cast<double>(Vec2<R>{box.x2, box.y2});
+        constexpr Numbers numbers = is_whole<R>                ? Numbers::whole
+                                    : std::is_same_v<R, float> ? Numbers::floats
+                                                               : Numbers::doubles;
+        const Vec2d low = vec2_cast<double>(Vec2<R>{box.x1, box.y1}),
+                    high = vec2_cast<double>(Vec2<R>{box.x2, box.y2});
         const double size = taxicab_length(high - low), thickness = smaller(high.x - low.x, high.y - low.y);
         const double longest = times(size, likely_sizes);
-        const auto tolerance = MoveTolerance::of(numbers, {low.x, low.y, high.x, high.y}, size, smaller(taxicab_length(motion), longest));
+        const auto tolerance = MoveTolerance::of(numbers, {low.x, low.y, high.x, high.y}, size,
+                                                 smaller(taxicab_length(motion), longest));
         center = (low + high) / 2;
         push = larger(times(thickness, push_share), is_whole<R> ? 1.0 : 0.0);
         range = larger(push, length_of(wanted));
@@ -153,7 +159,11 @@ public:
 
     // There are some actors, and room for one more. That one stands for the solids, and its turn is over.
     Crowd(Span<Member> actors, Slide slide, Scratch& scratch)
-        : actors_(actors.data), count_(static_cast<Id>(actors.size)), slide_(slide), scratch_(scratch), found_(scratch) {
+        : actors_(actors.data),
+          count_(static_cast<Id>(actors.size)),
+          slide_(slide),
+          scratch_(scratch),
+          found_(scratch) {
         (::new (static_cast<void*>(actors.end())) Member(actors[0]))->turn = Member::over;
         for (const Purpose purpose : {Purpose::results, Purpose::more_results})
             scratch.take_array<Contact>(purpose, usual_contacts * count_);
@@ -166,13 +176,15 @@ public:
         const auto [normal, gap] = separation_to(form, actor.shape);
         const bool may_drift = !is_whole<R> && normal.x != 0 && normal.y != 0;
         actor.needs_mover |= gap < (may_drift ? times(actor.error, MoveTolerance::most_drift) : 0);
-        keep({-normal, positive_part(gap - actor.skin()), i, count_}, gap - actor.skin() <= longest_move(actor));
+        keep({-normal, positive_part(gap - actor.skin()), i, count_},
+             gap - actor.skin() <= longest_move(actor));
     }
 
     // Gives each actor its moves. Those that overlap go first, while all the others can still yield.
     void run(const Settings& settings, bool has_layers) {
         for (Member& actor : Span<Member>{actors_, count_}) {
-            if (HANTEI_DETAIL_UNLIKELY(actor.needs_mover) && actor.turn != Member::over) give_way_to_solids(actor);
+            if (HANTEI_DETAIL_UNLIKELY(actor.needs_mover) && actor.turn != Member::over)
+                give_way_to_solids(actor);
         }
         find_contacts(settings, has_layers);
         list_contacts();
@@ -182,7 +194,9 @@ public:
         for (Id i = 0; i < count_; ++i) take_turns_from(i);
     }
 
-    HANTEI_DETAIL_INLINE double longest_move(const Member& actor) const { return range_of(actor) + (is_whole<R> ? whole_rounding : 0); }
+    HANTEI_DETAIL_INLINE double longest_move(const Member& actor) const {
+        return range_of(actor) + (is_whole<R> ? whole_rounding : 0);
+    }
 
 private:
     // A claim is rounded by up to half a unit on each axis, and then a move by up to a whole one.
@@ -223,7 +237,9 @@ private:
         Vec2d yield, wanted;
     };
 
-    HANTEI_DETAIL_INLINE double range_of(const Member& actor) const { return larger(actor.range, most_forced_); }
+    HANTEI_DETAIL_INLINE double range_of(const Member& actor) const {
+        return larger(actor.range, most_forced_);
+    }
     HANTEI_DETAIL_INLINE static bool do_overlap(const Member& p, const Member& q, double gap) {
         return -gap > times(smaller(p.push, q.push), slop);
     }
@@ -267,7 +283,8 @@ private:
     // The pairs come in loop order, so nothing that follows depends on the machine.
     void find_contacts(const Settings& settings, bool has_layers) {
         const auto receive = [this](const Batch& batch) {
-            for (std::size_t k = 0; k < batch.pairs.count; ++k) add_contact(batch.pairs.i[k], batch.pairs.j[k]);
+            for (std::size_t k = 0; k < batch.pairs.count; ++k)
+                add_contact(batch.pairs.i[k], batch.pairs.j[k]);
             return BatchResult{};
         };
         const auto take = [&](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
@@ -298,7 +315,8 @@ private:
             actor.first_contact = actor.first_behind = total;
             actor.next_contact = actor.last_contact = total += actor.last_contact;
         }
-        Arena arena = scratch_.take(Purpose::contacts, bytes_for<Contact>(room) + bytes_for<Limit>(larger(most, count_)));
+        Arena arena = scratch_.take(Purpose::contacts,
+                                    bytes_for<Contact>(room) + bytes_for<Limit>(larger(most, count_)));
         contacts_ = arena.take<Contact>(total);
         limits_.data = arena.take<Limit>(most);
         const auto put = [this](const Contact& contact, Id is_ahead) {
@@ -315,8 +333,9 @@ private:
             // Of two that chase one point, this finds the nearer.
             const Member &p = actors_[contact.first], &q = actors_[contact.second];
             const double lead = dot(q.center - p.center, p.wanted + q.wanted);
-            put(contact, lead > 0);
-            put({-contact.normal, contact.gap, contact.second, contact.first}, lead < 0);
+            const bool is_close = contact.gap <= p.range + q.range;
+            put(contact, is_close & (lead > 0));
+            put({-contact.normal, contact.gap, contact.second, contact.first}, is_close & (lead < 0));
         }
     }
 
@@ -371,7 +390,8 @@ private:
         actor.step = move;
     }
 
-    // Claims the move that it could make if those whose turn is still to come were gone. Returns whether it did.
+    // Claims the move that it could make if those whose turn is still to come were gone. Returns whether it
+    // did.
     HANTEI_DETAIL_NOINLINE bool start_pushing(Member& actor, const Vec2d& aim, bool yields) {
         bool is_opposed = false;
         limits_ = keep_if(limits_, [&](const Limit& limit) {
@@ -380,9 +400,11 @@ private:
             return false;
         });
         Vec2d move = nearest_free(actor, aim);
-        // One that is pushed against something steps aside, and rather back than forth.
-        if (const Vec2d side = turned_left(aim); yields && move == Vec2d{})
-            move = nearest_free(actor, dot(side, actor.wanted) > 0 ? -side : side);
+        // One that is pushed against something steps back from where it wants to go, or else aside.
+        for (const Vec2d& way :
+             {direction_of(actor.wanted) * -length_of(aim), turned_left(aim), -turned_left(aim)}) {
+            if (yields && move == Vec2d{}) move = nearest_free(actor, way);
+        }
         // At the heart of a jam in the open, a leader would shove those who face it to and fro for ever.
         if (!yields && (move == Vec2d{} || (move == aim && is_opposed))) return false;
 
@@ -401,12 +423,14 @@ private:
         Vec2d wanted = actor.wanted, for_claim{}, for_overlaps{};
         double most_needed = 0, overlaps = 0, most_push = actor.push;
         Limit* next = limits_.data;
-        for (const Contact& contact : Span<Contact>{contacts_ + actor.first_contact, actor.last_contact - actor.first_contact}) {
+        for (const Contact& contact :
+             Span<Contact>{contacts_ + actor.first_contact, actor.last_contact - actor.first_contact}) {
             if (HANTEI_DETAIL_UNLIKELY(actor.needs_mover) && contact.second == count_) continue;
             const Member& other = actors_[contact.second];
             Separation<double> now{contact.normal, contact.gap + dot(contact.normal, other.step)};
             // The other may only have passed by, across the line between them.
-            if (HANTEI_DETAIL_UNLIKELY(do_overlap(actor, other, now.width))) now = separation_to(actor.shape, other.moved_by(other.step));
+            if (HANTEI_DETAIL_UNLIKELY(do_overlap(actor, other, now.width)))
+                now = separation_to(actor.shape, other.moved_by(other.step));
             const auto [normal, gap] = now;
             if (HANTEI_DETAIL_UNLIKELY(do_overlap(actor, other, gap))) {
                 ++overlaps;
@@ -418,7 +442,8 @@ private:
             }
             const double claimed = -dot(normal, other.claim);
             *next++ = {{normal, positive_part(gap - positive_part(claimed))}, &other, claimed > 0};
-            if (const double needed = claimed - positive_part(gap); HANTEI_DETAIL_UNLIKELY(needed > most_needed)) {
+            if (const double needed = claimed - positive_part(gap);
+                HANTEI_DETAIL_UNLIKELY(needed > most_needed)) {
                 // All that one push reaches move alike, so that none of them blocks another.
                 for_claim = other.is_yielding ? other.claim : normal * -needed;
                 most_needed = needed;
@@ -426,14 +451,16 @@ private:
         }
         limits_.size = static_cast<std::size_t>(next - limits_.data);
         if (HANTEI_DETAIL_LIKELY(most_needed + overlaps == 0)) return {{}, wanted};
-        return yielding(actor, for_claim + for_overlaps / larger(overlaps, 1.0), larger(most_push, length_of(for_claim)), wanted);
+        return yielding(actor, for_claim + for_overlaps / larger(overlaps, 1.0),
+                        larger(most_push, length_of(for_claim)), wanted);
     }
 
     // It keeps what does not undo its yielding of the move that it wants, as far as its range allows.
     Goal yielding(const Member& actor, const Vec2d& yield, double most_push, const Vec2d& wanted) const {
         const auto [direction, needed] = to_polar(yield);
         if (needed <= actor.error) return {{}, wanted};
-        const double length = smaller(larger(needed, is_whole<R> ? 1.0 : 0.0), smaller(most_push, range_of(actor)));
+        const double length =
+            smaller(larger(needed, is_whole<R> ? 1.0 : 0.0), smaller(most_push, range_of(actor)));
         const Vec2d kept = wanted + direction * positive_part(-dot(wanted, direction));
         return {direction * length, at_most(kept, range_of(actor) - length)};
     }
@@ -463,7 +490,8 @@ private:
 
     // Of the limits that truly block a move, the one whose line it crosses first, or null. Where a solid may
     // or may not block it, this sets `needs_mover`.
-    HANTEI_DETAIL_RELEASE_INLINE const HalfPlane* first_limit(const Member& actor, const Vec2d& move, bool& needs_mover) {
+    HANTEI_DETAIL_RELEASE_INLINE const HalfPlane* first_limit(const Member& actor, const Vec2d& move,
+                                                              bool& needs_mover) {
         const double noise = times(taxicab_length(move), move_rounding);
         const Limit* first = nullptr;
         double first_time = 1;
@@ -483,7 +511,9 @@ private:
 
     // The moves that a round shape cannot make include a disc of its radius, right behind the line. Nearly
     // every move that crosses the line ends in that disc, and needs no sweep.
-    HANTEI_DETAIL_RELEASE_INLINE static bool ends_in_disc([[maybe_unused]] const Member& actor, [[maybe_unused]] const Vec2d& move, [[maybe_unused]] const Limit& limit) {
+    HANTEI_DETAIL_RELEASE_INLINE static bool ends_in_disc([[maybe_unused]] const Member& actor,
+                                                          [[maybe_unused]] const Vec2d& move,
+                                                          [[maybe_unused]] const Limit& limit) {
         if constexpr (is_round<Shape>) {
             const double depth = dot(limit.normal, move) - limit.distance - actor.least_move();
             const double diameter = 2 * static_cast<double>(raw_value(actor.shape.radius));
@@ -502,9 +532,12 @@ private:
         if (!crosses(limit)) return false;
         if (is_round<Shape> && limit.distance <= actor.error) return true;
         // A box must be able to slide past a corner. For discs the closed rule does as well, and is quicker.
-        const auto touch = detail::first_touch(actor.shape, vec2_cast<Real<T>>(move), limit.other->moved_by(limit.other->step), is_round<Shape> ? Edges::closed : Edges::open);
+        const auto touch = detail::first_touch(actor.shape, vec2_cast<Real<T>>(move),
+                                               limit.other->moved_by(limit.other->step),
+                                               is_round<Shape> ? Edges::closed : Edges::open);
         const Vec2d normal = to_polar(vec2_cast<double>(touch.normal)).direction;
-        const HalfPlane tangent{normal, times(positive_part(dot(normal, move)), static_cast<double>(touch.time))};
+        const HalfPlane tangent{normal,
+                                times(positive_part(dot(normal, move)), static_cast<double>(touch.time))};
         if (!touch || !crosses(tangent)) return false;
         limit = {tangent, limit.other, false};
         return true;
@@ -519,7 +552,8 @@ private:
         double least = highest<double>;
         for (const Vec2d& corner : {low, Vec2d{low.x, high.y}, Vec2d{high.x, low.y}, high}) {
             const double square = dot(corner - move, corner - move), progress = dot(corner, goal);
-            const bool is_useful = progress > 0 || (progress == 0 && square + negligible_unit < dot(move, move));
+            const bool is_useful =
+                progress > 0 || (progress == 0 && square + negligible_unit < dot(move, move));
             if (square >= least || !is_useful || first_limit(actor, corner, needs_mover)) continue;
             least = square;
             best = corner;
@@ -532,7 +566,7 @@ private:
     Slide slide_;
     Scratch& scratch_;
     HitBuffer<Contact> found_;  // Each pair once.
-    double most_forced_ = 0;  // A push that a solid has started may reach any actor.
+    double most_forced_ = 0;    // A push that a solid has started may reach any actor.
     Contact* contacts_ = nullptr;
     Span<Limit> limits_{};  // Of the actor whose turn it is.
 };

@@ -1,0 +1,537 @@
+// Crowds, judged in every frame by plain geometry.
+#include <algorithm>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <hantei/hantei.hpp>
+#include <limits>
+#include <type_traits>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "oracle.hpp"
+#include "support/catch.hpp"
+#include "support/memory.hpp"
+#include "support/random.hpp"
+#include "support/rounds.hpp"
+
+namespace mover_tests::crowd {
+
+struct Fix {
+    std::int32_t bits;
+
+    friend bool operator<(Fix p, Fix q) { return p.bits < q.bits; }
+    friend bool operator==(Fix p, Fix q) { return p.bits == q.bits; }
+    friend Fix operator+(Fix p, Fix q) { return {p.bits + q.bits}; }
+    friend Fix operator-(Fix p, Fix q) { return {p.bits - q.bits}; }
+};
+
+}  // namespace mover_tests::crowd
+
+template <>
+struct hantei::NumberTraits<mover_tests::crowd::Fix> {
+    static std::int32_t raw(mover_tests::crowd::Fix value) { return value.bits; }
+    static mover_tests::crowd::Fix from_raw(std::int32_t raw) { return {raw}; }
+};
+
+namespace mover_tests::crowd {
+namespace {
+
+using hantei::Aabb;
+using hantei::Capsule;
+using hantei::Circle;
+using hantei::Triangle;
+using hantei::Vec2;
+using oracle::Convex;
+using oracle::Point;
+
+template <class T>
+using AnyShape = std::variant<Circle<T>, Aabb<T>, Capsule<T>>;
+
+template <class T>
+double number(T value) {
+    return static_cast<double>(value);
+}
+double number(Fix value) { return value.bits; }
+
+template <class T>
+Point point_of(Vec2<T> v) {
+    return {number(v.x), number(v.y)};
+}
+
+template <class T>
+Convex convex_of(const Circle<T>& circle) {
+    return {{point_of(circle.center)}, number(circle.radius)};
+}
+template <class T>
+Convex convex_of(const Aabb<T>& box) {
+    return oracle::box(number(box.x1), number(box.y1), number(box.x2), number(box.y2));
+}
+template <class T>
+Convex convex_of(const Capsule<T>& capsule) {
+    return {{point_of(capsule.a), point_of(capsule.b)}, number(capsule.radius)};
+}
+template <class T>
+Convex convex_of(const AnyShape<T>& shape) {
+    return std::visit([](const auto& held) { return convex_of(held); }, shape);
+}
+
+// A scene is written in pixels. These say how large one is in a game's raw units, and where the scene lies.
+struct Units {
+    double pixel = 1, origin = 0;
+};
+
+// A level of 16 by 16 tiles with some triangles, and actors that keep a position, as a game's do.
+template <class Shape, class T>
+class Stage {
+public:
+    struct Actor {
+        Vec2<T> position, step;
+        Shape body;
+
+        Shape hitbox() const { return hantei::translated(body, position); }
+    };
+
+    explicit Stage(Units units = {}) : units_(units), walls_(side * side) {}
+
+    void add_wall(int first_column, int first_row, int last_column, int last_row) {
+        for (int row = first_row; row <= last_row; ++row) {
+            for (int column = first_column; column <= last_column; ++column)
+                walls_[static_cast<std::size_t>(row * side + column)] = true;
+        }
+        const Vec2<T> low = place({16.0 * first_column, 16.0 * first_row}),
+                      high = place({16.0 * (last_column + 1), 16.0 * (last_row + 1)});
+        add_solid(convex_of(Aabb<T>{low.x, low.y, high.x, high.y}));
+    }
+
+    void add_room(int last_column, int last_row) {
+        add_wall(0, 0, last_column, 0);
+        add_wall(0, last_row, last_column, last_row);
+        add_wall(0, 0, 0, last_row);
+        add_wall(last_column, 0, last_column, last_row);
+    }
+
+    void add_triangle(Point a, Point b, Point c) {
+        triangles_.push_back({place(a), place(b), place(c)});
+        add_solid({{point_of(place(a)), point_of(place(b)), point_of(place(c))}});
+    }
+
+    // It fits in a square of twice the radius.
+    void add_actor(Point at, double radius) {
+        const T r = length(radius), zero = length(0);
+        const Vec2<T> tip = way({radius / 4, radius / 3});
+        const AnyShape<T> kinds[] = {Circle<T>{{zero, zero}, r}, Aabb<T>{zero - r, zero - r, r, r},
+                                     Capsule<T>{-tip, tip, length(radius / 2)}};
+        if constexpr (std::is_same_v<Shape, AnyShape<T>>) {
+            actors.push_back({place(at), {}, kinds[actors.size() % 3]});
+        } else {
+            for (const AnyShape<T>& kind : kinds) {
+                if (const Shape* body = std::get_if<Shape>(&kind)) actors.push_back({place(at), {}, *body});
+            }
+        }
+    }
+
+    // At free places within a box.
+    void scatter(support::Random& random, std::size_t count, Point low, Point high, double least_radius,
+                 double most_radius) {
+        while (actors.size() < count) {
+            const Point at{random.uniform(low.x, high.x), random.uniform(low.y, high.y)};
+            add_actor(at, random.uniform(least_radius, most_radius));
+            const Judged added(convex_of(actors.back().hitbox()));
+            bool is_free = depth_in_solids(added) == 0;
+            for (std::size_t k = 0; k + 1 < actors.size(); ++k)
+                is_free = is_free && added.depth_in(Judged(convex_of(actors[k].hitbox()))) == 0;
+            if (!is_free) actors.pop_back();
+        }
+    }
+
+    Point pixels_of(const Actor& actor) const {
+        return (point_of(actor.position) - Point{units_.origin, units_.origin}) * (1 / units_.pixel);
+    }
+
+    void steer(Actor& actor, Point target, double speed) const {
+        const Point toward = target - pixels_of(actor);
+        actor.step = way(toward * (speed / std::max(oracle::length(toward), 1e-9)));
+    }
+
+    void chase(Point target, double speed) {
+        for (Actor& actor : actors) steer(actor, target, speed);
+    }
+
+    // Plays a frame, and returns the longest move in pixels.
+    double play() {
+        const std::vector<Judged> before = judged();
+        const auto map = hantei::tiles(
+            side, side, way({16, 16}),
+            [this](int column, int row) -> bool {
+                return walls_[static_cast<std::size_t>(row * side + column)];
+            },
+            place({0, 0}));
+        std::vector<Vec2<T>> motions;
+        const auto move = [&](Actor& actor, Vec2<T> motion) {
+            if (&actor != &actors[motions.size()]) FAIL("a callback is out of order");
+            motions.push_back(motion);
+            actor.position += motion;
+        };
+        checker_.move_crowd(hantei::view(actors).motion(&Actor::step), move, map, triangles_);
+        if (motions.size() != actors.size()) FAIL("an actor had no callback");
+
+        const std::vector<Judged> after = judged();
+        double longest = 0;
+        overlaps = 0;
+        for (std::size_t i = 0; i < actors.size(); ++i) {
+            longest = std::max(longest, oracle::length(point_of(motions[i])) / units_.pixel);
+            if (depth_in_solids(after[i]) > rounding())
+                FAIL("an actor is in a solid by " << depth_in_solids(after[i]));
+            for (std::size_t j = 0; j < i; ++j) {
+                const double allowed = 0.02 * std::min(after[i].radius, after[j].radius);
+                if (after[i].depth_in(after[j]) <= allowed) continue;
+                ++overlaps;
+                if (before[i].depth_in(before[j]) <= allowed)
+                    FAIL("two that were apart overlap by " << after[i].depth_in(after[j]));
+            }
+            if (motions[i] != actors[i].step && is_unobstructed(i, before, after))
+                FAIL("a free motion has changed");
+            free_moves += motions[i] == actors[i].step ? 1 : 0;
+        }
+        return longest;
+    }
+
+    std::vector<Actor> actors;
+    int overlaps = 0, free_moves = 0;
+
+private:
+    static constexpr int side = 32;
+
+    // The box round a shape spares the oracle most of its work.
+    struct Judged {
+        explicit Judged(const Convex& given)
+            : shape(given),
+              low{-given.support({-1, 0}), -given.support({0, -1})},
+              high{given.support({1, 0}), given.support({0, 1})},
+              radius(std::min(high.x - low.x, high.y - low.y) / 2) {}
+
+        double depth_in(const Judged& other) const {
+            if (high.x < other.low.x || other.high.x < low.x || high.y < other.low.y || other.high.y < low.y)
+                return 0;
+            return std::max(-oracle::gap(shape, other.shape), 0.0);
+        }
+
+        Convex shape;
+        Point low, high;
+        double radius;
+    };
+
+    T length(double pixels) const { return raw(pixels * units_.pixel); }
+    Vec2<T> way(Point pixels) const { return {length(pixels.x), length(pixels.y)}; }
+    Vec2<T> place(Point at) const {
+        return {raw(at.x * units_.pixel + units_.origin), raw(at.y * units_.pixel + units_.origin)};
+    }
+    static T raw(double value) {
+        if constexpr (std::is_floating_point_v<T>) {
+            return static_cast<T>(value);
+        } else {
+            return T{static_cast<std::int32_t>(std::lround(value))};
+        }
+    }
+
+    // Of the oracle.
+    double rounding() const { return 1e-12 * (std::abs(units_.origin) + 1000 * units_.pixel); }
+
+    void add_solid(const Convex& solid) { solids_.emplace_back(solid); }
+
+    std::vector<Judged> judged() const {
+        std::vector<Judged> all;
+        all.reserve(actors.size());
+        for (const Actor& actor : actors) all.emplace_back(convex_of(actor.hitbox()));
+        return all;
+    }
+
+    double depth_in_solids(const Judged& actor) const {
+        double depth = 0;
+        for (const Judged& solid : solids_) depth = std::max(depth, actor.depth_in(solid));
+        return depth;
+    }
+
+    // Whether its path is well clear of the solids, and of the others where they start and end. A push takes
+    // up to a sixteenth of an actor's width, or a whole unit on each axis.
+    bool is_unobstructed(std::size_t i, const std::vector<Judged>& before,
+                         const std::vector<Judged>& after) const {
+        Judged near_it = before[i];
+        near_it.shape.radius += std::max(2 * units_.pixel, std::is_floating_point_v<T> ? 0.0 : 3.0);
+        near_it = Judged(near_it.shape);
+        for (std::size_t j = 0; j < actors.size(); ++j) {
+            if (j != i && near_it.depth_in(before[j]) > 0) return false;
+        }
+        Convex swept = oracle::swept(before[i].shape, point_of(actors[i].step));
+        swept.radius += units_.pixel / 8;
+        const Judged path(swept);
+        for (std::size_t j = 0; j < actors.size(); ++j) {
+            if (j != i && path.depth_in(before[j]) + path.depth_in(after[j]) > 0) return false;
+        }
+        return depth_in_solids(path) == 0;
+    }
+
+    Units units_;
+    std::vector<bool> walls_;
+    std::vector<Triangle<T>> triangles_;
+    std::vector<Judged> solids_;
+    hantei::Checker checker_;
+};
+
+// Actors of mixed sizes chase a hero who jumps about, among pillars and slopes.
+template <class Shape, class T>
+void chase_among_pillars(Units units, std::uint64_t seed, std::size_t count, int frames, double speed) {
+    CAPTURE(units.pixel, units.origin, seed, speed);
+    support::Random random(seed);
+    Stage<Shape, T> stage(units);
+    stage.add_room(13, 11);
+    for (const int column : {3, 7}) stage.add_wall(column, 3, column + 1, 4);
+    stage.add_wall(5, 7, 9, 7);
+    stage.add_triangle({10, 100}, {70, 180}, {10, 180});
+    stage.add_triangle({170, 60}, {215, 30}, {190, 110});
+    stage.scatter(random, count, {20, 20}, {204, 172}, 3, 9);
+    Point hero{};
+    for (int frame = 0; frame < frames; ++frame) {
+        if (frame % 40 == 0) hero = {random.uniform(0, 224), random.uniform(0, 192)};
+        for (auto& actor : stage.actors) stage.steer(actor, hero, speed * random.uniform(0.5, 1));
+        stage.play();
+        for (const auto& actor : stage.actors) {
+            const Point at = stage.pixels_of(actor);
+            if (!(at.x > 16 && at.x < 208 && at.y > 16 && at.y < 176)) FAIL("an actor has left the room");
+        }
+    }
+    CHECK(stage.overlaps == 0);
+    CHECK((speed > 8 || stage.free_moves > frames));
+}
+
+// Returns how many are left. They make for the door, or for a point far beyond it.
+template <class Shape, class T>
+std::size_t left_at_door(Units units, std::uint64_t seed, std::size_t count, int door_tiles, double aim_x,
+                         int frames) {
+    support::Random random(seed);
+    Stage<Shape, T> stage(units);
+    stage.add_wall(10, 0, 10, 7);
+    stage.add_wall(10, 8 + door_tiles, 10, 20);
+    stage.scatter(random, count, {50, 50}, {150, 220}, 6, 6);
+    const double door_y = 128 + 8.0 * door_tiles;
+    for (int frame = 0; frame < frames && !stage.actors.empty(); ++frame) {
+        for (auto& actor : stage.actors)
+            stage.steer(actor, {stage.pixels_of(actor).x < 165 ? aim_x : 400, door_y}, 3);
+        stage.play();
+        const auto is_through = [&](const auto& actor) { return stage.pixels_of(actor).x > 190; };
+        stage.actors.erase(std::remove_if(stage.actors.begin(), stage.actors.end(), is_through),
+                           stage.actors.end());
+    }
+    return stage.actors.size();
+}
+
+// Returns whether a frame comes in which nothing moves. Every later one is then the same.
+template <class Shape, class T>
+bool comes_to_rest(Units units, std::uint64_t seed, std::size_t count, Point hero, int frames) {
+    support::Random random(seed);
+    Stage<Shape, T> stage(units);
+    stage.add_room(14, 12);
+    stage.scatter(random, count, {24, 24}, {216, 184}, 5, 7);
+    for (int frame = 0; frame < frames; ++frame) {
+        stage.chase(hero, 3);
+        if (stage.play() == 0) return true;
+    }
+    return false;
+}
+
+// Returns whether a heap at the end of a corridor parts in time.
+template <class Shape, class T>
+bool heap_parts(Units units, std::size_t count, double speed, int frames) {
+    Stage<Shape, T> stage(units);
+    stage.add_room(31, 4);
+    for (std::size_t k = 0; k < count; ++k) stage.add_actor({26, 40}, 6);
+    for (int frame = 0; frame < frames; ++frame) {
+        stage.chase({26, 40}, speed);
+        if (stage.play() > std::max(speed, 1.0) + 1.5) FAIL("an actor has jumped");
+        if (stage.overlaps == 0) return true;
+    }
+    return false;
+}
+
+TEST_CASE("a crowd keeps out of itself and the solids", "[crowd]") {
+    const int frames = support::rounds(80);
+    for (const double speed : {2.0, 40.0}) {
+        chase_among_pillars<Circle<float>, float>({}, 1, 30, frames, speed);
+        chase_among_pillars<AnyShape<double>, double>({1e-6, 0}, 2, 15, frames, speed);
+        chase_among_pillars<Aabb<Fix>, Fix>({1, -1e9}, 3, 15, frames, speed);
+    }
+    chase_among_pillars<Circle<float>, float>({1, 3e4}, 4, 30, frames, 2);
+    chase_among_pillars<Circle<float>, float>({1e12, 0}, 5, 30, frames, 2);
+}
+
+TEST_CASE("a crowd flows through a door that has room for one", "[crowd]") {
+    for (const double aim_x : {172.0, 260.0})
+        CHECK(left_at_door<Circle<float>, float>({}, 1, 16, 1, aim_x, 600) == 0);
+    CHECK(left_at_door<Aabb<Fix>, Fix>({256, 0}, 2, 8, 1, 172, 400) == 0);
+}
+
+TEST_CASE("a jam stands still", "[crowd]") {
+    for (const Point hero : {Point{120, 100}, Point{10, 10}, Point{120, 10}})
+        CHECK(comes_to_rest<Circle<float>, float>({}, 1, 25, hero, 300));
+}
+
+TEST_CASE("a heap on one spot parts gradually", "[crowd]") {
+    for (const double speed : {0.0, 1.0}) CHECK(heap_parts<Circle<float>, float>({}, 14, speed, 150));
+    CHECK(heap_parts<Aabb<Fix>, Fix>({}, 6, 0, 100));
+}
+
+using V = Vec2<float>;
+
+struct Enemy {
+    Circle<float> hitbox;
+    V step{};
+    unsigned layer = 1, mask = 1;
+    bool deleted = false;
+    V moved{-99, -99};
+};
+using Enemies = std::vector<Enemy>;
+
+struct Block {
+    Aabb<float> hitbox;
+    V step{}, side{};
+    unsigned layer = 1, mask = ~0U;
+    int touches = 0;
+};
+using Blocks = std::vector<Block>;
+
+// One call serves all the rules, which keeps the file quick to compile.
+hantei::Result play(hantei::Checker& checker, Enemies& enemies, Blocks& blocks) {
+    const auto is_gate = [](const Block& block) { return block.side != V{}; };
+    const auto touch = [](Block& block, V /*normal*/) { ++block.touches; };
+    const auto move = [](Enemy& enemy, V motion) { enemy.hitbox.center += enemy.moved = motion; };
+    const auto solids = hantei::view(blocks).motion(&Block::step).layers(&Block::layer, &Block::mask);
+    const hantei::Result result = checker.move_crowd(
+        hantei::view(enemies).motion(&Enemy::step).layers(&Enemy::layer, &Enemy::mask), move,
+        hantei::on_touch(hantei::one_way(solids, is_gate).facing(&Block::side), touch));
+    for (Block& block : blocks) block.hitbox = hantei::translated(block.hitbox, block.step);
+    return result;
+}
+
+hantei::Result play(Enemies& enemies, Blocks blocks = {}) {
+    hantei::Checker checker;
+    return play(checker, enemies, blocks);
+}
+
+bool is_about(V v, V expected) { return std::abs(v.x - expected.x) + std::abs(v.y - expected.y) < 0.01F; }
+
+TEST_CASE("a column that touches marches in step, whatever its order", "[crowd]") {
+    Enemies column;
+    for (const float place : {2.F, 0.F, 4.F, 1.F, 3.F}) {
+        for (const float y : {5.F, 15.F}) column.push_back({{{10 * place, y}, 5}, {12.3F, 0}});
+    }
+    for (int frame = 0; frame < 20; ++frame) {
+        play(column, {{{-100, -10, 60, 0}}, {{60, -10, 900, 0}}, {{-100, 20, 900, 30}}});
+        for (const Enemy& enemy : column) REQUIRE(enemy.moved == enemy.step);
+    }
+}
+
+TEST_CASE("an actor passes close by another, slides off it, or stops at it however fast", "[crowd]") {
+    const auto moved_past = [](float y, V step) {
+        Enemies two{{{{0, y}, 5}, step}, {{{30, 0}, 5}}};
+        play(two);
+        CHECK(two[1].moved == V{});
+        return two[0].moved;
+    };
+    CHECK(moved_past(10.01F, {60, 0}) == V{60, 0});
+    CHECK(is_about(moved_past(6, {32, 0}), {25.6F, 4.8F}));
+    for (const float speed : {21.F, 1e4F, 1e30F}) CHECK(is_about(moved_past(0, {speed, 0}), {20, 0}));
+}
+
+TEST_CASE("layers count among actors, and toward solids", "[crowd]") {
+    Enemies enemies{{{{0, 0}, 5}, {40, 0}}, {{{0, 0}, 5}, {40, 0}, 2, 2}, {{{30, 0}, 5}}};
+    play(enemies, {{{-9, 5, 99, 9}}});
+    CHECK(is_about(enemies[0].moved, {20, 0}));
+    CHECK(enemies[1].moved == V{40, 0});
+    enemies = {{{{0, 0}, 5}, {40, 0}}, {{{0, 0}, 5}, {40, 0}, 2, 2}};
+    play(enemies, {{{20, -9, 30, 9}}});
+    CHECK(is_about(enemies[0].moved, {15, 0}));
+    CHECK(enemies[1].moved == V{40, 0});
+}
+
+TEST_CASE("deleted actors are skipped, and invalid ones are counted and do not move", "[crowd]") {
+    constexpr float nan = std::numeric_limits<float>::quiet_NaN(),
+                    infinity = std::numeric_limits<float>::infinity();
+    Enemies enemies{{{{20, 0}, 5}, {}, 1, 1, true}, {{{0, 0}, 5}, {60, 0}},
+                    {{{nan, 0}, 5}, {1, 0}},        {{{50, 0}, 5}, {nan, 0}},
+                    {{{0, 0}, infinity}, {1, 0}},   {{{52, 0}, 5}, {0, infinity}}};
+    const hantei::Result result = play(enemies, {{{nan, 0, 1, 1}}});
+    CHECK((result.hits == 5 && result.invalid == 5));
+    CHECK((result.first_invalid->set == 0 && result.first_invalid->index == 2));
+    CHECK(enemies[0].moved == V{-99, -99});
+    CHECK(is_about(enemies[1].moved, {40, 0}));
+    for (std::size_t k = 2; k < enemies.size(); ++k) CHECK(enemies[k].moved == V{});
+    enemies.clear();
+    CHECK(play(enemies).hits == 0);
+}
+
+TEST_CASE("a gate holds from one side, and on_touch hears of it", "[crowd]") {
+    Enemies enemies{{{{0, 0}, 5}, {30, 0}}, {{{40, 20}, 5}, {-40, 0}}};
+    Blocks blocks{{{20, -50, 22, 50}, {}, {-1, 0}}, {{-50, -9, 10, -5}}};
+    hantei::Checker checker;
+    play(checker, enemies, blocks);
+    CHECK(is_about(enemies[0].moved, {15, 0}));
+    CHECK(enemies[1].moved == V{-40, 0});
+    CHECK((blocks[0].touches == 1 && blocks[1].touches == 0));
+}
+
+TEST_CASE("a moving solid pushes a row of actors, and one that starts inside is pushed out", "[crowd]") {
+    Enemies row;
+    for (const float x : {27.F, 5.F, 16.F, 38.F}) row.push_back({{{x, 0}, 5}});
+    Blocks blocks{{{-10, -5, 0, 5}, {2, 0}}, {{-99, -9, 999, -5}}, {{-99, 5, 999, 9}}};
+    hantei::Checker checker;
+    for (int frame = 0; frame < 30; ++frame) {
+        play(checker, row, blocks);
+        REQUIRE(row[1].hitbox.center.x - 5 >= blocks[0].hitbox.x2);
+        for (const auto& [behind, ahead] : {std::pair{1U, 2U}, {2U, 0U}, {0U, 3U}})
+            REQUIRE(row[ahead].hitbox.center.x - row[behind].hitbox.center.x > 9.9F);
+    }
+    row = {{{{3, 0}, 5}}, {{{13.5F, 0}, 5}}};
+    play(row, {{{-10, -50, 0, 50}}});
+    CHECK(is_about(row[0].moved, {2, 0}));
+    CHECK(oracle::length(point_of(row[1].hitbox.center - row[0].hitbox.center)) > 9.9);
+}
+
+TEST_CASE("a warm Checker allocates nothing as a crowd gathers, and its past changes no move", "[crowd]") {
+    support::MeteredMemory memory;
+    hantei::Checker checker(&memory);
+    Enemies enemies;
+    for (int k = 0; k < 225; ++k)
+        enemies.push_back({{{static_cast<float>(k % 15 * 17), static_cast<float>(k / 15 * 17)}, 5}});
+    Blocks none;
+    std::size_t requests = 0;
+    for (int frame = 0; frame < 30; ++frame) {
+        for (Enemy& enemy : enemies) enemy.step = (V{120, 120} - enemy.hitbox.center) * 0.02F;
+        Enemies copy = enemies;
+        play(checker, enemies, none);
+        if (frame == 0) requests = memory.requests;
+        play(copy);
+        const auto is_same = [](const Enemy& p, const Enemy& q) { return p.moved == q.moved; };
+        CHECK(std::equal(copy.begin(), copy.end(), enemies.begin(), is_same));
+    }
+    CHECK((requests > 0 && memory.requests == requests));
+}
+
+TEST_CASE("all is decided before the first callback, which may delete, append or stop", "[crowd]") {
+    Enemies enemies{
+        {{{0, 0}, 5}, {1, 0}}, {{{20, 0}, 5}, {2, 0}}, {{{40, 0}, 5}, {3, 0}}, {{{60, 0}, 5}, {4, 0}}};
+    std::vector<float> seen;
+    const auto note = [&](Enemy& /*enemy*/, V motion) {
+        seen.push_back(motion.x);
+        enemies[1].deleted = true;
+        enemies[2].step = {};
+        enemies.resize(enemies.size() + 100);
+        return motion.x == 3 ? hantei::Flow::stop : hantei::Flow::next;
+    };
+    CHECK(hantei::move_crowd(hantei::view(enemies).motion(&Enemy::step), note).hits == 2);
+    CHECK(seen == std::vector<float>{1, 3});
+}
+
+}  // namespace
+}  // namespace mover_tests::crowd
