@@ -33,11 +33,14 @@ public:
         constexpr int block = 3;
         constexpr double tiles_for_each = 3;
         const int period = corridor + block;
-        side_ = (static_cast<int>(std::sqrt(tiles_for_each * static_cast<double>(enemies))) / period) * period + corridor + 2;
+        side_ =
+            (static_cast<int>(std::sqrt(tiles_for_each * static_cast<double>(enemies))) / period) * period +
+            corridor + 2;
         for (int row = 0; row < side_; ++row) {
             for (int column = 0; column < side_; ++column) {
                 const bool is_rim = std::min(row, column) == 0 || std::max(row, column) == side_ - 1;
-                walls_.push_back(is_rim || ((column - 1) % period >= corridor && (row - 1) % period >= corridor));
+                walls_.push_back(is_rim ||
+                                 ((column - 1) % period >= corridor && (row - 1) % period >= corridor));
             }
         }
         hero_row_ = side_ / 2 / period * period + 1 + corridor / 2;
@@ -68,9 +71,12 @@ public:
         std::vector<hantei::Vec2<int>> queue{{column, hero_row_}};
         for (std::size_t k = 0; k < queue.size(); ++k) {
             const hantei::Vec2<int> from = queue[k];
-            for (const hantei::Vec2<int> way : {hantei::Vec2<int>{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}) {
+            for (const hantei::Vec2<int> way :
+                 {hantei::Vec2<int>{1, 0}, {-1, 0}, {0, 1}, {0, -1}, {1, 1}, {-1, 1}, {1, -1}, {-1, -1}}) {
                 const hantei::Vec2<int> to = from + way;
-                if (is_wall(to.x, to.y) || is_wall(from.x, to.y) || is_wall(to.x, from.y) || targets_[index(to.x, to.y)] != Vec2{}) continue;
+                if (is_wall(to.x, to.y) || is_wall(from.x, to.y) || is_wall(to.x, from.y) ||
+                    targets_[index(to.x, to.y)] != Vec2{})
+                    continue;
                 targets_[index(to.x, to.y)] = middle(from.x, from.y);
                 queue.push_back(to);
             }
@@ -104,7 +110,8 @@ private:
 class Pusher {
 public:
     explicit Pusher(const Dungeon& dungeon)
-        : dungeon_(dungeon), side_(static_cast<std::size_t>(static_cast<float>(dungeon.side()) * tile / diameter) + 3) {}
+        : dungeon_(dungeon),
+          side_(static_cast<std::size_t>(static_cast<float>(dungeon.side()) * tile / diameter) + 3) {}
 
     void move(Enemies& enemies) {
         constexpr int passes = 4;
@@ -157,13 +164,14 @@ private:
     }
 
     Vec2 out_of_walls(Vec2 at) const {
-        const int first_column = dungeon_.line_at(at.x - radius), last_column = dungeon_.line_at(at.x + radius),
-                  last_row = dungeon_.line_at(at.y + radius);
+        const int first_column = dungeon_.line_at(at.x - radius),
+                  last_column = dungeon_.line_at(at.x + radius), last_row = dungeon_.line_at(at.y + radius);
         for (int row = dungeon_.line_at(at.y - radius); row <= last_row; ++row) {
             for (int column = first_column; column <= last_column; ++column) {
                 if (!dungeon_.is_wall(column, row)) continue;
                 const Vec2 low = Vec2{static_cast<float>(column), static_cast<float>(row)} * tile;
-                const Vec2 way = at - Vec2{std::clamp(at.x, low.x, low.x + tile), std::clamp(at.y, low.y, low.y + tile)};
+                const Vec2 way =
+                    at - Vec2{std::clamp(at.x, low.x, low.x + tile), std::clamp(at.y, low.y, low.y + tile)};
                 const float square = way.x * way.x + way.y * way.y;
                 if (square < radius * radius && square > 0) at += way * (radius / std::sqrt(square) - 1);
             }
@@ -178,12 +186,14 @@ private:
 };
 
 double deep_overlaps(const Enemies& enemies) {
-    const auto core = [](const Enemy& enemy) { return hantei::Circle<float>{enemy.hitbox.center, 0.98F * radius}; };
+    const auto core = [](const Enemy& enemy) {
+        return hantei::Circle<float>{enemy.hitbox.center, 0.98F * radius};
+    };
     return static_cast<double>(hantei::hitcheck_count_self(hantei::view(enemies, core)).hits);
 }
 
-// The hero runs up and down the middle corridor at 2 units a frame, or stands in the middle. The arguments are
-// the number of enemies and the corridors' width in tiles.
+// The hero runs up and down the middle corridor at 2 units a frame, or stands in the middle. The arguments
+// are the number of enemies and the corridors' width in tiles.
 void race(benchmark::State& state, bool hero_runs) {
     constexpr int frames_for_a_tile = 8;
     const auto count = static_cast<std::size_t>(state.range(0));
@@ -219,8 +229,14 @@ void chase(benchmark::State& state) { race(state, true); }
 void jam(benchmark::State& state) { race(state, false); }
 
 // A crowd changes as it gathers, so the number of frames is fixed.
-BENCHMARK(chase)->Args({2000, 2})->Args({2000, 4})->Iterations(1500)->UseManualTime()->Unit(benchmark::kMicrosecond);
-BENCHMARK(jam)->Args({2000, 2})->Args({2000, 4})->Iterations(1500)->UseManualTime()->Unit(benchmark::kMicrosecond);
-BENCHMARK(chase)->ArgsProduct({{2000, 10000, 50000}, {3}})->Iterations(200)->UseManualTime()->Unit(benchmark::kMicrosecond);
+BENCHMARK(chase)->Args({2000, 2})->Args({2000, 4})->Iterations(1500)->UseManualTime()->Unit(
+    benchmark::kMicrosecond);
+BENCHMARK(jam)->Args({2000, 2})->Args({2000, 4})->Iterations(1500)->UseManualTime()->Unit(
+    benchmark::kMicrosecond);
+BENCHMARK(chase)
+    ->ArgsProduct({{2000, 10000, 50000}, {3}})
+    ->Iterations(200)
+    ->UseManualTime()
+    ->Unit(benchmark::kMicrosecond);
 
 }  // namespace

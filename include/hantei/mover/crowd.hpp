@@ -478,6 +478,7 @@ private:
                 const MoveOutcome slid = slide_(actor, actor.forced + move);
                 if (slid.motion == actor.forced + move) return move;
                 move = slid.motion - actor.forced;
+                if (taxicab_length(move) <= actor.least_move()) return {};
                 if (!slid.is_stuck && !first_limit(actor, move, needs_mover)) return move;
                 // It has slid into an actor, so it starts again with that wall as a limit.
                 wall = {-slid.contacts.wall_normal, positive_part(-dot(slid.contacts.wall_normal, move))};

@@ -70,10 +70,12 @@ struct SolidsMetBy {
 };
 
 template <class Set, class Shape, class AnySolids>
-MoveOutcome slide_top_down(const Shape& shape, const Vec2d& motion, const AnySolids& solids, const ReportTouch* report) {
+MoveOutcome slide_top_down(const Shape& shape, const Vec2d& motion, const AnySolids& solids,
+                           const ReportTouch* report) {
     const MoveRequest request{motion, Slopes({}, MoveOptions<double>{}.max_slope), 0, 0, std::nullopt, false};
     MoveOutcome outcome;
-    mover::with_scene<Set>(shape, &request.slopes.up(), solids, [&](const Scene& scene) { run_move(scene, request, report, outcome); });
+    mover::with_scene<Set>(shape, &request.slopes.up(), solids,
+                           [&](const Scene& scene) { run_move(scene, request, report, outcome); });
     return outcome;
 }
 
@@ -89,13 +91,16 @@ void report_touches(Span<Actor<Shape>> actors, const AnySolids& solids) {
     for (const Actor<Shape>& actor : actors) {
         if (actor.step == actor.wanted) continue;
         const Vec2d way = direction_of(actor.wanted);
-        slide_top_down<Set>(actor.moved_by(actor.step), is_whole<T> ? nearest_whole(way) : way * (2 * actor.skin()), SolidsMetBy<AnySolids>{solids, actor.layers}, &report);
+        slide_top_down<Set>(actor.moved_by(actor.step),
+                            is_whole<T> ? nearest_whole(way) : way * (2 * actor.skin()),
+                            SolidsMetBy<AnySolids>{solids, actor.layers}, &report);
     }
 }
 
 // Tells the crowd of the solids that an actor could reach. Returns the invalid ones.
 template <class Shape, class AnySolids>
-HANTEI_DETAIL_RELEASE_INLINE InvalidCount add_solids(Crowd<Shape>& crowd, Actor<Shape>& actor, Id i, const AnySolids& solids) {
+HANTEI_DETAIL_RELEASE_INLINE InvalidCount add_solids(Crowd<Shape>& crowd, Actor<Shape>& actor, Id i,
+                                                     const AnySolids& solids) {
     using T = ShapeCoordinate<Shape>;
     const Aabb<Raw<T>> box = raw_value(hantei::bounds(actor.shape));
     const auto range = nearest_coordinate<Raw<T>>(crowd.longest_move(actor) + 2 * actor.skin());
@@ -116,7 +121,9 @@ HANTEI_DETAIL_RELEASE_INLINE InvalidCount add_solids(Crowd<Shape>& crowd, Actor<
         search.overlap(probe, [&](Position /*j*/, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
             if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
             actor.needs_mover |= reader.is_one_way(element) || motion_of(reader, element) != Vec2<Real<T>>{};
-            if (!actor.needs_mover) detail::for_each_form(reader.hitbox(element), [&] { return probe.box; }, add);
+            if (!actor.needs_mover)
+                detail::for_each_form(
+                    reader.hitbox(element), [&] { return probe.box; }, add);
             return true;
         });
         if (invalid.count == 0) invalid.first = search.invalid().first;
@@ -136,11 +143,14 @@ Span<Actor<Shape>> read_actors(const Reader& reader, Scratch& scratch, InvalidCo
         const Shape& shape = reader.hitbox(element);
         const Aabb<R> box = raw_value(hantei::bounds(shape));
         const auto given = motion_of(reader, element);
-        const bool has_place = is_valid_box(box) && in_range(Vec2<R>{box.x1, box.y1}) && in_range(Vec2<R>{box.x2, box.y2});
+        const bool has_place =
+            is_valid_box(box) && in_range(Vec2<R>{box.x1, box.y1}) && in_range(Vec2<R>{box.x2, box.y2});
         if (!has_place || !in_range(given)) invalid.add(k);
         if (!has_place) return true;
         const Vec2d motion = in_range(given) ? flushed(vec2_cast<double>(given)) : Vec2d{};
-        auto* const actor = ::new (static_cast<void*>(actors.data + actors.size++)) Actor<Shape>(shape, box, is_whole<R> ? nearest_whole(motion) : motion, reader.layers(element), static_cast<Id>(k));
+        auto* const actor = ::new (static_cast<void*>(actors.data + actors.size++))
+            Actor<Shape>(shape, box, is_whole<R> ? nearest_whole(motion) : motion, reader.layers(element),
+                         static_cast<Id>(k));
         if (!in_range(given)) actor->turn = Actor<Shape>::over;
         return true;
     });
