@@ -22,6 +22,8 @@ enum class Purpose {
     piece_rows,
     work,
     pairs,
+    actors,
+    contacts,
     results,
     more_results,
     first_list,

@@ -1,0 +1,223 @@
+// The two ends of `move_crowd` that know the game's types: reading the actors, and calling back.
+#pragma once
+
+#include <cstddef>
+#include <new>
+#include <optional>
+#include <type_traits>
+#include <variant>
+
+#include "../check/checker.hpp"
+#include "crowd.hpp"
+#include "move_and_slide.hpp"
+
+namespace hantei::detail {
+namespace mover {
+
+template <class Shape>
+inline constexpr bool is_actor_shape = is_convex_shape<Shape>;
+template <class... Shapes>
+inline constexpr bool is_actor_shape<std::variant<Shapes...>> = (is_convex_shape<Shapes> && ...);
+
+// True, or else one readable error.
+template <class Actors, class Callback, class Set>
+constexpr bool require_crowd() {
+    if constexpr (require_measurable<Actors, Actors>()) {
+        using Reader = ReaderOf<Actors>;
+        using Shape = typename Reader::Hitbox;
+        using Motion = const Vec2<typename Reader::Coordinate>;
+        constexpr bool are_actors = Reader::has_motion && is_actor_shape<Shape>,
+                       is_callable = std::is_invocable_v<Callback&, typename Reader::Object&, Motion&>;
+        static_assert(are_actors,
+                      "hantei: an actor of a crowd needs a motion and a convex hitbox, or a variant of such; "
+                      "pass hantei::view(set, &T::circle).motion(&T::step)");
+        static_assert(!are_actors || is_callable,
+                      "hantei: move_crowd calls f(actor, motion); write [](T& actor, hantei::Vec2<float> "
+                      "motion), with the actors' coordinate type");
+        if constexpr (are_actors && is_callable)
+            return require_motion<Reader>() && require_scene<Shape, Set>() &&
+                   require_callback<Callback, Reader>(TypeList<typename Reader::Object&, Motion&>{});
+    }
+    return false;
+}
+
+// A set of solids as one actor sees it: without those whose layers it does not meet.
+template <class Reader>
+struct MetBy : Reader {
+    Layers actor;
+
+    HANTEI_DETAIL_INLINE bool is_gone(typename Reader::Element& element) const {
+        return Reader::is_gone(element) || !may_meet(actor, this->layers(element));
+    }
+};
+
+template <class AnySolids>
+struct SolidsMetBy {
+    const AnySolids& solids;
+    const Layers& actor;
+
+    template <class Visit>
+    HANTEI_DETAIL_INLINE bool for_each(const Visit& visit) const {
+        return solids.for_each([&](const auto& reader, Id number) HANTEI_DETAIL_INLINE_LAMBDA {
+            using Reader = Bare<decltype(reader)>;
+            if constexpr (Reader::has_layers) {
+                return visit(MetBy<Reader>{reader, actor}, number);
+            } else {
+                return visit(reader, number);
+            }
+        });
+    }
+};
+
+template <class Set, class Shape, class AnySolids>
+MoveOutcome slide_top_down(const Shape& shape, const Vec2d& motion, const AnySolids& solids,
+                           const ReportTouch* report) {
+    const MoveRequest request{motion, Slopes({}, MoveOptions<double>{}.max_slope), 0, 0, std::nullopt, false};
+    MoveOutcome outcome;
+    mover::with_scene<Set>(shape, &request.slopes.up(), solids,
+                           [&](const Scene& scene) { run_move(scene, request, report, outcome); });
+    return outcome;
+}
+
+// Tells `on_touch` of the solids that each actor presses against at its end: those that stop its least step.
+template <class Set, class Shape, class AnySolids>
+void report_touches(Span<Actor<Shape>> actors, const AnySolids& solids) {
+    using T = ShapeCoordinate<Shape>;
+    const auto tell = [&](const ObjectKey& object, const Vec2d& normal) {
+        report_touch(solids, object, vec2_cast<Real<T>>(normal));
+        return true;
+    };
+    const ReportTouch report(&tell);
+    for (const Actor<Shape>& actor : actors) {
+        if (actor.step == actor.wanted) continue;
+        const Vec2d way = direction_of(actor.wanted);
+        slide_top_down<Set>(actor.moved_by(actor.step),
+                            is_whole<T> ? nearest_whole(way) : way * (2 * actor.skin()),
+                            SolidsMetBy<AnySolids>{solids, actor.layers}, &report);
+    }
+}
+
+// Tells the crowd of the solids that an actor could reach. Returns the invalid ones.
+template <class Shape, class AnySolids>
+HANTEI_DETAIL_RELEASE_INLINE InvalidCount add_solids(Crowd<Shape>& crowd, Actor<Shape>& actor, Id i,
+                                                     const AnySolids& solids) {
+    using T = ShapeCoordinate<Shape>;
+    const Aabb<Raw<T>> box = raw_value(hantei::bounds(actor.shape));
+    const auto range = nearest_coordinate<Raw<T>>(crowd.longest_move(actor) + 2 * actor.skin());
+    const OverlapProbe<Aabb<T>> probe{from_raw<T>(grown(box, range)), Edges::closed};
+    const auto add = [&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
+        if constexpr (is_solid_form<Bare<decltype(form)>>) {
+            actor.needs_mover = true;
+        } else {
+            crowd.add_solid(i, form);
+        }
+        return !actor.needs_mover;
+    };
+    InvalidCount invalid;
+    solids.for_each([&](const auto& reader, Id /*number*/) HANTEI_DETAIL_INLINE_LAMBDA {
+        using Reader = Bare<decltype(reader)>;
+        reader.require_room_for(box);
+        SearchOf<Reader, SweptBounds> search(reader);
+        search.overlap(probe, [&](Position /*j*/, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
+            if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
+            actor.needs_mover |= reader.is_one_way(element) || motion_of(reader, element) != Vec2<Real<T>>{};
+            if (!actor.needs_mover)
+                detail::for_each_form(
+                    reader.hitbox(element), [&] { return probe.box; }, add);
+            return true;
+        });
+        if (invalid.count == 0) invalid.first = search.invalid().first;
+        invalid.count += search.invalid().count;
+        return true;
+    });
+    return invalid;
+}
+
+// Those that are not deleted and have a valid place, with room for one more. One whose motion is invalid
+// stands still.
+template <class Reader, class Shape = typename Reader::Hitbox, class R = Raw<ShapeCoordinate<Shape>>>
+Span<Actor<Shape>> read_actors(const Reader& reader, Scratch& scratch, InvalidCount& invalid) {
+    Span<Actor<Shape>> actors{scratch.take_array<Actor<Shape>>(Purpose::actors, reader.size() + 1), 0};
+    reader.for_each(0, [&](std::size_t k, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
+        if (reader.is_gone(element)) return true;
+        const Shape& shape = reader.hitbox(element);
+        const Aabb<R> box = raw_value(hantei::bounds(shape));
+        const auto given = motion_of(reader, element);
+        const bool has_place =
+            is_valid_box(box) && in_range(Vec2<R>{box.x1, box.y1}) && in_range(Vec2<R>{box.x2, box.y2});
+        if (!has_place || !in_range(given)) invalid.add(k);
+        if (!has_place) return true;
+        const Vec2d motion = in_range(given) ? flushed(vec2_cast<double>(given)) : Vec2d{};
+        auto* const actor = ::new (static_cast<void*>(actors.data + actors.size++))
+            Actor<Shape>(shape, box, is_whole<R> ? nearest_whole(motion) : motion, reader.layers(element),
+                         static_cast<Id>(k));
+        if (!in_range(given)) actor->turn = Actor<Shape>::over;
+        return true;
+    });
+    return actors;
+}
+
+template <class Reader, class Callback, class Set>
+Result move_actors(Context& context, Reader reader, Callback& callback, Set set) {
+    using Has = Having<ReadersOf<Set>>;
+    using Shape = typename Reader::Hitbox;
+    using T = typename Reader::Coordinate;
+    if (Has::need_of_up) fail_on_missing_side();
+    Scratch scratch(context.pool, context.options.memory);
+    capture(reader, scratch, Purpose::first_handles);
+    InvalidCount invalid, invalid_solids;
+    const Span<Actor<Shape>> actors = read_actors(reader, scratch, invalid);
+
+    const Solids<Set, Has::on_touch> solids{set};
+    using Met = SolidsMetBy<decltype(solids)>;
+    const auto slide = [&](const Actor<Shape>& actor, const Vec2d& motion) {
+        auto&& element = reader[actor.id];
+        return slide_top_down<Set>(reader.hitbox(element), motion, Met{solids, actor.layers}, nullptr);
+    };
+    if (actors.size > 0) {
+        Crowd<Shape> crowd(actors, typename Crowd<Shape>::Slide(&slide), scratch);
+        for (Id i = 0; i < actors.size; ++i) {
+            const InvalidCount skipped = add_solids(crowd, actors[i], i, Met{solids, actors[i].layers});
+            if (skipped.count > invalid_solids.count) invalid_solids = skipped;
+        }
+        crowd.run(context.settings(), Reader::has_layers);
+    }
+
+    if constexpr (Has::on_touch) report_touches<Set>(actors, solids);
+    reader.require_intact();
+
+    Result result;
+    report_invalid(invalid, 0, result);
+    report_invalid(invalid_solids, 1, result);
+    const Actor<Shape>* next = actors.begin();
+    for (std::size_t k = 0; k < reader.size(); ++k) {
+        const bool has_moved = next != actors.end() && next->id == k;
+        const Vec2d decided = has_moved ? next->forced + next->step : Vec2d{};
+        next += has_moved ? 1 : 0;
+        auto&& element = reader[k];
+        if (reader.is_gone(element)) continue;
+        const Vec2<T> motion{from_double<T>(decided.x), from_double<T>(decided.y)};
+        ++result.hits;
+        const Flow flow = detail::call(callback, object_of(element), motion);
+        reader.require_intact();
+        if (flow == Flow::stop) break;
+    }
+    return result;
+}
+
+}  // namespace mover
+
+template <>
+struct Extension<Feature::crowd, Pairing::self> {
+    template <class Actors, class Callback, class... Sets>
+    static Result run([[maybe_unused]] Context& context, [[maybe_unused]] Actors& actors,
+                      [[maybe_unused]] Callback& callback, [[maybe_unused]] Sets&... solids) {
+        if constexpr (mover::require_crowd<Actors, Callback, mover::AllOf<Sets...>>()) {
+            return mover::move_actors(context, reader_of(actors), callback, mover::all_of(solids...));
+        } else {
+            return {};
+        }
+    }
+};
+
+}  // namespace hantei::detail
