@@ -12,7 +12,6 @@ endfunction()
 hantei_add_example(terminal_shooter ARGUMENTS 60)
 add_custom_target(demo COMMAND terminal_shooter USES_TERMINAL)
 
-hantei_add_example(bouncing_balls)
 hantei_add_example(particles)
 
 hantei_find_optional("the example entt_registry" EnTT)
@@ -22,3 +21,4 @@ endif()
 
 add_subdirectory(bullet_hell)
 add_subdirectory(platformer)
+add_subdirectory(samples)

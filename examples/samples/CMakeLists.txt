@@ -1,0 +1,16 @@
+add_library(samples_scenes STATIC asteroids.cpp dungeon.cpp pinball.cpp worms.cpp)
+target_link_libraries(samples_scenes PUBLIC hantei_once)
+hantei_enable_warnings(samples_scenes)
+set_target_properties(samples_scenes PROPERTIES UNITY_BUILD ON)
+
+hantei_add_program(samples_headless headless.cpp LIBRARIES samples_scenes)
+add_dependencies(all_examples samples_headless)
+add_test(NAME examples.samples_headless COMMAND samples_headless 150)
+
+hantei_find_optional("the window of samples" SDL2 2.0.22)
+if(SDL2_FOUND)
+    hantei_add_program(samples main.cpp LIBRARIES samples_scenes $<TARGET_NAME_IF_EXISTS:SDL2::SDL2main> SDL2::SDL2)
+    add_dependencies(all_examples samples)
+    add_test(NAME examples.samples COMMAND samples 3)
+    set_tests_properties(examples.samples PROPERTIES ENVIRONMENT SDL_VIDEODRIVER=dummy)
+endif()
