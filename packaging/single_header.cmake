@@ -64,7 +64,8 @@ endfunction()
 # Such a part has a guard of its own, since a precompiled header may have included the file without it.
 function(append_optional_header header name condition)
     set(guard HANTEI_DETAIL_HAS_${name})
-    file(APPEND "${OUTPUT}" "\n#if (${condition}) && !defined(${guard})\n#define ${guard}\nHANTEI_DETAIL_BEGIN_HEADER\n")
+    file(APPEND "${OUTPUT}" "\n#if defined(HANTEI_DETAIL_HAS_CXX17) && (${condition}) && !defined(${guard})\n"
+         "#define ${guard}\nHANTEI_DETAIL_BEGIN_HEADER\n")
     append_header("${header}")
     file(APPEND "${OUTPUT}" "\nHANTEI_DETAIL_END_HEADER\n#endif\n")
 endfunction()
@@ -85,13 +86,13 @@ ${licence}*/
 #define HANTEI_DETAIL_SINGLE_HEADER
 ")
 append_header("${root}/core/config.hpp")
-file(APPEND "${OUTPUT}" "\nHANTEI_DETAIL_BEGIN_HEADER\n")
+file(APPEND "${OUTPUT}" "\n#ifdef HANTEI_DETAIL_HAS_CXX17\nHANTEI_DETAIL_BEGIN_HEADER\n")
 file(GLOB public_headers "${root}/*.hpp")
 list(REMOVE_ITEM public_headers "${root}/implementation.hpp")
 foreach(header IN LISTS public_headers)
     append_header("${header}")
 endforeach()
-file(APPEND "${OUTPUT}" "\nHANTEI_DETAIL_END_HEADER\n#endif\n")
+file(APPEND "${OUTPUT}" "\nHANTEI_DETAIL_END_HEADER\n#endif\n#endif\n")
 
 # An adapter is not for every game: that of SFML 2 would clash with a game's own Traits for SFML 3.
 file(GLOB adapters "${root}/adapters/*.hpp")

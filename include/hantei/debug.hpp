@@ -4,6 +4,7 @@
 
 #include "core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "debug/draw.hpp"
@@ -13,3 +14,4 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "hantei.hpp"
 
 HANTEI_DETAIL_END_HEADER
+#endif

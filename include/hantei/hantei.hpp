@@ -3,6 +3,7 @@
 
 #include "core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "hitcheck.hpp"
@@ -16,3 +17,4 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "types.hpp"
 
 HANTEI_DETAIL_END_HEADER
+#endif

@@ -3,6 +3,7 @@
 
 #include "core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "check/checker.hpp"
@@ -37,3 +38,4 @@ HANTEI_DETAIL_FREE_CALL(hitcheck_count_self)
 }  // namespace hantei
 
 HANTEI_DETAIL_END_HEADER
+#endif

@@ -4,6 +4,7 @@
 
 #include "core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "broadphase/definitions.hpp"
@@ -18,3 +19,4 @@ template class hantei::detail::Candidates<int>;
 #endif
 
 HANTEI_DETAIL_END_HEADER
+#endif

@@ -3,6 +3,7 @@
 
 #include "core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "hitcheck.hpp"
@@ -10,3 +11,4 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "queries.hpp"
 
 HANTEI_DETAIL_END_HEADER
+#endif

@@ -3,6 +3,7 @@
 
 #include "core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "mover/move_and_slide.hpp"
@@ -10,3 +11,4 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "tiles.hpp"
 
 HANTEI_DETAIL_END_HEADER
+#endif

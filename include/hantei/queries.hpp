@@ -4,6 +4,7 @@
 
 #include "core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "hitcheck.hpp"
@@ -13,3 +14,4 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "shapes.hpp"
 
 HANTEI_DETAIL_END_HEADER
+#endif

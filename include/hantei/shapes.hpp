@@ -3,6 +3,7 @@
 
 #include "core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "check/contact_check.hpp"
@@ -33,3 +34,4 @@ HANTEI_DETAIL_FREE_CALL(hitcheck_contacts_self)
 }  // namespace hantei
 
 HANTEI_DETAIL_END_HEADER
+#endif

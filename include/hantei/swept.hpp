@@ -3,6 +3,7 @@
 
 #include "core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "check/swept_check.hpp"
@@ -20,3 +21,4 @@ HANTEI_DETAIL_FREE_CALL(hitcheck_swept_self)
 }  // namespace hantei
 
 HANTEI_DETAIL_END_HEADER
+#endif

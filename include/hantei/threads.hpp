@@ -12,6 +12,7 @@
 
 #include "core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "core/executor.hpp"
@@ -111,3 +112,4 @@ private:
 }  // namespace hantei
 
 HANTEI_DETAIL_END_HEADER
+#endif

@@ -4,6 +4,7 @@
 
 #include "core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "core/aabb.hpp"
@@ -12,3 +13,4 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "shapes/vec2.hpp"
 
 HANTEI_DETAIL_END_HEADER
+#endif

@@ -17,6 +17,11 @@ foreach(header IN LISTS headers)
 endforeach()
 add_test(NAME headers.alone COMMAND ${check_syntax} -DHANTEI_SEPARATE_COMPILATION -DHANTEI_NO_SIMD ${sources})
 
+# An older standard gets one error.
+add_test(NAME headers.old_standard
+         COMMAND "${CMAKE_COMMAND}" "-DCOMPILE=${compile};-std=c++11;-fsyntax-only;${CMAKE_CURRENT_BINARY_DIR}/alone/debug.hpp.cpp"
+                 "-DWORDS=needs C++17" -P "${PROJECT_SOURCE_DIR}/tests/compile_fail/expect_one_error.cmake")
+
 # every_call.cpp is free of warnings in each standard, after the macros of Windows, Unreal, Qt and Apple. The
 # standard headers come before those, since libstdc++ would undefine min and max.
 file(STRINGS every_call.cpp lines REGEX "^#include <[a-z_]+>")

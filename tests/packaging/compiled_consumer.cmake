@@ -12,3 +12,13 @@ target_compile_definitions(hantei_compiled PRIVATE IS_THE_LIBRARY)
 
 target_link_libraries(compiled_consumer PRIVATE hantei::compiled)
 target_link_libraries(plug_in PRIVATE hantei::compiled)
+
+# The library follows the runtime library of the game's targets. Other compilers than MSVC ignore that choice.
+set_target_properties(compiled_consumer plug_in PROPERTIES MSVC_RUNTIME_LIBRARY MultiThreadedDebug)
+function(expect_the_games_runtime)
+    get_target_property(runtime hantei_compiled MSVC_RUNTIME_LIBRARY)
+    if(NOT runtime STREQUAL "MultiThreadedDebug")
+        message(FATAL_ERROR "hantei::compiled has the runtime library ${runtime}")
+    endif()
+endfunction()
+cmake_language(DEFER CALL expect_the_games_runtime)

@@ -1025,7 +1025,7 @@ void test_shapes() {
 }
 
 void test_placing() {
-    const auto [position, angle, scale, pivot, mirror_x, mirror_y] = hantei::Placement<float>{};
+    const auto [position, angle, scale, pivot, mirror_x, mirror_y, stretch] = hantei::Placement<float>{};
     EXPECT(position == Vec{0, 0} && angle == 0 && scale == 1 && pivot == Vec{0, 0} && !mirror_x && !mirror_y);
 
     // From the pivot, (4, 2) is at (3, 1). Mirrored that is (-3, 1), scaled (-6, 2), and turned (-2, -6).

@@ -7,6 +7,7 @@
 
 #include "../core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "../core/aabb.hpp"
@@ -39,3 +40,4 @@ struct Traits<SDL_FRect> : detail::SdlTraits<float> {};
 }  // namespace hantei
 
 HANTEI_DETAIL_END_HEADER
+#endif

@@ -5,6 +5,7 @@
 
 #include "../core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "../core/aabb.hpp"
@@ -27,3 +28,4 @@ struct Traits<sf::Rect<T>> {
 }  // namespace hantei
 
 HANTEI_DETAIL_END_HEADER
+#endif

@@ -42,7 +42,7 @@ HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, 
 }  // namespace HANTEI_DETAIL_MODE
 
 // The kernels for `Simd::best`.
-HANTEI_DETAIL_INLINE const Kernels& best_kernels() {
+HANTEI_DETAIL_PRIVATE HANTEI_DETAIL_INLINE const Kernels& best_kernels() {
 #ifdef HANTEI_FORCE_SIMD
     static const Kernels& best = best_simd() == Simd::scalar ? scalar_kernels() : vector_kernels(best_simd());
 #else

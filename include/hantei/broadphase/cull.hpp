@@ -130,7 +130,7 @@ private:
     }
 
     // Sets `count` cells to 1, a word at a time. Most stretches are a few cells, for which memset is slow.
-    HANTEI_DETAIL_INLINE static void mark(std::uint8_t* cells, std::size_t count) {
+    HANTEI_DETAIL_PRIVATE HANTEI_DETAIL_INLINE static void mark(std::uint8_t* cells, std::size_t count) {
         constexpr std::size_t word = sizeof(std::uint64_t);
         static constexpr std::uint8_t ones_then_zeros[2 * word] = {1, 1, 1, 1, 1, 1, 1, 1};
         for (; count > word; count -= word, cells += word) std::memcpy(cells, ones_then_zeros, word);

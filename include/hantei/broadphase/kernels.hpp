@@ -36,7 +36,7 @@ static_assert(few_targets <= PairBuffer::overrun,
               "scan_few_targets finishes a row without a look at the capacity");
 
 // For each lane, the bits above its own.
-inline constexpr std::int32_t bits_above[max_lanes] = {
+HANTEI_DETAIL_PRIVATE inline constexpr std::int32_t bits_above[max_lanes] = {
     -2, -4, -8, -16, -32, -64, -128, -256, -512, -1024, -2048, -4096, -8192, -16384, -32768, -65536};
 
 // A nested loop that can pause. `probe` and `target` are the positions at which it goes on.

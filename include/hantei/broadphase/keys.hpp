@@ -121,7 +121,7 @@ struct KeyBox {
 static_assert(sizeof(KeyBox) == 16, "kernels move a box as one 128-bit vector");
 
 // The bounds of no boxes: enclosing a box with this gives that box.
-inline constexpr KeyBox no_keys{highest<Key>, highest<Key>, lowest<Key>, lowest<Key>};
+HANTEI_DETAIL_PRIVATE inline constexpr KeyBox no_keys{highest<Key>, highest<Key>, lowest<Key>, lowest<Key>};
 
 // How long the box is along an axis, in the unit of its coordinates.
 HANTEI_DETAIL_INLINE double extent_of(const KeyBox& box, Axis axis, KeyKind kind) {

@@ -15,7 +15,7 @@ namespace hantei::detail {
 // The one exact re-test: keeps the pairs whose true boxes overlapped when the snapshots were taken.
 template <class T>
 HANTEI_DETAIL_NOINLINE PairSpan retest(const PairSpan& pairs, ExactBoxes<T> a, ExactBoxes<T> b, Edges edges) {
-    constexpr std::size_t prefetch_distance = 16;
+    static constexpr std::size_t prefetch_distance = 16;
     return pairs.filtered([=, ahead = prefetch_distance](Id i, Id j) mutable {
         if (ahead < pairs.count) {
             a.prefetch(pairs.i[ahead]);
@@ -93,9 +93,10 @@ public:
                 retest(batch.pairs, is_a_indexed ? its : own, is_a_indexed ? own : its, problem.edges));
         };
         const Receiver receiver = retests ? Receiver(&filter) : receive;
+        const PairSearch look_up_pairs = (is_a_indexed ? a : b).look_up_pairs;
         const bool is_done = problem.in_pieces && !map.has_table()
-                                 ? problem.in_pieces(index->look_up_pairs, problem, settings, take, receiver)
-                                 : index->look_up_pairs(problem, settings, take, receiver);
+                                 ? problem.in_pieces(look_up_pairs, problem, settings, take, receiver)
+                                 : look_up_pairs(problem, settings, take, receiver);
         if (!is_done) return false;
         report_invalid(is_a_indexed ? index->invalid : probes.invalid, 0, result);
         report_invalid(is_a_indexed ? probes.invalid : index->invalid, 1, result);

@@ -1,6 +1,7 @@
 // A Checker's settings.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
 
 #include "../broadphase/api.hpp"
@@ -47,30 +48,38 @@ struct Options {
 
 namespace detail {
 
-inline const Kernels& kernels_for(Simd simd) {
-    if (simd == Simd::best) return best_kernels();
-    if (!supported(simd))
-        fail(
-            "hantei: this build or machine cannot run that instruction set; ask hantei::supported() or use "
-            "Simd::best");
-    return simd == Simd::scalar ? scalar_kernels() : vector_kernels(simd);
-}
+// A program compiles the scalar kernels only if it may ask for them, and then notes them here. All kernels
+// give the same answers, so a library that was loaded after the Checker was made can do without.
+HANTEI_DETAIL_PRIVATE inline std::atomic<const Kernels*> known_scalar_kernels{nullptr};
 
-// All that a check needs besides its arguments.
+// All that a check needs besides its arguments. It points at no table of code, since a game may unload the
+// library that made it.
 struct Context {
-    explicit Context(const Options& chosen) : options(chosen), kernels(&kernels_for(chosen.simd)) {}
+    explicit Context(const Options& chosen) : options(chosen) {
+        if (!supported(chosen.simd))
+            fail(
+                "hantei: this build or machine cannot run that instruction set; ask hantei::supported() or "
+                "use "
+                "Simd::best");
+        if (chosen.simd == Simd::scalar) known_scalar_kernels = &scalar_kernels();
+    }
 
-    HANTEI_DETAIL_INLINE Context(Edges edges, const Memory& memory) : kernels(&best_kernels()) {
+    HANTEI_DETAIL_INLINE Context(Edges edges, const Memory& memory) {
         options.edges = edges;
         options.memory = memory;
     }
 
     HANTEI_DETAIL_INLINE Settings settings() const {
-        return {kernels, options.pair_buffer_bytes, options.executor, hooks};
+        const Kernels* const chosen =
+            HANTEI_DETAIL_LIKELY(options.simd == Simd::best) ? nullptr : forced_kernels();
+        return {chosen ? chosen : &best_kernels(), options.pair_buffer_bytes, options.executor, hooks};
+    }
+
+    HANTEI_DETAIL_NOINLINE const Kernels* forced_kernels() const {
+        return options.simd == Simd::scalar ? known_scalar_kernels.load() : &vector_kernels(options.simd);
     }
 
     Options options;
-    const Kernels* kernels;
     PlannerHooks* hooks = nullptr;
     BlockPool pool;
 };

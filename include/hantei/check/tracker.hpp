@@ -82,7 +82,7 @@ template <class Callback>
 HANTEI_DETAIL_INLINE Callback& or_ignore(Callback& callback) {
     return callback;
 }
-inline const Ignore& or_ignore(std::nullptr_t& /*callback*/) {
+HANTEI_DETAIL_PRIVATE inline const Ignore& or_ignore(std::nullptr_t& /*callback*/) {
     static constexpr Ignore ignore;
     return ignore;
 }
@@ -153,7 +153,6 @@ public:
         pairs_.assign(other.pairs_, memory);
         context_.options = other.options();
         context_.options.memory = memory;
-        context_.kernels = other.context_.kernels;
         is_one_set_ = other.is_one_set_;
         return *this;
     }
@@ -309,7 +308,7 @@ private:
     template <detail::Feature Kind, detail::Pairing Pairs, class A, class B, class Enter, class Stay,
               class Keep>
     Result give_enters_and_stays(A& a, B& b, Enter& enter, Stay& stay, Keep& keep, bool& has_stopped) {
-        constexpr bool is_one_set = Pairs == detail::Pairing::self;
+        static constexpr bool is_one_set = Pairs == detail::Pairing::self;
         if (size() > 0 && is_one_set_ && *is_one_set_ != is_one_set)
             detail::fail(
                 "hantei: a Tracker was given both update and update_self; use one Tracker for each check");

@@ -3,6 +3,14 @@
 
 #include <cstdint>  // Also for the macros that name the C library.
 
+// Each public header is empty under an older standard, so that this is the only error.
+#if __cplusplus >= 201703L || (defined(_MSVC_LANG) && _MSVC_LANG >= 201703L)
+#define HANTEI_DETAIL_HAS_CXX17
+#else
+#error \
+    "hantei: this library needs C++17; pass -std=c++17 or /std:c++17, or link the CMake target hantei::hantei"
+#endif
+
 /// The library's version, for `#if`.
 #define HANTEI_VERSION_MAJOR 2
 #define HANTEI_VERSION_MINOR 0
@@ -37,6 +45,14 @@
 #define HANTEI_DETAIL_PURE
 #define HANTEI_DETAIL_UNROLL
 #define HANTEI_DETAIL_UNROLL_FULLY
+#endif
+
+// For whatever is or has a static object. GCC would otherwise make that object unique in the process, and the
+// shared library that has it could never be unloaded.
+#if defined(__GNUC__) && defined(__ELF__)
+#define HANTEI_DETAIL_PRIVATE __attribute__((visibility("hidden")))
+#else
+#define HANTEI_DETAIL_PRIVATE
 #endif
 
 // Each public header stands between these. At /W4 MSVC warns of what hantei does on purpose: constant

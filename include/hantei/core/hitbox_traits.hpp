@@ -2,6 +2,7 @@
 #pragma once
 
 #include <type_traits>
+#include <utility>
 
 #include "config.hpp"
 #include "hitbox_kind.hpp"
@@ -31,6 +32,12 @@ const T& const_ref();
 template <class T>
 using TraitsHitbox = decltype(Traits<T>::hitbox(const_ref<T>()));
 
+// Without /Zc:rvalueCast, MSVC takes a cast of a value to its own type for that value itself.
+template <class T>
+HANTEI_DETAIL_INLINE T copy_of(const T& value) {
+    return value;
+}
+
 // Follows `Traits` from a value to a box or a shape, without leaving a reference into a temporary. A vector
 // becomes a point, and a value that is none of these comes back as it is.
 template <class Value>
@@ -39,12 +46,13 @@ HANTEI_DETAIL_INLINE decltype(auto) resolve_hitbox(Value&& value) {
     if constexpr (compiles<TraitsHitbox, Type> && std::is_lvalue_reference_v<Value>) {
         return resolve_hitbox(Traits<Type>::hitbox(value));
     } else if constexpr (compiles<TraitsHitbox, Type>) {
-        auto copy = resolve_hitbox(Traits<Type>::hitbox(value));
-        return copy;
+        return copy_of(resolve_hitbox(Traits<Type>::hitbox(value)));
     } else if constexpr (is_vector<Type>() && !is_hitbox<Type>) {
         return as_vec2(value);
+    } else if constexpr (std::is_lvalue_reference_v<Value>) {
+        return std::as_const(value);
     } else {
-        return static_cast<std::conditional_t<std::is_lvalue_reference_v<Value>, const Type&, Type>>(value);
+        return copy_of(value);
     }
 }
 

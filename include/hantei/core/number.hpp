@@ -70,8 +70,7 @@ constexpr bool require_number() {
 }
 
 template <class T>
-inline constexpr bool is_ieee = std::is_floating_point_v<T> &&
-                                (sizeof(T) == sizeof(float) || sizeof(T) == sizeof(double));
+inline constexpr bool is_ieee = std::is_same_v<T, float> || std::is_same_v<T, double>;
 
 template <class T>
 using SignedBits = std::conditional_t<sizeof(T) == 4, std::int32_t, std::int64_t>;

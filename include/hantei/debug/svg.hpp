@@ -88,7 +88,8 @@ public:
 
 private:
     static constexpr double longer_side = 1000, margin = 20, steps_per_pixel = 100;
-    static constexpr const char* colors[] = {"blue", "red", "green", "darkorange", "purple", "teal"};
+    HANTEI_DETAIL_PRIVATE static constexpr const char* colors[] = {"blue",       "red",    "green",
+                                                                   "darkorange", "purple", "teal"};
 
     struct Object {
         std::size_t set;

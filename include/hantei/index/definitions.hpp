@@ -11,12 +11,11 @@
 namespace hantei::detail {
 inline namespace HANTEI_DETAIL_MODE {
 
-HANTEI_DETAIL_API Lookup* build_lookup(const Kernels& kernels, const BoxesById& boxes, Arena memory,
-                                       Arena spare) {
+HANTEI_DETAIL_API Lookup* build_lookup(const BoxesById& boxes, Arena memory, Arena spare) {
     static_assert(std::is_trivially_destructible_v<Lookup>);
     HANTEI_DETAIL_ASSERT(boxes.valid.size <= boxes.size && memory.fits(LookupSizes::permanent(boxes.size)));
     void* const place = memory.take<std::byte>(LookupSizes::own_bytes);
-    return ::new (place) Lookup(kernels, boxes, memory, spare);
+    return ::new (place) Lookup(boxes, memory, spare);
 }
 
 HANTEI_DETAIL_API const SetSample& sample_of(const Lookup& lookup) { return lookup.grid().sample(); }

@@ -54,6 +54,7 @@ inline void advance(Revision& revision) { revision = Revision{static_cast<unsign
 template <class Inner, class T>
 struct IndexReader : Inner {
     static constexpr Structure structure = Structure::index;
+    static constexpr PairSearch pair_search = &look_up_pairs;
 
     const IndexData<T>* data;  // Null for an index of nothing.
     bool is_as_listed;

@@ -147,15 +147,12 @@ private:
         permanent_ = whole.front(permanent);
         spare_ = is_at_front ? region.after(snapshot_bytes) : region.front(rest);
         valid_ids_ = snapshot.store.id;
-        data_ = {
-            set.size, snapshot.store.box, snapshot.exact, snapshot.layers, snapshot.invalid, map, nullptr,
-            nullptr,  &look_up_pairs,     &find_few};
+        data_ = {set.size, snapshot.store.box, snapshot.exact, snapshot.layers, snapshot.invalid, map};
         make_lookup(snapshot.store.count);
     }
 
     void make_lookup(std::size_t valid_count) {
-        data_.lookup = build_lookup(best_kernels(),
-                                    {data_.keys, data_.size, {valid_ids_, valid_count}, data_.map.kind()},
+        data_.lookup = build_lookup({data_.keys, data_.size, {valid_ids_, valid_count}, data_.map.kind()},
                                     permanent_, spare_);
         data_.sample = &sample_of(*data_.lookup);
         allows_moves_ = false;

@@ -345,6 +345,6 @@ inline std::uint64_t search_loose_grid(const LooseGrid& grid, const Boxes& batch
     return left_out;
 }
 
-inline constexpr LookupKernels lookup_table{place_in_cells, fill_leaves,  enclose_nodes,
-                                            descend,        search_cells, search_lists,
-                                            search_nodes,   sort_few_ids, search_loose_grid};
+HANTEI_DETAIL_PRIVATE inline constexpr LookupKernels lookup_table{
+    place_in_cells, fill_leaves,  enclose_nodes, descend,          search_cells,
+    search_lists,   search_nodes, sort_few_ids,  search_loose_grid};

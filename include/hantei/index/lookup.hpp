@@ -13,6 +13,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../broadphase/api.hpp"
 #include "bvh.hpp"
 #include "cell_grid.hpp"
 #include "loose_grid.hpp"
@@ -22,14 +23,13 @@ namespace hantei::detail {
 
 class Lookup {
 public:
-    Lookup(const Kernels& kernels, const BoxesById& boxes, const Arena& memory, const Arena& spare)
-        : broad_kernels_(kernels),
-          kernels_(lookup_kernels(kernels.simd)),
-          boxes_(boxes),
+    Lookup(const BoxesById& boxes, const Arena& memory, const Arena& spare)
+        : boxes_(boxes),
           spare_(spare),
-          grid_(kernels, boxes, memory, spare) {}
+          simd_(best_kernels().simd),
+          grid_(best_kernels(), boxes, memory, spare) {}
 
-    const LookupKernels& kernels() const { return kernels_; }
+    HANTEI_DETAIL_INLINE const LookupKernels& kernels() const { return lookup_kernels(simd_); }
     const KeyBox* boxes() const { return boxes_.box; }
     std::size_t size() const { return boxes_.size; }
     KeyKind kind() const { return boxes_.kind; }
@@ -63,8 +63,8 @@ public:
         Arena arena = spare_.poisoned();
         const Span<Id> order{arena.take<Id>(boxes_.valid.size + Bvh::width), boxes_.valid.size};
         BvhOrder::find(boxes_, arena, order.data);
-        packed_ = pack_bvh(kernels_, boxes_.box, order, arena.take_arena(Bvh::node_bytes(order.size)));
-        loose_ = LooseGridBuilder(boxes_).build(broad_kernels_, arena);
+        packed_ = pack_bvh(kernels(), boxes_.box, order, arena.take_arena(Bvh::node_bytes(order.size)));
+        loose_ = LooseGridBuilder(boxes_).build(best_kernels(), arena);
         is_optimised_.store(true, std::memory_order_release);
     }
 
@@ -80,10 +80,9 @@ private:
     // `first_build`). Time is counted in units so large that the sum fits 32 bits.
     static constexpr std::size_t nanoseconds_per_unit = 50, units_per_box = 4, fixed_cost = 32;
 
-    const Kernels& broad_kernels_;
-    const LookupKernels& kernels_;
     mutable BoxesById boxes_;  // Only `optimise` uses `valid`.
     Arena spare_;
+    Simd simd_;
     CellGrid grid_;
     MovedBoxes moved_;
 

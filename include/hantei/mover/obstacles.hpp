@@ -225,7 +225,7 @@ public:
 
 private:
     static constexpr std::size_t most_kept = 48, most_kept_faces = 144;
-    static constexpr Aabb<double> nowhere{1, 1, 0, 0};
+    HANTEI_DETAIL_PRIVATE static constexpr Aabb<double> nowhere{1, 1, 0, 0};
 
     // A walk of 200 units over a curve with a corner at every unit takes about 1,200 of these.
     static constexpr int most_searches = 1 << 13;

@@ -49,7 +49,7 @@ public:
 
 private:
     static constexpr std::size_t most_legs = 32;
-    static constexpr ObjectKey no_object{highest<std::uint64_t>, 0};
+    HANTEI_DETAIL_PRIVATE static constexpr ObjectKey no_object{highest<std::uint64_t>, 0};
 
     struct Leg {
         Place from, to;

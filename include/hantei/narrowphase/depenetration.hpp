@@ -50,10 +50,10 @@ public:
 
 private:
     // The cosines and sines of four angles that divide a quarter turn evenly.
-    static constexpr Vec2<double> turns[] = {{1, 0},
-                                             {0.7071067811865476, 0.7071067811865476},
-                                             {0.9238795325112867, 0.3826834323650898},
-                                             {0.3826834323650898, 0.9238795325112867}};
+    HANTEI_DETAIL_PRIVATE static constexpr Vec2<double> turns[] = {{1, 0},
+                                                                   {0.7071067811865476, 0.7071067811865476},
+                                                                   {0.9238795325112867, 0.3826834323650898},
+                                                                   {0.3826834323650898, 0.9238795325112867}};
 
     // A ray that is this many times as long as the best way can still slide back to a shorter one.
     static constexpr F ray_allowance = 1.5;

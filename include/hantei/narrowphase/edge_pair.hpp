@@ -133,7 +133,7 @@ HANTEI_DETAIL_RELEASE_INLINE auto with_line(const Capsule<F>& line, Visit visit)
 template <class T, class F, class Visit>
 bool for_each_two_edges(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T>& q,
                         const Aabb<F>& region, const F& margin, Visit visit) {
-    constexpr std::size_t batch_size = 16;
+    static constexpr std::size_t batch_size = 16;
     Edge<F> edges[batch_size];
     Aabb<F> boxes[batch_size], all{};
     std::size_t count = 0;

@@ -241,7 +241,8 @@ HANTEI_DETAIL_NOINLINE Separation<F> hull_separation(const Hull<T>& p, const Hul
 
 // The wider of the gaps along x and along y, which is the separation itself for boxes that overlap.
 template <class T, class F = Precise<T>>
-HANTEI_DETAIL_RELEASE_INLINE Separation<F> axis_separation(const Aabb<T>& p, const Aabb<T>& q) {
+HANTEI_DETAIL_PRIVATE HANTEI_DETAIL_RELEASE_INLINE Separation<F> axis_separation(const Aabb<T>& p,
+                                                                                 const Aabb<T>& q) {
     const F widths[] = {difference<F>(q.x1, p.x2), difference<F>(p.x1, q.x2),  //
                         difference<F>(q.y1, p.y2), difference<F>(p.y1, q.y2)};
     static constexpr Vec2<F> normals[] = {{1, 0}, {-1, 0}, {0, 1}, {0, -1}};

@@ -425,7 +425,8 @@ HANTEI_DETAIL_RELEASE_INLINE Verdict ray_at_polygon(const Vec2<T>& from, const V
                                                     const S& polygon, Entry<double>& entry) {
     if (HANTEI_DETAIL_UNLIKELY(!is_plain(polygon))) return Verdict::unsure;
     const auto& ring = ring_of(polygon);
-    constexpr unsigned lanes = most_corners<Bare<decltype(ring)>> <= 4 ? 4 : 8, all = (1U << lanes) - 1;
+    static constexpr unsigned lanes = most_corners<Bare<decltype(ring)>> <= 4 ? 4 : 8,
+                              all = (1U << lanes) - 1;
     // The general routine looks at what lies within the game's rounding, and within a point's skin.
     const T overshoot = times(taxicab_length(from) + taxicab_length(motion), search_margin<T>);
     const T least_doubt =

@@ -68,7 +68,7 @@ bool visit_as_part(const Form& form, VisitPart<T> visit) {
         return visit(Part<T>{nullptr, &form});
     } else {
         // Few shapes need the stack that the largest polygon takes.
-        constexpr std::size_t most_usual_corners = 16;
+        static constexpr std::size_t most_usual_corners = 16;
         return with_convex(form, [&](const ConvexShape<T>& convex) {
             return convex.hull.sides <= most_usual_corners
                        ? visit_precisely<most_usual_corners>(convex, visit)

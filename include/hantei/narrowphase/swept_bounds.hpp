@@ -18,7 +18,7 @@ namespace hantei::detail {
 template <class T>
 HANTEI_DETAIL_RELEASE_INLINE Aabb<T> swept_box(const Aabb<T>& box, const Vec2<Real<T>>& motion) {
     using F = Real<T>;
-    constexpr F error = bounds_margin<T>;
+    static constexpr F error = bounds_margin<T>;
     if constexpr (is_ieee<T>) {
         using Q = Quad<T>;
         const Q outward = Q::of(-1, -1, 1, 1), most = Q::splat(highest<T>);

@@ -181,7 +181,6 @@ public:
     // An optional of `make(handle, number, index, found)`.
     template <class Filter, class Make>
     auto best(Filter& filter, Make make) {
-        constexpr Id yielding = Id{1} << 31;
         Ranked<F> least{probe_.limit(), highest<Id>, 0};
         std::optional<decltype(make(std::declval<HandleOf<Set>>(), 0, 0, Probe::answer({})))> best;
         if (!probe_.is_valid()) return best;
@@ -228,7 +227,7 @@ public:
         HitBuffer<Ranked<F>> kept(members.scratch());
         F limit = probe_.limit();
         search_each(members, [&](const auto& reader, auto& search, Id number) {
-            constexpr std::size_t most_waiting = 16;
+            static constexpr std::size_t most_waiting = 16;
             Position waiting[most_waiting];
             std::size_t waiting_count = 0;
             const auto test_waiting = [&] {
@@ -261,6 +260,8 @@ public:
     }
 
 private:
+    // Set in the number of an object's set, so that it loses a tie.
+    static constexpr Id yielding = Id{1} << 31;
     // An Index takes this many times as long as a scan to pass over an object that is deleted or filtered out
     // (the benchmark `nearest_of_none`).
     static constexpr std::size_t cost_of_skipping = 64;
@@ -295,7 +296,7 @@ private:
     template <class Reader, class Visit, class Restart>
     HANTEI_DETAIL_INLINE void search_within(const Reader& reader, Search<Reader>& search, const F& limit,
                                             Visit& visit, [[maybe_unused]] Restart restart) {
-        constexpr bool may_give_up = Reader::structure == Structure::index && !Reader::wraps;
+        static constexpr bool may_give_up = Reader::structure == Structure::index && !Reader::wraps;
         const Position most_skipped = skipped_ + reader.size() / cost_of_skipping + cost_of_skipping;
         [[maybe_unused]] const bool is_done = search.within(probe_, limit, [&](Position j, auto& element) {
             visit(j, element);

@@ -229,9 +229,10 @@ public:
         if constexpr (by_index) {
             return *(begin_of(*range_) + static_cast<std::ptrdiff_t>(k));
         } else if constexpr (can_jump) {
-            return Handle(handles_ ? handles_[k] : *(begin_of(*range_) + static_cast<std::ptrdiff_t>(k)));
+            return copy_of<Handle>(handles_ ? handles_[k]
+                                            : *(begin_of(*range_) + static_cast<std::ptrdiff_t>(k)));
         } else if constexpr (by_copy) {
-            return Handle(handles_[k]);
+            return copy_of(handles_[k]);
         } else if constexpr (by_place) {
             return (*range_)[handles_[k]];
         } else {

@@ -258,7 +258,8 @@ using Kept =
 
 template <class Set>
 HANTEI_DETAIL_INLINE Held<Kept<Set>> kept(Set&& set) {
-    return Held<Kept<Set>>(static_cast<Kept<Set>>(std::forward<Set>(set)));
+    Kept<Set> own = std::forward<Set>(set);
+    return Held<Kept<Set>>(std::forward<Kept<Set>>(own));
 }
 
 template <Aspect Changed, class Set, class Given>
@@ -362,7 +363,7 @@ public:
 private:
     template <Aspect Changed, class Given>
     auto with(Given given) const {
-        return detail::changed<Changed>(Self(static_cast<const Self&>(*this)), std::move(given));
+        return detail::changed<Changed>(copy_of(static_cast<const Self&>(*this)), std::move(given));
     }
 };
 

@@ -91,11 +91,11 @@ private:
 
     // From a pixel's top-left corner along its top. On a screen, the solid stays on the right.
     template <class Add>
-    void trace_ring(Vec2<int> start, std::uint8_t* passed, Add& add) const {
+    HANTEI_DETAIL_PRIVATE void trace_ring(Vec2<int> start, std::uint8_t* passed, Add& add) const {
         constexpr Vec2<int> steps[] = {{1, 0}, {0, 1}, {-1, 0}, {0, -1}};
         // For each heading, the pixel ahead and to the right of a corner. That of the heading before is to
         // the left.
-        constexpr Vec2<int> ahead[] = {{0, 0}, {-1, 0}, {-1, -1}, {0, -1}};
+        static constexpr Vec2<int> ahead[] = {{0, 0}, {-1, 0}, {-1, -1}, {0, -1}};
         Vec2<int> at = start;
         unsigned heading = 0;
         const auto is_solid_ahead = [&](unsigned way) {

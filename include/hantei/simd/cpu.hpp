@@ -54,7 +54,9 @@ struct CpuidLeaf {
     std::uint32_t eax, ebx, ecx, edx;
 };
 
-inline CpuidLeaf read_cpuid(int leaf) {
+// CPUID overwrites rbx, which is Clang's base pointer in a function with `alloca` and an over-aligned local.
+// So it must not be inlined into one.
+HANTEI_DETAIL_NOINLINE inline CpuidLeaf read_cpuid(int leaf) {
 #if defined(_MSC_VER) && !defined(__clang__)
     int r[4];
     __cpuidex(r, leaf, 0);
@@ -97,7 +99,7 @@ inline Simd detect_simd() { return Simd::scalar; }
 #endif
 
 // The CPU is asked only once, because under a hypervisor CPUID takes microseconds.
-inline Simd widest_simd() {
+HANTEI_DETAIL_PRIVATE inline Simd widest_simd() {
     static const Simd widest = detect_simd();
     return widest;
 }
@@ -136,7 +138,7 @@ HANTEI_DETAIL_END_TARGET
 // Calls a function that is always inlined and whose loops the compiler vectorises, with AVX2 where that is
 // allowed. This is for templates, which cannot go into a table of kernels.
 template <class Function, class... Args>
-HANTEI_DETAIL_INLINE void call_vectorised(Function& function, Args... args) {
+HANTEI_DETAIL_PRIVATE HANTEI_DETAIL_INLINE void call_vectorised(Function& function, Args... args) {
 #ifdef HANTEI_DETAIL_AVX
     static const bool has_avx2 = best_simd() == Simd::avx2 || best_simd() == Simd::avx512;
     if (has_avx2) return call_with_avx2(function, args...);

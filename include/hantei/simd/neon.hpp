@@ -78,7 +78,7 @@ HANTEI_DETAIL_INLINE Mask and_floats_at_most(Mask mask, Keys a, Keys b) {
     return vandq_u32(mask, vcleq_f32(vreinterpretq_f32_s32(a), vreinterpretq_f32_s32(b)));
 }
 
-HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
+HANTEI_DETAIL_PRIVATE HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) {
     static constexpr std::uint32_t weights[4] = {1, 2, 4, 8};
     return vaddvq_u32(vandq_u32(mask, vld1q_u32(weights)));
 }

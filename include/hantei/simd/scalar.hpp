@@ -27,7 +27,7 @@ struct LaneLists {
 };
 
 template <class Lane, unsigned Lanes>
-inline constexpr LaneLists<Lane, Lanes> lane_lists;
+HANTEI_DETAIL_PRIVATE inline constexpr LaneLists<Lane, Lanes> lane_lists;
 
 }  // namespace hantei::detail
 

@@ -102,7 +102,7 @@ struct CompressMoves {
         }
     }
 };
-inline constexpr CompressMoves compress_moves;
+HANTEI_DETAIL_PRIVATE inline constexpr CompressMoves compress_moves;
 
 HANTEI_DETAIL_INLINE Keys compress(unsigned bits, Keys a) {
     a = select(load(compress_moves.by_one[bits]), a, _mm_srli_si128(a, 4));

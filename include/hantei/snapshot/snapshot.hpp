@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <cstring>
 #include <new>
+#include <type_traits>
 
 #include "../broadphase/api.hpp"
 #include "../core/result.hpp"
@@ -146,14 +147,15 @@ struct ExactBoxes {
 };
 
 // The keys of an element that is null, and of one whose hitbox is invalid.
-inline constexpr KeyBox absent_keys = no_keys, invalid_keys{1, 1, 0, 0};
+HANTEI_DETAIL_PRIVATE inline constexpr KeyBox absent_keys = no_keys, invalid_keys{1, 1, 0, 0};
 
 HANTEI_DETAIL_INLINE bool is_absent(const KeyBox& keys) {
     return keys.x1 > keys.x2 && keys.x1 == absent_keys.x1;
 }
 HANTEI_DETAIL_INLINE bool is_invalid(const KeyBox& keys) { return keys.x1 > keys.x2 && !is_absent(keys); }
 
-// An Index's snapshot. It is kept by id, so that one object can be changed in place.
+// An Index's snapshot. It is kept by id, so that one object can be changed in place. It points at no code,
+// since a game may unload the library that built it.
 template <class T>
 struct IndexData {
     std::size_t size = 0;
@@ -165,13 +167,9 @@ struct IndexData {
 
     Lookup* lookup = nullptr;
     const SetSample* sample = nullptr;
-    // Two functions of index/api.hpp, held as pointers so that a program without an Index does not compile
-    // them.
-    PairSearch look_up_pairs = nullptr;
-    std::size_t (*find_few)(const Lookup&, const KeyBox&, Id*) = nullptr;
 
     // Round every valid box, for a search of a wrapped world. It is invalid if there is none.
-    Aabb<T> extent{};
+    std::conditional_t<is_number<T>, Aabb<T>, Absent> extent{};
 
     HANTEI_DETAIL_INLINE ExactBoxes<T> boxes() const { return {exact, keys}; }
 
@@ -181,8 +179,8 @@ struct IndexData {
     }
 
     // The snapshot as a plain set.
-    Source<T> source(std::size_t handle_bytes) const {
-        return {size, layers != nullptr, handle_bytes, this, &read, this};
+    Source<T> source(std::size_t handle_bytes, PairSearch look_up_pairs) const {
+        return {size, layers != nullptr, handle_bytes, this, &read, this, {}, nullptr, look_up_pairs};
     }
 
     // See `Source::Read`. It always writes the ids.

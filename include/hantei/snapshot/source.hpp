@@ -66,6 +66,8 @@ struct Source {
     const IndexData<T>* index = nullptr;     // If it is an Index, which has its snapshot already.
     Span<const std::byte> first_bytes = {};  // See `RangeReader::first_bytes`.
     decltype(BandSource::read) read_band = nullptr;
+    PairSearch look_up_pairs =
+        nullptr;  // Of an Index. As a pointer, only a program that has one compiles it.
 
     // `Bounds` gives an object's box. An Index `TakesDeleted` objects too, since they may be revived.
     template <class Bounds, bool TakesDeleted = false, class Reader>
@@ -155,7 +157,7 @@ template <class Bounds, class Reader, class T = typename Reader::Coordinate>
 HANTEI_DETAIL_INLINE Source<T> source_of(const Reader& reader) {
     if constexpr (Reader::structure == Structure::index && !Bounds::template is_swept<Reader>) {
         if (const auto* const snapshot = reader.whole_snapshot())
-            return snapshot->source(Reader::handle_bytes);
+            return snapshot->source(Reader::handle_bytes, Reader::pair_search);
     }
     return Source<T>::template of<Bounds>(reader);
 }

@@ -336,7 +336,7 @@ private:
                      on_leaving = times(ahead + (from.x2 - from.x1 + 1 + 2 * fast_margin), slope);
 
         constexpr int fraction_bits = 30;
-        constexpr double unit = 0x1p30, furthest = 0x1p32;
+        static constexpr double unit = 0x1p30, furthest = 0x1p32;
         const auto fixed = [](double place) {
             return static_cast<std::int64_t>(larger(-furthest, smaller(place, furthest)) * unit);
         };

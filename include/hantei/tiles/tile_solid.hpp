@@ -36,7 +36,7 @@ private:
     Vec2<R> size_;
 };
 
-[[noreturn]] HANTEI_DETAIL_NOINLINE inline void fail_on_overhang(const Tile& tile) {
+[[noreturn]] HANTEI_DETAIL_PRIVATE HANTEI_DETAIL_NOINLINE inline void fail_on_overhang(const Tile& tile) {
     // A game's HANTEI_ON_ERROR may throw the pointer itself.
     constexpr std::size_t longest_message = 200;
     static thread_local char message[longest_message];
