@@ -10,6 +10,11 @@
 
 namespace hantei::detail::tuning {
 
+// The direct search
+
+// It takes a check whose two sizes have at most this product. [sizes]
+inline constexpr std::size_t most_direct_pairs = 256;
+
 // The planner
 
 // What any other method costs, counted in the vector tests that brute force would make in that time: once,

@@ -10,6 +10,7 @@
 #include "callbacks.hpp"
 #include "candidates.hpp"
 #include "deliver.hpp"
+#include "direct.hpp"
 #include "options.hpp"
 
 namespace hantei::detail {
@@ -131,7 +132,7 @@ public:
                              ReaderB::structure == Structure::index) {
             const bool searches = a_.size() == 1 && !context_.hooks && b_.whole_snapshot();
             searches ? search_second(delivery, result) : join(delivery, order, result);
-        } else {
+        } else if (!search_directly(delivery, result)) {
             join(delivery, order, result);
         }
         result.hits = delivery.hits;
@@ -227,6 +228,36 @@ private:
             return WrappedSearch<ReaderA, Bounds>(a_, *b_.torus);
         } else {
             return SearchOf<ReaderA, Bounds>(a_);
+        }
+    }
+
+    // False if it has done nothing, and the broad phase is needed.
+    template <class AnyDelivery>
+    HANTEI_DETAIL_INLINE bool search_directly([[maybe_unused]] AnyDelivery& delivery,
+                                              [[maybe_unused]] Result& result) {
+        using Bounds = BoundsOf<AnyDelivery>;
+        constexpr bool are_plain = ReaderA::structure == Structure::none &&
+                                   ReaderB::structure == Structure::none && !ReaderB::wraps &&
+                                   !Bounds::template has_band<ReaderA> && !Bounds::template has_band<ReaderB>;
+        if constexpr (are_plain && can_search_directly<T>) {
+            const Simd simd = context_.options.simd;
+            if (!DirectSearch<T>::pays(a_.size(), b_.size()) ||
+                (simd != Simd::best && simd != baseline::simd) || context_.hooks)
+                return false;
+            DirectSearch<T> search(Pairs, delivery.test.template snapshot_edges<ReaderA, ReaderB>());
+            if (!search.template run<Bounds>(a_, b_, result)) return false;
+            PairSpan pairs = search.pairs();
+            if constexpr (ReaderA::has_layers || ReaderB::has_layers) {
+                pairs = pairs.filtered([this](Id i, Id j) {
+                    auto&& first = a_[i];
+                    auto&& second = b_[j];
+                    return may_meet(a_.layers(first), b_.layers(second));
+                });
+            }
+            if (pairs.count > 0) delivery(Batch{pairs, true});
+            return true;
+        } else {
+            return false;
         }
     }
 
