@@ -35,8 +35,13 @@
 #define HANTEI_DETAIL_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
 #define HANTEI_DETAIL_PREFETCH(address) __builtin_prefetch(address)
 #define HANTEI_DETAIL_PURE __attribute__((pure))
+#ifdef __clang__
+#define HANTEI_DETAIL_UNROLL _Pragma("unroll 4")
+#define HANTEI_DETAIL_UNROLL_FULLY _Pragma("unroll 16")
+#else
 #define HANTEI_DETAIL_UNROLL _Pragma("GCC unroll 4")
 #define HANTEI_DETAIL_UNROLL_FULLY _Pragma("GCC unroll 16")
+#endif
 #else
 #define HANTEI_DETAIL_NOINLINE __declspec(noinline)
 #define HANTEI_DETAIL_LIKELY(condition) (condition)

@@ -1,4 +1,4 @@
-// A stand-in with the types of raylib that the guide uses.
+// A stand-in with the types of raylib that the manual uses.
 #pragma once
 
 struct Vector2 {

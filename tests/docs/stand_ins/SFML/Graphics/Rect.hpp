@@ -1,4 +1,4 @@
-// A stand-in with the one type of SFML 3 that the guide uses.
+// A stand-in with the one type of SFML 3 that the manual uses.
 #pragma once
 
 namespace sf {
