@@ -32,5 +32,6 @@ Ledger check_patterns();
 Ledger check_lockstep();
 Ledger check_mover();
 Ledger check_bouncing();
+Ledger check_worlds();
 
 }  // namespace golden

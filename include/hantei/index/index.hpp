@@ -38,7 +38,9 @@ constexpr bool require_indexable() {
     if constexpr (require_set<Set, true>()) {
         constexpr bool is_plain = ChainOf<Set>::structure == Structure::none;
         static_assert(is_plain, "hantei: a tile map or an Index needs no Index; pass it as it is");
-        return is_plain;
+        static_assert(!is_plain || !ChainOf<Set>::wraps,
+                      "hantei: an Index cannot hold a wrapped set; pass wrapped(index, world)");
+        return is_plain && !ChainOf<Set>::wraps;
     }
     return false;
 }
@@ -68,6 +70,11 @@ struct IndexReader : Inner {
         return Inner::handle_bytes == 0 || is_as_listed ? data : nullptr;
     }
 
+    // The same, if it has all of the set.
+    HANTEI_DETAIL_INLINE const IndexData<T>* whole_snapshot() const {
+        return snapshot() && data->size == this->size() ? data : nullptr;
+    }
+
     HANTEI_DETAIL_INLINE const Memory& memory() const { return *source; }
 
     HANTEI_DETAIL_INLINE void require_unchanged() const {
@@ -89,7 +96,7 @@ struct SetKind<Indexed, std::enable_if_t<is_index<Indexed>>> {
     static constexpr bool is_joined = false, has_grid = false;
 
     template <bool AsOne>
-    static constexpr bool require() {
+    static constexpr bool require_readable() {
         return true;
     }
 
@@ -109,7 +116,8 @@ struct SetKind<Indexed, std::enable_if_t<is_index<Indexed>>> {
 /// so it answers as its plain set does:
 ///
 /// - Flags and filters are read at delivery, so objects can be destroyed and revived.
-/// - Objects that were appended are scanned, until `update` or `rebuild` adds them.
+/// - Objects that were appended are scanned, until `update` or `rebuild` adds them. Until then a check reads
+///   the whole set, as a plain one.
 /// - A set that has a motion is scanned whole by a swept check or a move.
 /// - A list or a map is walked in every call, to see that it has the indexed nodes, and is scanned if not.
 template <class Set>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 
 #include "../core/bits.hpp"
 #include "../core/scratch.hpp"
@@ -30,6 +31,11 @@ public:
                 (invalid_.count > 0 ? invalid_ : rest_.invalid()).first};
     }
 
+    std::optional<Aabb<Precise<T>>> extent() const {
+        if (!index_ || has_rest() || !is_valid_box(index_->extent)) return std::nullopt;
+        return search_box(raw_value(index_->extent));
+    }
+
     template <class Probe, class Visit>
     HANTEI_DETAIL_INLINE bool overlap(const Probe& probe, Visit visit) {
         const auto if_touching = [&](Id j) { return !touches(probe.box, j) || offer(j, visit); };
@@ -49,7 +55,7 @@ public:
         Span<Id> ids{few, most_few + 1};
         if (HANTEI_DETAIL_LIKELY(index_ && !has_rest()))
             ids.size = find_few(*index_->lookup, index_->map.keys_of(probe.box), few);
-        Lazy<HitBuffer<Id>> many;
+        Lazy<CandidateList<Id>> many;
         if (HANTEI_DETAIL_UNLIKELY(ids.size > most_few))
             ids = find_many(probe, many.get(scratch()), scratch());
         if constexpr (!has_exact_keys<T>)
@@ -130,7 +136,7 @@ private:
     // Walks the BVH, and then looks at those of the moved boxes that are still within the limit.
     template <class Probe, class Visit>
     HANTEI_DETAIL_INLINE bool best_first(const Probe& probe, const Real<T>& limit, Visit& visit) {
-        using LowerBound = decltype(probe.template lower_bound<typename Reader::Hitbox>({}));
+        using LowerBound = decltype(lower_bound_of<typename Reader::Hitbox>(probe, const_ref<Vec2<T>>()));
         const Hierarchy hierarchy = hierarchy_of(*index_->lookup);
         bool goes_on = true;
         const auto step = [&](Id j) {
@@ -141,7 +147,7 @@ private:
         with_plane(index_->map, {limited(probe.box.x1), limited(probe.box.y1)},
                    [&](const auto& plane, const Vec2<T>& origin) {
                        BestFirstWalk walk(*hierarchy.bvh, plane,
-                                          probe.template lower_bound<typename Reader::Hitbox>(origin),
+                                          lower_bound_of<typename Reader::Hitbox>(probe, origin),
                                           LowerBound::limit_for(limit), visitor);
                        walk.run();
                        if (!hierarchy.is_optimised) charge(*index_->lookup, walk.opened() * loss_per_node);

@@ -84,6 +84,14 @@ void collect_turning(const Body& body, const Hitbox& hitbox, const Spin<R>& spin
     collector.request.interval->is_being_chosen() ? solid.limit_interval() : solid.collect();
 }
 
+template <class Body, class Held, class R>
+void collect_turning(const Body& body, const Images<Held>& images, const Spin<R>& spin, const Owner& owner,
+                     Collector& collector) {
+    for_each_turning_image(
+        images, spin, body.window(collector, owner.motion), {},
+        [&](const auto& image, const Spin<R>& own) { collect_turning(body, image, own, owner, collector); });
+}
+
 template <class Reader, class Body>
 HANTEI_DETAIL_RELEASE_INLINE void collect(const Reader& reader, Id number, const Body& body, const Vec2d* up,
                                           const Aabb<Raw<typename Reader::Coordinate>>& still_window,

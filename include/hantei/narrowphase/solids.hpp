@@ -27,7 +27,17 @@ struct Neighbours {
     template <class Visit>
     static bool for_each_form(const S& whole, const Aabb<Raw<T>>& region, const Visit& visit) {
         const auto near_it = [&] { return from_raw<T>(region); };
-        return detail::for_each_form(whole, near_it, visit);
+        if constexpr (most_parts < S >> 0) {
+            // It is known to be valid, so its own bounds need not be found again.
+            for (const auto& part : whole) {
+                if (do_meet(raw_value(hantei::bounds(part)), region) &&
+                    !detail::for_each_form(part, near_it, visit))
+                    return false;
+            }
+            return true;
+        } else {
+            return detail::for_each_form(whole, near_it, visit);
+        }
     }
 
     static Vec2<Precise<T>> cell(const S& /*whole*/) { return {}; }
@@ -67,6 +77,12 @@ bool visit_as_part(const Form& form, VisitPart<T> visit) {
     }
 }
 
+template <class T, class F>
+Aabb<T> nearest_box(const Aabb<F>& box) {
+    return {nearest_coordinate<T>(box.x1), nearest_coordinate<T>(box.y1), nearest_coordinate<T>(box.x2),
+            nearest_coordinate<T>(box.y2)};
+}
+
 // A shape that has parts, as a Union.
 template <class S, class T = Raw<ShapeCoordinate<S>>, class F = Precise<T>>
 struct UnionOf final : Union<T> {
@@ -75,9 +91,7 @@ struct UnionOf final : Union<T> {
     explicit UnionOf(const S& whole) : Union<T>(Neighbours<S>::cell(whole)), shape(whole) {}
 
     bool for_each_part(const Aabb<F>& region, VisitPart<T> visit) const override {
-        const Aabb<T> box{nearest_coordinate<T>(region.x1), nearest_coordinate<T>(region.y1),
-                          nearest_coordinate<T>(region.x2), nearest_coordinate<T>(region.y2)};
-        return Neighbours<S>::for_each_form(shape, box, [&](const auto& form) {
+        return Neighbours<S>::for_each_form(shape, nearest_box<T>(region), [&](const auto& form) {
             return !do_meet(search_box(form_bounds(form)), region) || visit_as_part(form, visit);
         });
     }
