@@ -12,10 +12,10 @@ namespace {
 
 // With no more than NumberTraits asks for.
 struct Sixteenths {
-    std::int16_t raw = 0;
+    std::int32_t raw = 0;
 
-    friend Sixteenths operator+(Sixteenths p, Sixteenths q) { return {static_cast<std::int16_t>(p.raw + q.raw)}; }
-    friend Sixteenths operator-(Sixteenths p, Sixteenths q) { return {static_cast<std::int16_t>(p.raw - q.raw)}; }
+    friend Sixteenths operator+(Sixteenths p, Sixteenths q) { return {p.raw + q.raw}; }
+    friend Sixteenths operator-(Sixteenths p, Sixteenths q) { return {p.raw - q.raw}; }
     friend bool operator<(Sixteenths p, Sixteenths q) { return p.raw < q.raw; }
     friend bool operator<=(Sixteenths p, Sixteenths q) { return p.raw <= q.raw; }
     friend bool operator==(Sixteenths p, Sixteenths q) { return p.raw == q.raw; }
@@ -26,8 +26,8 @@ struct Sixteenths {
 
 template <>
 struct hantei::NumberTraits<mover_tests::table::Sixteenths> {
-    static std::int16_t raw(mover_tests::table::Sixteenths value) { return value.raw; }
-    static mover_tests::table::Sixteenths from_raw(std::int16_t raw) { return {raw}; }
+    static std::int32_t raw(mover_tests::table::Sixteenths value) { return value.raw; }
+    static mover_tests::table::Sixteenths from_raw(std::int32_t raw) { return {raw}; }
 };
 
 namespace mover_tests::table {
@@ -77,9 +77,10 @@ std::pair<double, int> folded(double way, double width) {
 TEST_CASE("a ball in a room of tiles follows the unfolded straight line, and feels no seam") {
     const auto room = hantei::tiles(12, 9, hantei::Vec2<float>{16, 16},
                                     [](int column, int row) { return column % 11 == 0 || row % 8 == 0; });
+    const float speeds[] = {8, 40, 1000};
     support::Random random(2);
     for (int round = 0; round < rounds(300); ++round) {
-        const float radius = round % 2 == 0 ? 4 : 0, most = round % 3 == 0 ? 8 : round % 3 == 1 ? 40 : 1000;
+        const float radius = round % 2 == 0 ? 4 : 0, most = speeds[round % 3];
         // Whole numbers meet the seams and the corners exactly.
         const auto pick = [&](double low, double high) {
             return static_cast<float>(round % 4 < 2 ? std::floor(random.uniform(low, high) / 8) * 8
@@ -218,8 +219,9 @@ HANTEI_TABLE_TEST("a ball at rest rolls, over seams and down a slope that is ste
 TEST_CASE("a fixed-point ball bounces off a flipper as its raw integers do") {
     using Fixed = hantei::Vec2<Sixteenths>;
     const hantei::Capsule<Sixteenths> flipper{{}, {{1280}, {0}}, {48}};
-    const auto bounced = hantei::move_and_bounce(hantei::Circle<Sixteenths>{{{800}, {320}}, {64}}, Fixed{{16}, {-80}}, {},
-        hantei::view(hantei::one(flipper)).spin(hantei::Spin<Sixteenths>{{}, 0.35}));
+    const auto bounced =
+        hantei::move_and_bounce(hantei::Circle<Sixteenths>{{{800}, {320}}, {64}}, Fixed{{16}, {-80}}, {},
+                                hantei::view(hantei::one(flipper)).spin(hantei::Spin<Sixteenths>{{}, 0.35}));
     Table<int> table(Ball::circle, {16});
     table.add({{{0, 0}, {80, 0}}, 3}, {0, 0}, 0.35);
     table.put({50, 20}, {1, -5});

@@ -142,6 +142,18 @@ TEST_CASE(
     CHECK(tracked == hits);
 }
 
+TEST_CASE("a blade that cuts into a floor of tiles gets the floor's normal from each of them") {
+    using Vec2 = hantei::Vec2<float>;
+    const auto floor = hantei::tiles(20, 20, Vec2{16, 16}, [](int /*column*/, int row) { return row >= 5; });
+    const hantei::Capsule<float> blade{{140, 60}, {200, 60}, 1};
+    const auto swing = hantei::view(hantei::one(blade)).spin(hantei::Spin<float>{blade.a, 0.8F});
+    std::vector<Vec2> normals;
+    hantei::hitcheck_swept(swing, floor, [&](auto&, hantei::Tile, hantei::Impact<float> impact) {
+        normals.push_back(impact.normal);
+    });
+    CHECK(normals == std::vector<Vec2>(6, {0, 1}));
+}
+
 TEST_CASE("a turning sweep takes solids, any angle and the open rule") {
     using Vec2 = hantei::Vec2<float>;
     using Spin = hantei::Spin<float>;

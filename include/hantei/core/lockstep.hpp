@@ -38,7 +38,7 @@ using Precise = std::conditional_t<std::is_same_v<T, long double>, long double, 
 template <class V>
 HANTEI_DETAIL_INLINE V unfused(V product) {
 #ifdef HANTEI_DETAIL_FLOAT_PLACE
-    asm("" : HANTEI_DETAIL_FLOAT_PLACE(product));
+    if constexpr (!std::is_same_v<V, long double>) asm("" : HANTEI_DETAIL_FLOAT_PLACE(product));
 #endif
     return product;
 }

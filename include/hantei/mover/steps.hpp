@@ -67,7 +67,7 @@ public:
             const double shift = dot(side, corner - place.at);
             if (shift <= tolerance_.noise || shift > most + tolerance_.touch) break;
             const Vec2d aside = probe(place, side, shift).at;
-            if (dot(side, corner - aside) > tolerance_.touch) break;
+            if (aside == place.at || dot(side, corner - aside) > tolerance_.touch) break;
             ahead = probe({aside, place.time}, heading,
                           positive_part(dot(heading, corner - aside)) + tolerance_.past_corner());
             if (!ahead.surface) return aside;

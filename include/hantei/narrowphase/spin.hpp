@@ -79,10 +79,12 @@ struct Pose {
     Vec2<double> axis{1, 0}, shift{};
 
     // The part has at most `most_part_corners`.
-    HullCorners<double, most_part_corners> hull_of(const ConvexShape<T>& part) const {
-        std::array<Vec2<double>, most_part_corners> points{};
+    template <class F = double>
+    HullCorners<F, most_part_corners> hull_of(const ConvexShape<T>& part) const {
+        std::array<Vec2<F>, most_part_corners> points{};
         for (std::size_t k = 0; k < part.corner_count(); ++k)
-            points[k] = turned_by(difference<double>(part.hull.corners[k], pivot), axis) + shift;
+            points[k] =
+                vec2_cast<F>(turned_by(difference<double>(part.hull.corners[k], pivot), axis) + shift);
         return convex_hull(points, part.corner_count());
     }
 
@@ -165,6 +167,7 @@ struct SpinQuestion {
     Spin<R> of_p, of_q;
     double clearance;  // The gap at which the shapes count as touching.
     Edges edges;
+    const Boundary<R>* boundary = nullptr;  // Of the second shape, if that is to give the normal.
 
     static Answer nothing() { return {}; }
     static bool is_better(const Answer& found, const Answer& best) { return found.time < best.time; }
@@ -207,12 +210,27 @@ private:
         for_each_small_part(p, [&](const ConvexShape<R>& p_part) {
             for_each_small_part(q, [&](const ConvexShape<R>& q_part) {
                 const Touch<double> found = advance(p_part, q_part);
-                if (found.time < first.time) first = found;
+                if (found.time < first.time)
+                    first = {found.time, boundary ? exposed_normal(p_part, found.time) : found.normal};
             });
         });
         // The time is rounded down, so that it has not passed the touch.
         const double time = times(first.time, 1 - double{epsilon<Real<T>>});
         return first ? Answer::at(Entry<double>{time, first.normal}) : Answer{};
+    }
+
+    // That of the contact between the boundary and the part at a time, grown so that they overlap.
+    Vec2<double> exposed_normal(const ConvexShape<R>& part, double time) const {
+        using F = Precise<T>;
+        const Vec2<double> place = vec2_cast<double>(of_p.pivot) + vec2_cast<double>(motion) * time;
+        const auto hull =
+            Pose<R>{of_p.pivot, unit_vector(times(static_cast<double>(of_p.angle), time)), place}
+                .template hull_of<F>(part);
+        const F radius = static_cast<F>(part.radius) + 2 * clearance;
+        const ConvexShape<F> posed{hull.view(), radius,
+                                   grown(box_around(hull.corners, hull.sides + 1U), radius)};
+        return vec2_cast<double>(
+            push_between(Boundary<R>(Part<R>{&posed, nullptr}), *boundary).separation.normal);
     }
 
     static TurningHull at_time(double time, const ConvexShape<R>& part, const Spin<R>& spin,
@@ -248,10 +266,32 @@ private:
     }
 };
 
-// A first touch is on the surface, so a solid's parts and edges can answer by themselves.
+// Parts and edges answer by themselves. But a tile may be hit by a shape that is inside its neighbour by
+// then, so a part that stands still takes its normal from the boundary of the whole.
 template <class T, class P, class Q>
-Touch<Real<T>> solid_answer(const SpinQuestion<T>& test, const P& p, const Q& q) {
-    return best_of_edges(test, p.form, q.form, test.nothing());
+Touch<Real<T>> solid_answer(SpinQuestion<T> test, const P& p, const Q& q) {
+    Touch<Real<T>> touch = best_of_edges(test, p.form, q.form, test.nothing());
+    const auto ask_boundary = [&](const auto& turning, const auto& still) {
+        const auto ask = [&](const Boundary<Raw<T>>& whole) {
+            test.boundary = &whole;
+            if (const auto again = best_of_edges(test, turning.form, still.form, test.nothing()))
+                touch.normal = again.normal;
+            return true;
+        };
+        with_boundary(still, FunctionRef<bool(const Boundary<Raw<T>>&)>(&ask));
+    };
+    if constexpr (!Q::is_lone) {
+        if (touch && test.of_q.angle == 0 && !is_open_face(q, touch.normal)) ask_boundary(p, q);
+    }
+    if constexpr (!P::is_lone) {
+        if (touch && test.of_p.angle == 0) {
+            test = {-test.motion, test.of_q, test.of_p, test.clearance, test.edges};
+            touch.normal = -touch.normal;
+            ask_boundary(q, p);
+            touch.normal = -touch.normal;
+        }
+    }
+    return touch;
 }
 
 // `first_touch` of two shapes that may both turn. `motion` is that of the first, less that of the second.
