@@ -83,7 +83,11 @@ void race(benchmark::State& state, const Set& set) {
             benchmark::DoNotOptimize(bounced);
             return bounced.bounces > 0;
         }),
-        each([&](const Ball& ball) { return hantei::raycast(set, ball.hitbox, ball.step).has_value(); }),
+        each([&](const Ball& ball) {
+            const auto hit = hantei::raycast(set, ball.hitbox, ball.step);
+            benchmark::DoNotOptimize(hit);
+            return hit.has_value();
+        }),
         state.range(1) == 0);
 }
 

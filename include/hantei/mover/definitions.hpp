@@ -237,8 +237,11 @@ private:
         const Vec2d aside = scene_.has_slopes && !Bounces
                                 ? Vec2d{std::abs(motion.y), std::abs(motion.x)} * likely_turn
                                 : Vec2d{};
-        const Aabb<double> path = Bounces ? grown(point_box(from_.at), taxicab_length(motion))
-                                          : box_around(from_.at, from_.at + motion);
+        // A ball may go any way. A fast one would meet too few of the obstacles that it could.
+        const double radius =
+            smaller(taxicab_length(motion), scene_.size() > 0 ? times(scene_.size(), likely_sizes) : travel_);
+        const Aabb<double> path =
+            Bounces ? grown(point_box(from_.at), radius) : box_around(from_.at, from_.at + motion);
         padding_ = padding;
         const Vec2d drop = request_.slopes.up() * -smaller(request_.snap, scene_.size());
         const Aabb<double> region{path.x1 - larger(aside.x, -drop.x), path.y1 - larger(aside.y, -drop.y),

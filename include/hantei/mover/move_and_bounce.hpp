@@ -56,11 +56,8 @@ namespace detail::mover {
 template <class Shape, class T = ShapeCoordinate<Shape>, class R = Raw<T>>
 class ClearPath {
 public:
-    HANTEI_DETAIL_INLINE ClearPath(const Aabb<R>& box, const Vec2d& motion) : box_(box), motion_(motion) {
-        const auto size = static_cast<double>(size_of(box));
-        margin_ =
-            MoveTolerance::of(numbers_of<R>, double_box(box), size, taxicab_length(motion)).least_thickness;
-    }
+    HANTEI_DETAIL_INLINE ClearPath(const Aabb<R>& box, const Vec2<Real<T>>& motion)
+        : box_(box), motion_(motion), margin_(most_thickness(box, motion)) {}
 
     // Adds the set's invalid objects to `invalid`.
     template <class Reader>
@@ -70,12 +67,11 @@ public:
         const auto is_missed = [&](Position /*j*/, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
             if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
             return spin_of(reader, element).angle == 0 &&
-                   misses(reader.hitbox(element),
-                          motion_ - flushed(vec2_cast<double>(motion_of(reader, element))));
+                   misses(reader.hitbox(element), motion_of(reader, element));
         };
         // Whole shapes that are within the margin touch.
         const Aabb<R> padded = std::is_integral_v<R> ? box_ : grown(box_, static_cast<R>(margin_));
-        const RayProbe<Aabb<T>> ray{from_raw<T>(padded), vec2_cast<Real<T>>(motion_), Edges::closed};
+        const RayProbe<Aabb<T>> ray{from_raw<T>(padded), motion_, Edges::closed};
         bool is_clear = false;
         if constexpr (SweptBounds::is_swept<Reader>) {
             is_clear = search.overlap(OverlapProbe<Aabb<T>>{ray.window(1), Edges::closed}, is_missed);
@@ -88,26 +84,28 @@ public:
 
 private:
     template <class Hitbox>
-    HANTEI_DETAIL_NOINLINE bool misses(const Hitbox& hitbox, const Vec2d& motion) const {
+    HANTEI_DETAIL_NOINLINE bool misses(const Hitbox& hitbox, const Vec2<Real<T>>& its_motion) const {
+        const Vec2d motion = vec2_cast<double>(motion_) - vec2_cast<double>(its_motion);
+        const auto margin = static_cast<double>(margin_);
         const auto window = [&] {
-            return from_raw<T>(moved_sides(box_, grown(box_around(Vec2d{}, motion), margin_)));
+            return from_raw<T>(moved_sides(box_, grown(box_around(Vec2d{}, motion), margin)));
         };
         return detail::for_each_form(hitbox, window, [&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
-            const Aabb<double> blocked = grown(moves_onto(box_, finite_box(form_bounds(form))), margin_);
+            const Aabb<double> blocked = grown(moves_onto(box_, finite_box(form_bounds(form))), margin);
             if (time_to_box(Aabb<double>{}, motion, blocked) > 1) return true;
             if constexpr (is_boxlike<Shape> && is_box<Bare<decltype(form)>>) {
                 return false;
             } else {
-                return !forms_overlap(capsule(motion), form, Edges::closed);
+                return !forms_overlap(capsule(motion, margin), form, Edges::closed);
             }
         });
     }
 
     // Rounding its ends to whole numbers moves them by less than two units.
-    Capsule<R> capsule(const Vec2d& motion) const {
+    Capsule<R> capsule(const Vec2d& motion, double margin) const {
         const Vec2d half =
             Vec2d{difference<double>(box_.x2, box_.x1), difference<double>(box_.y2, box_.y1)} / 2;
-        const double radius = (is_disc<Shape> ? half.x : to_polar(half).length) + margin_;
+        const double radius = (is_disc<Shape> ? half.x : to_polar(half).length) + margin;
         const Vec2<R> start = box_.center();
         return {start,
                 {moved_bound(start.x, motion.x, 0), moved_bound(start.y, motion.y, 0)},
@@ -115,8 +113,8 @@ private:
     }
 
     Aabb<R> box_;
-    Vec2d motion_;
-    double margin_;
+    Vec2<Real<T>> motion_;
+    Real<T> margin_;
 };
 
 template <class T>
@@ -150,7 +148,8 @@ HANTEI_DETAIL_NOINLINE void follow_bounces(const Shape& shape, const Vec2d& moti
 }
 
 template <class Shape, class T, class Set>
-Bounced<T> bounce_shape(const Shape& shape, const Vec2<T>& given, const BounceOptions<T>& how, Set set) {
+HANTEI_DETAIL_RELEASE_INLINE Bounced<T> bounce_shape(const Shape& shape, const Vec2<T>& given,
+                                                     const BounceOptions<T>& how, Set set) {
     Bounced<T> bounced;
     const Aabb<Raw<T>> box = raw_value(hantei::bounds(shape));
     if (HANTEI_DETAIL_UNLIKELY(!(is_finite_box(box) && in_range(given) && are_valid(how)))) {
@@ -161,12 +160,11 @@ Bounced<T> bounce_shape(const Shape& shape, const Vec2<T>& given, const BounceOp
     if (Having<ReadersOf<Set>>::need_of_up) fail_on_missing_side();
 
     bounced.motion = bounced.velocity = given;
-    const Vec2d motion = flushed(vec2_cast<double>(given));
-    const ClearPath<Shape> path(box, motion);
+    const ClearPath<Shape> path(box, vec2_cast<Real<T>>(given));
     const bool is_clear =
         for_each_member(set, [&](const auto& reader, Id /*number*/)
                                  HANTEI_DETAIL_INLINE_LAMBDA { return path.among(reader, bounced.invalid); });
-    if (!is_clear) follow_bounces(shape, motion, how, set, bounced);
+    if (!is_clear) follow_bounces(shape, flushed(vec2_cast<double>(given)), how, set, bounced);
     return bounced;
 }
 

@@ -267,6 +267,9 @@ HANTEI_DETAIL_INLINE double flushed(double value) {
 }
 HANTEI_DETAIL_INLINE Vec2d flushed(const Vec2d& v) { return {flushed(v.x), flushed(v.y)}; }
 
+// Even a point at the origin gets a skin that a float can hold.
+inline constexpr double least_size = 0x1p-64;
+
 // Unlike a sweep's Tolerance it is the same in every direction, since a shape that slides from one surface to
 // the next has to touch both.
 struct MoveTolerance {
@@ -289,8 +292,6 @@ struct MoveTolerance {
         constexpr double noises_in_error = 16;
         // Near the origin the error stays this share of the shape, since a level's corners were rounded too.
         constexpr double least_share = motion_roundings * double{epsilon<float>};
-        // Even a point at the origin gets a skin that a float can hold.
-        constexpr double least_size = 0x1p-64;
         const bool is_whole = numbers == Numbers::whole;
         const double noise = times(size + travel + (is_whole ? 1 : least_size), move_rounding);
         double error = times(noise, noises_in_error);
@@ -321,6 +322,21 @@ struct MoveTolerance {
     HANTEI_DETAIL_INLINE double along(const Vec2d& /*normal*/) const { return touch; }
     HANTEI_DETAIL_INLINE double most() const { return touch; }
 };
+
+// More than the `least_thickness` of a move, in a few operations on the game's own numbers.
+template <class R, class F>
+HANTEI_DETAIL_INLINE F most_thickness(const Aabb<R>& box, const Vec2<F>& motion) {
+    constexpr F errors = 32, of_numbers = errors * larger(epsilon<F>, F{16 * move_rounding}),
+                of_size = errors * motion_roundings * F{epsilon<float>};
+    const F travel = taxicab_length(motion),
+            size = difference<F>(box.x2, box.x1) + difference<F>(box.y2, box.y1);
+    if constexpr (std::is_integral_v<R>) {
+        return times(size + travel + 1, of_numbers);
+    } else {
+        return times(std::abs(box.x1) + std::abs(box.y1) + travel + F{least_size}, of_numbers) +
+               times(size, of_size);
+    }
+}
 
 }  // namespace mover
 }  // namespace hantei::detail
