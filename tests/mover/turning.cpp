@@ -64,15 +64,20 @@ HANTEI_TABLE_TEST("a turning floor carries its rider") {
         table.sliding.up = {0, -1};
         const bool is_wheel = round % 4 >= 2;
         const double turn = random.uniform(0.002, 0.03) * (random.one_in(2) ? 1 : -1);
-        const double arm = is_wheel ? 0 : random.uniform(-70, 70);
-        table.add(is_wheel ? Convex{{{0, 0}}, 100} : oracle::box(-100, -100, 100, -90), {0, 0}, turn);
-        table.put({arm, -104}, {0, 0});
+        const double arm = is_wheel ? 0 : random.uniform(-50, 50);
+        table.add(is_wheel ? Convex{{{0, 0}}, 100} : oracle::box(-100, -100, 100, -90), {0, 0}, 0,
+                  -10 * turn);
+        table.put({arm, -150}, {0, 0});
+        table.slide({0, 100});
+        table.solids[0].turn = turn;
+        const double spot = turned(table.at(), 10 * turn).x;
         CAPTURE(round, turn, arm);
         for (int frame = 0; frame < 20; ++frame) {
-            const auto moved = table.slide({0, 0.25});
+            // A rider who does not press down shows any gap that opens.
+            const auto moved = table.slide({0, round % 8 < 4 && !std::is_integral_v<TestType> ? 0 : 0.25});
             const Point own = turned(table.at(), -table.solids[0].angle);
             HANTEI_ON_TABLE(moved.on_floor && !moved.is_stuck && table.touches.size() == 1);
-            HANTEI_ON_TABLE(std::abs(table.gap()) < 0.01 && std::abs(own.x - arm) < 1);
+            HANTEI_ON_TABLE(std::abs(table.gap()) < 0.01 && std::abs(own.x - spot) < 1);
             HANTEI_ON_TABLE(length(Point{moved.floor_motion.x, moved.floor_motion.y}) >
                             table.number(std::abs(turn) * 90));
         }
@@ -101,13 +106,16 @@ HANTEI_TABLE_TEST("a pinball stays on its table, and no flipper passes through i
         Table<TestType> table(balls[round % 3], fine_scale<TestType>(random));
         table.add({{{0, 0}, {45, 0}}, round % 2 * 3.0}, {-50, 60}, 0, 0.5);
         table.add({{{0, -4}, {0, 4}, {-45, 0}}}, {50, 60}, 0, -0.5);
-        const std::vector<Point> room{{-80, -100}, {80, -100}, {80, 30}, {50, 60}, {50, 150}, {-50, 150}, {-50, 60}, {-80, 30}};
+        const std::vector<Point> room{{-80, -100}, {80, -100}, {80, 30},  {50, 60},
+                                      {50, 150},   {-50, 150}, {-50, 60}, {-80, 30}};
         table.add_room(room);
         table.add({{{0, -30}}, 12});
         table.bouncing.restitution = random.uniform(0.2, 0.9);
         table.bouncing.friction = random.uniform(0, 0.1);
         table.put({random.uniform(-45, 45), 20}, {random.uniform(-3, 3), 8});
-        const auto on_flipper = [&](std::size_t k) { return turned(table.at() - table.solids[k].place, -table.solids[k].angle); };
+        const auto on_flipper = [&](std::size_t k) {
+            return turned(table.at() - table.solids[k].place, -table.solids[k].angle);
+        };
         CAPTURE(round);
         for (int frame = 0; frame < 40 && table.at().y < 100; ++frame) {
             const double swing = frame % 10 < 3 ? -flip : frame % 10 < 6 ? flip : 0;
@@ -115,11 +123,14 @@ HANTEI_TABLE_TEST("a pinball stays on its table, and no flipper passes through i
             table.solids[1].turn = -swing;
             const Point before[] = {on_flipper(0), on_flipper(1)};
             const auto bounced = table.bounce({0, 0.4});
-            HANTEI_ON_TABLE(!bounced.is_stuck && encloses(room, table.at()) && table.gap() >= -1.5 * table.spacing(100));
+            HANTEI_ON_TABLE(!bounced.is_stuck && encloses(room, table.at()) &&
+                            table.gap() >= -1.5 * table.spacing(100));
             for (std::size_t k = 0; k < 2; ++k) {
                 // A slow ball cannot have gone round the tip.
                 const Point after = on_flipper(k);
-                const bool is_beside = length(before[k]) + length(after) + length(table.pixels(bounced.motion)) < 70 && bounced.bounces < 2;
+                const bool is_beside =
+                    length(before[k]) + length(after) + length(table.pixels(bounced.motion)) < 70 &&
+                    bounced.bounces < 2;
                 HANTEI_ON_TABLE(!is_beside || (before[k].y < 0) == (after.y < 0));
             }
         }

@@ -57,7 +57,10 @@ template <class Shape, class T = ShapeCoordinate<Shape>, class R = Raw<T>>
 class ClearPath {
 public:
     HANTEI_DETAIL_INLINE ClearPath(const Aabb<R>& box, const Vec2<Real<T>>& motion)
-        : box_(box), motion_(motion), margin_(most_thickness(box, motion)) {}
+        : box_(box),
+          motion_(motion),
+          margin_(most_thickness(box, motion)),
+          padded_(std::is_integral_v<R> ? box : grown(box, static_cast<R>(margin_))) {}
 
     // Adds the set's invalid objects to `invalid`.
     template <class Reader>
@@ -69,9 +72,7 @@ public:
             return spin_of(reader, element).angle == 0 &&
                    misses(reader.hitbox(element), motion_of(reader, element));
         };
-        // Whole shapes that are within the margin touch.
-        const Aabb<R> padded = std::is_integral_v<R> ? box_ : grown(box_, static_cast<R>(margin_));
-        const RayProbe<Aabb<T>> ray{from_raw<T>(padded), motion_, Edges::closed};
+        const RayProbe<Aabb<T>> ray{from_raw<T>(padded_), motion_, Edges::closed};
         bool is_clear = false;
         if constexpr (SweptBounds::is_swept<Reader>) {
             is_clear = search.overlap(OverlapProbe<Aabb<T>>{ray.window(1), Edges::closed}, is_missed);
@@ -115,6 +116,7 @@ private:
     Aabb<R> box_;
     Vec2<Real<T>> motion_;
     Real<T> margin_;
+    Aabb<R> padded_;  // Whole shapes that are within the margin touch, so theirs needs none.
 };
 
 template <class T>
