@@ -105,7 +105,7 @@ HANTEI_TABLE_TEST("a pinball stays on its table, and no flipper passes through i
     for (int round = 0; round < rounds(3); ++round) {
         Table<TestType> table(balls[round % 3], fine_scale<TestType>(random));
         table.add({{{0, 0}, {45, 0}}, round % 2 * 3.0}, {-50, 60}, 0, 0.5);
-        table.add({{{0, -4}, {0, 4}, {-45, 0}}}, {50, 60}, 0, -0.5);
+        table.add({{{8, -4}, {8, 4}, {-45, 0}}}, {50, 60}, 0, -0.5);
         const std::vector<Point> room{{-80, -100}, {80, -100}, {80, 30},  {50, 60},
                                       {50, 150},   {-50, 150}, {-50, 60}, {-80, 30}};
         table.add_room(room);
