@@ -31,10 +31,7 @@ Ledger check_shapes();
 Ledger check_patterns();
 Ledger check_lockstep();
 Ledger check_mover();
-<<<<<<< HEAD
-Ledger check_worlds();
-=======
 Ledger check_bouncing();
->>>>>>> bounce
+Ledger check_worlds();
 
 }  // namespace golden

@@ -64,15 +64,20 @@ HANTEI_TABLE_TEST("a turning floor carries its rider") {
         table.sliding.up = {0, -1};
         const bool is_wheel = round % 4 >= 2;
         const double turn = random.uniform(0.002, 0.03) * (random.one_in(2) ? 1 : -1);
-        const double arm = is_wheel ? 0 : random.uniform(-70, 70);
-        table.add(is_wheel ? Convex{{{0, 0}}, 100} : oracle::box(-100, -100, 100, -90), {0, 0}, turn);
-        table.put({arm, -104}, {0, 0});
+        const double arm = is_wheel ? 0 : random.uniform(-50, 50);
+        table.add(is_wheel ? Convex{{{0, 0}}, 100} : oracle::box(-100, -100, 100, -90), {0, 0}, 0,
+                  -10 * turn);
+        table.put({arm, -150}, {0, 0});
+        table.slide({0, 100});
+        table.solids[0].turn = turn;
+        const double spot = turned(table.at(), 10 * turn).x;
         CAPTURE(round, turn, arm);
         for (int frame = 0; frame < 20; ++frame) {
-            const auto moved = table.slide({0, 0.25});
+            // A rider who does not press down shows any gap that opens.
+            const auto moved = table.slide({0, round % 8 < 4 && !std::is_integral_v<TestType> ? 0 : 0.25});
             const Point own = turned(table.at(), -table.solids[0].angle);
             HANTEI_ON_TABLE(moved.on_floor && !moved.is_stuck && table.touches.size() == 1);
-            HANTEI_ON_TABLE(std::abs(table.gap()) < 0.01 && std::abs(own.x - arm) < 1);
+            HANTEI_ON_TABLE(std::abs(table.gap()) < 0.01 && std::abs(own.x - spot) < 1);
             HANTEI_ON_TABLE(length(Point{moved.floor_motion.x, moved.floor_motion.y}) >
                             table.number(std::abs(turn) * 90));
         }
@@ -95,6 +100,43 @@ TEST_CASE("a ball rides a slow turntable without bouncing, and friction gives it
         HANTEI_ON_TABLE(table.bounce({0, 0.5}).bounces == 0 && table.gap() < 0.01);
 }
 
+HANTEI_TABLE_TEST("a pinball stays on its table, and no flipper passes through it") {
+    support::Random random(8);
+    for (int round = 0; round < rounds(3); ++round) {
+        Table<TestType> table(balls[round % 3], fine_scale<TestType>(random));
+        table.add({{{0, 0}, {45, 0}}, round % 2 * 3.0}, {-50, 60}, 0, 0.5);
+        table.add({{{8, -4}, {8, 4}, {-45, 0}}}, {50, 60}, 0, -0.5);
+        const std::vector<Point> room{{-80, -100}, {80, -100}, {80, 30},  {50, 60},
+                                      {50, 150},   {-50, 150}, {-50, 60}, {-80, 30}};
+        table.add_room(room);
+        table.add({{{0, -30}}, 12});
+        table.bouncing.restitution = random.uniform(0.2, 0.9);
+        table.bouncing.friction = random.uniform(0, 0.1);
+        table.put({random.uniform(-45, 45), 20}, {random.uniform(-3, 3), 8});
+        const auto on_flipper = [&](std::size_t k) {
+            return turned(table.at() - table.solids[k].place, -table.solids[k].angle);
+        };
+        CAPTURE(round);
+        for (int frame = 0; frame < 40 && table.at().y < 100; ++frame) {
+            const double swing = frame % 10 < 3 ? -flip : frame % 10 < 6 ? flip : 0;
+            table.solids[0].turn = swing;
+            table.solids[1].turn = -swing;
+            const Point before[] = {on_flipper(0), on_flipper(1)};
+            const auto bounced = table.bounce({0, 0.4});
+            HANTEI_ON_TABLE(!bounced.is_stuck && encloses(room, table.at()) &&
+                            table.gap() >= -1.5 * table.spacing(100));
+            for (std::size_t k = 0; k < 2; ++k) {
+                // A slow ball cannot have gone round the tip.
+                const Point after = on_flipper(k);
+                const bool is_beside =
+                    length(before[k]) + length(after) + length(table.pixels(bounced.motion)) < 70 &&
+                    bounced.bounces < 2;
+                HANTEI_ON_TABLE(!is_beside || (before[k].y < 0) == (after.y < 0));
+            }
+        }
+    }
+}
+
 TEST_CASE("a turning solid leaves alone a move that it does not meet, and any angle ends") {
     for (const double turn : {0.0, 1.0, -40.0, 1e30}) {
         Table<float> table;
@@ -105,6 +147,44 @@ TEST_CASE("a turning solid leaves alone a move that it does not meet, and any an
         table.put({0, 30}, {0, 0});
         CHECK(table.bounce().is_valid);
     }
+}
+
+struct Flipper {
+    hantei::Capsule<float> hitbox;
+    hantei::Spin<float> turn;
+};
+
+}  // namespace
+}  // namespace mover_tests::table
+
+template <>
+struct hantei::Traits<mover_tests::table::Flipper> {
+    static Spin<float> spin(const mover_tests::table::Flipper& flipper) { return flipper.turn; }
+};
+
+namespace mover_tests::table {
+namespace {
+
+TEST_CASE("in a wrapped world each image of a flipper turns about its own pivot") {
+    const std::vector<Flipper> flippers{{{{180, 100}, {240, 100}, 2}, {{180, 100}, 0.4F}}};
+    const auto world = hantei::wrapped(flippers, hantei::Aabb<float>{0, 0, 200, 200});
+    const auto fly_from = [&](hantei::Vec2<float> place) {
+        return hantei::move_and_bounce(hantei::Circle<float>{place, 4}, {0, 0}, {}, world).velocity;
+    };
+    const auto time_at = [&](hantei::Vec2<float> place) {
+        float time = -1;
+        const hantei::Circle<float> ball{place, 4};
+        hantei::hitcheck_swept(hantei::one(ball), world,
+                               [&](auto&, auto&, hantei::Impact<float> impact) { time = impact.time; });
+        return time;
+    };
+    const double arm = std::sqrt(50 * 50 + 15 * 15 - 6 * 6), angle = std::atan2(15, 50) - std::atan2(6, arm);
+    for (const hantei::Vec2<float> place : {hantei::Vec2<float>{230, 115}, {30, 115}, {30, -85}}) {
+        const auto [x, y] = fly_from(place);
+        CHECK(length(Point{x, y} - heading(angle + pi / 2) * (0.8 * arm)) < 0.6);
+        CHECK(std::abs(time_at(place) - angle / 0.4) < 1e-3);
+    }
+    CHECK((fly_from({30, 130}) == hantei::Vec2<float>{} && time_at({30, 130}) == -1));
 }
 
 }  // namespace
