@@ -45,6 +45,12 @@ void trap() {
 #ifdef ASSIGNED_LEVEL  // names UseAnOwningIndex
     level = Level{};
 #endif
+#ifdef TURNING_MAP  // a tile map cannot turn
+    static_cast<void>(hantei::view(hantei::tiles(1, 1, shots[0].step, is_solid)).spin(hantei::Spin<float>{}));
+#endif
+#ifdef ANGLE_FOR_SPIN  // a spin must take an object and give a hantei::Spin
+    hantei::hitcheck_swept_self(hantei::view(shots).spin(&Shot::step), ignore);
+#endif
 #ifdef LAMBDA_BY_VALUE  // takes an object by value
     hantei::hitcheck_self(shots, [](Shot&, Shot) {});
 #endif

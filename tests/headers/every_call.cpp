@@ -126,6 +126,12 @@ template Vector<int> move_character(const hantei::Capsule<int>&, Vector<int>,
 template Vector<float> move_character(const hantei::Capsule<float>&, Vector<float>,
                                       std::vector<Thing<hantei::Circle<float>>>&);
 
+bool bounce_and_turn(const std::vector<hantei::Capsule<float>>& bars, const hantei::Circle<float>& ball) {
+    const hantei::Spin<float> spin{{0, 0}, 0.5F};
+    return hantei::move_and_bounce(ball, {1, 2}, {}, hantei::view(bars).spin(spin)).bounces > 0 &&
+           hantei::sweep(bars[0], {0, 0}, spin, ball);
+}
+
 template <class T>
 void use_own_types(std::ostream& out, std::vector<Thing<hantei::Circle<T>>>& things, Vector<T> point,
                    const hantei::Compound<Shape<T>>& body, const hantei::Outline<T>& outline) {

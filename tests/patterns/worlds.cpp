@@ -1,4 +1,5 @@
 // Maps as editors make them, against plain sets of the same shapes: shapes that stick out, and no bounds.
+#include <algorithm>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -227,6 +228,36 @@ TEST_CASE("a call costs the cells that it covers, however large the map is and w
             return Tracker<int>().update(ship, map, nullptr, nullptr, nullptr);
         };
         CHECK(raises("wider", track_by_ints) == (far_line != 32'000));
+    }
+}
+
+TEST_CASE("a long diagonal move costs its length, and meets what it would in a plain set") {
+    Random random(5);
+    for (int round = 0; round < 40; ++round) {
+        // Lone tiles lie along the way, some near enough to be met.
+        const auto either_way = [&] { return random.between(3000, 9000) * (random.one_in(2) ? 1 : -1); };
+        const Point motion{static_cast<float>(either_way()), static_cast<float>(either_way())};
+        std::vector<Tile> solid;
+        std::vector<Box> boxes;
+        for (const float share : {0.5F, 0.7F, 0.9F}) {
+            const Point place = motion * (share / 16);
+            const Tile tile{static_cast<int>(place.x) + random.between(-2, 2), static_cast<int>(place.y)};
+            solid.push_back(tile);
+            boxes.push_back(Box::from_xywh(static_cast<float>(16 * tile.column),
+                                           static_cast<float>(16 * tile.row), 16, 16));
+        }
+        std::size_t reads = 0;
+        const auto map = tiles(Point{16, 16}, [&](int column, int row) {
+            ++reads;
+            return std::any_of(solid.begin(), solid.end(),
+                               [&](Tile tile) { return tile.column == column && tile.row == row; });
+        });
+        const Box hero{0, 0, 12, 14};
+        const Point expected = move_and_slide(hero, motion, {}, boxes).motion;
+        CAPTURE(round);
+        CHECK(move_and_slide(hero, motion, {}, map).motion == expected);
+        CHECK(move_and_slide(hero, motion, {}, Index(boxes)).motion == expected);
+        CHECK(reads < 20000);  // The bounds of the motion hold 35,000 to 300,000 cells.
     }
 }
 

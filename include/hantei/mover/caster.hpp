@@ -80,10 +80,12 @@ public:
         };
         // Where the obstacles are not at hand, a long step looks ahead by growing stretches.
         const double length = taxicab_length(step.motion), stretch = scene().size() + tolerance_.touch;
-        const bool is_one_stretch = length <= stretch || around_.has_kept(path_of(step, 0, 1));
+        const auto at = [&](double share)
+                            HANTEI_DETAIL_INLINE_LAMBDA { return step.from.at + step.motion * share; };
+        const bool is_one_stretch = length <= stretch || around_.has_kept(box_around(at(0), at(1)));
         for (double from = 0, to = is_one_stretch ? 1 : stretch / length; from < smaller(first.time, 1.0);
              from = to, to += to)
-            around_.for_each(path_of(step, from, smaller(smaller(to, first.time), 1.0)), clip);
+            around_.for_each_along(at(from), at(smaller(smaller(to, first.time), 1.0)), clip);
         HANTEI_DETAIL_ASSERT(first.stop >= 0 && first.stop <= 1);
         return first.stop;
     }
@@ -171,11 +173,6 @@ private:
 
     HANTEI_DETAIL_RELEASE_INLINE static Vec2d motion_toward(const Obstacle& obstacle, const Step& step) {
         return obstacle.is_moving ? step.motion - obstacle.motion * step.duration : step.motion;
-    }
-
-    HANTEI_DETAIL_RELEASE_INLINE static Aabb<double> path_of(const Step& step, double from, double to) {
-        return box_around(point_box(step.from.at + step.motion * from),
-                          point_box(step.from.at + step.motion * to));
     }
 
     // Most obstacles have a face that the shape is outside of, and stays outside of. They need no sweep.

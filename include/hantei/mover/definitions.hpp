@@ -232,16 +232,16 @@ private:
     // Keeps the obstacles of the region where the move will probably stay. Returns how many are invalid.
     HANTEI_DETAIL_RELEASE_INLINE std::size_t collect(const MoveTolerance& tolerance, double padding = 0) {
         const double length = taxicab_length(request_.motion);
-        Vec2d motion = length > travel_ ? request_.motion * (travel_ / length) : request_.motion;
+        // A point has no size to go by. A faster shape would meet too few of the obstacles that it could.
+        const double most = Bounces && scene_.size() == 0 ? travel_ : times(scene_.size(), likely_sizes);
+        Vec2d motion = length > most ? request_.motion * (most / length) : request_.motion;
         if (scene_.has_turning_solids) motion *= around_.until() - from_.time;
         const Vec2d aside = scene_.has_slopes && !Bounces
                                 ? Vec2d{std::abs(motion.y), std::abs(motion.x)} * likely_turn
                                 : Vec2d{};
-        // A ball may go any way. A fast one would meet too few of the obstacles that it could.
-        const double radius =
-            smaller(taxicab_length(motion), scene_.size() > 0 ? times(scene_.size(), likely_sizes) : travel_);
-        const Aabb<double> path =
-            Bounces ? grown(point_box(from_.at), radius) : box_around(from_.at, from_.at + motion);
+        // A ball may go any way.
+        const Aabb<double> path = Bounces ? grown(point_box(from_.at), taxicab_length(motion))
+                                          : box_around(from_.at, from_.at + motion);
         padding_ = padding;
         const Vec2d drop = request_.slopes.up() * -smaller(request_.snap, scene_.size());
         const Aabb<double> region{path.x1 - larger(aside.x, -drop.x), path.y1 - larger(aside.y, -drop.y),

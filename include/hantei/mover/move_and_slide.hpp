@@ -207,8 +207,9 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
 /// between solids. It ends outside them all, also after the game has rounded its new position. So a floating
 /// shape rests a skin width from a surface: about 1.1e-5 of its width plus height, and in floats 3.6e-7 of
 /// its largest coordinate more. It rests exactly on a face along an axis wherever its bounds, its motion and
-/// that face are multiples of 1/256. A whole shape rests less than a unit from a slanted surface. One that
-/// starts inside is first pushed out the shortest way, within `max_push_out`.
+/// that face are multiples of 1/256, or of 1/4 for floats beyond 256. A whole shape rests less than a unit
+/// from a slanted surface. One that starts inside is first pushed out the shortest way, within
+/// `max_push_out`.
 ///
 /// On a floor the motion across `up` is kept in full; with whole coordinates only the part along `up` is
 /// rounded. Along a wall or a ceiling the rest of the motion is projected, but a steep slope is not climbed.

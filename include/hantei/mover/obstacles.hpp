@@ -84,6 +84,7 @@ public:
         double padding;                      // Is added round each obstacle that is not one-way.
         bool all_one_way;                    // Whether solids too are passed by a shape that is inside them.
         const Interval* interval = nullptr;  // Without one, no solid turns.
+        Vec2d way{};  // Unless it is zero, only what lies along this line across the region is wanted.
     };
 
     // With a `visit`, it keeps nothing.
@@ -217,7 +218,8 @@ public:
 
     // Calls `visit(obstacle)` for at least those that touch a region. `visit` may ask again.
     template <class Visit>
-    HANTEI_DETAIL_RELEASE_INLINE void for_each(const Aabb<double>& region, Visit visit) const {
+    HANTEI_DETAIL_RELEASE_INLINE void for_each(const Aabb<double>& region, Visit visit,
+                                               const Vec2d& way = {}) const {
         ++searches_;
         const Aabb<double> near_it = searched(region);
         const auto if_near = [&](const Obstacle& obstacle) HANTEI_DETAIL_INLINE_LAMBDA {
@@ -226,8 +228,14 @@ public:
         if (HANTEI_DETAIL_LIKELY(has_kept(region))) {
             for (const Obstacle& obstacle : kept()) if_near(obstacle);
         } else {
-            collect_again(region, {}, Collector::Visit(&if_near));
+            collect_again(region, {}, Collector::Visit(&if_near), way);
         }
+    }
+
+    // The same for a straight line, which costs its length and not the area of its bounds.
+    template <class Visit>
+    HANTEI_DETAIL_RELEASE_INLINE void for_each_along(const Vec2d& from, const Vec2d& to, Visit visit) const {
+        for_each(box_around(from, to), visit, to - from);
     }
 
     // Whether `holds(obstacle, point)` for any that is near a place, with the place as it sees that.
@@ -282,10 +290,12 @@ private:
 
     // Returns whether the shape is enclosed at `probe`.
     HANTEI_DETAIL_NOINLINE bool collect_again(const Aabb<double>& region, const Place& probe,
-                                              const Collector::Visit& visit) const {
+                                              const Collector::Visit& visit, const Vec2d& way = {}) const {
+        Collector::Request request = request_for(region, probe);
+        request.way = way;
         Obstacle obstacle;
         Face faces[most_faces];
-        Collector collector(request_for(region, probe), {&obstacle, 1}, {faces, most_faces}, &visit);
+        Collector collector(request, {&obstacle, 1}, {faces, most_faces}, &visit);
         scene_.collect(collector);
         return collector.is_enclosed;
     }

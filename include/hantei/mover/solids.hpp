@@ -92,13 +92,32 @@ void collect_turning(const Body& body, const Images<Held>& images, const Spin<R>
         [&](const auto& image, const Spin<R>& own) { collect_turning(body, image, own, owner, collector); });
 }
 
+// A window, of which only what lies along a way from corner to corner is wanted. A scan tests it all.
+template <class T>
+struct WindowProbe {
+    static constexpr bool has_band = false;
+
+    Aabb<T> box;
+    Vec2d way;
+
+    HANTEI_DETAIL_INLINE Band band() const { return way.x == 0 || way.y == 0 ? Band{} : band_of_way(); }
+
+private:
+    HANTEI_DETAIL_NOINLINE Band band_of_way() const {
+        using R = Raw<T>;
+        const UnitSquare<R> square(raw_value(box));
+        const auto share = square.scaled(vec2_cast<Precise<R>>(Vec2d{std::abs(way.x), std::abs(way.y)}));
+        return square.band(1 - smaller(share.x, share.y), (way.x < 0) == (way.y < 0));
+    }
+};
+
 template <class Reader, class Body>
 HANTEI_DETAIL_RELEASE_INLINE void collect(const Reader& reader, Id number, const Body& body, const Vec2d* up,
                                           const Aabb<Raw<typename Reader::Coordinate>>& still_window,
                                           Collector& collector) {
     using T = typename Reader::Coordinate;
     SearchOf<Reader, SweptBounds> search(reader);
-    const OverlapProbe<Aabb<T>> probe{from_raw<T>(still_window), Edges::closed};
+    const WindowProbe<T> probe{from_raw<T>(still_window), collector.request.way};
     search.overlap(probe, [&](Position j, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
         if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
         const Vec2d motion = flushed(vec2_cast<double>(motion_of(reader, element)));

@@ -74,8 +74,7 @@ private:
     ObjectKey next_object(std::size_t k, const ObjectKey& first) const {
         const Leg& leg = legs_[k];
         ObjectKey least = leg.object < first ? no_object : leg.object;
-        const Aabb<double> region = box_around(point_box(leg.from.at), point_box(leg.to.at));
-        around_.for_each(region, [&](const Obstacle& obstacle) {
+        around_.for_each_along(leg.from.at, leg.to.at, [&](const Obstacle& obstacle) {
             if (!(obstacle.object < first) && obstacle.object < least && touches(leg, obstacle))
                 least = obstacle.object;
         });
