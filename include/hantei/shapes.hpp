@@ -8,6 +8,7 @@ HANTEI_DETAIL_BEGIN_HEADER
 
 #include "check/contact_check.hpp"
 #include "hitcheck.hpp"
+#include "narrowphase/compiled.hpp"
 #include "narrowphase/contact.hpp"
 #include "narrowphase/contains.hpp"
 #include "narrowphase/distance.hpp"

@@ -107,6 +107,8 @@ private:
     }
 
     HANTEI_DETAIL_INLINE static unsigned may_be_invalid(Lanes box) {
+        // Only the file that compiles this once can get here with fast math.
+        if constexpr (!can_search_directly<T>) return every_lane;
         if constexpr (!std::is_integral_v<T>) {
             box.x1 = baseline::add_floats(box.x1, spread(denormal_bias));
             box.y1 = baseline::add_floats(box.y1, spread(denormal_bias));
@@ -234,5 +236,11 @@ private:
     Lanes windows_[most_few];  // Each has one box of the smaller set in all its lanes.
     Id i_[most_pairs], j_[most_pairs];
 };
+
+// implementation.hpp instantiates these.
+#ifdef HANTEI_SEPARATE_COMPILATION
+extern template class DirectSearch<float>;
+extern template class DirectSearch<int>;
+#endif
 
 }  // namespace hantei::detail
