@@ -185,9 +185,7 @@ public:
         std::optional<decltype(make(std::declval<HandleOf<Set>>(), 0, 0, Probe::answer({})))> best;
         if (!probe_.is_valid()) return best;
         for_each_member(set_, [&](const auto& reader, Id number) {
-            const auto visit = [&](Position j, auto& element) {
-                const auto found = test(reader, element, filter);
-                if (!found) return;
+            const auto take = [&](Position j, auto& element, const auto& found) HANTEI_DETAIL_INLINE_LAMBDA {
                 const Ranked<F> ranked{Probe::score(found), number | (Probe::yields(found) ? yielding : 0),
                                        j};
                 if (!(ranked < least)) return;
@@ -195,8 +193,16 @@ public:
                 best.emplace(make(HandleOf<Set>(handle_of(reader, element)), number,
                                   static_cast<std::size_t>(j), Probe::answer(found)));
             };
-            // What the first attempt has found may stay, since finding it again changes nothing.
+            const auto visit = [&](Position j, auto& element) {
+                if (const auto found = test(reader, element, filter)) take(j, element, found);
+            };
             auto search = search_of(reader);
+            using Reader = Bare<decltype(reader)>;
+            if constexpr (Probe::is_cast && Reader::structure == Structure::grid && !Reader::wraps &&
+                          !KindOf<Set>::is_joined && !is_given<Filter>) {
+                if (search.find_first(probe_, take)) return true;
+            }
+            // What the first attempt has found may stay, since finding it again changes nothing.
             search_within(reader, search, least.score, visit, [] {});
             return true;
         });

@@ -6,6 +6,7 @@
 
 #include "../check/swept_check.hpp"
 #include "../query/search.hpp"
+#include "grid_walk.hpp"
 #include "tile_solid.hpp"
 
 namespace hantei::detail {
@@ -72,6 +73,26 @@ public:
             grid_.for_each_around(raw_value(probe.box), limit, if_candidate(is_near, noting));
         }
         return goes_on;
+    }
+
+    // A shortcut for the first hit of a cast. If it returns true, it has called `take(j, tile, touch)` for
+    // that.
+    template <class Probe, class Take>
+    HANTEI_DETAIL_INLINE bool find_first([[maybe_unused]] const Probe& probe, [[maybe_unused]] Take& take) {
+        if constexpr (std::is_same_v<decltype(probe.shape), Vec2<T>> && !is_given<typename Reader::Shape>) {
+            const auto is_solid = [map = reader_](int column, int row) {
+                Tile tile{column, row};
+                return is_live(map, tile);
+            };
+            const auto take_tile = [&](int column, int row, const auto& touch) HANTEI_DETAIL_INLINE_LAMBDA {
+                Tile tile{column, row};
+                take(reader_.remember(tile), tile, touch);
+            };
+            return probe.edges == Edges::closed &&
+                   walk_grid(grid_, raw_value(probe.shape), probe.motion, is_solid, take_tile);
+        } else {
+            return false;
+        }
     }
 
     // Tiles are read live, so each is delivered as it is found.
