@@ -49,7 +49,7 @@ public:
     int side() const { return side_; }
     bool is_wall(int column, int row) const { return walls_[index(column, row)] != 0; }
 
-    // Two in each of some free tiles.
+    // Each on a free tile of its own.
     Enemies spawn(std::size_t count) const {
         bench::Dice dice;
         Enemies enemies;

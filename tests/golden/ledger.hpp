@@ -31,5 +31,6 @@ Ledger check_shapes();
 Ledger check_patterns();
 Ledger check_lockstep();
 Ledger check_mover();
+Ledger check_crowd();
 
 }  // namespace golden

@@ -10,6 +10,7 @@
 // and one that is stuck with nobody ahead. The second breaks the arches that form in front of a door.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -33,21 +34,24 @@ struct HalfPlane {
 // the best move so far, so the next best lies on its line (Seidel's incremental method).
 class NearestMove {
 public:
-    explicit NearestMove(const Vec2d& goal) : goal_(goal), move_(goal) {}
+    // Were these a member, GCC would keep the other members in memory too.
+    using Planes = std::array<HalfPlane, 8>;
+
+    NearestMove(const Vec2d& goal, Planes& room) : goal_(goal), move_(goal), planes_(room) {}
 
     const Vec2d& move() const { return move_; }
 
     // Returns false if it has no more room.
     HANTEI_DETAIL_RELEASE_INLINE bool add(const HalfPlane& plane) {
         HANTEI_DETAIL_ASSERT(plane.distance >= 0 && dot(plane.normal, move_) > plane.distance);
-        if (count_ == most_planes) return false;
+        if (count_ == planes_.size()) return false;
         const Vec2d ideal =
             plane.normal * plane.distance + turned_left(plane.normal) * cross(plane.normal, goal_);
         // It goes there from a point that is allowed, so that rounding can never make the program infeasible.
         const Vec2d allowed = move_ * (plane.distance / dot(plane.normal, move_)), way = ideal - allowed;
         const double least_closing = times(taxicab_length(way), move_rounding);
         double share = 1;
-        for (const HalfPlane& earlier : Span<HalfPlane>{planes_, count_}) {
+        for (const HalfPlane& earlier : Span<HalfPlane>{planes_.data(), count_}) {
             const double room = positive_part(earlier.distance - dot(earlier.normal, allowed));
             const double closing = dot(earlier.normal, way);
             if (closing > least_closing) share = smaller(share, room / closing);
@@ -58,17 +62,20 @@ public:
     }
 
 private:
-    static constexpr std::size_t most_planes = 8;
-
     Vec2d goal_, move_;
-    HalfPlane planes_[most_planes];
+    Planes& planes_;
     std::size_t count_ = 0;
 };
 
 HANTEI_DETAIL_RELEASE_INLINE double length_of(const Vec2d& v) { return square_root(dot(v, v)); }
 
-inline Vec2d at_most(const Vec2d& v, double length) {
+HANTEI_DETAIL_RELEASE_INLINE Vec2d at_most(const Vec2d& v, double length) {
     return dot(v, v) > squared(length) ? v * (length / length_of(v)) : v;
+}
+
+// What is left of a move that must not go along a unit vector.
+HANTEI_DETAIL_RELEASE_INLINE Vec2d without_part_along(const Vec2d& move, const Vec2d& direction) {
+    return move - direction * positive_part(dot(move, direction));
 }
 
 // From a convex form to a valid convex shape, or a variant of such.
@@ -89,10 +96,12 @@ HANTEI_DETAIL_RELEASE_INLINE Separation<double> separation_to(const Form& form, 
     }
 }
 
-// In raw units.
+// What a crowd keeps of an actor, in raw units.
 template <class Shape>
 struct Actor {
     using R = Raw<ShapeCoordinate<Shape>>;
+
+    // An actor is `waiting` for those ahead of it to move, or `pushing` those that are in its way.
     enum Turn : std::uint8_t { not_yet, waiting, pushing, over };
 
     // The share of its thickness by which an actor pushes, or is pushed, in a frame.
@@ -110,7 +119,8 @@ struct Actor {
                                                                : Numbers::doubles;
         const Vec2d low = vec2_cast<double>(Vec2<R>{box.x1, box.y1}),
                     high = vec2_cast<double>(Vec2<R>{box.x2, box.y2});
-        const double size = taxicab_length(high - low), thickness = smaller(high.x - low.x, high.y - low.y);
+        const Vec2d extent{difference<double>(box.x2, box.x1), difference<double>(box.y2, box.y1)};
+        const double size = taxicab_length(extent), thickness = smaller(extent.x, extent.y);
         const double longest = times(size, likely_sizes);
         const auto tolerance = MoveTolerance::of(numbers, {low.x, low.y, high.x, high.y}, size,
                                                  smaller(taxicab_length(motion), longest));
@@ -132,12 +142,14 @@ struct Actor {
 
     Vec2d step{};   // Its own move, once its turn is over.
     Vec2d claim{};  // The move that it has asked the others to make room for, and has not made.
-    double push;
-    double range;  // No move of its own is longer.
-    double error;  // As in a MoveTolerance.
+    double push;    // The longest move that it claims or yields by, unless a solid is behind that.
+    double range;   // No move of its own is longer.
+    double error;   // As in a MoveTolerance.
     Turn turn = not_yet;
     bool needs_mover;  // Whether no lines can stand for the solids near it.
-    bool is_overlapping = false, is_yielding = false;
+    bool is_overlapping = false;
+    bool is_yielding =
+        false;  // Whether its claim is for a move that it yields by, and not for one that it wants.
     Id first_contact = 0, first_behind = 0, last_contact = 0;  // Those with actors ahead of it come first.
     Id next_contact = 0, caller = 0;                           // Its frame of the depth-first search.
     Vec2d wanted, center;
@@ -147,6 +159,7 @@ struct Actor {
     Id id;  // Its position in the game's set.
 };
 
+// One frame of a crowd. Each actor has at most two turns, so the time is bounded by the number of contacts.
 template <class Shape>
 class Crowd {
     using T = ShapeCoordinate<Shape>;
@@ -165,6 +178,7 @@ public:
           scratch_(scratch),
           found_(scratch) {
         (::new (static_cast<void*>(actors.end())) Member(actors[0]))->turn = Member::over;
+        // Taking these blocks now leaves them in the pool, for the buffer to grow into.
         for (const Purpose purpose : {Purpose::results, Purpose::more_results})
             scratch.take_array<Contact>(purpose, usual_contacts * count_);
     }
@@ -205,7 +219,8 @@ private:
     // An overlap of less than this share of a push is put down to rounding.
     static constexpr double slop = 1.0 / 64;
 
-    // Each actor of a heap on one spot is pushed by this many others, so that memory stays linear.
+    // Two that overlap deeply are left out if both have this many contacts, so that a heap on one spot takes
+    // linear memory.
     static constexpr Id most_deep_contacts = 32;
 
     // Actors part at this slope to their normal. Straight along it, a line of them from wall to wall would
@@ -230,11 +245,6 @@ private:
     struct Limit : HalfPlane {
         const Member* other;
         bool is_claimed;  // Whether it keeps room free for the other, and so is more than a tangent.
-    };
-
-    // An actor tries to make the sum of these.
-    struct Goal {
-        Vec2d yield, wanted;
     };
 
     HANTEI_DETAIL_INLINE double range_of(const Member& actor) const {
@@ -306,7 +316,7 @@ private:
         keep({between.normal, between.width, i, j}, between.width <= longest_move(p) + longest_move(q));
     }
 
-    // A counting sort by actor, which fills each one's stretch from both ends.
+    // A counting sort by actor. Each one's stretch is filled from both ends, with no branch on which.
     void list_contacts() {
         const std::size_t room = 2 * larger(found_.items().size, usual_contacts * count_);
         Id total = 0, most = 0;
@@ -326,16 +336,18 @@ private:
             actor.first_behind += is_ahead;
         };
         for (const Contact& contact : found_.items()) {
+            HANTEI_DETAIL_ASSERT(contact.first < contact.second && contact.second <= count_);
             if (contact.second == count_) {
-                put(contact, false);
+                put(contact, 0);
                 continue;
             }
-            // Of two that chase one point, this finds the nearer.
+            // Of two that chase one point, the nearer is ahead. Only rounding could bring together two that
+            // are not close, and neither of those waits for the other.
             const Member &p = actors_[contact.first], &q = actors_[contact.second];
             const double lead = dot(q.center - p.center, p.wanted + q.wanted);
             const bool is_close = contact.gap <= p.range + q.range;
-            put(contact, is_close & (lead > 0));
-            put({-contact.normal, contact.gap, contact.second, contact.first}, is_close & (lead < 0));
+            put(contact, Id{is_close} & Id{lead > 0});
+            put({-contact.normal, contact.gap, contact.second, contact.first}, Id{is_close} & Id{lead < 0});
         }
     }
 
@@ -357,6 +369,7 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE Id begin_waiting(Id i, Id caller) {
         Member& actor = actors_[i];
         const bool yields = actor.is_overlapping || actors_[caller].turn == Member::pushing;
+        HANTEI_DETAIL_ASSERT(actor.turn == Member::not_yet && actor.first_behind == actor.next_contact);
         actor.turn = Member::waiting;
         actor.caller = caller;
         actor.next_contact = yields ? actor.first_behind : actor.first_contact;
@@ -376,12 +389,15 @@ private:
 
     // An actor that starts `pushing` has a second turn, once those in its way have had theirs.
     HANTEI_DETAIL_RELEASE_INLINE void take_turn(Member& actor) {
+        HANTEI_DETAIL_ASSERT(actor.turn == Member::waiting || actor.turn == Member::pushing);
         const bool has_pushed = std::exchange(actor.turn, Member::over) == Member::pushing;
-        const auto [yield, wanted] = find_limits(actor);
+        Vec2d wanted = actor.wanted;
+        const Vec2d yield = find_limits(actor, wanted);
         const bool yields = yield != Vec2d{};
         const Vec2d goal = has_pushed && actor.is_yielding ? actor.claim : yield + wanted;
         const Vec2d move = nearest_free(actor, goal), aim = yields ? yield : wanted;
         if (has_pushed) {
+            // Those whose turn comes later make room for the rest, which serves in the next frame.
             actor.claim -= at_most(move, length_of(actor.claim));
         } else if (yields || actor.first_behind == actor.first_contact) {
             const double least = times(dot(aim, aim), yields ? least_yield : least_progress);
@@ -418,9 +434,10 @@ private:
         return true;
     }
 
-    // Fills `limits_` from the contacts, and from what the other actors have done and claimed.
-    HANTEI_DETAIL_RELEASE_INLINE Goal find_limits(const Member& actor) {
-        Vec2d wanted = actor.wanted, for_claim{}, for_overlaps{};
+    // Fills `limits_` from the contacts, and from what the other actors have done and claimed. Returns the
+    // move by which the actor has to yield, and leaves of `wanted` what can be added to that.
+    HANTEI_DETAIL_RELEASE_INLINE Vec2d find_limits(const Member& actor, Vec2d& wanted) {
+        Vec2d for_claim{}, for_overlaps{};
         double most_needed = 0, overlaps = 0, most_push = actor.push;
         Limit* next = limits_.data;
         for (const Contact& contact :
@@ -435,7 +452,7 @@ private:
             if (HANTEI_DETAIL_UNLIKELY(do_overlap(actor, other, gap))) {
                 ++overlaps;
                 for_overlaps += (normal + turned_left(normal) * twist) * gap;
-                wanted -= normal * positive_part(dot(wanted, normal));
+                wanted = without_part_along(wanted, normal);
                 most_push = larger(most_push, push_from_solids(other));
                 // In a heap, limits like these would hold every actor fast.
                 if (is_deep(actor, other, gap)) continue;
@@ -450,24 +467,21 @@ private:
             }
         }
         limits_.size = static_cast<std::size_t>(next - limits_.data);
-        if (HANTEI_DETAIL_LIKELY(most_needed + overlaps == 0)) return {{}, wanted};
-        return yielding(actor, for_claim + for_overlaps / larger(overlaps, 1.0),
-                        larger(most_push, length_of(for_claim)), wanted);
+        if (HANTEI_DETAIL_LIKELY(most_needed + overlaps == 0)) return {};
+
+        const auto [direction, needed] = to_polar(for_claim + for_overlaps / larger(overlaps, 1.0));
+        if (needed <= actor.error) return {};
+        most_push = smaller(larger(most_push, length_of(for_claim)), range_of(actor));
+        const double length = smaller(larger(needed, is_whole<R> ? 1.0 : 0.0), most_push);
+        wanted = at_most(without_part_along(wanted, -direction), range_of(actor) - length);
+        return direction * length;
     }
 
-    // It keeps what does not undo its yielding of the move that it wants, as far as its range allows.
-    Goal yielding(const Member& actor, const Vec2d& yield, double most_push, const Vec2d& wanted) const {
-        const auto [direction, needed] = to_polar(yield);
-        if (needed <= actor.error) return {{}, wanted};
-        const double length =
-            smaller(larger(needed, is_whole<R> ? 1.0 : 0.0), smaller(most_push, range_of(actor)));
-        const Vec2d kept = wanted + direction * positive_part(-dot(wanted, direction));
-        return {direction * length, at_most(kept, range_of(actor) - length)};
-    }
-
-    // Only a limit that blocks the best move so far is added, so one that is passed by does no harm.
+    // The free move that is nearest to a goal. Only a limit that blocks the best move so far is added, so one
+    // that is passed by does no harm.
     HANTEI_DETAIL_RELEASE_INLINE Vec2d nearest_free(const Member& actor, const Vec2d& goal) {
-        for (NearestMove nearest(goal);;) {
+        NearestMove::Planes planes;
+        for (NearestMove nearest(goal, planes);;) {
             Vec2d move = nearest.move();
             bool needs_mover = actor.needs_mover || most_forced_ > actor.range;
             HalfPlane wall{};
@@ -495,17 +509,18 @@ private:
                                                               bool& needs_mover) {
         const double noise = times(taxicab_length(move), move_rounding);
         const Limit* first = nullptr;
-        double first_time = 1;
+        double first_distance = 1, first_closing = 1;  // Their quotient is the time of that crossing.
         for (Limit& limit : limits_) {
             const double closing = dot(limit.normal, move);
-            if (times(closing, first_time) <= limit.distance + noise) continue;
+            if (times(closing, first_distance) <= times(limit.distance + noise, first_closing)) continue;
             if (HANTEI_DETAIL_UNLIKELY(!limit.is_claimed && !ends_in_disc(actor, move, limit))) {
                 const bool is_solid = limit.other == actors_ + count_;
                 needs_mover |= is_solid;
                 if (is_solid || !sweep(actor, move, limit)) continue;
             }
             first = &limit;
-            first_time = limit.distance / dot(limit.normal, move);
+            first_distance = limit.distance;
+            first_closing = dot(limit.normal, move);
         }
         return first;
     }

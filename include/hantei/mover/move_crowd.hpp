@@ -1,4 +1,5 @@
-// The two ends of `move_crowd` that know the game's types: reading the actors, and calling back.
+// The parts of `move_crowd` that know the game's sets: reading the actors, finding the solids, and calling
+// back.
 #pragma once
 
 #include <cstddef>
@@ -41,7 +42,8 @@ constexpr bool require_crowd() {
     return false;
 }
 
-// A set of solids as one actor sees it: without those whose layers it does not meet.
+// A set of solids as one actor sees it: without those whose layers it does not meet. A set that has no layers
+// stops every actor, whatever its mask.
 template <class Reader>
 struct MetBy : Reader {
     Layers actor;
@@ -177,6 +179,7 @@ Result move_actors(Context& context, Reader reader, Callback& callback, Set set)
     if (actors.size > 0) {
         Crowd<Shape> crowd(actors, typename Crowd<Shape>::Slide(&slide), scratch);
         for (Id i = 0; i < actors.size; ++i) {
+            // Each search may skip the same objects, so their counts do not add up.
             const InvalidCount skipped = add_solids(crowd, actors[i], i, Met{solids, actors[i].layers});
             if (skipped.count > invalid_solids.count) invalid_solids = skipped;
         }
