@@ -120,11 +120,11 @@ struct Actor {
         const Vec2d low = vec2_cast<double>(Vec2<R>{box.x1, box.y1}),
                     high = vec2_cast<double>(Vec2<R>{box.x2, box.y2});
         const Vec2d extent{difference<double>(box.x2, box.x1), difference<double>(box.y2, box.y1)};
-        const double size = taxicab_length(extent), thickness = smaller(extent.x, extent.y);
-        const double longest = times(size, likely_sizes);
+        const double size = taxicab_length(extent), longest = times(size, likely_sizes);
         const auto tolerance = MoveTolerance::of(numbers, {low.x, low.y, high.x, high.y}, size,
                                                  smaller(taxicab_length(motion), longest));
         center = (low + high) / 2;
+        thickness = smaller(extent.x, extent.y);
         push = larger(times(thickness, push_share), is_whole<R> ? 1.0 : 0.0);
         range = larger(push, length_of(wanted));
         error = tolerance.error;
@@ -153,6 +153,7 @@ struct Actor {
     Id first_contact = 0, first_behind = 0, last_contact = 0;  // Those with actors ahead of it come first.
     Id next_contact = 0, caller = 0;                           // Its frame of the depth-first search.
     Vec2d wanted, center;
+    double thickness;  // The shorter side of its bounds.
     Vec2d forced{};  // What the solids make it do. All else starts from there, and `shape` is there already.
     Layers layers;
     Shape shape;
@@ -230,6 +231,10 @@ private:
     // An actor pushes if it makes less than this share of the move that it yields by, or that it wants.
     static constexpr double least_yield = 0.9, least_progress = 0.25;
 
+    // An actor is squarely in a leader's path if their centres would pass within this share of its thickness.
+    // Two that touch each other cannot both be further aside.
+    static constexpr double head_on_share = 0.55;
+
     // A packed crowd has three pairs for each actor. Memory for this many is taken from the start, so that a
     // crowd does not allocate as it gathers.
     static constexpr std::size_t usual_contacts = 6;
@@ -247,6 +252,9 @@ private:
         bool is_claimed;  // Whether it keeps room free for the other, and so is more than a tangent.
     };
 
+    HANTEI_DETAIL_INLINE Span<Contact> contacts_of(const Member& actor) const {
+        return {contacts_ + actor.first_contact, actor.last_contact - actor.first_contact};
+    }
     HANTEI_DETAIL_INLINE double range_of(const Member& actor) const {
         return larger(actor.range, most_forced_);
     }
@@ -409,20 +417,14 @@ private:
     // Claims the move that it could make if those whose turn is still to come were gone. Returns whether it
     // did.
     HANTEI_DETAIL_NOINLINE bool start_pushing(Member& actor, const Vec2d& aim, bool yields) {
-        bool is_opposed = false;
-        limits_ = keep_if(limits_, [&](const Limit& limit) {
-            if (limit.other->turn >= Member::pushing) return true;
-            is_opposed |= dot(limit.normal, aim) > limit.distance && dot(limit.other->wanted, aim) <= 0;
-            return false;
-        });
+        limits_ = keep_if(limits_, [](const Limit& limit) { return limit.other->turn >= Member::pushing; });
         Vec2d move = nearest_free(actor, aim);
         // One that is pushed against something steps back from where it wants to go, or else aside.
         for (const Vec2d& way :
              {direction_of(actor.wanted) * -length_of(aim), turned_left(aim), -turned_left(aim)}) {
             if (yields && move == Vec2d{}) move = nearest_free(actor, way);
         }
-        // At the heart of a jam in the open, a leader would shove those who face it to and fro for ever.
-        if (!yields && (move == Vec2d{} || (move == aim && is_opposed))) return false;
+        if (!yields && (move == Vec2d{} || (move == aim && meets_head_on(actor)))) return false;
 
         // It claims a full push, since a wedge needs a long move sideways to let a short one through.
         const double length = yields ? length_of(aim) : smaller(length_of(aim), actor.push);
@@ -434,14 +436,32 @@ private:
         return true;
     }
 
+    // Whether an actor that comes the other way stands squarely in a leader's path, among the next two rings.
+    // The leader is then at the heart of a jam, and would shove the others to and fro for ever. Where streams
+    // merge, they only flank it.
+    bool meets_head_on(const Member& leader) const {
+        const Vec2d way = to_polar(leader.wanted).direction;
+        const auto faces_it = [&](Id k) {
+            const Vec2d offset = actors_[k].center - leader.center;
+            return k != count_ && dot(actors_[k].wanted, way) <= 0 && dot(offset, way) > 0 &&
+                   std::abs(cross(offset, way)) < times(leader.thickness, head_on_share);
+        };
+        for (const Contact& contact : contacts_of(leader)) {
+            if (contact.second == count_) continue;
+            for (const Contact& next : contacts_of(actors_[contact.second])) {
+                if (faces_it(next.first) || faces_it(next.second)) return true;
+            }
+        }
+        return false;
+    }
+
     // Fills `limits_` from the contacts, and from what the other actors have done and claimed. Returns the
     // move by which the actor has to yield, and leaves of `wanted` what can be added to that.
     HANTEI_DETAIL_RELEASE_INLINE Vec2d find_limits(const Member& actor, Vec2d& wanted) {
         Vec2d for_claim{}, for_overlaps{};
         double most_needed = 0, overlaps = 0, most_push = actor.push;
         Limit* next = limits_.data;
-        for (const Contact& contact :
-             Span<Contact>{contacts_ + actor.first_contact, actor.last_contact - actor.first_contact}) {
+        for (const Contact& contact : contacts_of(actor)) {
             if (HANTEI_DETAIL_UNLIKELY(actor.needs_mover) && contact.second == count_) continue;
             const Member& other = actors_[contact.second];
             Separation<double> now{contact.normal, contact.gap + dot(contact.normal, other.step)};
