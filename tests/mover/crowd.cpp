@@ -12,6 +12,7 @@
 
 #include "oracle.hpp"
 #include "support/catch.hpp"
+#include "support/error_message.hpp"
 #include "support/memory.hpp"
 #include "support/random.hpp"
 #include "support/rounds.hpp"
@@ -157,6 +158,11 @@ public:
 
     void chase(Point target, double speed) {
         for (Actor& actor : actors) steer(actor, target, speed);
+    }
+
+    void remove_if(bool (*has_arrived)(Point)) {
+        const auto leaves = [&](const Actor& actor) { return has_arrived(pixels_of(actor)); };
+        actors.erase(std::remove_if(actors.begin(), actors.end(), leaves), actors.end());
     }
 
     // Plays a frame, and returns the longest move in pixels.
@@ -320,9 +326,7 @@ std::size_t left_at_door(Units units, std::uint64_t seed, std::size_t count, int
         for (auto& actor : stage.actors)
             stage.steer(actor, {stage.pixels_of(actor).x < 165 ? aim_x : 400, door_y}, 3);
         stage.play();
-        const auto is_through = [&](const auto& actor) { return stage.pixels_of(actor).x > 190; };
-        stage.actors.erase(std::remove_if(stage.actors.begin(), stage.actors.end(), is_through),
-                           stage.actors.end());
+        stage.remove_if([](Point at) { return at.x > 190; });
     }
     return stage.actors.size();
 }
@@ -370,6 +374,26 @@ TEST_CASE("a crowd flows through a door that has room for one", "[crowd]") {
     for (const double aim_x : {172.0, 260.0})
         CHECK(left_at_door<Circle<float>, float>({}, 1, 16, 1, aim_x, 600) == 0);
     CHECK(left_at_door<Aabb<Fix>, Fix>({256, 0}, 2, 8, 1, 172, 400) == 0);
+}
+
+TEST_CASE("three streams merge at a crossing", "[crowd]") {
+    for (std::uint64_t seed = 0; seed < 2; ++seed) {
+        support::Random random(seed);
+        Stage<Circle<float>, float> stage;
+        for (const int column : {0, 7}) {
+            for (const int row : {0, 7}) stage.add_wall(column, row, column + 5, row + 5);
+        }
+        stage.scatter(random, 16, {96, 10}, {200, 200}, 5, 5);
+        for (int frame = 0; frame < 600 && !stage.actors.empty(); ++frame) {
+            for (auto& actor : stage.actors) {
+                const Point at = stage.pixels_of(actor);
+                stage.steer(actor, {std::abs(at.y - 104) < 8 ? at.x - 16 : 104, 104}, 2);
+            }
+            stage.play();
+            stage.remove_if([](Point at) { return at.x < 80; });
+        }
+        CHECK(stage.actors.empty());
+    }
 }
 
 TEST_CASE("a jam stands still", "[crowd]") {
@@ -444,6 +468,14 @@ TEST_CASE("an actor passes close by another, slides off it, or stops at it howev
     for (const float speed : {21.F, 1e4F, 1e30F}) CHECK(is_about(moved_past(0, {speed, 0}), {20, 0}));
 }
 
+TEST_CASE("a line of actors that is too long for a corridor buckles", "[crowd]") {
+    Enemies line;
+    for (const float y : {5.F, 13.F, 21.F, 29.F}) line.push_back({{{0, y}, 5}});
+    for (int frame = 0; frame < 60; ++frame) play(line, {{{-99, -9, 99, 0}}, {{-99, 34, 99, 43}}});
+    for (std::size_t k = 1; k < line.size(); ++k)
+        CHECK(oracle::length(point_of(line[k].hitbox.center - line[k - 1].hitbox.center)) > 9.9);
+}
+
 TEST_CASE("layers count among actors, and toward solids", "[crowd]") {
     Enemies enemies{{{{0, 0}, 5}, {40, 0}}, {{{0, 0}, 5}, {40, 0}, 2, 2}, {{{30, 0}, 5}}};
     play(enemies, {{{-9, 5, 99, 9}}});
@@ -496,6 +528,20 @@ TEST_CASE("a moving solid pushes a row of actors, and one that starts inside is 
     play(row, {{{-10, -50, 0, 50}}});
     CHECK(is_about(row[0].moved, {2, 0}));
     CHECK(oracle::length(point_of(row[1].hitbox.center - row[0].hitbox.center)) > 9.9);
+}
+
+TEST_CASE("an outline holds actors, and a one-way set must face some way", "[crowd]") {
+    const std::vector<hantei::Outline<float>> cave{hantei::Outline<float>::from_rings(
+        {{{-50, -50}, {90, -50}, {90, 90}, {-50, 90}}, {{0, 0}, {40, 0}, {40, 40}, {0, 40}}})};
+    Enemies enemies{{{{20, 30}, 5}, {30, 30}}, {{{30, 35}, 5}, {30, 30}}};
+    const auto move = [](Enemy& enemy, V motion) { enemy.hitbox.center += motion; };
+    for (int frame = 0; frame < 9; ++frame)
+        hantei::move_crowd(hantei::view(enemies).motion(&Enemy::step), move, cave);
+    CHECK(is_about(enemies[0].hitbox.center, {25, 35}));
+    CHECK(is_about(enemies[1].hitbox.center, {35, 35}));
+    CHECK(support::raises("facing", [&] {
+        hantei::move_crowd(hantei::view(enemies).motion(&Enemy::step), move, hantei::one_way(cave));
+    }));
 }
 
 TEST_CASE("a warm Checker allocates nothing as a crowd gathers, and its past changes no move", "[crowd]") {

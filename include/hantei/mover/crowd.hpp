@@ -436,9 +436,9 @@ private:
         return true;
     }
 
-    // Whether an actor that comes the other way stands squarely in a leader's path, among the next two rings.
-    // The leader is then at the heart of a jam, and would shove the others to and fro for ever. Where streams
-    // merge, they only flank it.
+    // Whether one that comes the other way blocks a leader, and it or a neighbour of it stands squarely in
+    // the leader's path. That is so at the heart of a jam, where the leader would shove the others to and fro
+    // for ever. Streams that merge only flank it.
     bool meets_head_on(const Member& leader) const {
         const Vec2d way = to_polar(leader.wanted).direction;
         const auto faces_it = [&](Id k) {
@@ -447,8 +447,10 @@ private:
                    std::abs(cross(offset, way)) < times(leader.thickness, head_on_share);
         };
         for (const Contact& contact : contacts_of(leader)) {
-            if (contact.second == count_) continue;
-            for (const Contact& next : contacts_of(actors_[contact.second])) {
+            const Member& other = actors_[contact.second];
+            const bool blocks = contact.second != count_ && dot(contact.normal, leader.wanted) > contact.gap;
+            if (!blocks || dot(other.wanted, way) > 0) continue;
+            for (const Contact& next : contacts_of(other)) {
                 if (faces_it(next.first) || faces_it(next.second)) return true;
             }
         }
