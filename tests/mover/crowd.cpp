@@ -476,6 +476,13 @@ TEST_CASE("a line of actors that is too long for a corridor buckles", "[crowd]")
         CHECK(oracle::length(point_of(line[k].hitbox.center - line[k - 1].hitbox.center)) > 9.9);
 }
 
+TEST_CASE("a heap in the open spreads in all directions", "[crowd]") {
+    Enemies heap(40, {{{0, 0}, 5}});
+    for (int frame = 0; frame < 80; ++frame) play(heap);
+    for (const Enemy& enemy : heap)
+        CHECK((enemy.moved == V{} && oracle::length(point_of(enemy.hitbox.center)) < 60));
+}
+
 TEST_CASE("layers count among actors, and toward solids", "[crowd]") {
     Enemies enemies{{{{0, 0}, 5}, {40, 0}}, {{{0, 0}, 5}, {40, 0}, 2, 2}, {{{30, 0}, 5}}};
     play(enemies, {{{-9, 5, 99, 9}}});
