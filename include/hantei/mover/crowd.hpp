@@ -224,8 +224,8 @@ private:
     // linear memory.
     static constexpr Id most_deep_contacts = 32;
 
-    // Actors part at this slope to their normal. Straight along it, a heap on one spot would become a
-    // line, and a line would stay one.
+    // Actors part at this slope to their normal. Straight along it, boxes that lie in a line from wall to
+    // wall would stay in that line.
     static constexpr double twist = 0.25;
 
     // An actor pushes if it makes less than this share of the move that it yields by, or that it wants.
