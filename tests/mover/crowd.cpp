@@ -537,6 +537,28 @@ TEST_CASE("a moving solid pushes a row of actors, and one that starts inside is 
     CHECK(oracle::length(point_of(row[1].hitbox.center - row[0].hitbox.center)) > 9.9);
 }
 
+TEST_CASE("a piston drives a crowd that presses against it down a corridor", "[crowd]") {
+    support::Random random(1);
+    Enemies enemies;
+    for (int k = 0; k < 30; ++k) {
+        const int column = k % 6, row = k / 6;
+        const Point at{6 + 12 * column + random.uniform(0, 1), 6 + 12 * row + random.uniform(0, 1)};
+        enemies.push_back({{{static_cast<float>(at.x), static_cast<float>(at.y)}, 5}, {-1, 0}});
+    }
+    Blocks blocks{{{-10, 0, 0, 63}, {2, 0}}, {{-99, -9, 999, 0}}, {{-99, 63, 999, 99}}};
+    hantei::Checker checker;
+    double nearest = 10;
+    for (int frame = 0; frame < 80; ++frame) {
+        play(checker, enemies, blocks);
+        for (std::size_t i = 0; i < enemies.size(); ++i) {
+            for (std::size_t j = 0; j < i; ++j)
+                nearest = std::min(
+                    nearest, oracle::length(point_of(enemies[i].hitbox.center - enemies[j].hitbox.center)));
+        }
+    }
+    CHECK(nearest > 9.8);
+}
+
 TEST_CASE("an outline holds actors, and a one-way set must face some way", "[crowd]") {
     const std::vector<hantei::Outline<float>> cave{hantei::Outline<float>::from_rings(
         {{{-50, -50}, {90, -50}, {90, 90}, {-50, 90}}, {{0, 0}, {40, 0}, {40, 40}, {0, 40}}})};

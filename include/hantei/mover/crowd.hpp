@@ -476,6 +476,11 @@ private:
                 for_overlaps += (normal + turned_left(normal) * twist) * gap;
                 wanted = without_part_along(wanted, normal);
                 most_push = larger(most_push, push_from_solids(other));
+                // The push of a solid is passed on like a claim, and comes before any other.
+                if (other.forced != Vec2d{} && actor.forced == Vec2d{}) {
+                    for_claim = other.forced;
+                    most_needed = no_limit<double>;
+                }
                 // In a heap, limits like these would hold every actor fast.
                 if (is_deep(actor, other, gap)) continue;
             }
