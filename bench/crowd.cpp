@@ -98,7 +98,10 @@ private:
     static Vec2 middle(int column, int row) {
         return Vec2{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F} * tile;
     }
-    std::size_t index(int column, int row) const { return static_cast<std::size_t>(row * side_ + column); }
+    std::size_t index(int column, int row) const {
+        return static_cast<std::size_t>(row) * static_cast<std::size_t>(side_) +
+               static_cast<std::size_t>(column);
+    }
 
     int side_ = 0, hero_row_ = 0;
     std::vector<std::uint8_t> walls_;

@@ -94,12 +94,12 @@ public:
         Shape hitbox() const { return hantei::translated(body, position); }
     };
 
-    explicit Stage(Units units = {}) : units_(units), walls_(side * side) {}
+    explicit Stage(Units units = {}) : units_(units), walls_(index_of(0, side)) {}
 
     void add_wall(int first_column, int first_row, int last_column, int last_row) {
         for (int row = first_row; row <= last_row; ++row) {
             for (int column = first_column; column <= last_column; ++column)
-                walls_[static_cast<std::size_t>(row * side + column)] = true;
+                walls_[index_of(column, row)] = true;
         }
         const Vec2<T> low = place({16.0 * first_column, 16.0 * first_row}),
                       high = place({16.0 * (last_column + 1), 16.0 * (last_row + 1)});
@@ -170,10 +170,7 @@ public:
         const std::vector<Judged> before = judged();
         const auto map = hantei::tiles(
             side, side, way({16, 16}),
-            [this](int column, int row) -> bool {
-                return walls_[static_cast<std::size_t>(row * side + column)];
-            },
-            place({0, 0}));
+            [this](int column, int row) -> bool { return walls_[index_of(column, row)]; }, place({0, 0}));
         std::vector<Vec2<T>> motions;
         const auto move = [&](Actor& actor, Vec2<T> motion) {
             if (&actor != &actors[motions.size()]) FAIL("a callback is out of order");
@@ -209,6 +206,10 @@ public:
 
 private:
     static constexpr int side = 32;
+
+    static std::size_t index_of(int column, int row) {
+        return static_cast<std::size_t>(row) * side + static_cast<std::size_t>(column);
+    }
 
     // The box round a shape spares the oracle most of its work.
     struct Judged {
@@ -268,7 +269,7 @@ private:
         near_it.shape.radius += std::max(2 * units_.pixel, std::is_floating_point_v<T> ? 0.0 : 3.0);
         near_it = Judged(near_it.shape);
         for (std::size_t j = 0; j < actors.size(); ++j) {
-            if (j != i && near_it.depth_in(before[j]) > 0) return false;
+            if (j != i && near_it.depth_in(before[j]) + near_it.depth_in(after[j]) > 0) return false;
         }
         Convex swept = oracle::swept(before[i].shape, point_of(actors[i].step));
         swept.radius += units_.pixel / 8;
@@ -367,7 +368,7 @@ TEST_CASE("a crowd keeps out of itself and the solids", "[crowd]") {
         chase_among_pillars<Aabb<Fix>, Fix>({1, -1e9}, 3, 15, frames, speed);
     }
     chase_among_pillars<Circle<float>, float>({1, 3e4}, 4, 30, frames, 2);
-    chase_among_pillars<Circle<float>, float>({1e12, 0}, 5, 30, frames, 2);
+    chase_among_pillars<Circle<float>, float>({0x1p40, 0}, 5, 30, frames, 2);
 }
 
 TEST_CASE("a crowd flows through a door that has room for one", "[crowd]") {
@@ -577,8 +578,10 @@ TEST_CASE("a warm Checker allocates nothing as a crowd gathers, and its past cha
     support::MeteredMemory memory;
     hantei::Checker checker(&memory);
     Enemies enemies;
-    for (int k = 0; k < 225; ++k)
-        enemies.push_back({{{static_cast<float>(k % 15 * 17), static_cast<float>(k / 15 * 17)}, 5}});
+    for (int row = 0; row < 15; ++row) {
+        for (int column = 0; column < 15; ++column)
+            enemies.push_back({{V{static_cast<float>(column), static_cast<float>(row)} * 17, 5}});
+    }
     Blocks none;
     std::size_t requests = 0;
     for (int frame = 0; frame < 30; ++frame) {
