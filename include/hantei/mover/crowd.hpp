@@ -98,7 +98,7 @@ HANTEI_DETAIL_RELEASE_INLINE Separation<double> separation_to(const Form& form, 
 
 // What a crowd keeps of an actor, in raw units.
 template <class Shape>
-struct Actor {
+struct alignas(cache_line) Actor {
     using R = Raw<ShapeCoordinate<Shape>>;
 
     // An actor is `waiting` for those ahead of it to move, or `pushing` those that are in its way.
