@@ -484,8 +484,11 @@ private:
                 // In a heap, limits like these would hold every actor fast.
                 if (is_deep(actor, other, gap)) continue;
             }
-            const double claimed = -dot(normal, other.claim);
-            *next++ = {{normal, positive_part(gap - positive_part(claimed))}, &other, claimed > 0};
+            // A claim binds only those that are next to its room, and not one that passes by from afar.
+            const double toward = -dot(normal, other.claim);
+            const double claimed =
+                HANTEI_DETAIL_UNLIKELY(toward > 0) && gap <= toward + actor.thickness / 2 ? toward : 0;
+            *next++ = {{normal, positive_part(gap - claimed)}, &other, claimed > 0};
             if (const double needed = claimed - positive_part(gap);
                 HANTEI_DETAIL_UNLIKELY(needed > most_needed)) {
                 // All that one push reaches move alike, so that none of them blocks another.
