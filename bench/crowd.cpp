@@ -49,7 +49,7 @@ public:
     int side() const { return side_; }
     bool is_wall(int column, int row) const { return walls_[index(column, row)] != 0; }
 
-    // Two in each of some free tiles.
+    // Each on a free tile of its own.
     Enemies spawn(std::size_t count) const {
         bench::Dice dice;
         Enemies enemies;
@@ -98,7 +98,10 @@ private:
     static Vec2 middle(int column, int row) {
         return Vec2{static_cast<float>(column) + 0.5F, static_cast<float>(row) + 0.5F} * tile;
     }
-    std::size_t index(int column, int row) const { return static_cast<std::size_t>(row * side_ + column); }
+    std::size_t index(int column, int row) const {
+        return static_cast<std::size_t>(row) * static_cast<std::size_t>(side_) +
+               static_cast<std::size_t>(column);
+    }
 
     int side_ = 0, hero_row_ = 0;
     std::vector<std::uint8_t> walls_;

@@ -45,6 +45,9 @@ void trap() {
 #ifdef ASSIGNED_LEVEL  // names UseAnOwningIndex
     level = Level{};
 #endif
+#ifdef CROWD_WITHOUT_MOTION  // an actor of a crowd needs a motion
+    hantei::move_crowd(shots, ignore);
+#endif
 #ifdef TURNING_MAP  // a tile map cannot turn
     static_cast<void>(hantei::view(hantei::tiles(1, 1, shots[0].step, is_solid)).spin(hantei::Spin<float>{}));
 #endif

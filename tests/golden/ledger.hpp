@@ -32,6 +32,7 @@ Ledger check_patterns();
 Ledger check_lockstep();
 Ledger check_mover();
 Ledger check_bouncing();
+Ledger check_crowd();
 Ledger check_worlds();
 
 }  // namespace golden

@@ -116,6 +116,7 @@ Vector<T> move_character(const hantei::Capsule<T>& hero, Vector<T> velocity,
                          std::vector<Thing<hantei::Circle<T>>>& things) {
     const auto lifts = hantei::view(things).motion(&Thing<hantei::Circle<T>>::step);
     const hantei::Index index{things};
+    hantei::move_crowd(lifts, ignore, index);
     if (!hantei::fits(hero, lifts, index)) hantei::query_touching(lifts, hero, ignore);
     return hantei::move_and_slide(hero, velocity, {}, hantei::on_touch(hantei::one_way(lifts), ignore),
                                   hantei::filtered(index, hantei::in_layers(1)))

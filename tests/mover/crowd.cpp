@@ -12,6 +12,7 @@
 
 #include "oracle.hpp"
 #include "support/catch.hpp"
+#include "support/error_message.hpp"
 #include "support/memory.hpp"
 #include "support/random.hpp"
 #include "support/rounds.hpp"
@@ -93,12 +94,12 @@ public:
         Shape hitbox() const { return hantei::translated(body, position); }
     };
 
-    explicit Stage(Units units = {}) : units_(units), walls_(side * side) {}
+    explicit Stage(Units units = {}) : units_(units), walls_(index_of(0, side)) {}
 
     void add_wall(int first_column, int first_row, int last_column, int last_row) {
         for (int row = first_row; row <= last_row; ++row) {
             for (int column = first_column; column <= last_column; ++column)
-                walls_[static_cast<std::size_t>(row * side + column)] = true;
+                walls_[index_of(column, row)] = true;
         }
         const Vec2<T> low = place({16.0 * first_column, 16.0 * first_row}),
                       high = place({16.0 * (last_column + 1), 16.0 * (last_row + 1)});
@@ -159,15 +160,17 @@ public:
         for (Actor& actor : actors) steer(actor, target, speed);
     }
 
+    void remove_if(bool (*has_arrived)(Point)) {
+        const auto leaves = [&](const Actor& actor) { return has_arrived(pixels_of(actor)); };
+        actors.erase(std::remove_if(actors.begin(), actors.end(), leaves), actors.end());
+    }
+
     // Plays a frame, and returns the longest move in pixels.
     double play() {
         const std::vector<Judged> before = judged();
         const auto map = hantei::tiles(
             side, side, way({16, 16}),
-            [this](int column, int row) -> bool {
-                return walls_[static_cast<std::size_t>(row * side + column)];
-            },
-            place({0, 0}));
+            [this](int column, int row) -> bool { return walls_[index_of(column, row)]; }, place({0, 0}));
         std::vector<Vec2<T>> motions;
         const auto move = [&](Actor& actor, Vec2<T> motion) {
             if (&actor != &actors[motions.size()]) FAIL("a callback is out of order");
@@ -203,6 +206,10 @@ public:
 
 private:
     static constexpr int side = 32;
+
+    static std::size_t index_of(int column, int row) {
+        return static_cast<std::size_t>(row) * side + static_cast<std::size_t>(column);
+    }
 
     // The box round a shape spares the oracle most of its work.
     struct Judged {
@@ -262,7 +269,7 @@ private:
         near_it.shape.radius += std::max(2 * units_.pixel, std::is_floating_point_v<T> ? 0.0 : 3.0);
         near_it = Judged(near_it.shape);
         for (std::size_t j = 0; j < actors.size(); ++j) {
-            if (j != i && near_it.depth_in(before[j]) > 0) return false;
+            if (j != i && near_it.depth_in(before[j]) + near_it.depth_in(after[j]) > 0) return false;
         }
         Convex swept = oracle::swept(before[i].shape, point_of(actors[i].step));
         swept.radius += units_.pixel / 8;
@@ -320,9 +327,7 @@ std::size_t left_at_door(Units units, std::uint64_t seed, std::size_t count, int
         for (auto& actor : stage.actors)
             stage.steer(actor, {stage.pixels_of(actor).x < 165 ? aim_x : 400, door_y}, 3);
         stage.play();
-        const auto is_through = [&](const auto& actor) { return stage.pixels_of(actor).x > 190; };
-        stage.actors.erase(std::remove_if(stage.actors.begin(), stage.actors.end(), is_through),
-                           stage.actors.end());
+        stage.remove_if([](Point at) { return at.x > 190; });
     }
     return stage.actors.size();
 }
@@ -363,13 +368,33 @@ TEST_CASE("a crowd keeps out of itself and the solids", "[crowd]") {
         chase_among_pillars<Aabb<Fix>, Fix>({1, -1e9}, 3, 15, frames, speed);
     }
     chase_among_pillars<Circle<float>, float>({1, 3e4}, 4, 30, frames, 2);
-    chase_among_pillars<Circle<float>, float>({1e12, 0}, 5, 30, frames, 2);
+    chase_among_pillars<Circle<float>, float>({0x1p40, 0}, 5, 30, frames, 2);
 }
 
 TEST_CASE("a crowd flows through a door that has room for one", "[crowd]") {
     for (const double aim_x : {172.0, 260.0})
         CHECK(left_at_door<Circle<float>, float>({}, 1, 16, 1, aim_x, 600) == 0);
     CHECK(left_at_door<Aabb<Fix>, Fix>({256, 0}, 2, 8, 1, 172, 400) == 0);
+}
+
+TEST_CASE("three streams merge at a crossing", "[crowd]") {
+    for (std::uint64_t seed = 0; seed < 2; ++seed) {
+        support::Random random(seed);
+        Stage<Circle<float>, float> stage;
+        for (const int column : {0, 7}) {
+            for (const int row : {0, 7}) stage.add_wall(column, row, column + 5, row + 5);
+        }
+        stage.scatter(random, 16, {96, 10}, {200, 200}, 5, 5);
+        for (int frame = 0; frame < 600 && !stage.actors.empty(); ++frame) {
+            for (auto& actor : stage.actors) {
+                const Point at = stage.pixels_of(actor);
+                stage.steer(actor, {std::abs(at.y - 104) < 8 ? at.x - 16 : 104, 104}, 2);
+            }
+            stage.play();
+            stage.remove_if([](Point at) { return at.x < 80; });
+        }
+        CHECK(stage.actors.empty());
+    }
 }
 
 TEST_CASE("a jam stands still", "[crowd]") {
@@ -444,6 +469,21 @@ TEST_CASE("an actor passes close by another, slides off it, or stops at it howev
     for (const float speed : {21.F, 1e4F, 1e30F}) CHECK(is_about(moved_past(0, {speed, 0}), {20, 0}));
 }
 
+TEST_CASE("a line of actors that is too long for a corridor buckles", "[crowd]") {
+    Enemies line;
+    for (const float y : {5.F, 13.F, 21.F, 29.F}) line.push_back({{{0, y}, 5}});
+    for (int frame = 0; frame < 60; ++frame) play(line, {{{-99, -9, 99, 0}}, {{-99, 34, 99, 43}}});
+    for (std::size_t k = 1; k < line.size(); ++k)
+        CHECK(oracle::length(point_of(line[k].hitbox.center - line[k - 1].hitbox.center)) > 9.9);
+}
+
+TEST_CASE("a heap in the open spreads in all directions", "[crowd]") {
+    Enemies heap(40, {{{0, 0}, 5}});
+    for (int frame = 0; frame < 80; ++frame) play(heap);
+    for (const Enemy& enemy : heap)
+        CHECK((enemy.moved == V{} && oracle::length(point_of(enemy.hitbox.center)) < 60));
+}
+
 TEST_CASE("layers count among actors, and toward solids", "[crowd]") {
     Enemies enemies{{{{0, 0}, 5}, {40, 0}}, {{{0, 0}, 5}, {40, 0}, 2, 2}, {{{30, 0}, 5}}};
     play(enemies, {{{-9, 5, 99, 9}}});
@@ -498,12 +538,50 @@ TEST_CASE("a moving solid pushes a row of actors, and one that starts inside is 
     CHECK(oracle::length(point_of(row[1].hitbox.center - row[0].hitbox.center)) > 9.9);
 }
 
+TEST_CASE("a piston drives a crowd that presses against it down a corridor", "[crowd]") {
+    support::Random random(1);
+    Enemies enemies;
+    for (int k = 0; k < 30; ++k) {
+        const int column = k % 6, row = k / 6;
+        const Point at{6 + 12 * column + random.uniform(0, 1), 6 + 12 * row + random.uniform(0, 1)};
+        enemies.push_back({{{static_cast<float>(at.x), static_cast<float>(at.y)}, 5}, {-1, 0}});
+    }
+    Blocks blocks{{{-10, 0, 0, 63}, {2, 0}}, {{-99, -9, 999, 0}}, {{-99, 63, 999, 99}}};
+    hantei::Checker checker;
+    double nearest = 10;
+    for (int frame = 0; frame < 80; ++frame) {
+        play(checker, enemies, blocks);
+        for (std::size_t i = 0; i < enemies.size(); ++i) {
+            for (std::size_t j = 0; j < i; ++j)
+                nearest = std::min(
+                    nearest, oracle::length(point_of(enemies[i].hitbox.center - enemies[j].hitbox.center)));
+        }
+    }
+    CHECK(nearest > 9.8);
+}
+
+TEST_CASE("an outline holds actors, and a one-way set must face some way", "[crowd]") {
+    const std::vector<hantei::Outline<float>> cave{hantei::Outline<float>::from_rings(
+        {{{-50, -50}, {90, -50}, {90, 90}, {-50, 90}}, {{0, 0}, {40, 0}, {40, 40}, {0, 40}}})};
+    Enemies enemies{{{{20, 30}, 5}, {30, 30}}, {{{30, 35}, 5}, {30, 30}}};
+    const auto move = [](Enemy& enemy, V motion) { enemy.hitbox.center += motion; };
+    for (int frame = 0; frame < 9; ++frame)
+        hantei::move_crowd(hantei::view(enemies).motion(&Enemy::step), move, cave);
+    CHECK(is_about(enemies[0].hitbox.center, {25, 35}));
+    CHECK(is_about(enemies[1].hitbox.center, {35, 35}));
+    CHECK(support::raises("facing", [&] {
+        hantei::move_crowd(hantei::view(enemies).motion(&Enemy::step), move, hantei::one_way(cave));
+    }));
+}
+
 TEST_CASE("a warm Checker allocates nothing as a crowd gathers, and its past changes no move", "[crowd]") {
     support::MeteredMemory memory;
     hantei::Checker checker(&memory);
     Enemies enemies;
-    for (int k = 0; k < 225; ++k)
-        enemies.push_back({{{static_cast<float>(k % 15 * 17), static_cast<float>(k / 15 * 17)}, 5}});
+    for (int row = 0; row < 15; ++row) {
+        for (int column = 0; column < 15; ++column)
+            enemies.push_back({{V{static_cast<float>(column), static_cast<float>(row)} * 17, 5}});
+    }
     Blocks none;
     std::size_t requests = 0;
     for (int frame = 0; frame < 30; ++frame) {
