@@ -3,6 +3,7 @@
 
 #include "core/config.hpp"
 
+#ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "mover.hpp"
@@ -19,3 +20,4 @@ Result move_crowd(Actors&& actors, Callback&& callback, Sets&&... solids) {
 }  // namespace hantei
 
 HANTEI_DETAIL_END_HEADER
+#endif

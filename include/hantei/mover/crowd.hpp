@@ -20,6 +20,7 @@
 #include "../check/candidates.hpp"
 #include "../narrowphase/sweep.hpp"
 #include "../shapes/place.hpp"
+#include "body.hpp"
 #include "rounding.hpp"
 
 namespace hantei::detail::mover {
@@ -114,16 +115,12 @@ struct alignas(cache_line) Actor {
     HANTEI_DETAIL_RELEASE_INLINE Actor(const Shape& hitbox, const Aabb<R>& box, const Vec2d& motion,
                                        const Layers& own_layers, Id position)
         : wanted(motion), layers(own_layers), shape(hitbox), id(position) {
-        constexpr Numbers numbers = is_whole<R>                ? Numbers::whole
-                                    : std::is_same_v<R, float> ? Numbers::floats
-                                                               : Numbers::doubles;
-        const Vec2d low = vec2_cast<double>(Vec2<R>{box.x1, box.y1}),
-                    high = vec2_cast<double>(Vec2<R>{box.x2, box.y2});
+        const Aabb<double> place = double_box(box);
         const Vec2d extent{difference<double>(box.x2, box.x1), difference<double>(box.y2, box.y1)};
         const double size = taxicab_length(extent), longest = times(size, likely_sizes);
-        const auto tolerance = MoveTolerance::of(numbers, {low.x, low.y, high.x, high.y}, size,
-                                                 smaller(taxicab_length(motion), longest));
-        center = (low + high) / 2;
+        const auto tolerance =
+            MoveTolerance::of(numbers_of<R>, place, size, smaller(taxicab_length(motion), longest));
+        center = Vec2d{place.x1 + place.x2, place.y1 + place.y2} / 2;
         thickness = smaller(extent.x, extent.y);
         push = larger(times(thickness, push_share), is_whole<R> ? 1.0 : 0.0);
         range = larger(push, length_of(wanted));

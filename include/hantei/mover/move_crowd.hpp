@@ -122,7 +122,9 @@ HANTEI_DETAIL_RELEASE_INLINE InvalidCount add_solids(Crowd<Shape>& crowd, Actor<
         SearchOf<Reader, SweptBounds> search(reader);
         search.overlap(probe, [&](Position /*j*/, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
             if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
-            actor.needs_mover |= reader.is_one_way(element) || motion_of(reader, element) != Vec2<Real<T>>{};
+            actor.needs_mover |= reader.is_one_way(element) ||
+                                 motion_of(reader, element) != Vec2<Real<T>>{} ||
+                                 spin_of(reader, element).angle != 0;
             if (!actor.needs_mover)
                 detail::for_each_form(
                     reader.hitbox(element), [&] { return probe.box; }, add);
@@ -145,8 +147,7 @@ Span<Actor<Shape>> read_actors(const Reader& reader, Scratch& scratch, InvalidCo
         const Shape& shape = reader.hitbox(element);
         const Aabb<R> box = raw_value(hantei::bounds(shape));
         const auto given = motion_of(reader, element);
-        const bool has_place =
-            is_valid_box(box) && in_range(Vec2<R>{box.x1, box.y1}) && in_range(Vec2<R>{box.x2, box.y2});
+        const bool has_place = is_finite_box(box);
         if (!has_place || !in_range(given)) invalid.add(k);
         if (!has_place) return true;
         const Vec2d motion = in_range(given) ? flushed(vec2_cast<double>(given)) : Vec2d{};
