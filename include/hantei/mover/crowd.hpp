@@ -145,8 +145,8 @@ struct alignas(cache_line) Actor {
     Turn turn = not_yet;
     bool needs_mover;  // Whether no lines can stand for the solids near it.
     bool is_overlapping = false;
-    bool is_yielding =
-        false;  // Whether its claim is for a move that it yields by, and not for one that it wants.
+    // Whether its claim is for a move that it yields by, and not for one that it wants.
+    bool is_yielding = false;
     Id first_contact = 0, first_behind = 0, last_contact = 0;  // Those with actors ahead of it come first.
     Id next_contact = 0, caller = 0;                           // Its frame of the depth-first search.
     Vec2d wanted, center;
@@ -203,7 +203,13 @@ public:
         for (Id i = 0; i < count_; ++i) {
             if (actors_[i].is_overlapping) take_turns_from(i);
         }
-        for (Id i = 0; i < count_; ++i) take_turns_from(i);
+        for (Id i = 0; i < count_; ++i) {
+            if (i + prefetch_distance < count_) {
+                for (const Contact& contact : contacts_of(actors_[i + prefetch_distance]))
+                    prefetch(contact.second);
+            }
+            take_turns_from(i);
+        }
     }
 
     HANTEI_DETAIL_INLINE double longest_move(const Member& actor) const {
@@ -236,6 +242,10 @@ private:
     // crowd does not allocate as it gathers.
     static constexpr std::size_t usual_contacts = 6;
 
+    // A large crowd does not fit the cache, and neighbours lie anywhere in it. So each loop fetches the
+    // actors that it will need this many steps later.
+    static constexpr std::size_t prefetch_distance = 8;
+
     // What lies between two actors before their turns. The normal points from the first to the second.
     struct Contact {
         Vec2d normal;
@@ -248,6 +258,11 @@ private:
         const Member* other;
         bool is_claimed;  // Whether it keeps room free for the other, and so is more than a tangent.
     };
+
+    HANTEI_DETAIL_INLINE void prefetch(Id i) const {
+        for (std::size_t byte = 0; byte < sizeof(Member); byte += cache_line)
+            HANTEI_DETAIL_PREFETCH(reinterpret_cast<const std::byte*>(actors_ + i) + byte);
+    }
 
     HANTEI_DETAIL_INLINE Span<Contact> contacts_of(const Member& actor) const {
         return {contacts_ + actor.first_contact, actor.last_contact - actor.first_contact};
@@ -298,8 +313,10 @@ private:
     // The pairs come in loop order, so nothing that follows depends on the machine.
     void find_contacts(const Settings& settings, bool has_layers) {
         const auto receive = [this](const Batch& batch) {
-            for (std::size_t k = 0; k < batch.pairs.count; ++k)
+            for (std::size_t k = 0; k < batch.pairs.count; ++k) {
+                if (k + prefetch_distance < batch.pairs.count) prefetch(batch.pairs.j[k + prefetch_distance]);
                 add_contact(batch.pairs.i[k], batch.pairs.j[k]);
+            }
             return BatchResult{};
         };
         const auto take = [&](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
@@ -340,7 +357,13 @@ private:
             contacts_[actor.next_contact - (actor.next_contact - actor.first_behind) * is_ahead] = contact;
             actor.first_behind += is_ahead;
         };
-        for (const Contact& contact : found_.items()) {
+        const Span<Contact> found = found_.items();
+        for (std::size_t k = 0; k < found.size; ++k) {
+            if (k + 2 * prefetch_distance < found.size) {
+                prefetch(found[k + 2 * prefetch_distance].second);
+                HANTEI_DETAIL_PREFETCH(contacts_ + actors_[found[k + prefetch_distance].second].first_behind);
+            }
+            const Contact& contact = found[k];
             HANTEI_DETAIL_ASSERT(contact.first < contact.second && contact.second <= count_);
             if (contact.second == count_) {
                 put(contact, 0);
@@ -375,6 +398,7 @@ private:
         Member& actor = actors_[i];
         const bool yields = actor.is_overlapping || actors_[caller].turn == Member::pushing;
         HANTEI_DETAIL_ASSERT(actor.turn == Member::not_yet && actor.first_behind == actor.next_contact);
+        for (const Contact& contact : contacts_of(actor)) HANTEI_DETAIL_PREFETCH(actors_ + contact.second);
         actor.turn = Member::waiting;
         actor.caller = caller;
         actor.next_contact = yields ? actor.first_behind : actor.first_contact;
