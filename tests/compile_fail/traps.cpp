@@ -49,7 +49,9 @@ void trap() {
     hantei::move_crowd(shots, ignore);
 #endif
 #ifdef TURNING_MAP  // a tile map cannot turn
-    static_cast<void>(hantei::view(hantei::tiles(1, 1, shots[0].step, is_solid)).spin(hantei::Spin<float>{}));
+    hantei::hitcheck_swept(
+        shots, hantei::view(hantei::tiles(1, 1, shots[0].step, is_solid)).spin(hantei::Spin<float>{}),
+        ignore);
 #endif
 #ifdef ANGLE_FOR_SPIN  // a spin must take an object and give a hantei::Spin
     hantei::hitcheck_swept_self(hantei::view(shots).spin(&Shot::step), ignore);

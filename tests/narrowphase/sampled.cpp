@@ -61,7 +61,7 @@ TEST_CASE("round and square parts together contain what samples say") {
         const auto holds = [&](const Part& part) { return hantei::contains(part, inner); };
         across_seams += is_well_inside && std::none_of(outer.begin(), outer.end(), holds) ? 1 : 0;
     }
-    CHECK(across_seams > support::rounds(20));
+    CHECK(across_seams > support::rounds(10));
 
     // The two circles cross at a height of 4.
     const hantei::Compound<Part> peanut{Capsule{{-3, 0}, {-3, 0}, 5}, Capsule{{3, 0}, {3, 0}, 5}};

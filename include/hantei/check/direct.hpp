@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "../simd/neon.hpp"
+#include "../simd/scalar.hpp"
 #include "../simd/sse2.hpp"
 #include "../simd/wasm.hpp"
 #include "../snapshot/snapshot.hpp"

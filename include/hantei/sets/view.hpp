@@ -96,6 +96,24 @@ HANTEI_DETAIL_INLINE bool admits([[maybe_unused]] Filter& filter, [[maybe_unused
     }
 }
 
+// One readable error if a wrapper means nothing for its set. Within a class, Clang would give many.
+template <Aspect Changed, class Inner>
+HANTEI_DETAIL_INLINE void require_meaning() {
+    constexpr Structure structure = Inner::structure;
+    static_assert(Changed != Aspect::hitbox || structure == Structure::none,
+                  "hantei: a view cannot give an Index or a tile map other hitboxes; index the view, or "
+                  "return the shape from tile_at");
+    static_assert(Changed != Aspect::position || structure != Structure::index,
+                  "hantei: at() cannot move the objects of an Index; index the view that has at()");
+    static_assert(Changed != Aspect::layers || structure != Structure::index || !Inner::has_layers,
+                  "hantei: layers() cannot replace those that an Index has stored; index the view that has "
+                  "these layers");
+    static_assert(Changed != Aspect::spin || structure != Structure::grid,
+                  "hantei: a tile map cannot turn; give spin() to a set of shapes, such as an Outline");
+    static_assert(Changed != Aspect::facing || Inner::has_one_way,
+                  "hantei: facing() is for a one-way set; pass one_way(set).facing(side)");
+}
+
 // The reader of a wrapper. tiles/tile_map.hpp has those that differ for a tile map.
 template <Aspect Changed, class Given, class Inner, bool IsGrid = Inner::structure == Structure::grid>
 struct Decorated : Inner {
@@ -104,9 +122,6 @@ struct Decorated : Inner {
 
 template <class Given, class Inner, bool IsGrid>
 struct Decorated<Aspect::hitbox, Given, Inner, IsGrid> : Inner {
-    static_assert(Inner::structure == Structure::none,
-                  "hantei: a view cannot give an Index or a tile map other hitboxes; index the view, or "
-                  "return the shape from tile_at");
     const Given* projection;
 
     template <class Outer>
@@ -132,8 +147,6 @@ struct Decorated<Aspect::deleted, Given, Inner, IsGrid> : Inner {
 
 template <class Given, class Inner>
 struct Decorated<Aspect::position, Given, Inner, false> : Inner {
-    static_assert(Inner::structure == Structure::none,
-                  "hantei: at() cannot move the objects of an Index; index the view that has at()");
     const Given* position;
 
     template <class Outer>
@@ -154,9 +167,6 @@ struct Decorated<Aspect::position, Given, Inner, false> : Inner {
 
 template <class Given, class Inner, bool IsGrid>
 struct Decorated<Aspect::layers, Given, Inner, IsGrid> : Inner {
-    static_assert(Inner::structure != Structure::index || !Inner::has_layers,
-                  "hantei: layers() cannot replace those that an Index has stored; index the view that has "
-                  "these layers");
     static constexpr bool has_layers = true;
     const Given* both;
 
@@ -177,8 +187,6 @@ struct Decorated<Aspect::motion, Given, Inner, false> : Inner {
 
 template <class Given, class Inner, bool IsGrid>
 struct Decorated<Aspect::spin, Given, Inner, IsGrid> : Inner {
-    static_assert(!IsGrid,
-                  "hantei: a tile map cannot turn; give spin() to a set of shapes, such as an Outline");
     static constexpr bool has_spin = true;
     const Given* turn;
 
@@ -229,8 +237,6 @@ struct Decorated<Aspect::one_way, Given, Inner, IsGrid> : Inner {
 
 template <class Given, class Inner, bool IsGrid>
 struct Decorated<Aspect::facing, Given, Inner, IsGrid> : Inner {
-    static_assert(Inner::has_one_way,
-                  "hantei: facing() is for a one-way set; pass one_way(set).facing(side)");
     static constexpr bool has_facing = true;
     const Given* side;
 
@@ -311,6 +317,7 @@ private:
     template <class Chain, Aspect Changed, class Given>
     HANTEI_DETAIL_INLINE static Decorated<Changed, Given, Chain> decorated(
         const Chain& chain, const Change<Changed, Given>& change) {
+        require_meaning<Changed, Chain>();
         return {chain, address_of(change.given)};
     }
 
