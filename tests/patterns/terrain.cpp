@@ -27,8 +27,8 @@ TEST_CASE("surface_normal gives a slope of pixels to within 5 degrees") {
     support::Random random(1);
     for (int round = 0; round < support::rounds(360); ++round) {
         const bool is_ten_degrees = round % 8 == 0;
-        const double angle = is_ten_degrees ? -80 * degree : random.uniform(0, 360) * degree, x = std::cos(angle),
-                     y = std::sin(angle);
+        const double angle = is_ten_degrees ? -80 * degree : random.uniform(0, 360) * degree,
+                     x = std::cos(angle), y = std::sin(angle);
         const auto map =
             tiles(Point{1, 1}, [=](int column, int row) { return (column + 0.5) * x + (row + 0.5) * y < 0; });
         const double along = random.uniform(-99, 99), out = random.uniform(-1, 1);
