@@ -296,9 +296,8 @@ void fuzz_worlds(Input& input) {
     std::vector<Box> shapes(16), placed, images;
     const auto map = hantei::tiles(size, [&](int column, int row) {
                          const bool is_there = column >= -2 && column < 2 && row >= -2 && row < 2;
-                         return is_there
-                                    ? std::optional(shapes[static_cast<std::size_t>(row * 4 + column + 10)])
-                                    : std::nullopt;
+                         return is_there ? std::optional(shapes[static_cast<unsigned>(row * 4 + column + 10)])
+                                         : std::nullopt;
                      }).overhang({16, 16});
     for (int k = 0; k < 16; ++k) {
         const Box cell = map.cell({k % 4 - 2, k / 4 - 2});
