@@ -5,33 +5,13 @@
 #include <vector>
 
 #include "support/error_message.hpp"
+#include "support/subpixels.hpp"
 #include "table.hpp"
 
 namespace mover_tests::table {
 namespace {
 
-// With no more than NumberTraits asks for.
-struct Sixteenths {
-    std::int32_t raw = 0;
-
-    friend Sixteenths operator+(Sixteenths p, Sixteenths q) { return {p.raw + q.raw}; }
-    friend Sixteenths operator-(Sixteenths p, Sixteenths q) { return {p.raw - q.raw}; }
-    friend bool operator<(Sixteenths p, Sixteenths q) { return p.raw < q.raw; }
-    friend bool operator<=(Sixteenths p, Sixteenths q) { return p.raw <= q.raw; }
-    friend bool operator==(Sixteenths p, Sixteenths q) { return p.raw == q.raw; }
-};
-
-}  // namespace
-}  // namespace mover_tests::table
-
-template <>
-struct hantei::NumberTraits<mover_tests::table::Sixteenths> {
-    static std::int32_t raw(mover_tests::table::Sixteenths value) { return value.raw; }
-    static mover_tests::table::Sixteenths from_raw(std::int32_t raw) { return {raw}; }
-};
-
-namespace mover_tests::table {
-namespace {
+using support::Subpixels;
 
 // The room's corners, as the game has rounded them.
 template <class T>
@@ -217,11 +197,11 @@ HANTEI_TABLE_TEST("a ball at rest rolls, over seams and down a slope that is ste
 }
 
 TEST_CASE("a fixed-point ball bounces off a flipper as its raw integers do") {
-    using Fixed = hantei::Vec2<Sixteenths>;
-    const hantei::Capsule<Sixteenths> flipper{{}, {{1280}, {0}}, {48}};
+    using Fixed = hantei::Vec2<Subpixels>;
+    const hantei::Capsule<Subpixels> flipper{{}, {{1280}, {0}}, {48}};
     const auto bounced =
-        hantei::move_and_bounce(hantei::Circle<Sixteenths>{{{800}, {320}}, {64}}, Fixed{{16}, {-80}}, {},
-                                hantei::view(hantei::one(flipper)).spin(hantei::Spin<Sixteenths>{{}, 0.35}));
+        hantei::move_and_bounce(hantei::Circle<Subpixels>{{{800}, {320}}, {64}}, Fixed{{16}, {-80}}, {},
+                                hantei::view(hantei::one(flipper)).spin(hantei::Spin<Subpixels>{{}, 0.35}));
     Table<int> table(Ball::circle, {16});
     table.add({{{0, 0}, {80, 0}}, 3}, {0, 0}, 0.35);
     table.put({50, 20}, {1, -5});

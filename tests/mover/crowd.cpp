@@ -16,25 +16,7 @@
 #include "support/memory.hpp"
 #include "support/random.hpp"
 #include "support/rounds.hpp"
-
-namespace mover_tests::crowd {
-
-struct Fix {
-    std::int32_t bits;
-
-    friend bool operator<(Fix p, Fix q) { return p.bits < q.bits; }
-    friend bool operator==(Fix p, Fix q) { return p.bits == q.bits; }
-    friend Fix operator+(Fix p, Fix q) { return {p.bits + q.bits}; }
-    friend Fix operator-(Fix p, Fix q) { return {p.bits - q.bits}; }
-};
-
-}  // namespace mover_tests::crowd
-
-template <>
-struct hantei::NumberTraits<mover_tests::crowd::Fix> {
-    static std::int32_t raw(mover_tests::crowd::Fix value) { return value.bits; }
-    static mover_tests::crowd::Fix from_raw(std::int32_t raw) { return {raw}; }
-};
+#include "support/subpixels.hpp"
 
 namespace mover_tests::crowd {
 namespace {
@@ -46,6 +28,7 @@ using hantei::Triangle;
 using hantei::Vec2;
 using oracle::Convex;
 using oracle::Point;
+using support::Subpixels;
 
 template <class T>
 using AnyShape = std::variant<Circle<T>, Aabb<T>, Capsule<T>>;
@@ -54,7 +37,7 @@ template <class T>
 double number(T value) {
     return static_cast<double>(value);
 }
-double number(Fix value) { return value.bits; }
+double number(Subpixels value) { return value.raw; }
 
 template <class T>
 Point point_of(Vec2<T> v) {
@@ -365,7 +348,7 @@ TEST_CASE("a crowd keeps out of itself and the solids", "[crowd]") {
     for (const double speed : {2.0, 40.0}) {
         chase_among_pillars<Circle<float>, float>({}, 1, 30, frames, speed);
         chase_among_pillars<AnyShape<double>, double>({1e-6, 0}, 2, 15, frames, speed);
-        chase_among_pillars<Aabb<Fix>, Fix>({1, -1e9}, 3, 15, frames, speed);
+        chase_among_pillars<Aabb<Subpixels>, Subpixels>({1, -1e9}, 3, 15, frames, speed);
     }
     chase_among_pillars<Circle<float>, float>({1, 3e4}, 4, 30, frames, 2);
     chase_among_pillars<Circle<float>, float>({0x1p40, 0}, 5, 30, frames, 2);
@@ -374,7 +357,7 @@ TEST_CASE("a crowd keeps out of itself and the solids", "[crowd]") {
 TEST_CASE("a crowd flows through a door that has room for one", "[crowd]") {
     for (const double aim_x : {172.0, 260.0})
         CHECK(left_at_door<Circle<float>, float>({}, 1, 16, 1, aim_x, 600) == 0);
-    CHECK(left_at_door<Aabb<Fix>, Fix>({256, 0}, 2, 8, 1, 172, 400) == 0);
+    CHECK(left_at_door<Aabb<Subpixels>, Subpixels>({256, 0}, 2, 8, 1, 172, 400) == 0);
 }
 
 TEST_CASE("three streams merge at a crossing", "[crowd]") {
@@ -404,7 +387,7 @@ TEST_CASE("a jam stands still", "[crowd]") {
 
 TEST_CASE("a heap on one spot parts gradually", "[crowd]") {
     for (const double speed : {0.0, 1.0}) CHECK(heap_parts<Circle<float>, float>({}, 14, speed, 150));
-    CHECK(heap_parts<Aabb<Fix>, Fix>({}, 6, 0, 100));
+    CHECK(heap_parts<Aabb<Subpixels>, Subpixels>({}, 6, 0, 100));
 }
 
 using V = Vec2<float>;

@@ -7,34 +7,13 @@
 #include <vector>
 
 #include "support/random.hpp"
+#include "support/subpixels.hpp"
 #include "world.hpp"
 
 namespace mover_tests {
 namespace {
 
-// 24.8, with no more than NumberTraits asks for.
-struct Subpixels {
-    std::int32_t raw = 0;
-
-    friend Subpixels operator+(Subpixels p, Subpixels q) { return {p.raw + q.raw}; }
-    friend Subpixels operator-(Subpixels p, Subpixels q) { return {p.raw - q.raw}; }
-    friend bool operator<(Subpixels p, Subpixels q) { return p.raw < q.raw; }
-    friend bool operator<=(Subpixels p, Subpixels q) { return p.raw <= q.raw; }
-    friend bool operator==(Subpixels p, Subpixels q) { return p.raw == q.raw; }
-};
-
-}  // namespace
-}  // namespace mover_tests
-
-template <>
-struct hantei::NumberTraits<mover_tests::Subpixels> {
-    static std::int32_t raw(mover_tests::Subpixels value) { return value.raw; }
-    static mover_tests::Subpixels from_raw(std::int32_t raw) { return {raw}; }
-};
-
-namespace mover_tests {
-namespace {
-
+using support::Subpixels;
 using FloatBox = hantei::Aabb<float>;
 using FloatVec2 = hantei::Vec2<float>;
 
