@@ -325,7 +325,11 @@ void fuzz_worlds(Input& input) {
     }
     if (hantei::hitcheck_count_self(hantei::wrapped(placed, world)).hits != pairs)
         require_no("a pair across the rim is missed");
-    if (hantei::raycast_all(hantei::wrapped(map, world), probe, motion, ignore).hits != on_path)
+    const auto shape_at = [&](int column, int row) {
+        return std::optional(shapes[static_cast<unsigned>(row * 4 + column)]);
+    };
+    const auto bounded = hantei::tiles(4, 4, size, shape_at, size * -2).overhang({16, 16});
+    if (hantei::raycast_all(hantei::wrapped(bounded, world), probe, motion, ignore).hits != on_path)
         require_no("a tile across the rim is missed");
 
     // Any bits at all must end in an answer or in an Error.
@@ -337,6 +341,48 @@ void fuzz_worlds(Input& input) {
         (void)hantei::hitcheck_count(placed, hantei::wrapped(placed, anywhere));
     } catch (const hantei::Error&) {
     }
+}
+
+// Every move ends, whatever its numbers. Among still solids, a shape that was outside them all stays so.
+template <class T>
+void fuzz_moves(Input& input) {
+    using Point = hantei::Vec2<T>;
+    struct Ball {
+        hantei::Circle<T> hitbox;
+        Point step;
+    };
+    const bool takes_any_bits = input.below(4) == 0;
+    const auto number = [&] {
+        return takes_any_bits && input.below(4) == 0 ? input.take<T>()
+                                                     : static_cast<T>(input.take<std::int8_t>());
+    };
+    const auto point = [&] { return Point{number(), number()}; };
+    std::vector<hantei::Capsule<T>> walls(3);
+    for (auto& wall : walls) wall = {point(), point(), static_cast<T>(input.below(8))};
+    std::vector<Ball> balls(4);
+    for (Ball& ball : balls) ball = {{point(), static_cast<T>(1 + input.below(16))}, point()};
+    const auto judge = [&](const Ball& ball, const Point& motion) {
+        if (!takes_any_bits && !hantei::query_any(walls, ball.hitbox) &&
+            !hantei::fits(hantei::translated(ball.hitbox, motion), walls))
+            require_no("a move ends in a solid");
+    };
+
+    const Ball& first = balls[0];
+    hantei::MoveOptions<T> how;
+    how.up = {0, static_cast<T>(-static_cast<int>(input.below(2)))};
+    how.corner_slip = how.step_height = static_cast<T>(input.below(6));
+    hantei::BounceOptions<T> bouncy;
+    bouncy.restitution = static_cast<float>(input.below(5)) / 4;
+    judge(first, hantei::move_and_slide(first.hitbox, first.step, how, walls).motion);
+    judge(first, hantei::move_and_bounce(first.hitbox, first.step, bouncy, walls).motion);
+    hantei::move_crowd(hantei::view(balls).motion(&Ball::step), judge, walls);
+
+    const hantei::Spin<T> spin{
+        point(), takes_any_bits ? input.take<float>() : static_cast<float>(input.take<std::int8_t>()) / 64};
+    const auto turning = hantei::view(walls).spin(spin).motion(point());
+    (void)hantei::sweep(walls[0], first.step, spin, first.hitbox);
+    (void)hantei::move_and_slide(first.hitbox, first.step, how, turning);
+    (void)hantei::move_and_bounce(first.hitbox, first.step, bouncy, turning);
 }
 
 }  // namespace
@@ -355,6 +401,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         case 8: fuzz_solids<int>(input); break;
         case 9: fuzz_worlds<float>(input); break;
         case 10: fuzz_worlds<int>(input); break;
+        case 11: fuzz_moves<float>(input); break;
+        case 12: fuzz_moves<int>(input); break;
         default: fuzz_boxes(input);
     }
     return 0;

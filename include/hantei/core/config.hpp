@@ -68,6 +68,11 @@
 #define HANTEI_DETAIL_BEGIN_HEADER \
     __pragma(warning(push)) __pragma(warning(disable : 4127 4324 4459 4702 4714))
 #define HANTEI_DETAIL_END_HEADER __pragma(warning(pop))
+#elif defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 12
+// These take the value of an empty std::optional for read.
+#define HANTEI_DETAIL_BEGIN_HEADER \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")
+#define HANTEI_DETAIL_END_HEADER _Pragma("GCC diagnostic pop")
 #else
 #define HANTEI_DETAIL_BEGIN_HEADER
 #define HANTEI_DETAIL_END_HEADER

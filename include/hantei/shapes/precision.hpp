@@ -326,15 +326,14 @@ struct MoveTolerance {
 // More than the `least_thickness` of a move, in a few operations on the game's own numbers.
 template <class R, class F>
 HANTEI_DETAIL_INLINE F most_thickness(const Aabb<R>& box, const Vec2<F>& motion) {
-    constexpr F errors = 32, of_numbers = errors * larger(epsilon<F>, F{16 * move_rounding}),
-                of_size = errors * motion_roundings * F{epsilon<float>};
+    constexpr F errors = 32, of_numbers = errors * larger(epsilon<F>, F{16 * move_rounding});
     const F travel = taxicab_length(motion),
             size = difference<F>(box.x2, box.x1) + difference<F>(box.y2, box.y1);
     if constexpr (std::is_integral_v<R>) {
         return times(size + travel + 1, of_numbers);
     } else {
         return times(std::abs(box.x1) + std::abs(box.y1) + travel + F{least_size}, of_numbers) +
-               times(size, of_size);
+               times(size, errors * motion_roundings * F{epsilon<float>});
     }
 }
 
