@@ -46,7 +46,6 @@ public:
         is_a_few_ = a.size() <= b.size();
         const Side first = side<Bounds>(a), second = side<Bounds>(b);
         if (!search(is_a_few_ ? first : second, is_a_few_ ? second : first)) return false;
-        if (HANTEI_DETAIL_LIKELY((few_invalid_.count | many_invalid_.count) == 0)) return true;
         report_invalid(is_a_few_ ? few_invalid_ : many_invalid_, 0, result);
         if (pairing_ == Pairing::two_sets)
             report_invalid(is_a_few_ ? many_invalid_ : few_invalid_, 1, result);
@@ -60,7 +59,9 @@ private:
     using Lanes = baseline::BoxLanes;
     using Mask = baseline::Mask;
 
-    static constexpr std::size_t lanes = baseline::lanes, most_few = 16, most_pairs = 256, batch = 128;
+    // The room on the stack: for the smaller set, for the pairs, and for a batch of the larger set.
+    static constexpr std::size_t most_few = 16, most_pairs = 256, batch = 128;
+    static constexpr std::size_t lanes = baseline::lanes;
     static constexpr unsigned every_lane = (1U << lanes) - 1;
 
     struct Stretch {

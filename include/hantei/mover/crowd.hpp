@@ -108,9 +108,6 @@ struct alignas(cache_line) Actor {
     // The share of its thickness by which an actor pushes, or is pushed, in a frame.
     static constexpr double push_share = 1.0 / 16;
 
-    // Its tolerance covers a move of this many times its width plus its height. The mover makes longer ones.
-    static constexpr double likely_sizes = 16;
-
     // `box` is the bounds of the shape, and is in range.
     HANTEI_DETAIL_RELEASE_INLINE Actor(const Shape& hitbox, const Aabb<R>& box, const Vec2d& motion,
                                        const Layers& own_layers, Id position)

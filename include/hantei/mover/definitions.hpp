@@ -133,9 +133,6 @@ public:
     }
 
 private:
-    // Few moves are longer than this many times the shape's width plus its height.
-    static constexpr double likely_sizes = 16;
-
     // A slope turns a motion aside by up to about this many times its length.
     static constexpr double likely_turn = 1.125;
 

@@ -72,6 +72,10 @@ struct Interval {
 
 inline constexpr std::size_t most_faces = 2 * most_part_corners;
 
+// Few moves are longer than this many times the shape's width plus its height, so a first tolerance covers no
+// more. A crowd leaves longer ones to the mover.
+inline constexpr double likely_sizes = 16;
+
 // What the sets are asked for, and where they put it.
 class Collector {
 public:
