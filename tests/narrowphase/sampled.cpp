@@ -42,7 +42,7 @@ TEST_CASE("round and square parts together contain what samples say") {
         return Capsule{at, random.one_in(2) ? at : at + Point{number(-2, 2), number(-2, 2)}, number(1, size)};
     };
     int across_seams = 0;
-    for (int round = 0; round < support::rounds(300); ++round) {
+    for (int round = 0; round < 300; ++round) {
         hantei::Compound<Part> outer;
         for (int k = 0; k < 6; ++k) outer.push_back(any_part(4, 5));
         const Part inner = any_part(1, 2);
@@ -61,7 +61,7 @@ TEST_CASE("round and square parts together contain what samples say") {
         const auto holds = [&](const Part& part) { return hantei::contains(part, inner); };
         across_seams += is_well_inside && std::none_of(outer.begin(), outer.end(), holds) ? 1 : 0;
     }
-    CHECK(across_seams > support::rounds(10));
+    CHECK(across_seams > 20);
 
     // The two circles cross at a height of 4.
     const hantei::Compound<Part> peanut{Capsule{{-3, 0}, {-3, 0}, 5}, Capsule{{3, 0}, {3, 0}, 5}};

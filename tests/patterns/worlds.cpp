@@ -14,7 +14,6 @@
 #include "support/catch.hpp"
 #include "support/error_message.hpp"
 #include "support/random.hpp"
-#include "support/rounds.hpp"
 
 namespace worlds {
 
@@ -104,7 +103,7 @@ std::vector<double> play(const Set& set, const std::vector<Actor>& actors) {
 TEST_CASE("a map whose shapes stick out answers as a plain set of them, with bounds and without") {
     Random random(1);
     std::size_t numbers = 0;
-    for (int round = 0; round < support::rounds(24); ++round) {
+    for (int round = 0; round < 24; ++round) {
         const bool is_endless = round % 2 == 0;
         const int overhang = round / 2 % 3;
         const Patch patch(
@@ -127,7 +126,7 @@ TEST_CASE("a map whose shapes stick out answers as a plain set of them, with bou
         REQUIRE((play(map, actors) == expected));
         numbers += expected.size();
     }
-    CHECK(numbers > support::rounds(6000U));
+    CHECK(numbers > 8000U);
 }
 
 auto one_tile(Tile at, Shape shape) {
