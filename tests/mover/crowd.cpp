@@ -351,13 +351,21 @@ TEST_CASE("a crowd keeps out of itself and the solids", "[crowd]") {
         chase_among_pillars<Aabb<Subpixels>, Subpixels>({1, -1e9}, 3, 15, frames, speed);
     }
     chase_among_pillars<Circle<float>, float>({1, 3e4}, 4, 30, frames, 2);
-    chase_among_pillars<Circle<float>, float>({0x1p40, 0}, 5, 30, frames, 2);
+    chase_among_pillars<Circle<float>, float>({0x1p50, 0}, 5, 30, frames, 2);
 }
 
 TEST_CASE("a crowd flows through a door that has room for one", "[crowd]") {
     for (const double aim_x : {172.0, 260.0})
         CHECK(left_at_door<Circle<float>, float>({}, 1, 16, 1, aim_x, 600) == 0);
     CHECK(left_at_door<Aabb<Subpixels>, Subpixels>({256, 0}, 2, 8, 1, 172, 400) == 0);
+}
+
+TEST_CASE("actors in whole pixels flow through a door, though their steps are rounded", "[crowd]") {
+    for (const double aim_x : {172.0, 200.0}) {
+        CHECK(left_at_door<Circle<Subpixels>, Subpixels>({}, 1, 16, 1, aim_x, 400) == 0);
+        // The last box at each side may walk straight at the wall, and then holds up nobody.
+        CHECK(left_at_door<Aabb<Subpixels>, Subpixels>({}, 2, 12, 1, aim_x, 400) <= 2);
+    }
 }
 
 TEST_CASE("three streams merge at a crossing", "[crowd]") {
@@ -381,8 +389,10 @@ TEST_CASE("three streams merge at a crossing", "[crowd]") {
 }
 
 TEST_CASE("a jam stands still", "[crowd]") {
-    for (const Point hero : {Point{120, 100}, Point{10, 10}, Point{120, 10}})
+    for (const Point hero : {Point{120, 100}, Point{10, 10}, Point{120, 10}}) {
         CHECK(comes_to_rest<Circle<float>, float>({}, 1, 25, hero, 300));
+        CHECK(comes_to_rest<Circle<Subpixels>, Subpixels>({}, 1, 25, hero, 300));
+    }
 }
 
 TEST_CASE("a heap on one spot parts gradually", "[crowd]") {
@@ -406,6 +416,7 @@ struct Block {
     V step{}, side{};
     unsigned layer = 1, mask = ~0U;
     int touches = 0;
+    hantei::Spin<float> spin{};
 };
 using Blocks = std::vector<Block>;
 
@@ -414,7 +425,8 @@ hantei::Result play(hantei::Checker& checker, Enemies& enemies, Blocks& blocks) 
     const auto is_gate = [](const Block& block) { return block.side != V{}; };
     const auto touch = [](Block& block, V /*normal*/) { ++block.touches; };
     const auto move = [](Enemy& enemy, V motion) { enemy.hitbox.center += enemy.moved = motion; };
-    const auto solids = hantei::view(blocks).motion(&Block::step).layers(&Block::layer, &Block::mask);
+    const auto solids =
+        hantei::view(blocks).motion(&Block::step).spin(&Block::spin).layers(&Block::layer, &Block::mask);
     const hantei::Result result = checker.move_crowd(
         hantei::view(enemies).motion(&Enemy::step).layers(&Enemy::layer, &Enemy::mask), move,
         hantei::on_touch(hantei::one_way(solids, is_gate).facing(&Block::side), touch));
@@ -425,6 +437,16 @@ hantei::Result play(hantei::Checker& checker, Enemies& enemies, Blocks& blocks) 
 hantei::Result play(Enemies& enemies, Blocks blocks = {}) {
     hantei::Checker checker;
     return play(checker, enemies, blocks);
+}
+
+double least_distance(const Enemies& enemies) {
+    double least = std::numeric_limits<double>::max();
+    for (std::size_t i = 0; i < enemies.size(); ++i) {
+        for (std::size_t j = 0; j < i; ++j)
+            least = std::min(least,
+                             oracle::length(point_of(enemies[i].hitbox.center - enemies[j].hitbox.center)));
+    }
+    return least;
 }
 
 bool is_about(V v, V expected) { return std::abs(v.x - expected.x) + std::abs(v.y - expected.y) < 0.01F; }
@@ -531,16 +553,48 @@ TEST_CASE("a piston drives a crowd that presses against it down a corridor", "[c
     }
     Blocks blocks{{{-10, 0, 0, 63}, {2, 0}}, {{-99, -9, 999, 0}}, {{-99, 63, 999, 99}}};
     hantei::Checker checker;
-    double nearest = 10;
     for (int frame = 0; frame < 80; ++frame) {
         play(checker, enemies, blocks);
-        for (std::size_t i = 0; i < enemies.size(); ++i) {
-            for (std::size_t j = 0; j < i; ++j)
-                nearest = std::min(
-                    nearest, oracle::length(point_of(enemies[i].hitbox.center - enemies[j].hitbox.center)));
+        REQUIRE(least_distance(enemies) > 9.98);
+    }
+}
+
+// A box cannot be kept turned, so the whole scene is turned back after each frame.
+TEST_CASE("a paddle that turns in a jam squeezes no actor into another, or into itself", "[crowd]") {
+    for (const float angle : {0.02F, 0.2F}) {
+        Enemies enemies;
+        for (int row = -4; row < 4; ++row) {
+            for (int column = -4; column < 4; ++column)
+                enemies.push_back(
+                    {{V{static_cast<float>(column), static_cast<float>(row)} * 11 + V{5, row < 0 ? 2.F : 9.F},
+                      5}});
+        }
+        Blocks blocks{{{-30, -3, 30, 3}, {}, {}, 1, ~0U, 0, {{0, 0}, angle}}};
+        hantei::Checker checker;
+        for (int frame = 0; frame < 12; ++frame) {
+            for (Enemy& enemy : enemies) enemy.step = -enemy.hitbox.center.normalized();
+            play(checker, enemies, blocks);
+            REQUIRE(least_distance(enemies) > 9.98);
+            for (Enemy& enemy : enemies) {
+                enemy.hitbox = hantei::place(enemy.hitbox, {{0, 0}, -angle});
+                REQUIRE(oracle::gap(convex_of(enemy.hitbox), convex_of(blocks[0].hitbox)) > -1e-4);
+            }
+        }
+        CHECK(blocks[0].touches > 0);
+    }
+}
+
+TEST_CASE("a piston that leaves no room lets no actor into a solid", "[crowd]") {
+    Enemies row{{{{5, 0}, 5}}, {{{15, 0}, 5}}, {{{25, 0}, 5}}};
+    Blocks blocks{{{-10, -5, 0, 5}, {3, 0}}, {{-99, -9, 99, -5}}, {{-99, 5, 99, 9}}, {{30, -9, 99, 9}}};
+    hantei::Checker checker;
+    for (int frame = 0; frame < 6; ++frame) {
+        play(checker, row, blocks);
+        for (const Enemy& enemy : row) {
+            for (const Block& block : blocks)
+                REQUIRE(oracle::gap(convex_of(enemy.hitbox), convex_of(block.hitbox)) >= 0);
         }
     }
-    CHECK(nearest > 9.8);
 }
 
 TEST_CASE("an outline holds actors, and a one-way set must face some way", "[crowd]") {

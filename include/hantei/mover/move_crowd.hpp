@@ -10,6 +10,7 @@
 
 #include "../check/checker.hpp"
 #include "crowd.hpp"
+#include "crowd_push.hpp"
 #include "move_and_slide.hpp"
 
 namespace hantei::detail {
@@ -56,7 +57,7 @@ struct MetBy : Reader {
 template <class AnySolids>
 struct SolidsMetBy {
     const AnySolids& solids;
-    const Layers& actor;
+    Layers actor;
 
     template <class Visit>
     HANTEI_DETAIL_INLINE bool for_each(const Visit& visit) const {
@@ -72,9 +73,10 @@ struct SolidsMetBy {
 };
 
 template <class Set, class Shape, class AnySolids>
-MoveOutcome slide_top_down(const Shape& shape, const Vec2d& motion, const AnySolids& solids,
-                           const ReportTouch* report) {
-    const MoveRequest request{motion, Slopes({}, MoveOptions<double>{}.max_slope), 0, 0, std::nullopt, false};
+MoveOutcome slide_top_down(const Shape& shape, const Vec2d& motion, double corner_slip,
+                           const AnySolids& solids, const ReportTouch* report) {
+    const MoveRequest request{
+        motion, Slopes({}, MoveOptions<double>{}.max_slope), 0, 0, std::nullopt, false, corner_slip};
     MoveOutcome outcome;
     mover::with_scene<Set>(shape, &request.slopes.up(), solids,
                            [&](const Scene& scene) { run_move(scene, request, report, outcome); });
@@ -82,8 +84,8 @@ MoveOutcome slide_top_down(const Shape& shape, const Vec2d& motion, const AnySol
 }
 
 // Tells `on_touch` of the solids that each actor presses against at its end: those that stop its least step.
-template <class Set, class Shape, class AnySolids>
-void report_touches(Span<Actor<Shape>> actors, const AnySolids& solids) {
+template <class Set, class Shape, class AnySolids, class MetBy>
+void report_touches(Span<Actor<Shape>> actors, const AnySolids& solids, const MetBy& met_by) {
     using T = ShapeCoordinate<Shape>;
     const auto tell = [&](const ObjectKey& object, const Vec2d& normal) {
         report_touch(solids, object, vec2_cast<Real<T>>(normal));
@@ -94,31 +96,29 @@ void report_touches(Span<Actor<Shape>> actors, const AnySolids& solids) {
         if (actor.step == actor.wanted) continue;
         const Vec2d way = direction_of(actor.wanted);
         slide_top_down<Set>(actor.moved_by(actor.step),
-                            is_whole<T> ? nearest_whole(way) : way * (2 * actor.skin()),
-                            SolidsMetBy<AnySolids>{solids, actor.layers}, &report);
+                            is_whole<T> ? nearest_whole(way) : way * (2 * actor.skin()), 0, met_by(actor),
+                            &report);
     }
 }
 
-// Tells the crowd of the solids that an actor could reach. Returns the invalid ones.
+// Tells the graph of the solids that an actor could reach. Returns the invalid ones.
 template <class Shape, class AnySolids>
-HANTEI_DETAIL_RELEASE_INLINE InvalidCount add_solids(Crowd<Shape>& crowd, Actor<Shape>& actor, Id i,
+HANTEI_DETAIL_RELEASE_INLINE InvalidCount add_solids(ContactGraph<Shape>& graph, Actor<Shape>& actor, Id i,
                                                      const AnySolids& solids) {
     using T = ShapeCoordinate<Shape>;
-    const Aabb<Raw<T>> box = raw_value(hantei::bounds(actor.shape));
-    const auto range = nearest_coordinate<Raw<T>>(crowd.longest_move(actor) + 2 * actor.skin());
-    const OverlapProbe<Aabb<T>> probe{from_raw<T>(grown(box, range)), Edges::closed};
+    const OverlapProbe<Aabb<T>> probe{from_raw<T>(graph.area(i)), Edges::closed};
     const auto add = [&](const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
         if constexpr (is_solid_form<Bare<decltype(form)>>) {
             actor.needs_mover = true;
         } else {
-            crowd.add_solid(i, form);
+            graph.add_solid(i, form);
         }
         return !actor.needs_mover;
     };
     InvalidCount invalid;
     solids.for_each([&](const auto& reader, Id /*number*/) HANTEI_DETAIL_INLINE_LAMBDA {
         using Reader = Bare<decltype(reader)>;
-        reader.require_room_for(box);
+        reader.require_room_for(raw_value(hantei::bounds(actor.shape)));
         SearchOf<Reader, SweptBounds> search(reader);
         search.overlap(probe, [&](Position /*j*/, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
             if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
@@ -138,9 +138,11 @@ HANTEI_DETAIL_RELEASE_INLINE InvalidCount add_solids(Crowd<Shape>& crowd, Actor<
 }
 
 // Those that are not deleted and have a valid place, with room for one more. One whose motion is invalid
-// stands still.
+// stands still. `layers` is given theirs, if the set has any.
 template <class Reader, class Shape = typename Reader::Hitbox, class R = Raw<ShapeCoordinate<Shape>>>
-Span<Actor<Shape>> read_actors(const Reader& reader, Scratch& scratch, InvalidCount& invalid) {
+Span<Actor<Shape>> read_actors(const Reader& reader, Scratch& scratch, Layers*& layers,
+                               InvalidCount& invalid) {
+    if (Reader::has_layers) layers = scratch.take_array<Layers>(Purpose::more_second_list, reader.size());
     Span<Actor<Shape>> actors{scratch.take_array<Actor<Shape>>(Purpose::actors, reader.size() + 1), 0};
     reader.for_each(0, [&](std::size_t k, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
         if (reader.is_gone(element)) return true;
@@ -151,9 +153,9 @@ Span<Actor<Shape>> read_actors(const Reader& reader, Scratch& scratch, InvalidCo
         if (!has_place || !in_range(given)) invalid.add(k);
         if (!has_place) return true;
         const Vec2d motion = in_range(given) ? flushed(vec2_cast<double>(given)) : Vec2d{};
+        if constexpr (Reader::has_layers) layers[actors.size] = reader.layers(element);
         auto* const actor = ::new (static_cast<void*>(actors.data + actors.size++))
-            Actor<Shape>(shape, box, is_whole<R> ? nearest_whole(motion) : motion, reader.layers(element),
-                         static_cast<Id>(k));
+            Actor<Shape>(shape, box, is_whole<R> ? nearest_whole(motion) : motion, static_cast<Id>(k));
         if (!in_range(given)) actor->turn = Actor<Shape>::over;
         return true;
     });
@@ -169,25 +171,32 @@ Result move_actors(Context& context, Reader reader, Callback& callback, Set set)
     Scratch scratch(context.pool, context.options.memory);
     capture(reader, scratch, Purpose::first_handles);
     InvalidCount invalid, invalid_solids;
-    const Span<Actor<Shape>> actors = read_actors(reader, scratch, invalid);
+    Layers* layers = nullptr;
+    const Span<Actor<Shape>> actors = read_actors(reader, scratch, layers, invalid);
 
     const Solids<Set, Has::on_touch> solids{set};
-    using Met = SolidsMetBy<decltype(solids)>;
-    const auto slide = [&](const Actor<Shape>& actor, const Vec2d& motion) {
+    const auto met_by = [&](const Actor<Shape>& actor) {
+        return SolidsMetBy<decltype(solids)>{solids,
+                                             Reader::has_layers ? layers[&actor - actors.data] : Layers{}};
+    };
+    const auto slide = [&](const Actor<Shape>& actor, const Vec2d& motion, double corner_slip) {
         auto&& element = reader[actor.id];
-        return slide_top_down<Set>(reader.hitbox(element), motion, Met{solids, actor.layers}, nullptr);
+        return slide_top_down<Set>(reader.hitbox(element), motion, corner_slip, met_by(actor), nullptr);
     };
     if (actors.size > 0) {
-        Crowd<Shape> crowd(actors, typename Crowd<Shape>::Slide(&slide), scratch);
+        ContactGraph<Shape> graph(actors, layers, context.settings(), scratch);
+        SolidPush<Shape> push(graph, Slide<Shape>(&slide), scratch);
         for (Id i = 0; i < actors.size; ++i) {
             // Each search may skip the same objects, so their counts do not add up.
-            const InvalidCount skipped = add_solids(crowd, actors[i], i, Met{solids, actors[i].layers});
+            const InvalidCount skipped = add_solids(graph, actors[i], i, met_by(actors[i]));
             if (skipped.count > invalid_solids.count) invalid_solids = skipped;
+            if (HANTEI_DETAIL_UNLIKELY(actors[i].needs_mover)) push.add(i);
         }
-        crowd.run(context.settings(), Reader::has_layers);
+        push.run();
+        Crowd<Shape>(graph, Slide<Shape>(&slide), scratch).run();
     }
 
-    if constexpr (Has::on_touch) report_touches<Set>(actors, solids);
+    if constexpr (Has::on_touch) report_touches<Set>(actors, solids, met_by);
     reader.require_intact();
 
     Result result;
