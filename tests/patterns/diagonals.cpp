@@ -147,6 +147,42 @@ TEST_CASE("a long diagonal is tested only against what lies near its path", "[di
     CHECK(reads_of([&] { return hantei::query(counted, beam, ignore); }) < walls.size() + 1000);
 }
 
+// Neighbours are apart, touch or cross, and some beams have other directions or are circles.
+template <class T>
+void require_plain_pairs_of_hatching(std::uint64_t seed, T origin, hantei::Vec2<T> way) {
+    Scene<T> scene(seed, origin);
+    for (int k = 0; k < 260; ++k) {
+        const hantei::Vec2<T> from = scene.place(), lean{static_cast<T>(k % 5 == 0 ? 4 : 0), 0};
+        scene.beams.push_back(hantei::Capsule<T>{from, from + way + lean, static_cast<T>(k % 3)});
+    }
+    scene.walls.resize(300);
+    const auto overlap = [](const auto& p, const auto& q) { return hantei::overlaps(p, q); };
+    Pairs pairs;
+    hantei::Checker checker;
+    CAPTURE(seed);
+    checker.hitcheck_pairs(scene.beams, scene.walls, pairs);
+    CHECK((pairs.size() > 100 && pairs == plain_pairs(scene.beams, scene.walls, false, overlap)));
+    pairs.clear();
+    checker.hitcheck_pairs_self(scene.beams, pairs);
+    CHECK((pairs == plain_pairs(scene.beams, scene.beams, true, overlap)));
+}
+
+TEST_CASE("parallel diagonals hit what a plain loop says", "[diagonals][property]") {
+    require_plain_pairs_of_hatching<float>(1, -300, {4000, 4000});
+    require_plain_pairs_of_hatching<float>(2, 1e5F, {-3000, 7000});
+    require_plain_pairs_of_hatching<int>(3, 2'000'000'000, {9000, -2000});
+}
+
+TEST_CASE("parallel diagonals that never meet are not tested in pairs", "[diagonals]") {
+    std::vector<hantei::Segment<float>> rain;
+    for (float x = 0; rain.size() < 1000; x += 4) rain.push_back({{x, 0}, {x + 3000, 4000}});
+    std::size_t reads = 0;
+    const auto counted =
+        hantei::view(rain, [&](const hantei::Segment<float>& drop) { return ++reads, drop; });
+    CHECK(hantei::hitcheck_count_self(counted).hits == 0);
+    CHECK(reads < 4 * rain.size());
+}
+
 TEST_CASE("a callback can end a diagonal's row, or the check", "[diagonals]") {
     const Scene<float> scene(1, 0);
     const auto hits_with = [&](hantei::Flow flow) {

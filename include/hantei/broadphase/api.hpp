@@ -16,7 +16,7 @@ HANTEI_DETAIL_API const Kernels& scalar_kernels();
 // way to `out`. `first_of_many` are some of the large set's boxes. `arena` has `CullMap::bytes_per_object`
 // for each of its objects, and must outlive `out`.
 HANTEI_DETAIL_API bool plan_cull(const Kernels& kernels, const Boxes& few, const Boxes& first_of_many,
-                                 std::size_t many, Encoding encoding, Arena arena, Cull& out);
+                                 std::size_t many, KeyKind kind, Arena arena, Cull& out);
 
 // Appends the keys of the raw boxes to `out`, and counts the invalid ones instead. Unless `cull` is null, it
 // may leave out those that touch nothing of the small set. The raw boxes and their ids may lie where the keys

@@ -18,7 +18,7 @@ class CullPlanner {
 public:
     // See `plan_cull` in api.hpp.
     HANTEI_DETAIL_NOINLINE static bool plan(unsigned lanes, const Boxes& few, const Boxes& first_of_many,
-                                            std::size_t many, Encoding encoding, Arena arena, Cull& out) {
+                                            std::size_t many, KeyKind kind, Arena arena, Cull& out) {
         HANTEI_DETAIL_ASSERT(first_of_many.count > 0);
         if (many < tuning::many_per_culling_box * few.count) return false;
         out.map.cells = nullptr;
@@ -31,16 +31,8 @@ public:
             out.windows[0] = bounds;
             out.window_count = 1;
             if (many >= tuning::least_mapped + tuning::many_per_mapped_box * few.count)
-                draw_map(few, bounds, first_of_many, encoding.kind, arena, out.map);
+                draw_map(few, bounds, first_of_many, kind, arena, out.map);
         }
-
-        // The upper keys of a rounded type are offset, so they must be compared as keys and not as floats.
-        out.has_float_windows = !out.map.cells && encoding.kind == KeyKind::floats &&
-                                encoding.high_offset <= 0 && !HANTEI_DETAIL_FAST_MATH;
-        if (!out.has_float_windows) return true;
-        for (KeyBox& window : Span<KeyBox>{out.windows, out.window_count})
-            window = {flip_negative(window.x1), flip_negative(window.y1), flip_negative(window.x2),
-                      flip_negative(window.y2)};
         return true;
     }
 

@@ -7,6 +7,7 @@
 #include "layers.hpp"
 #include "pieces.hpp"
 #include "search.hpp"
+#include "shear.hpp"
 
 // NOLINTBEGIN(misc-definitions-in-headers): they are inline, or else only one file includes this
 namespace hantei::detail {
@@ -20,8 +21,8 @@ HANTEI_DETAIL_API const Kernels& vector_kernels([[maybe_unused]] Simd simd) {
 HANTEI_DETAIL_API const Kernels& scalar_kernels() { return scalar::kernel_table; }
 
 HANTEI_DETAIL_API bool plan_cull(const Kernels& kernels, const Boxes& few, const Boxes& first_of_many,
-                                 std::size_t many, Encoding encoding, Arena arena, Cull& out) {
-    return CullPlanner::plan(kernels.lanes, few, first_of_many, many, encoding, arena, out);
+                                 std::size_t many, KeyKind kind, Arena arena, Cull& out) {
+    return CullPlanner::plan(kernels.lanes, few, first_of_many, many, kind, arena, out);
 }
 
 HANTEI_DETAIL_API void encode_boxes(const Kernels& kernels, const RawBoxes& raw, Encoding encoding,
@@ -42,7 +43,9 @@ HANTEI_DETAIL_API bool find_pairs(const Problem& problem, const Settings& settin
 
 HANTEI_DETAIL_API bool search_in_pieces(PairSearch search, const Problem& problem, const Settings& settings,
                                         TakeScratch take, Receiver receive) {
-    return split_and_search(search, problem, settings, take, receive);
+    std::optional<Shear> shear = Shear::of(problem);
+    return (shear && shear->run(search, problem, settings, take, receive)) ||
+           split_and_search(search, problem, settings, take, receive);
 }
 
 HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, const JoinSets& sets,

@@ -60,7 +60,6 @@ struct Cull {
     CullMap map;
     KeyBox windows[most_windows];
     std::size_t window_count;
-    bool has_float_windows;  // Whether they are floats' bits, not keys.
 };
 
 struct InvalidCount {
@@ -136,6 +135,11 @@ struct BatchResult {
 };
 
 using Receiver = FunctionRef<BatchResult(const Batch&)>;
+
+// Passes on the pairs that are kept of a batch.
+HANTEI_DETAIL_INLINE BatchResult hand_over(Receiver receive, const Batch& batch, const PairSpan& kept) {
+    return kept.count == 0 ? BatchResult{} : receive({kept, batch.is_sorted});
+}
 
 // `Scratch::take` for the broad phase. It is called through a pointer so that code which is compiled once
 // still reports a lack of memory through the game's own HANTEI_ON_ERROR.

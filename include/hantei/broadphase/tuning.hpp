@@ -12,8 +12,16 @@ namespace hantei::detail::tuning {
 
 // The direct search
 
-// It takes a check whose two sizes have at most this product. [sizes]
-inline constexpr std::size_t most_direct_pairs = 256;
+// It takes a check whose smaller set has at most this many, or whose two sizes have at most this product.
+// [sizes]
+inline constexpr std::size_t most_direct_few = 16;
+inline constexpr std::size_t most_direct_pairs = 1024;
+
+// A set of up to this many is copied at once, since one of them would probably need a closer look. [sizes]
+inline constexpr std::size_t least_passed_over = 32;
+
+// From this many pairs on, it judges by their rate whether the broad phase should take over.
+inline constexpr std::size_t least_foreseen_pairs = 64;
 
 // The planner
 
@@ -148,6 +156,9 @@ inline constexpr double candidates_per_piece = 8;
 // A box that is split becomes at least and at most this many pieces. [bench_cliffs]
 inline constexpr double least_pieces = 4;
 inline constexpr double most_pieces = 1024;
+
+// Parallel ones are sheared instead, if that leaves at most this share of the boxes' area. [bench_cliffs]
+inline constexpr double most_sheared_share = 1.0 / 32;
 
 // Layers
 

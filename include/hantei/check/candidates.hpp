@@ -26,11 +26,6 @@ HANTEI_DETAIL_NOINLINE PairSpan retest(const PairSpan& pairs, ExactBoxes<T> a, E
     });
 }
 
-// Passes on the pairs that are kept of a batch.
-HANTEI_DETAIL_INLINE BatchResult hand_over(Receiver receive, const Batch& batch, const PairSpan& kept) {
-    return kept.count == 0 ? BatchResult{} : receive({kept, batch.is_sorted});
-}
-
 inline namespace HANTEI_DETAIL_MODE {
 
 template <class T>

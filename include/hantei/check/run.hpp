@@ -63,9 +63,8 @@ HANTEI_DETAIL_INLINE InvalidCount for_each_probe(const Reader& reader, [[maybe_u
             scratch.take(Purpose::snapshots, bytes_for<Aabb<T>>(set.size) + bytes_for<Id>(set.size));
         Aabb<T>* const boxes = arena.take<Aabb<T>>(set.size);
         Id* const ids = arena.take<Id>(set.size);
-        const std::size_t count = set.size == 0 ? 0 : set.read(set.set, 0, set.size, boxes, ids, nullptr);
-        for (std::size_t k = 0; k < count; ++k)
-            offer(count == set.size ? static_cast<Id>(k) : ids[k], boxes[k]);
+        const Present present = set.read_stretch(0, set.size, boxes, ids, nullptr);
+        for (std::size_t k = 0; k < present.count; ++k) offer(present[k], boxes[k]);
     }
     return invalid;
 }
@@ -236,17 +235,18 @@ private:
     HANTEI_DETAIL_INLINE bool search_directly([[maybe_unused]] AnyDelivery& delivery,
                                               [[maybe_unused]] Result& result) {
         using Bounds = BoundsOf<AnyDelivery>;
-        constexpr bool are_plain = ReaderA::structure == Structure::none &&
-                                   ReaderB::structure == Structure::none && !ReaderB::wraps &&
-                                   !Bounds::template has_band<ReaderA> && !Bounds::template has_band<ReaderB>;
+        constexpr bool are_plain =
+            ReaderA::structure == Structure::none && ReaderB::structure == Structure::none && !ReaderB::wraps;
         if constexpr (are_plain && can_search_directly<T>) {
-            const Simd simd = context_.options.simd;
-            if (!DirectSearch<T>::pays(a_.size(), b_.size()) ||
-                (simd != Simd::best && simd != baseline::simd) || context_.hooks)
+            if (!DirectPairs<T>::pays(a_.size(), b_.size()) || !may_use_inlined(context_.options.simd) ||
+                context_.hooks)
                 return false;
-            DirectSearch<T> search(Pairs, delivery.test.template snapshot_edges<ReaderA, ReaderB>());
-            if (!search.template run<Bounds>(a_, b_, result)) return false;
-            PairSpan pairs = search.pairs();
+            DirectPairs<T> found(Pairs, delivery.test.template snapshot_edges<ReaderA, ReaderB>(),
+                                 direct_side<Bounds>(a_), direct_side<Bounds>(b_));
+            if (!DirectSearch<T>::run(found)) return false;
+            report_invalid(found.a.invalid, 0, result);
+            if constexpr (has_two_sets) report_invalid(found.b.invalid, 1, result);
+            PairSpan pairs{found.i, found.j, found.count};
             if constexpr (ReaderA::has_layers || ReaderB::has_layers) {
                 pairs = pairs.filtered([this](Id i, Id j) {
                     auto&& first = a_[i];

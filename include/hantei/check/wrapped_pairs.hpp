@@ -70,9 +70,8 @@ private:
     struct Copy {
         Source<T> given;
         Aabb<T>* boxes;
-        Id* ids;  // Only if some are missing.
         Layers* layers;
-        std::size_t count = 0;
+        Present present;
         Span<RimBox> images{};
 
         static Bytes bytes(const Source<T>& set) {
@@ -83,18 +82,12 @@ private:
         Copy(const Source<T>& set, Arena& arena)
             : given(set),
               boxes(arena.take<Aabb<T>>(set.size)),
-              ids(arena.take<Id>(set.size)),
-              layers(set.has_layers ? arena.take<Layers>(set.size) : nullptr) {
-            if (set.size > 0) count = set.read(set.set, 0, set.size, boxes, ids, layers);
-        }
+              layers(set.has_layers ? arena.take<Layers>(set.size) : nullptr),
+              present(set.read_stretch(0, set.size, boxes, arena.take<Id>(set.size), layers)) {}
 
-        Id id_at(std::size_t place) const {
-            return count == given.size ? static_cast<Id>(place) : ids[place];
-        }
         std::size_t place_of(std::size_t id) const {
-            return count == given.size
-                       ? id
-                       : static_cast<std::size_t>(std::lower_bound(ids, ids + count, id) - ids);
+            const Id* const ids = present.ids;
+            return ids ? static_cast<std::size_t>(std::lower_bound(ids, ids + present.count, id) - ids) : id;
         }
 
         Source<T> source() const {
@@ -124,7 +117,7 @@ private:
             if (layers)
                 std::memcpy(layers + first, copy.layers + (first - shift), (end - first) * sizeof *layers);
             for (std::size_t k = from; to - from < end - first && k < to; ++k)
-                ids[present + k - from] = copy.ids[k] + static_cast<Id>(shift);
+                ids[present + k - from] = copy.present[k] + static_cast<Id>(shift);
             return present + to - from;
         }
 
@@ -198,14 +191,14 @@ private:
         const bool grows_extent = set == 1 || pairing_ != Pairing::two_sets;
         const Aabb<R> inside = inside_of(extent_);
         Aabb<T>* const boxes = copy.boxes;
-        for (std::size_t k = 0, count = copy.count; k < count; ++k) {
+        for (std::size_t k = 0, count = copy.present.count; k < count; ++k) {
             if (HANTEI_DETAIL_LIKELY(is_plain(raw_value(boxes[k]), inside, half_size)) ||
                 !is_valid_box(boxes[k]))
                 continue;
             if (!is_plain(raw_value(boxes[k]), near_world_, half_size))
-                boxes[k] = from_raw<T>(in_world(raw_value(boxes[k]), set, copy.id_at(k)));
+                boxes[k] = from_raw<T>(in_world(raw_value(boxes[k]), set, copy.present[k]));
             if (grows_extent) extent_ = box_around(extent_, raw_value(boxes[k]));
-            if (set == 0) images_.push_back({boxes[k], copy.id_at(k)});
+            if (set == 0) images_.push_back({boxes[k], copy.present[k]});
         }
         if (set == 0) copy.images = replace_by_images();
     }

@@ -19,7 +19,6 @@
 #define __IMMINTRIN_H
 #include <avxintrin.h>
 #include <avx2intrin.h>
-#include <avx512fintrin.h>
 #undef __IMMINTRIN_H
 #elif defined(__GNUC__) && __GNUC__ >= 12 && __GNUC__ <= 16 && !defined(__clang__) && !defined(__INTEL_COMPILER) && \
     !defined(__NVCOMPILER) && !defined(_IMMINTRIN_H_INCLUDED)
@@ -27,7 +26,6 @@
 #define _IMMINTRIN_H_INCLUDED
 #include <avxintrin.h>
 #include <avx2intrin.h>
-#include <avx512fintrin.h>
 #undef _IMMINTRIN_H_INCLUDED
 #else
 #include <immintrin.h>

@@ -8,6 +8,20 @@
 
 #include "avx2.hpp"
 
+// Unless avx2.hpp has included all of <immintrin.h>, this adds one more part in the same way.
+// NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
+#if defined(__clang__) && !defined(__IMMINTRIN_H)
+#define __IMMINTRIN_H
+#include <avx512fintrin.h>
+#undef __IMMINTRIN_H
+#elif defined(__GNUC__) && !defined(__clang__) && !defined(_IMMINTRIN_H_INCLUDED) && \
+    defined(_AVX2INTRIN_H_INCLUDED)
+#define _IMMINTRIN_H_INCLUDED
+#include <avx512fintrin.h>
+#undef _IMMINTRIN_H_INCLUDED
+#endif
+// NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
+
 HANTEI_DETAIL_BEGIN_AVX512
 namespace hantei::detail::avx512 {
 
@@ -61,12 +75,6 @@ HANTEI_DETAIL_INLINE Mask and_at_most(Mask mask, Keys a, Keys b) {
 HANTEI_DETAIL_INLINE Keys add_if(Mask mask, Keys a, Keys b) { return _mm512_mask_add_epi32(a, mask, a, b); }
 HANTEI_DETAIL_INLINE Keys count_greater(Keys count, Keys a, Keys b) {
     return add_if(_mm512_cmpgt_epi32_mask(a, b), count, splat(1));
-}
-HANTEI_DETAIL_INLINE Keys add_floats(Keys a, Keys b) {
-    return _mm512_castps_si512(_mm512_add_ps(_mm512_castsi512_ps(a), _mm512_castsi512_ps(b)));
-}
-HANTEI_DETAIL_INLINE Mask and_floats_at_most(Mask mask, Keys a, Keys b) {
-    return _mm512_mask_cmp_ps_mask(mask, _mm512_castsi512_ps(a), _mm512_castsi512_ps(b), _CMP_LE_OQ);
 }
 
 HANTEI_DETAIL_INLINE unsigned to_bits(Mask mask) { return mask; }

@@ -82,7 +82,8 @@ HANTEI_DETAIL_INLINE Keys add_if(Mask mask, Keys a, Keys b) { return mask ? add(
 // `count + 1` in the lanes where a > b, and `count` in the others.
 HANTEI_DETAIL_INLINE Keys count_greater(Keys count, Keys a, Keys b) { return count + (a > b ? 1 : 0); }
 
-// These two take the lanes for floats' bits. The comparison fails for a NaN.
+// These two take the lanes for floats' bits. The comparison fails for a NaN. Only the sets
+// that inlined.hpp may choose have them.
 HANTEI_DETAIL_INLINE Keys add_floats(Keys a, Keys b) {
     return bit_cast<Keys>(bit_cast<float>(a) + bit_cast<float>(b));
 }

@@ -83,7 +83,7 @@ private:
             if (culls && store.count - before > tuning::most_kept_of_batch)
                 culls_from = first + tuning::cull_pause_batches * count;
             if (few && store.count > 0) {
-                if (plan_cull(reading.kernels, few->store, store, size, reading.encoding, arena, cull))
+                if (plan_cull(reading.kernels, few->store, store, size, reading.encoding.kind, arena, cull))
                     culls_from = 0;
                 few = nullptr;
             }
@@ -99,14 +99,12 @@ private:
         Aabb<T>* const boxes = exact       ? exact + first
                                : is_raw<T> ? reinterpret_cast<Aabb<T>*>(keys)
                                            : narrow.boxes;
-        const std::size_t present = reading.source.read(reading.source.set, first, count, boxes, ids, layers);
-        HANTEI_DETAIL_ASSERT(present <= count && store.count <= first);
-        RawBoxes raw{reading.map.to_raw(boxes, present, keys), nullptr, static_cast<Id>(first), present, {}};
+        const Present present = reading.source.read_stretch(first, count, boxes, ids, layers);
+        HANTEI_DETAIL_ASSERT(store.count <= first);
+        RawBoxes raw{
+            reading.map.to_raw(boxes, present.count, keys), present.ids, present.first, present.count, {}};
         if (cull) raw.upcoming = reading.source.storage_from(first + count);
-        if (present < count) {
-            raw.id = ids;
-            if (exact) spread_exact(boxes, raw, keys);
-        }
+        if (present.ids && exact) spread_exact(boxes, raw, keys);
         encode_boxes(reading.kernels, raw, reading.encoding, cull, store, invalid);
     }
 

@@ -49,6 +49,34 @@ HANTEI_DETAIL_INLINE void put_box(Aabb<T>* place, const Aabb<T>& box) {
 template <class T>
 struct IndexData;
 
+template <bool TakesDeleted, class Reader, class Element>
+HANTEI_DETAIL_INLINE bool is_left_out(const Reader& reader, Element& element) {
+    return TakesDeleted ? reader.is_absent(element) : reader.is_gone(element);
+}
+
+// One branch serves a few flags, as long as none of them is set.
+template <std::size_t Count, bool TakesDeleted, class Reader, class ElementAt>
+HANTEI_DETAIL_INLINE bool is_any_gone(const Reader& reader, const ElementAt& element_at, std::size_t first) {
+    unsigned gone = 0;
+    HANTEI_DETAIL_UNROLL_FULLY
+    for (std::size_t k = 0; k < Count; ++k) {
+        auto&& element = element_at(first + k);
+        gone |= unsigned{is_left_out<TakesDeleted>(reader, element)};
+    }
+    return HANTEI_DETAIL_UNLIKELY(gone != 0);
+}
+
+// Which objects of a stretch were there when it was read.
+struct Present {
+    std::size_t count;
+    Id first;
+    const Id* ids;  // Null if none was missing.
+
+    HANTEI_DETAIL_INLINE Id operator[](std::size_t k) const {
+        return ids ? ids[k] : first + static_cast<Id>(k);
+    }
+};
+
 // A set with its type erased, so that all that follows is compiled once for each coordinate type.
 template <class T>
 struct Source {
@@ -84,6 +112,13 @@ struct Source {
         return source;
     }
 
+    HANTEI_DETAIL_INLINE Present read_stretch(std::size_t first, std::size_t count, Aabb<T>* boxes, Id* ids,
+                                              Layers* layers) const {
+        const std::size_t present = count == 0 ? 0 : read(set, first, count, boxes, ids, layers);
+        HANTEI_DETAIL_ASSERT(present <= count);
+        return {present, static_cast<Id>(first), present < count ? ids : nullptr};
+    }
+
     // The memory of the batch that starts with this object, or nothing.
     HANTEI_DETAIL_INLINE Span<const std::byte> storage_from(std::size_t first) const {
         const std::size_t each = first_bytes.size;
@@ -104,9 +139,6 @@ private:
     static std::size_t read_set(const void* erased, std::size_t first, std::size_t count,
                                 Aabb<T>* __restrict boxes, Id* ids, [[maybe_unused]] Layers* layers) {
         const Reader reader = *static_cast<const Reader*>(erased);
-        const auto is_gone = [&](auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
-            return TakesDeleted ? reader.is_absent(element) : reader.is_gone(element);
-        };
         const auto read = [&](std::size_t place, [[maybe_unused]] std::size_t id, auto& element)
                               HANTEI_DETAIL_INLINE_LAMBDA {
                                   put_box(boxes + place, Bounds{}(reader, element));
@@ -115,18 +147,11 @@ private:
                                   }
                               };
 
-        // One branch serves a few flags, as long as none of them is set.
         constexpr std::size_t step = 4;
         const auto element_at = reader.elements_from(first);
         std::size_t unbroken = 0;
         for (; unbroken + step <= count; unbroken += step) {
-            unsigned gone = 0;
-            HANTEI_DETAIL_UNROLL_FULLY
-            for (std::size_t k = 0; k < step; ++k) {
-                auto&& element = element_at(unbroken + k);
-                gone |= unsigned{is_gone(element)};
-            }
-            if (HANTEI_DETAIL_UNLIKELY(gone != 0)) break;
+            if (is_any_gone<step, TakesDeleted>(reader, element_at, unbroken)) break;
             HANTEI_DETAIL_UNROLL_FULLY
             for (std::size_t k = 0; k < step; ++k) {
                 auto&& element = element_at(unbroken + k);
@@ -140,7 +165,7 @@ private:
         for (std::size_t id = first + unbroken; id < first + count; ++id) {
             auto&& element = reader[id];
             ids[listed] = static_cast<Id>(id);
-            listed += is_gone(element) ? 0 : 1;
+            listed += is_left_out<TakesDeleted>(reader, element) ? 0 : 1;
         }
         for (std::size_t place = 0; listed < count && place < unbroken; ++place)
             ids[place] = static_cast<Id>(first + place);
@@ -176,7 +201,7 @@ public:
     // `layers` is by id, and may be null.
     HANTEI_DETAIL_INLINE OneBox(const Source<T>& set, Id id, Layers* layers) {
         Id unused = 0;
-        is_present_ = set.read(set.set, id, 1, reinterpret_cast<Aabb<T>*>(room_), &unused, layers) == 1;
+        is_present_ = set.read_stretch(id, 1, reinterpret_cast<Aabb<T>*>(room_), &unused, layers).count == 1;
     }
 
     // Null if the element is.

@@ -69,35 +69,6 @@ HANTEI_DETAIL_INLINE void prefetch_share(Span<const std::byte> upcoming, std::si
         HANTEI_DETAIL_PREFETCH(upcoming.data + byte);
 }
 
-// Compares floats as they are, which saves making keys of them. The hardware's `<=` is false for a NaN, and
-// errs only between denormals that it takes for zero. In the test for validity a bias prevents that error. In
-// the test against a window it can only keep a box that could have been culled.
-HANTEI_DETAIL_INLINE std::size_t cull_floats(const KeyBox* boxes, std::size_t count,
-                                             Span<const std::byte> upcoming, Span<const KeyBox> windows,
-                                             std::uint32_t* out) {
-    const Keys bias = splat(bit_cast<Key>(denormal_bias));
-    std::size_t kept = 0;
-    for (std::size_t k = 0; k < count; k += lanes) {
-        prefetch_share(upcoming, k);
-        const BoxLanes box = load_boxes(boxes + k);
-        const Mask all = at_most(splat(0), splat(0));
-        unsigned bits =
-            every_lane ^ to_bits(and_floats_at_most(and_floats_at_most(all, add_floats(box.x1, bias), box.x2),
-                                                    add_floats(box.y1, bias), box.y2));
-        for (const KeyBox& each : windows) {
-            const BoxLanes window = splat_box(each);
-            const Mask in_x =
-                and_floats_at_most(and_floats_at_most(all, box.x1, window.x2), window.x1, box.x2);
-            bits |=
-                to_bits(and_floats_at_most(and_floats_at_most(in_x, box.y1, window.y2), window.y1, box.y2));
-        }
-        if (HANTEI_DETAIL_LIKELY(bits == 0)) continue;
-        store(out + kept, compress(bits, count_from(k)));
-        kept += count_set(bits & first_lanes(count - k));
-    }
-    return kept;
-}
-
 // The cell of the map in which each box starts. One that is invalid or too large gets the cell that is always
 // marked.
 HANTEI_DETAIL_INLINE Keys map_cells(const BoxLanes& keys, Mask is_valid, const CullMap& map) {
@@ -114,8 +85,6 @@ inline std::size_t cull(const RawBoxes& raw, Encoding encoding, const Cull& give
     const std::size_t count = raw.count;
     const Span<const std::byte> upcoming = raw.upcoming;
     const Span<const KeyBox> windows{given.windows, given.window_count};
-    if (given.has_float_windows) return cull_floats(boxes, count, upcoming, windows, out);
-
     const CullMap map = given.map;
     std::size_t kept = 0;
     for (std::size_t k = 0; k < count; k += lanes) {
