@@ -2,7 +2,6 @@
 // is, never which pairs it finds.
 #pragma once
 
-#include <cmath>
 #include <cstddef>
 #include <cstdint>
 
@@ -107,7 +106,7 @@ HANTEI_DETAIL_NOINLINE inline AxisSample sample_axis(Span<const KeyBox> boxes, A
     constexpr double most_ranges_per_mean = 16;
     int exponents = 0, distances = 0;
     for (std::size_t k = 0; k < boxes.size / 2; ++k) {
-        const double distance = std::abs(lows[k] - lows[k + boxes.size / 2]);
+        const double p = lows[k], q = lows[k + boxes.size / 2], distance = larger(p - q, q - p);
         exponents += distance > 0 ? exponent_of(distance) : 0;
         distances += distance > 0 ? 1 : 0;
     }

@@ -17,7 +17,7 @@ namespace hantei::detail::tuning {
 inline constexpr std::size_t most_direct_few = 16;
 inline constexpr std::size_t most_direct_pairs = 1024;
 
-// A set of up to this many is copied at once, since one of them would probably need a closer look. [sizes]
+// Testing objects where they lie pays if it gets past this many without a hit. [sizes, blasts_16x100k]
 inline constexpr std::size_t least_passed_over = 32;
 
 // From this many pairs on, it judges by their rate whether the broad phase should take over.
@@ -28,7 +28,7 @@ inline constexpr std::size_t least_foreseen_pairs = 64;
 // What any other method costs, counted in the vector tests that brute force would make in that time: once,
 // and for each box. [sizes, asteroids_200, arcade_100x100, breakout_3x200]
 inline constexpr std::uint64_t join_fixed_steps = 500;
-inline constexpr std::uint64_t join_steps_per_box_self = 6;
+inline constexpr std::uint64_t join_steps_per_box_self = 3;
 inline constexpr std::uint64_t join_steps_per_box = 3;
 
 // A larger grid misses the cache so often that cutting strips first is faster. [sizes, armies_50kx50k]

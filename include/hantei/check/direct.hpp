@@ -69,9 +69,11 @@ public:
         Part<batch> part;
         for (Stretch next{0, 0}; next.first < many.size && pairs.pairing != Pairing::self;
              next.first += next.count) {
-            next.count = batch;
-            if (many.size - next.first > tuning::least_passed_over && many.pass_over)
-                next = many.pass_over(many.set, next.first, {few.boxes, few.present.count});
+            const std::size_t first = next.first;
+            if (many.size - first > tuning::least_passed_over && many.pass_over)
+                next = many.pass_over(many.set, first, {few.boxes, few.present.count});
+            // Where it stops so soon it would stop again, and each stop repeats the tests of a vector.
+            if (next.first - first < tuning::least_passed_over) next.count = batch;
             next.count = smaller(next.count, many.size - next.first);
             read(many, next, part);
             if (!test<false>(few, part, true, many, found) ||
