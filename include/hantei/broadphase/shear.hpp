@@ -5,6 +5,7 @@
 
 #include <cmath>
 #include <cstddef>
+#include <limits>
 #include <optional>
 
 #include "pieces.hpp"
@@ -87,7 +88,7 @@ private:
                                      whole - larger(0.0, width * larger(across, up)));
         // It covers the rounding of the old keys, at both ends, and of the new ones.
         const double error = 3 * (key_error(y1, y2, kind_) + std::abs(slope_) * key_error(x1, x2, kind_)) +
-                             least_normal<float>;
+                             (std::numeric_limits<float>::min)();
         const double low = start + least - error, high = start + whole - least + error;
         HANTEI_DETAIL_ASSERT(low <= high);
         area_before_ += (x2 - x1) * (y2 - y1);
