@@ -73,7 +73,7 @@ private:
     // These are from the benchmarks `horde` and `box_of_side`, and the race's scenes with an Index.
     static constexpr std::size_t most_unsorted = 48;  // Oversize boxes that every probe may as well test.
     static constexpr double row_spacings = 6;         // A row's height, in mean distances between boxes.
-    static constexpr double boxes_per_slot = 2;
+    static constexpr double boxes_per_slot = 4;
     static constexpr double most_row_boxes = 20, most_column_boxes = 4;  // Limits, for boxes in clusters.
     static constexpr double oversize_ratio = 3;                          // To the sample's large boxes.
 

@@ -39,7 +39,10 @@ HANTEI_DETAIL_API bool look_up_pairs(const Problem& problem, const Settings& set
 }
 
 HANTEI_DETAIL_API std::size_t find_few(const Lookup& lookup, const KeyBox& probe, Id* out) {
-    return LookupSearch(lookup.kernels(), lookup).find_few(probe, out);
+    // One small probe mostly waits for each step to end, and those of AVX-512 take longer (the benchmark
+    // `horde`).
+    const Simd simd = lookup.simd() == Simd::avx512 ? Simd::avx2 : lookup.simd();
+    return LookupSearch(lookup_kernels(simd), lookup).find_few(probe, out);
 }
 
 HANTEI_DETAIL_API void find_touching(const Lookup& lookup, Among among, const KeyBox& probe, Band band,

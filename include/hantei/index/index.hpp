@@ -47,8 +47,8 @@ constexpr bool require_indexable() {
 
 // Counts an Index's changes. A type of its own, so that compilers know that a callback's writes leave it
 // alone.
-enum class Revision : unsigned {};
-inline void advance(Revision& revision) { revision = Revision{static_cast<unsigned>(revision) + 1}; }
+enum class Revision : std::size_t {};
+inline void advance(Revision& revision) { revision = Revision{static_cast<std::size_t>(revision) + 1}; }
 
 // It reads the set as it is now, and notices if a callback has replaced what the call is still reading.
 template <class Inner, class T>
@@ -266,8 +266,8 @@ private:
     friend class OwningIndex<Set>;
 
     HANTEI_DETAIL_INLINE detail::IndexReader<Chain, T> reader() const {
-        if (!set_) return {{}, nullptr, false, &memory_, &revision_, revision_};
-        const Chain chain = detail::SetKind<Readable>::open(set_->get(), listing_);
+        // GCC keeps a reader in registers only if it is not const and is returned in one place.
+        Chain chain = set_ ? detail::SetKind<Readable>::open(set_->get(), listing_) : Chain{};
         return {chain, core_.data(), chain.is_captured(), &memory_, &revision_, revision_};
     }
 

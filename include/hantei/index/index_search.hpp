@@ -17,19 +17,16 @@ namespace hantei::detail {
 template <class Reader, class Bounds>
 class SetSearch<Structure::index, Reader, Bounds> {
     using T = typename Reader::Coordinate;
+    using Scan = SetSearch<Structure::none, Reader, Bounds>;
 
 public:
     // A game sets its motions when it likes, so no snapshot can know how far its objects will go.
     HANTEI_DETAIL_INLINE explicit SetSearch(const Reader& reader)
         : reader_(reader),
           index_(Bounds::template is_swept<Reader> ? nullptr : reader.snapshot()),
-          invalid_(index_ ? index_->invalid : InvalidCount{}),
-          rest_(reader, indexed()) {}
+          invalid_(index_ ? index_->invalid : InvalidCount{}) {}
 
-    HANTEI_DETAIL_INLINE InvalidCount invalid() const {
-        return {invalid_.count + rest_.invalid().count,
-                (invalid_.count > 0 ? invalid_ : rest_.invalid()).first};
-    }
+    HANTEI_DETAIL_INLINE InvalidCount invalid() const { return invalid_; }
 
     std::optional<Aabb<Precise<T>>> extent() const {
         if (!index_ || has_rest() || !is_valid_box(index_->extent)) return std::nullopt;
@@ -40,13 +37,13 @@ public:
     HANTEI_DETAIL_INLINE bool overlap(const Probe& probe, Visit visit) {
         const auto if_touching = [&](Id j) { return !touches(probe.box, j) || offer(j, visit); };
         return (!index_ || find(Among::all, index_->map.keys_of(probe.box), probe.band(), if_touching)) &&
-               (!has_rest() || overlap_rest(probe, visit));
+               scan_rest([&](Scan& scan) { return scan.overlap(probe, visit); });
     }
 
     template <class Probe, class Visit>
     HANTEI_DETAIL_INLINE bool within(const Probe& probe, const Real<T>& limit, Visit visit) {
         return (!index_ || best_first(probe, limit, visit)) &&
-               (!has_rest() || within_rest(probe, limit, visit));
+               scan_rest([&](Scan& scan) { return scan.within(probe, limit, visit); });
     }
 
     template <class Probe, class GetScratch, class Deliver>
@@ -56,8 +53,15 @@ public:
         if (HANTEI_DETAIL_LIKELY(index_ && !has_rest()))
             ids.size = find_few(*index_->lookup, index_->map.keys_of(probe.box), few);
         Lazy<CandidateList<Id>> many;
-        if (HANTEI_DETAIL_UNLIKELY(ids.size > most_few))
-            ids = find_many(probe, many.get(scratch()), scratch());
+        if (HANTEI_DETAIL_UNLIKELY(ids.size > most_few)) {
+            HitBuffer<Id>& found = many.get(scratch());
+            if (index_) find_many(*index_, probe.box, usable(probe.band()), found, scratch());
+            scan_rest([&](Scan& scan) {
+                scan.append_overlaps(probe, found);
+                return true;
+            });
+            ids = found.items();
+        }
         if constexpr (!has_exact_keys<T>)
             ids = keep_if(ids, [&](Id j) { return j >= indexed() || touches(probe.box, j); });
         if (reader_.size() >= least_prefetched_objects) {
@@ -76,13 +80,22 @@ private:
     HANTEI_DETAIL_INLINE std::size_t indexed() const { return index_ ? index_->size : 0; }
     HANTEI_DETAIL_INLINE bool has_rest() const { return HANTEI_DETAIL_UNLIKELY(indexed() < reader_.size()); }
 
-    template <class Probe, class Visit>
-    HANTEI_DETAIL_NOINLINE bool overlap_rest(const Probe& probe, Visit& visit) {
-        return rest_.overlap(probe, visit);
+    // Returns `use(scan)` for the objects that are not indexed, or true if there are none. The scan has a
+    // copy of the reader, so that the caller's own can stay in registers.
+    template <class Use>
+    HANTEI_DETAIL_INLINE bool scan_rest(Use use) {
+        if (!has_rest()) return true;
+        const Reader reader = reader_;
+        Scan scan(reader, indexed());
+        const bool goes_on = call_apart(use, scan);
+        invalid_ = {invalid_.count + scan.invalid().count,
+                    invalid_.count > 0 ? invalid_.first : scan.invalid().first};
+        return goes_on;
     }
-    template <class Probe, class Visit>
-    HANTEI_DETAIL_NOINLINE bool within_rest(const Probe& probe, const Real<T>& limit, Visit& visit) {
-        return rest_.within(probe, limit, visit);
+
+    template <class Use>
+    HANTEI_DETAIL_NOINLINE static bool call_apart(Use use, Scan& scan) {
+        return use(scan);
     }
 
     template <class Visit>
@@ -117,20 +130,16 @@ private:
         return goes_on;
     }
 
-    template <class Probe>
-    HANTEI_DETAIL_NOINLINE Span<Id> find_many(const Probe& probe, HitBuffer<Id>& out, Scratch& scratch) {
+    HANTEI_DETAIL_NOINLINE static void find_many(const IndexData<T>& index, Aabb<T> box, Band band,
+                                                 HitBuffer<Id>& out, Scratch& scratch) {
         const auto append = [&](Span<const Id> ids) {
             out.append(ids);
             return true;
         };
-        if (index_)
-            find_touching(*index_->lookup, Among::all, index_->map.keys_of(probe.box), usable(probe.band()),
-                          IdVisitor(&append));
+        find_touching(*index.lookup, Among::all, index.map.keys_of(box), band, IdVisitor(&append));
         const Span<Id> ids = out.items();
         if (ids.size > 1)
-            sort_ids(ids, indexed(), scratch.take(Purpose::work, LookupSizes::for_sorting(ids.size)));
-        rest_.append_overlaps(probe, out);
-        return out.items();
+            sort_ids(ids, index.size, scratch.take(Purpose::work, LookupSizes::for_sorting(ids.size)));
     }
 
     // Walks the BVH, and then looks at those of the moved boxes that are still within the limit.
@@ -167,7 +176,6 @@ private:
     const Reader& reader_;
     const IndexData<T>* index_;  // Null if every object is to be scanned.
     InvalidCount invalid_;
-    SetSearch<Structure::none, Reader, Bounds> rest_;
 };
 
 }  // namespace hantei::detail

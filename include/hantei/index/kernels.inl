@@ -224,14 +224,15 @@ inline void sort_few_ids(Id* ids, std::size_t count, Id* out) {
     for (std::size_t k = 0; k < max_lanes; k += lanes) store(ids + count + k, splat(index_bits + 1));
     for (std::size_t first = 0; first < count; first += lanes) {
         const Keys own = load(ids + first);
-        Keys place = splat(0);
+        // With one sum, each step would wait for the last.
+        Keys sums[] = {splat(0), splat(0), splat(0), splat(0)};
         for (const Id* other = ids; other < ids + count; other += step) {
             HANTEI_DETAIL_UNROLL_FULLY
             for (std::size_t k = 0; k < step; ++k)
-                place = count_greater(place, own, splat_unsigned(other[k]));
+                sums[k % 4] = count_greater(sums[k % 4], own, splat_unsigned(other[k]));
         }
         Id places[lanes];
-        store(places, place);
+        store(places, add(add(sums[0], sums[1]), add(sums[2], sums[3])));
         HANTEI_DETAIL_UNROLL_FULLY
         for (std::size_t lane = 0; lane < lanes; ++lane) out[places[lane]] = ids[first + lane];
     }

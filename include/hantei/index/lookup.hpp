@@ -29,6 +29,7 @@ public:
           simd_(best_kernels().simd),
           grid_(best_kernels(), boxes, memory, spare) {}
 
+    HANTEI_DETAIL_INLINE Simd simd() const { return simd_; }
     HANTEI_DETAIL_INLINE const LookupKernels& kernels() const { return lookup_kernels(simd_); }
     const KeyBox* boxes() const { return boxes_.box; }
     std::size_t size() const { return boxes_.size; }
