@@ -99,6 +99,12 @@ void require_plain_pairs(std::uint64_t seed, T origin, std::size_t pair_buffer_b
     CHECK((scanned == expected));
     CHECK((looked_up == expected));
 
+    // The boxes that have moved lie in a structure of their own, and a rebuild leaves a rougher tree.
+    hantei::Index changed{scene.walls};
+    changed.rebuild(scene.walls);
+    for (std::size_t j = 0; j < scene.walls.size(); j += 10) changed.update(j);
+    CHECK((check(scene.beams, changed) == expected));
+
     Pairs swept;
     checker.hitcheck_swept_self(hantei::view(scene.movers).motion(&Mover::step),
                                 [&](const Mover& p, const Mover& q, const auto& /*impact*/) {
@@ -117,6 +123,7 @@ TEST_CASE("long diagonals hit what a plain loop says, however little memory ther
     require_plain_pairs<float>(1, -300, 1 << 25);
     require_plain_pairs<float>(2, 3e6F, 250'000);
     require_plain_pairs<double>(3, 1e14, 1 << 25);
+    require_plain_pairs<int>(5, -300, 1 << 25);
     require_plain_pairs<int>(4, -2'000'000'000, 1 << 25);
 }
 
@@ -142,6 +149,9 @@ TEST_CASE("a long diagonal is tested only against what lies near its path", "[di
     CHECK(reads_of([&] { return hantei::hitcheck(hantei::one(beam), level, ignore); }) < 1000);
     CHECK(reads_of([&] { return hantei::hitcheck_swept(shot, level, ignore); }) < 1000);
     CHECK(reads_of([&] { return level.query(beam, ignore); }) < 1000);
+    hantei::Index changed{counted};
+    for (std::size_t j = 0; j < walls.size(); j += 9) changed.update(j);
+    CHECK(reads_of([&] { return changed.query(beam, ignore); }) < 500);
     CHECK(reads_of([&] { return hantei::hitcheck(hantei::one(beam), counted, ignore); }) <
           walls.size() + 1000);
     CHECK(reads_of([&] { return hantei::query(counted, beam, ignore); }) < walls.size() + 1000);

@@ -11,7 +11,6 @@ inline namespace HANTEI_DETAIL_MODE {
 // `memory` has `LookupSizes::permanent` and `spare` has `LookupSizes::spare`. They and the boxes must outlive
 // the result, which needs no destructor.
 HANTEI_DETAIL_API Lookup* build_lookup(const BoxesById& boxes, Arena memory, Arena spare);
-HANTEI_DETAIL_API const SetSample& sample_of(const Lookup& lookup);
 
 // See Lookup's members of these names.
 HANTEI_DETAIL_API void optimise(const Lookup& lookup);

@@ -31,6 +31,8 @@ public:
         Span<const Id> rest{boxes.valid.data, count};
         if (count > 0) {
             sample_ = sample_by_id(boxes, rest);
+            spacing_ = larger(std::sqrt(sample_.x.extent * sample_.y.extent / sample_.count),
+                              smaller(sample_.x.typical, sample_.y.typical));
             rest = sort(kernels, {boxes.box, nullptr, boxes.size, true}, sample_, boxes.kind, order,
                         for_starts, building);
         }
@@ -50,7 +52,9 @@ public:
     }
 
     const Bvh& bvh() const { return bvh_; }
-    const SetSample& sample() const { return sample_; }
+
+    // The mean distance between boxes, or their typical size if that is more.
+    HANTEI_DETAIL_INLINE double spacing() const { return spacing_; }
 
     // Cells for the boxes that will move. They are square, and as high as this grid's rows.
     Cells square_cells() const {
@@ -141,6 +145,7 @@ private:
     Bvh bvh_;
     Cells finest_;
     SetSample sample_{};
+    double spacing_ = 0;
 };
 
 }  // namespace hantei::detail

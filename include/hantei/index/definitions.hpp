@@ -18,7 +18,6 @@ HANTEI_DETAIL_API Lookup* build_lookup(const BoxesById& boxes, Arena memory, Are
     return ::new (place) Lookup(boxes, memory, spare);
 }
 
-HANTEI_DETAIL_API const SetSample& sample_of(const Lookup& lookup) { return lookup.grid().sample(); }
 HANTEI_DETAIL_API void optimise(const Lookup& lookup) { lookup.optimise(); }
 HANTEI_DETAIL_API void charge(const Lookup& lookup, std::size_t nanoseconds) { lookup.charge(nanoseconds); }
 HANTEI_DETAIL_API void release_spare(Lookup& lookup) { lookup.release_spare(); }

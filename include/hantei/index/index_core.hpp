@@ -152,9 +152,9 @@ private:
     }
 
     void make_lookup(std::size_t valid_count) {
-        data_.lookup = build_lookup({data_.keys, data_.size, {valid_ids_, valid_count}, data_.map.kind()},
-                                    permanent_, spare_);
-        data_.sample = &sample_of(*data_.lookup);
+        data_.lookup = build_lookup(
+            {data_.keys, data_.size, {valid_ids_, valid_count}, data_.map.kind(), data_.map.has_table()},
+            permanent_, spare_);
         allows_moves_ = false;
         find_extent(valid_count);
     }

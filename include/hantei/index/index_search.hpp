@@ -55,7 +55,7 @@ public:
         Lazy<CandidateList<Id>> many;
         if (HANTEI_DETAIL_UNLIKELY(ids.size > most_few)) {
             HitBuffer<Id>& found = many.get(scratch());
-            if (index_) find_many(*index_, probe.box, usable(probe.band()), found, scratch());
+            if (index_) find_many(*index_, probe.box, probe.band(), found, scratch());
             scan_rest([&](Scan& scan) {
                 scan.append_overlaps(probe, found);
                 return true;
@@ -112,11 +112,6 @@ private:
         }
     }
 
-    // Ranks do not keep a diagonal straight.
-    HANTEI_DETAIL_INLINE Band usable(const Band& band) const {
-        return index_->map.has_table() ? Band{} : band;
-    }
-
     // Calls `visit(j)` until that returns false, and returns whether it never did.
     template <class Visit>
     HANTEI_DETAIL_INLINE bool find(Among among, const KeyBox& keys, const Band& band,
@@ -126,7 +121,7 @@ private:
             for (std::size_t k = 0; goes_on && k < ids.size; ++k) goes_on = visit(ids[k]);
             return goes_on;
         };
-        find_touching(*index_->lookup, among, keys, usable(band), IdVisitor(&each));
+        find_touching(*index_->lookup, among, keys, band, IdVisitor(&each));
         return goes_on;
     }
 

@@ -68,10 +68,35 @@ HANTEI_DETAIL_INLINE Id* append_hits(Id* out, const BoxLanes& probe, const BvhNo
     return out;
 }
 
-inline std::size_t descend(const Bvh::Level& bvh_level, const Id* ids, const KeyBox& box,
-                           Span<const Id>& nodes, Span<Id> room) {
+HANTEI_DETAIL_INLINE Keys weighted_steps(const Key* keys, const Quantiser& axis, Key weight) {
+    return multiply(subtract(cells_from_zero(load(keys), axis, axis.kind), splat(axis.origin)),
+                    splat(weight));
+}
+
+HANTEI_DETAIL_INLINE Keys across_band(const Diagonal& band, const Key* x, const Key* y) {
+    return add(weighted_steps(x, band.x, band.x_weight), weighted_steps(y, band.y, band.y_weight));
+}
+
+// A bit for each of a node's boxes that may touch a band, if there is one.
+HANTEI_DETAIL_INLINE unsigned band_bits(const Diagonal* band, const BvhNode& node) {
+    if (HANTEI_DETAIL_LIKELY(!band)) return ~0U;
+    const Key *const low_y = band->y_weight < 0 ? node.y2 : node.y1, *const high_y = band->y_weight < 0
+                                                                                         ? node.y1
+                                                                                         : node.y2;
+    unsigned bits = 0;
+    for (unsigned lane = 0; lane < Bvh::width; lane += lanes) {
+        const Mask reaches = at_most(splat(band->least), across_band(*band, node.x2 + lane, high_y + lane));
+        bits |=
+            to_bits(and_at_most(reaches, across_band(*band, node.x1 + lane, low_y + lane), splat(band->most)))
+            << lane;
+    }
+    return bits;
+}
+
+inline std::size_t descend(const Bvh::Level& bvh_level, const Id* ids, KeyProbe given, Span<const Id>& nodes,
+                           Span<Id> room) {
     const Bvh::Level level = bvh_level;
-    const BoxLanes probe = splat_box(box);
+    const BoxLanes probe = splat_box(given.box);
     const Id *node = nodes.begin(), *const end = nodes.end();
     Id* out = room.begin();
     for (; node != end && out <= room.end(); ++node) {
@@ -82,7 +107,8 @@ inline std::size_t descend(const Bvh::Level& bvh_level, const Id* ids, const Key
             store(numbers + lane, count_from(first_child + lane));
         // The last node is filled up with copies.
         const unsigned children = (1U << smaller(level.entries - first_child, Bvh::width)) - 1;
-        out = append_hits(out, probe, level.nodes[*node], ids ? ids + first_child : numbers, children);
+        out = append_hits(out, probe, level.nodes[*node], ids ? ids + first_child : numbers,
+                          children & band_bits(given.band, level.nodes[*node]));
     }
     nodes = {node, static_cast<std::size_t>(end - node)};
     return static_cast<std::size_t>(out - room.begin());
@@ -174,42 +200,46 @@ inline std::size_t search_cells(const SortedBoxes& grid, const KeyBox& probe, Id
                                                      : runs.count();
 }
 
+HANTEI_DETAIL_INLINE Id* append_listed(Id* out, const BoxLanes& probe, const Diagonal* band,
+                                       const ListedBoxes& lists, std::size_t node) {
+    return append_hits(out, probe, lists.nodes[node], lists.ids + node * Bvh::width,
+                       ~lists.vacant_lanes[node] & band_bits(band, lists.nodes[node]));
+}
+
 // Appends the hits in the list that starts with `node`, and returns their end, or null once that passes
 // `limit`.
 HANTEI_DETAIL_INLINE Id* search_list(const ListedBoxes& lists, std::uint32_t node, const BoxLanes& probe,
-                                     Id* out, const Id* limit) {
+                                     const Diagonal* band, Id* out, const Id* limit) {
     do {
-        out = append_hits(out, probe, lists.nodes[node], lists.ids + std::size_t{node} * Bvh::width,
-                          ~lists.vacant_lanes[node]);
+        out = append_listed(out, probe, band, lists, node);
         if (HANTEI_DETAIL_UNLIKELY(out > limit)) return nullptr;
     } while (HANTEI_DETAIL_UNLIKELY((node = lists.next_node[node]) != ListedBoxes::no_node));
     return out;
 }
 
 inline std::size_t search_nodes(const ListedBoxes& lists, std::uint32_t first, std::uint32_t last,
-                                const KeyBox& box, Id* ids) {
-    const BoxLanes probe = splat_box(box);
+                                KeyProbe given, Id* ids) {
+    const BoxLanes probe = splat_box(given.box);
     Id* out = ids;
     for (std::size_t node = first; node < last; ++node)
-        out = append_hits(out, probe, lists.nodes[node], lists.ids + node * Bvh::width,
-                          ~lists.vacant_lanes[node]);
+        out = append_listed(out, probe, given.band, lists, node);
     return static_cast<std::size_t>(out - ids);
 }
 
-inline std::size_t search_lists(const ListedBoxes& lists, const KeyBox& box, Id* ids, std::size_t count) {
-    const BoxLanes probe = splat_box(box);
-    const CellBlock block = lists.cells.around(box);
+inline std::size_t search_lists(const ListedBoxes& lists, KeyProbe given, Id* ids, std::size_t count) {
+    const BoxLanes probe = splat_box(given.box);
+    const CellBlock block = lists.cells.around(given.box);
     if (block.columns * block.rows > larger(lists.count, 4U)) return most_few + 1;
     const std::uint32_t oversize = lists.first_node[std::size_t{lists.cells.width()} * lists.cells.height()],
                         last_column = lists.cells.width() - 1;
     Id* out = ids + count;
     if (HANTEI_DETAIL_UNLIKELY(oversize != ListedBoxes::no_node))
-        out = search_list(lists, oversize, probe, out, ids + most_few);
+        out = search_list(lists, oversize, probe, given.band, out, ids + most_few);
     // One loop for both axes has only one end to mispredict.
     for (std::uint32_t left = block.columns * block.rows, row = 0, column = 0; left > 0 && out; --left) {
         const std::size_t slot =
             lists.cells.row_start(block.row + row) + ((block.column + column) & last_column);
-        out = search_list(lists, lists.first_node[slot], probe, out, ids + most_few);
+        out = search_list(lists, lists.first_node[slot], probe, given.band, out, ids + most_few);
         const std::uint32_t ends_row = ++column == block.columns;
         row += ends_row;
         column &= ends_row - 1;

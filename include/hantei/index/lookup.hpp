@@ -12,6 +12,7 @@
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 
 #include "../broadphase/api.hpp"
 #include "bvh.hpp"
@@ -33,7 +34,6 @@ public:
     HANTEI_DETAIL_INLINE const LookupKernels& kernels() const { return lookup_kernels(simd_); }
     const KeyBox* boxes() const { return boxes_.box; }
     std::size_t size() const { return boxes_.size; }
-    KeyKind kind() const { return boxes_.kind; }
     const CellGrid& grid() const { return grid_; }
     const MovedBoxes& moved() const { return moved_; }
     MovedBoxes& moved() { return moved_; }
@@ -46,6 +46,18 @@ public:
     // Null if there is none.
     HANTEI_DETAIL_INLINE const LooseGrid* loose_grid() const {
         return is_optimised() && loose_.starts ? &loose_ : nullptr;
+    }
+
+    // Whether a probe is so large that its band, if it has one, would rule out enough to pay. Ranks do not
+    // keep a diagonal straight.
+    HANTEI_DETAIL_INLINE bool wants_band(const KeyBox& probe) const {
+        return boxes_.size >= tuning::least_split_against && !boxes_.are_ranks &&
+               smaller(extent_of(probe, Axis::x, boxes_.kind), extent_of(probe, Axis::y, boxes_.kind)) >
+                   least_banded_spacings * grid_.spacing();
+    }
+
+    std::optional<Diagonal> diagonal(const KeyBox& probe, const Band& band) const {
+        return band.width < 1 ? Diagonal::of(probe, band, boxes_.kind) : std::nullopt;
     }
 
     // Adds time that optimising would have saved, and optimises once the sum is as much as that costs.
@@ -80,6 +92,9 @@ private:
     // Optimising costs about 200 ns a box, plus as much as for `fixed_cost` boxes (the benchmark
     // `first_build`). Time is counted in units so large that the sum fits 32 bits.
     static constexpr std::size_t nanoseconds_per_unit = 50, units_per_box = 4, fixed_cost = 32;
+
+    // In mean distances between boxes (the benchmark `diagonal_shots`).
+    static constexpr double least_banded_spacings = 3;
 
     mutable BoxesById boxes_;  // Only `optimise` uses `valid`.
     Arena spare_;

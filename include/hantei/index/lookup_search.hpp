@@ -1,12 +1,12 @@
 // Finds what probes overlap in a Lookup, for a query and for a check.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
 #include <optional>
 
-#include "../broadphase/pieces.hpp"
 #include "../broadphase/search.hpp"
 #include "../broadphase/sort.hpp"
 #include "../core/function_ref.hpp"
@@ -21,14 +21,15 @@ public:
         : kernels_(kernels), lookup_(lookup), moved_(lookup.moved()) {}
 
     // Adds a pair (probe's id, box's id) for each overlap. Returns whether they are in loop order.
-    HANTEI_DETAIL_INLINE bool probe(const Boxes& probes, PairBuffer& out) {
+    HANTEI_DETAIL_INLINE bool probe(const Boxes& probes, BandSource bands, PairBuffer& out) {
         bool is_in_order = true;
         const LooseGrid* loose = lookup_.loose_grid();
         for (std::size_t first = 0; first < probes.count && !out.has_overflowed(); first += batch_size) {
             const Boxes batch = probes.slice(first, smaller(first + batch_size, probes.count));
             const std::size_t before = out.count;
+            const bool tries_loose = loose && !(bands.read && wants_bands(batch));
             const std::uint64_t left_out =
-                loose ? kernels_.search_loose_grid(*loose, batch, out) : low_bits(batch.count);
+                tries_loose ? kernels_.search_loose_grid(*loose, batch, out) : low_bits(batch.count);
             if (HANTEI_DETAIL_LIKELY(left_out == 0 && moved_.empty()) || out.has_overflowed()) continue;
             is_in_order = false;
             if (!moved_.empty())
@@ -37,7 +38,7 @@ public:
                                              return !has_bit(bits, j);
                                          })
                                          .count;
-            if (probe_the_rest(batch, left_out, out) >= most_left_out) loose = nullptr;
+            if (probe_the_rest(batch, bands, left_out, out) >= most_left_out && tries_loose) loose = nullptr;
         }
         lookup_.charge(probes.count * loss_per_probe);
         return is_in_order;
@@ -48,7 +49,7 @@ public:
         Id ids[most_few + few_overrun];
         std::size_t count = kernels_.search_cells(lookup_.grid().sorted(), probe, ids);
         if (HANTEI_DETAIL_UNLIKELY(!moved_.empty()) && count <= most_few)
-            count = kernels_.search_lists(moved_.lists(), probe, ids, keep_unmoved({ids, count}).size);
+            count = kernels_.search_lists(moved_.lists(), {probe}, ids, keep_unmoved({ids, count}).size);
         if (count <= tiny) {
             sort_tiny(ids, count, out);
         } else if (HANTEI_DETAIL_LIKELY(count <= most_few)) {
@@ -58,28 +59,13 @@ public:
     }
 
     // See `find_touching` in api.hpp.
-    HANTEI_DETAIL_NOINLINE void find_touching(Among among, const KeyBox& probe, const Band& band,
+    HANTEI_DETAIL_NOINLINE void find_touching(Among among, const KeyBox& box, const Band& band,
                                               IdVisitor found) {
-        const SetSample& sample = lookup_.grid().sample();
-        std::optional<Splitter> splitter;
-        if (band.width < 1 && sample.count >= tuning::least_split_against)
-            splitter.emplace(sample, lookup_.kind());
-        const std::size_t count = splitter && splitter->is_large(probe) ? splitter->count(probe, band) : 1;
-
-        // The pieces that a box touches are consecutive, so it has been found before if it touches the
-        // previous one.
-        std::optional<KeyBox> previous;
-        const auto report = [&, boxes = lookup_.boxes()](Span<Id> ids) {
-            if (previous)
-                ids = keep_if(ids, [=, before = *previous](Id j) { return !overlap(before, boxes[j]); });
-            return found({ids.data, ids.size});
-        };
-        for (std::size_t k = 0; k < count; ++k) {
-            const KeyBox piece = count == 1 ? probe : splitter->piece(probe, band, k, count);
-            if (among == Among::all && !search_unmoved(piece, Report(&report))) return;
-            if (!search_moved(piece, Report(&report))) return;
-            previous = piece;
-        }
+        const std::optional<Diagonal> diagonal =
+            lookup_.wants_band(box) ? lookup_.diagonal(box, band) : std::nullopt;
+        const KeyProbe probe{box, diagonal ? &*diagonal : nullptr};
+        const auto report = [&](Span<Id> ids) { return found({ids.data, ids.size}); };
+        if (among == Among::moved || search_unmoved(probe, report)) search_moved(probe, report);
     }
 
 private:
@@ -114,6 +100,12 @@ private:
         out[3] = larger(b, d);
     }
 
+    // The loose grid knows no bands, and the candidates must not depend on whether it has been built.
+    HANTEI_DETAIL_NOINLINE bool wants_bands(const Boxes& probes) const {
+        return std::any_of(probes.box, probes.box + probes.count,
+                           [&](const KeyBox& box) { return lookup_.wants_band(box); });
+    }
+
     HANTEI_DETAIL_INLINE Span<Id> keep_unmoved(Span<Id> ids) const {
         if (moved_.empty()) return ids;
         return keep_if(ids, [bits = moved_.bits()](Id j) { return !has_bit(bits, j); });
@@ -121,15 +113,16 @@ private:
 
     // These two return whether `report` wants more.
     template <class AnyReport>
-    HANTEI_DETAIL_INLINE bool search_unmoved(const KeyBox& probe, AnyReport report) {
+    HANTEI_DETAIL_INLINE bool search_unmoved(KeyProbe probe, AnyReport report) {
         Id ids[most_few + few_overrun];
-        const std::size_t count = kernels_.search_cells(lookup_.grid().sorted(), probe, ids);
+        const std::size_t count =
+            probe.band ? most_few + 1 : kernels_.search_cells(lookup_.grid().sorted(), probe.box, ids);
         if (HANTEI_DETAIL_LIKELY(count <= most_few)) return report(keep_unmoved({ids, count}));
         return search_bvh(probe, Report(&report));
     }
 
     template <class AnyReport>
-    HANTEI_DETAIL_INLINE bool search_moved(const KeyBox& probe, AnyReport report) const {
+    HANTEI_DETAIL_INLINE bool search_moved(KeyProbe probe, AnyReport report) const {
         if (moved_.empty()) return true;
         const ListedBoxes& lists = moved_.lists();
         Id ids[most_few + few_overrun];
@@ -172,8 +165,8 @@ private:
 
     // Searches all boxes for the probes that the loose grid has left out, and the moved boxes for the others.
     // Returns how many were left out.
-    HANTEI_DETAIL_NOINLINE std::size_t probe_the_rest(const Boxes& probes, std::uint64_t left_out,
-                                                      PairBuffer& out) {
+    HANTEI_DETAIL_NOINLINE std::size_t probe_the_rest(const Boxes& probes, BandSource bands,
+                                                      std::uint64_t left_out, PairBuffer& out) {
         HANTEI_DETAIL_ASSERT(probes.count <= batch_size);
         std::size_t count = 0;
         const bool may_miss_cache = left_out != 0 && lookup_.size() >= least_prefetched_boxes;
@@ -196,12 +189,17 @@ private:
             };
             const bool is_left_out = (left_out >> k & 1) != 0;
             count += is_left_out ? 1 : 0;
-            if (!is_left_out || search_unmoved(probes.box[k], report)) search_moved(probes.box[k], report);
+            const KeyBox& box = probes.box[k];
+            const std::optional<Diagonal> diagonal = bands.read && lookup_.wants_band(box)
+                                                         ? lookup_.diagonal(box, bands(probes.id[k]))
+                                                         : std::nullopt;
+            const KeyProbe probe{box, diagonal ? &*diagonal : nullptr};
+            if (!is_left_out || search_unmoved(probe, report)) search_moved(probe, report);
         }
         return count;
     }
 
-    HANTEI_DETAIL_NOINLINE bool search_bvh(const KeyBox& probe, Report report) {
+    HANTEI_DETAIL_NOINLINE bool search_bvh(KeyProbe probe, Report report) {
         const Bvh& bvh = lookup_.bvh();
         const Id root = 0;
         visited_ = 0;
@@ -212,7 +210,7 @@ private:
 
     // Many nodes of one level go down together, so that no branch depends on a box and their cache misses
     // overlap.
-    bool walk(const Bvh& bvh, std::size_t level, const KeyBox& probe, Span<const Id> nodes, Report report) {
+    bool walk(const Bvh& bvh, std::size_t level, KeyProbe probe, Span<const Id> nodes, Report report) {
         HANTEI_DETAIL_ASSERT(level < bvh.height);
         visited_ += nodes.size;
         while (nodes.size > 0) {
@@ -250,7 +248,7 @@ public:
         for (Bytes wanted = SearchMemory::first_pairs(probes.size);;) {
             PairBuffer out = take_buffer(wanted);
             if (is_a_indexed_) out.swap_sides();
-            const bool is_in_order = search.probe(probes.boxes, out) && !is_a_indexed_;
+            const bool is_in_order = search.probe(probes.boxes, probes.bands, out) && !is_a_indexed_;
             if (is_a_indexed_) out.swap_sides();
             const bool fits = !out.has_overflowed();
             if (fits || out.capacity == most_pairs()) {

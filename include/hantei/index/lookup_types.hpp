@@ -64,6 +64,7 @@ struct BoxesById {
     std::size_t size = 0;
     Span<Id> valid;  // The ids of the valid boxes, ascending. All others have `x1 > x2`.
     KeyKind kind = KeyKind::integers;
+    bool are_ranks = false;
 };
 
 // Is told the ids of some boxes. Returns whether to go on.
