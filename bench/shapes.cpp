@@ -135,6 +135,21 @@ void collide(b2Manifold* out, const b2PolygonShape* p, const b2PolygonShape* q) 
     b2CollidePolygons(out, p, identity, q, identity);
 }
 
+// Box2D 2.4 has no routine for two capsules. This is the usual one: the nearest points of their cores
+// (Ericson, Real-Time Collision Detection, section 5.1.9). It has no depth for cores that cross.
+void collide(b2Manifold* out, const b2EdgeShape* p, const b2EdgeShape* q) {
+    const b2Vec2 u = p->m_vertex2 - p->m_vertex1, v = q->m_vertex2 - q->m_vertex1,
+                 w = p->m_vertex1 - q->m_vertex1;
+    const float uu = b2Dot(u, u), uv = b2Dot(u, v), vv = b2Dot(v, v), uw = b2Dot(u, w), vw = b2Dot(v, w);
+    const float scale = uu * vv - uv * uv;
+    float s = scale > 0 ? b2Clamp((uv * vw - uw * vv) / scale, 0.0F, 1.0F) : 0;
+    const float free = (uv * s + vw) / vv, t = b2Clamp(free, 0.0F, 1.0F);
+    if (t != free) s = b2Clamp((uv * t - uw) / uu, 0.0F, 1.0F);
+    out->localNormal = t * v - s * u - w;
+    out->pointCount = out->localNormal.Normalize() <= p->m_radius + q->m_radius ? 1 : 0;
+    benchmark::DoNotOptimize(*out);
+}
+
 template <class Answer>
 bool kept(const Answer& answer) {
     if (answer) benchmark::DoNotOptimize(*answer);
@@ -238,11 +253,7 @@ void add() {
 template <class P, class Q>
 void add_pair() {
     add<Overlap, P, Q>();
-    // Box2D has no contact of two edges, and no ray at one with a radius.
-    constexpr auto is_edge = [](auto kind) {
-        return std::is_same_v<decltype(kind), Segment> || std::is_same_v<decltype(kind), Capsule>;
-    };
-    if constexpr (!is_edge(P{}) || !is_edge(Q{})) add<Contact, P, Q>();
+    if constexpr (!std::is_same_v<P, Segment> || !std::is_same_v<Q, Segment>) add<Contact, P, Q>();
 }
 
 // Each kind with itself and with those after it.
@@ -250,6 +261,7 @@ template <class First, class... Rest>
 bool add_all() {
     add_pair<First, First>();
     (add_pair<First, Rest>(), ...);
+    // Box2D has no ray at an edge with a radius.
     if constexpr (!std::is_same_v<First, Capsule>) add<Ray, First, LongSegment>();
     if constexpr (sizeof...(Rest) > 0) add_all<Rest...>();
     return true;

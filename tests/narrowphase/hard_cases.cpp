@@ -42,6 +42,46 @@ TEST_CASE("a circle whose centre is next to a corner is pushed clear") {
     }
 }
 
+TEST_CASE("a point just under the blunt corner of a sliver is inside") {
+    support::Random random(1);
+    for (int k = 0; k < 2000; ++k) {
+        const Point along = place(Point{1, 0}, {{}, static_cast<float>(random.uniform(0, 6.3))});
+        const Point tip = Point{-along.y, along.x} * static_cast<float>(random.uniform(3e-4, 1e-2));
+        const Point inside = tip * static_cast<float>(random.uniform(0.5, 0.8)) +
+                             along * static_cast<float>(random.uniform(-1e-5, 1e-5));
+        REQUIRE(overlaps(Triangle<float>{-along, along, tip}, inside));
+    }
+}
+
+TEST_CASE("a capsule that nearly follows a line or a side is pushed as in doubles") {
+    support::Random random(2);
+    const auto trifle = [&] {
+        return static_cast<float>(std::exp(random.uniform(-16, 0)) * random.between(-1, 1));
+    };
+    const auto wide = [](const Capsule<float>& c) {
+        return Capsule<double>{{c.a.x, c.a.y}, {c.b.x, c.b.y}, c.radius};
+    };
+    const auto require_alike = [&](const auto& shape, const auto& wide_shape, const Capsule<float>& capsule) {
+        const auto found = contact(shape, capsule);
+        const auto exact = contact(wide_shape, wide(capsule));
+        REQUIRE(found.has_value() == exact.has_value());
+        if (!found) return;
+        REQUIRE(std::abs(found->depth - exact->depth) < 1e-5);
+        const Vec2<double> push = Vec2<double>{found->normal.x, found->normal.y} * (exact->depth + 1e-5);
+        REQUIRE_FALSE(overlaps(wide_shape, translated(wide(capsule), push)));
+    };
+    for (int k = 0; k < 3000; ++k) {
+        const Point along = place(Point{1, 0}, {{}, k % 2 == 0 ? 0 : trifle() * 6}),
+                    across{-along.y, along.x};
+        const auto end = [&] {
+            return along * (static_cast<float>(random.between(-1, 2)) + trifle()) + across * trifle();
+        };
+        const Capsule<float> p{end(), end(), 0.25F}, q{end(), end(), 0.125F};
+        require_alike(p, wide(p), q);
+        require_alike(Box{0, 0, 1, 1}, Aabb<double>{0, 0, 1, 1}, q);
+    }
+}
+
 TEST_CASE("the normal of a graze separates the shapes") {
     const auto graze =
         sweep(Segment<double>{{0.2, -0.1}, {0, 0.1}}, {-0.4, 0.4}, Aabb<double>{-0.3, 0, -0.2, 0.3});

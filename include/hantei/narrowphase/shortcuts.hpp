@@ -81,7 +81,7 @@ HANTEI_DETAIL_RELEASE_INLINE const HullCorners<T, N>& ring_of(const PolygonData<
 template <class T>
 inline constexpr bool shows_bad_values = std::is_same_v<T, float> && !HANTEI_DETAIL_FAST_MATH;
 
-// Whether the shortcuts may look at a form. If they radius_square a certain answer, it is then valid too.
+// Whether the shortcuts may look at a form. If they reach a certain answer, it is then valid too.
 template <class S, class T = ShapeCoordinate<S>>
 HANTEI_DETAIL_RELEASE_INLINE bool is_plain(const S& shape) {
     if constexpr (is_one_of<S, OrientedBox>) {
@@ -101,20 +101,41 @@ HANTEI_DETAIL_RELEASE_INLINE bool is_plain(const PolygonData<T, N>& polygon) {
     return polygon.faces.size != 0;
 }
 
-// Four corners of a ring, from `First` on.
+// Four points or vectors.
 template <class T>
 struct CornerLanes {
     Quad<T> x, y;
 
-    template <std::size_t First, std::size_t Count>
-    HANTEI_DETAIL_RELEASE_INLINE static CornerLanes of(const std::array<Vec2<T>, Count>& corners) {
-        const Vec2<T> a = corners[smaller(First, Count - 1)], b = corners[smaller(First + 1, Count - 1)],
-                      c = corners[smaller(First + 2, Count - 1)], d = corners[smaller(First + 3, Count - 1)];
+    HANTEI_DETAIL_RELEASE_INLINE static CornerLanes of(Vec2<T> a, Vec2<T> b, Vec2<T> c, Vec2<T> d) {
         return {Quad<T>::of(a.x, b.x, c.x, d.x), Quad<T>::of(a.y, b.y, c.y, d.y)};
     }
 
+    // The corners of a ring, from `First` on.
+    template <std::size_t First, std::size_t Count>
+    HANTEI_DETAIL_RELEASE_INLINE static CornerLanes of(const std::array<Vec2<T>, Count>& corners) {
+        return of(corners[smaller(First, Count - 1)], corners[smaller(First + 1, Count - 1)],
+                  corners[smaller(First + 2, Count - 1)], corners[smaller(First + 3, Count - 1)]);
+    }
+
+    HANTEI_DETAIL_RELEASE_INLINE static CornerLanes splat(Vec2<T> v) {
+        return {Quad<T>::splat(v.x), Quad<T>::splat(v.y)};
+    }
+
+    HANTEI_DETAIL_RELEASE_INLINE CornerLanes operator-(const CornerLanes& other) const {
+        return {x - other.x, y - other.y};
+    }
     HANTEI_DETAIL_RELEASE_INLINE CornerLanes from(const Vec2<T>& origin) const {
-        return {x - Quad<T>::splat(origin.x), y - Quad<T>::splat(origin.y)};
+        return *this - splat(origin);
+    }
+    HANTEI_DETAIL_RELEASE_INLINE Quad<T> dot(const CornerLanes& other) const {
+        return x * other.x + y * other.y;
+    }
+
+    HANTEI_DETAIL_RELEASE_INLINE Vec2<T> operator[](std::size_t lane) const {
+        T xs[4], ys[4];
+        x.store(xs);
+        y.store(ys);
+        return {xs[lane], ys[lane]};
     }
 };
 
@@ -198,6 +219,34 @@ HANTEI_DETAIL_RELEASE_INLINE WidestFace<T> widest_face(const Faces<T, N>& faces,
     return {lowest_bit(low.equal(Q::splat(width)) | high.equal(Q::splat(width)) << last | 1U << 8), width};
 }
 
+// The gap along the way from a ring's corner to a line's end, for the two that are nearest. As in
+// `hull_separation` it is measured, so it holds for its normal whichever two rounding picks. Its normal is
+// zero if they are too near or too far apart to have one.
+template <class AnyRing, class T>
+HANTEI_DETAIL_RELEASE_INLINE Separation<T> corner_separation(const AnyRing& ring, const Capsule<T>& line) {
+    using Q = Quad<T>;
+    constexpr std::size_t quads = most_corners<AnyRing> <= 4 ? 2 : 4;
+    const auto low = CornerLanes<T>::template of<0>(ring.corners),
+               high = CornerLanes<T>::template of<4>(ring.corners);
+    const CornerLanes<T> ways[] = {low.from(line.a), low.from(line.b), high.from(line.a), high.from(line.b)};
+    Q nearness[quads], nearest = Q::splat(-largest_quick_size), farthest = Q::splat(lowest<T>);
+    HANTEI_DETAIL_UNROLL_FULLY
+    for (std::size_t k = 0; k < quads; ++k) {
+        nearness[k] = Q::splat(0) - ways[k].dot(ways[k]);
+        nearest = nearest.at_least(nearness[k]);
+    }
+    const T square = -nearest.largest();
+    unsigned closest = 0;
+    HANTEI_DETAIL_UNROLL_FULLY
+    for (std::size_t k = 0; k < quads; ++k) closest |= nearness[k].equal(Q::splat(-square)) << 4 * k;
+    if (HANTEI_DETAIL_UNLIKELY(closest == 0 || square < T{smallest_quick_size})) return {{}, 0};
+    const Vec2<T> normal = ways[lowest_bit(closest) / 4][lowest_bit(closest) % 4] / -std::sqrt(square);
+    HANTEI_DETAIL_UNROLL_FULLY
+    for (std::size_t k = 0; k < quads; ++k)
+        farthest = farthest.at_least(ways[k].dot(CornerLanes<T>::splat(normal)));
+    return {normal, -farthest.largest()};
+}
+
 template <class S>
 inline constexpr bool has_bounds_at_hand = is_box<S>;
 template <class T, std::size_t N>
@@ -206,8 +255,9 @@ inline constexpr bool has_bounds_at_hand<PolygonData<T, N>> = true;
 // Two polygons are apart exactly if a face of one has all of the other outside it, and if they overlap, the
 // least push is along the face that they overlap least (the separating axis theorem). Every slot is tested,
 // used or not, which costs less than one mispredicted branch. A radius adds to the depth of cores that
-// overlap; between cores that are apart, the nearest points may be corners, which no face measures.
-template <class P, class Q, class T = ShapeCoordinate<P>, Require<!is_disc<Q>> = 0>
+// overlap; between cores that are apart, the nearest points may be corners instead.
+template <class P, class Q, class T = ShapeCoordinate<P>,
+          Require<!is_disc<Q> && !(is_segment_like<P> && is_segment_like<Q>)> = 0>
 HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const P& p, const Q& q) {
     if constexpr (has_bounds_at_hand<P> && has_bounds_at_hand<Q>) {
         if (!bounds_overlap(p, q)) return Estimate<T>::apart();
@@ -229,9 +279,18 @@ HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const P& p, const Q& q) {
     const T size = p_faces.size + q_faces.size;
     if constexpr (is_round<P> || is_round<Q>) {
         const T radius = joint_radius<T>(p, q), error_bound = (size + radius) * shortcut_error<T>;
-        const bool is_measured = cores.width < -error_bound || cores.width > radius;
-        return is_measured && radius < T{largest_quick_size} ? Estimate<T>{cores.less(radius), error_bound}
-                                                             : Estimate<T>{};
+        if (HANTEI_DETAIL_UNLIKELY(!(radius < T{largest_quick_size}))) return {};
+        if (cores.width < -error_bound || cores.width > radius) return {cores.less(radius), error_bound};
+        Separation<T> corners;
+        if constexpr (is_round<Q>) {
+            corners = corner_separation(p_ring, q);
+        } else {
+            corners = corner_separation(q_ring, p);
+            corners.normal = -corners.normal;
+        }
+        if (HANTEI_DETAIL_UNLIKELY(corners.normal == Vec2<T>{})) return {};
+        const Separation<T> both[] = {cores, corners};
+        return {both[cores.width < corners.width].less(radius), error_bound};
     } else {
         return {cores, size * shortcut_error<T>};
     }
@@ -302,51 +361,61 @@ HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const OrientedBox<T>& p, const
     return {{normal / length, times(gap, inside) + times(length, 1 - inside) - radius}, error_bound};
 }
 
-// A triangle has no faces at hand, and may be a sliver. So this finds the nearest point of each side, in
-// either winding, as the routine for a segment does below.
-template <class T, class Q, Require<is_disc<Q>> = 0>
-HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const Triangle<T>& p, const Q& q) {
+// A point and a polygon of up to four sides, which has no faces at hand and may be a sliver. So this finds
+// the nearest point of each side, in either winding, as the routine for a segment does below. `to` leads from
+// the start of each side to the point.
+template <class T>
+HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate_by_sides(const CornerLanes<T>& along,
+                                                           const CornerLanes<T>& to, T radius) {
     using L = Quad<T>;
-    const auto [center, radius] = as_circle(q);
-    if (HANTEI_DETAIL_UNLIKELY(!is_plain(p) || !is_plain(q))) return {};
-    const L from_x = L::of(p.a.x, p.b.x, p.c.x, p.a.x), from_y = L::of(p.a.y, p.b.y, p.c.y, p.a.y),
-            zero = L::splat(0);
-    const L along_x = L::of(p.b.x, p.c.x, p.a.x, p.b.x) - from_x,
-            along_y = L::of(p.b.y, p.c.y, p.a.y, p.b.y) - from_y;
-    const L to_x = L::splat(center.x) - from_x, to_y = L::splat(center.y) - from_y;
-    const L square = along_x * along_x + along_y * along_y, scale = L::splat(1) / square;
-    const L ahead = along_x * to_x + along_y * to_y, left = along_x * to_y - along_y * to_x;
+    const L zero = L::splat(0), square = along.dot(along), scale = L::splat(1) / square;
+    const L ahead = along.dot(to), left = along.x * to.y - along.y * to.x;
     const L overhang = (ahead - ahead.at_most(square).at_least(zero)) * scale, height = left * scale;
-    const L way_x = along_x * overhang - along_y * height, way_y = along_y * overhang + along_x * height;
-    const L nearness = zero - (way_x * way_x + way_y * way_y);
+    const CornerLanes<T> way{along.x * overhang - along.y * height, along.y * overhang + along.x * height};
+    const L nearness = zero - way.dot(way);
 
-    const T size = (along_x.size() + along_y.size()).largest() + radius,
+    const T size = (along.x.size() + along.y.size()).largest() + radius,
             error_bound = size * shortcut_error<T>;
     const T nearest = nearness.largest();
     if (HANTEI_DETAIL_UNLIKELY((L::splat(smallest_quick_size).below(square) &
                                 (zero - L::splat(largest_quick_size)).below(nearness)) != 0xf ||
                                !(size < T{0x1p20})))
         return {};
-    // Seen from inside, all three sides turn the same way. From beyond a sliver's tip they may seem to.
-    const unsigned lefts = zero.below(left), beside = overhang.equal(zero),
-                   closest = nearness.equal(L::splat(nearest));
-    const int is_inside = int{((lefts + 1) & 0xe) == 0} & int{(closest & beside) != 0};
+    // Seen from inside, all sides turn the same way.
+    const int is_inside = int{zero.below(left) == 0xf} | int{left.below(zero) == 0xf};
     const auto sign = static_cast<T>(1 - 2 * is_inside);
     if (-nearest * sign > squared(radius + error_bound)) return Estimate<T>::apart();
 
-    // Next to a corner, the two sides there are equally near as far as rounding can tell.
-    const unsigned ties = L::splat(nearest - times(size, size * (4 * epsilon<T>))).below(nearness) & 7;
-    const bool is_doubtful = ((ties & (ties - 1)) * (ties & beside)) != 0;
-    const T distance = std::sqrt(-nearest);
-    if (HANTEI_DETAIL_UNLIKELY(is_doubtful || distance < size * least_corner_distance<T> || closest == 0))
-        return {};
-    T ways[8];
-    way_x.store(ways);
-    way_y.store(ways + 4);
-    const T signed_distance = distance * sign;
-    return {{Vec2<T>{ways[lowest_bit(closest)], ways[4 + lowest_bit(closest)]} / signed_distance,
-             signed_distance - radius},
-            error_bound};
+    const T distance = std::sqrt(-nearest), signed_distance = distance * sign;
+    // From inside no corner is nearest. If one is, the point may lie beyond a sliver's tip.
+    const unsigned closest =
+        nearness.equal(L::splat(nearest)) & (overhang.equal(zero) | static_cast<unsigned>(is_inside - 1));
+    if (HANTEI_DETAIL_UNLIKELY(distance < size * least_corner_distance<T> || closest == 0)) return {};
+    const Vec2<T> normal = way[lowest_bit(closest)] / signed_distance;
+    // Of two sides that are equally near as far as rounding can tell, the wrong one leaves a narrower gap.
+    const T gap = -to.dot(CornerLanes<T>::splat(-normal)).largest();
+    if (HANTEI_DETAIL_UNLIKELY(signed_distance - gap > size * measuring_error<T>)) return {};
+    return {{normal, signed_distance - radius}, error_bound};
+}
+
+template <class T, class Q, Require<is_disc<Q>> = 0>
+HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const Triangle<T>& p, const Q& q) {
+    using Lanes = CornerLanes<T>;
+    if (HANTEI_DETAIL_UNLIKELY(!is_plain(p) || !is_plain(q))) return {};
+    const Lanes from = Lanes::of(p.a, p.b, p.c, p.a);
+    return estimate_by_sides(Lanes::of(p.b, p.c, p.a, p.b) - from, Lanes::splat(as_circle(q).center) - from,
+                             as_circle(q).radius);
+}
+
+// The Minkowski difference of two segments is a parallelogram.
+template <class P, class Q, class T = ShapeCoordinate<P>,
+          Require<is_segment_like<P> && is_segment_like<Q>> = 0>
+HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const P& p, const Q& q) {
+    using Lanes = CornerLanes<T>;
+    if (HANTEI_DETAIL_UNLIKELY(!is_plain(p) || !is_plain(q))) return {};
+    return estimate_by_sides(Lanes::of(p.b, q.a, p.a, q.b) - Lanes::of(p.a, q.b, p.b, q.a),
+                             Lanes::of(q.a, q.a, q.b, q.b) - Lanes::of(p.a, p.b, p.b, p.a),
+                             joint_radius<T>(p, q));
 }
 
 // A segment or capsule and a disc.

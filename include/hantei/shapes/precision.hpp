@@ -172,7 +172,12 @@ F overshoot_along([[maybe_unused]] const Vec2<F>& normal, [[maybe_unused]] const
 template <class F>
 inline constexpr F shortcut_error = 512 * epsilon<F>;
 
-// The same for the general routines, which work in doubles. It holds until their products underflow.
+// Two such measures of one gap differ by less than this share.
+template <class F>
+inline constexpr F measuring_error = 8 * epsilon<F>;
+
+// The same as `shortcut_error` for the general routines, which work in doubles. It holds until their products
+// underflow.
 inline constexpr double general_error = 16 * own_rounding, least_general_size = 1e-60;
 
 // Between these sizes, squares of lengths neither overflow nor vanish in a float.
