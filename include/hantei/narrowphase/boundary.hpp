@@ -116,9 +116,9 @@ std::optional<Capsule<F>> cut_off(const Capsule<F>& line, const Aabb<F>& region)
     // This many cracks' widths outside of the region, no test meets the cut.
     constexpr int cut_off_widths = 1024;
     const Aabb<F> box = grown(region, line.radius + times<F>(crack_width<T>(region), cut_off_widths));
+    const Capsule<F> clamped{nearest_in_box(box, line.a), nearest_in_box(box, line.b), line.radius};
     const Vec2<F> along = line.b - line.a;
-    if (along.x == 0 || along.y == 0)
-        return Capsule<F>{nearest_in_box(box, line.a), nearest_in_box(box, line.b), line.radius};
+    if (along.x == 0 || along.y == 0 || (clamped.a == line.a && clamped.b == line.b)) return clamped;
     const auto slabs = Slabs<F>::of(point_box(line.a), along, box, Edges::closed);
     if (slabs.leave() <= larger<F>(slabs.enter(), 0) || slabs.enter() >= 1) return std::nullopt;
     return Capsule<F>{slabs.enter() > 0 ? line.a + along * slabs.enter() : line.a,

@@ -188,6 +188,7 @@ struct Separation {
     F width;         // Negative when they overlap.
 
     HANTEI_DETAIL_INLINE Separation less(F radius) const { return {normal, width - radius}; }
+    HANTEI_DETAIL_INLINE Separation reversed() const { return {-normal, width}; }
 };
 
 // How far outside a side's line the origin is, times the length of `along`. Measured from the nearer end, it

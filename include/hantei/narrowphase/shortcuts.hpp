@@ -285,8 +285,7 @@ HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const P& p, const Q& q) {
         if constexpr (is_round<Q>) {
             corners = corner_separation(p_ring, q);
         } else {
-            corners = corner_separation(q_ring, p);
-            corners.normal = -corners.normal;
+            corners = corner_separation(q_ring, p).reversed();
         }
         if (HANTEI_DETAIL_UNLIKELY(corners.normal == Vec2<T>{})) return {};
         const Separation<T> both[] = {cores, corners};

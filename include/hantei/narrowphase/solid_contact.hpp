@@ -26,7 +26,7 @@ struct Push {
     Separation<F> separation;
     std::optional<Capsule<F>> on_first, on_second;
 
-    Push reversed() const { return {{-separation.normal, separation.width}, on_second, on_first}; }
+    Push reversed() const { return {separation.reversed(), on_second, on_first}; }
 };
 
 // The pushes that the edges of a solid give to one convex shape.
@@ -248,6 +248,13 @@ bool has_normal(const Boundary<T>& solid, const Vec2<F>& out, const Aabb<F>& reg
                                 [&](const Edge<F>& edge) { return !edge.has_normal(out); });
 }
 
+// Where the second of two shapes can touch the first, on its way out.
+template <class F>
+HANTEI_DETAIL_RELEASE_INLINE Aabb<F> way_out_of(const Aabb<F>& first, const Aabb<F>& second,
+                                                const Separation<F>& by) {
+    return shared_box(box_around(second, moved_by(second, by.normal * -by.width)), first);
+}
+
 // For two shapes or parts that overlap. If both are convex, `own` may have the push between them alone.
 template <class T, class F = Precise<T>>
 HANTEI_DETAIL_NOINLINE Push<F> push_between(const Boundary<T>& p, const Boundary<T>& q,
@@ -256,12 +263,11 @@ HANTEI_DETAIL_NOINLINE Push<F> push_between(const Boundary<T>& p, const Boundary
     HANTEI_DETAIL_ASSERT(own.has_value() == (p.convex() && q.convex()));
     // Whether the first of two has its face or corner where the second leaves it.
     const auto is_exposed = [](const Boundary<T>& first, const Boundary<T>& second, const Separation<F>& by) {
-        const Aabb<F> path = box_around(second.box(), moved_by(second.box(), by.normal * -by.width));
-        return has_normal(first, by.normal, shared_box(path, first.box()));
+        return has_normal(first, by.normal, way_out_of(first.box(), second.box(), by));
     };
     if (own) {
         const bool is_right_for_p = is_exposed(p, q, *own),
-                   is_right_for_q = is_exposed(q, p, {-own->normal, own->width});
+                   is_right_for_q = is_exposed(q, p, own->reversed());
         if (is_right_for_p && is_right_for_q) return {*own, std::nullopt, std::nullopt};
         if (is_right_for_p) return push_convex(*p.convex(), q);
         const Push<F> out_of_p = push_convex(*q.convex(), p).reversed();

@@ -11,6 +11,7 @@
 #include <cstdint>
 #include <optional>
 #include <type_traits>
+#include <utility>
 
 #include "points.hpp"
 #include "solid_sweep.hpp"
@@ -145,6 +146,52 @@ HANTEI_DETAIL_RELEASE_INLINE bool is_open_face(const Member<Form, Whole>& member
     return member.is_lone || Neighbours<Whole>::is_open_face(member.whole, normal);
 }
 
+// The side or the corner of a shape's core that leads along a unit vector, as far as it is near a region.
+template <class T, class F>
+HANTEI_DETAIL_NOINLINE std::optional<Capsule<F>> leading_line(const ConvexShape<T>& convex,
+                                                              const Vec2<F>& out, const Aabb<F>& region) {
+    const Vec2<F> lean = turned_left(out) * F{same_normal_sine / 2};
+    const Capsule<F> line{convex.support(out - lean), convex.support(out + lean),
+                          static_cast<F>(convex.radius)};
+    return do_meet(box_of(line), region) ? cut_off<T>(line, region) : std::nullopt;
+}
+
+// Whether no other part of its solid comes near a point of a member.
+template <class Form, class Whole, class F, class T = ShapeCoordinate<Form>>
+bool is_alone_at(const Member<Form, Whole>& member, const Vec2<F>& point, F margin) {
+    const Aabb<T> spot = nearest_box<T>(grown(point_box(point), margin)), own = form_bounds(member.form);
+    bool has_passed_own = false;
+    // If this passes over another part with the same bounds, the member itself will say no.
+    return Neighbours<Whole>::for_each_form(member.whole, spot, [&](const auto& form) {
+        return (form_bounds(form) == own && !std::exchange(has_passed_own, true)) ||
+               !forms_overlap(form, spot, Edges::closed);
+    });
+}
+
+// A quick test of whether a convex member is exposed where another leaves it. A no means nothing. In a
+// compound one point that is clear of the other parts proves it, and spares deriving any edge.
+template <class Form, class Whole, class T, class F>
+bool is_open_to(const Member<Form, Whole>& member, const Aabb<T>& other, const Separation<F>& by) {
+    if constexpr (most_parts<Whole> == 0) {
+        return is_open_face(member, vec2_cast<Real<T>>(-by.normal));
+    } else {
+        // The boundary looks one crack's width from a side, and a whole spot is rounded to the nearest.
+        constexpr int clear_widths = 4;
+        const Aabb<F> region = way_out_of(search_box(form_bounds(member.form)), search_box(other), by);
+        const F width = crack_width<T>(region),
+                margin = times<F>(width, clear_widths) + (is_whole<T> ? 1 : 0);
+        const std::optional<Capsule<F>> line = with_convex(member.form, [&](const ConvexShape<T>& convex) {
+            return leading_line(convex, by.normal, grown(region, width));
+        });
+        if (!line) return false;
+        // No part buries a round side.
+        const bool is_round_side = line->radius > 0 && (is_disc<Form> || line->a != line->b);
+        if (is_round_side || is_alone_at(member, (line->a + line->b) / 2, margin)) return true;
+        return line->a != line->b &&
+               (is_alone_at(member, line->a, margin) || is_alone_at(member, line->b, margin));
+    }
+}
+
 // Whether a valid form has no inside.
 template <class Form>
 bool is_flat(const Form& form) {
@@ -200,9 +247,9 @@ typename Test<T>::Answer solid_answer(const Test<T>& test, const P& p, const Q& 
     if constexpr (!P::is_tree && !Q::is_tree) {
         const auto alone = dispatch_forms(ContactQuestion<T>{{}, Edges::closed}, p.form, q.form);
         if (!alone || (test.edges != Edges::closed && !do_overlap())) return {};
-        if (is_open_face(p, -alone->normal) && is_open_face(q, alone->normal))
-            return test.answer_of(p.form, q.form, *alone);
         own = {vec2_cast<Precise<T>>(alone->normal), -alone->depth};
+        if (is_open_to(p, form_bounds(q.form), *own) && is_open_to(q, form_bounds(p.form), own->reversed()))
+            return test.answer_of(p.form, q.form, *alone);
     } else if (!do_overlap()) {
         return {};
     }
