@@ -17,6 +17,28 @@
 
 namespace boundaries {
 
+// A game's own shape, which gets no shortcut that is meant for a Compound.
+template <class Shape>
+struct Opaque {
+    Shape shape;
+};
+
+}  // namespace boundaries
+
+template <class Shape>
+struct hantei::ShapeTraits<boundaries::Opaque<Shape>> {
+    static Aabb<float> bounds(const boundaries::Opaque<Shape>& opaque) {
+        return hantei::bounds(opaque.shape);
+    }
+
+    template <class Visit>
+    static void parts(const boundaries::Opaque<Shape>& opaque, const Aabb<float>& /*region*/, Visit visit) {
+        for (const auto& part : opaque.shape) visit(part);
+    }
+};
+
+namespace boundaries {
+
 using namespace hantei;
 using reference::Blob;
 using support::Random;
@@ -349,6 +371,57 @@ TEST_CASE("a compound has no seams") {
     const Compound<Circle<float>> peanut{{{-3, 0}, 5}, {{3, 0}, 5}};
     CHECK(contains(peanut, Box{-4, -3.9F, 4, 3.9F}));
     CHECK_FALSE(contains(peanut, Box{-4, -4.1F, 4, 4.1F}));
+}
+
+TEST_CASE("a compound's quick test of a face agrees with its edges") {
+    using Part = std::variant<Box, Triangle<float>, Capsule<float>>;
+    Random random(12);
+    // On a lattice, so that parts share sides and corners.
+    const auto point = [&] {
+        return Point{4.0F * float(random.between(0, 4)), 4.0F * float(random.between(0, 4))};
+    };
+    int hits = 0;
+    for (int round = 0; round < 600; ++round) {
+        Compound<Part> solid;
+        for (int k = 0; k < 4; ++k) {
+            const Point a = point(), b = point(), c = point();
+            solid.push_back(round % 3 == 0 ? Part{Capsule<float>{a, b, 2}}
+                            : k < 2        ? Part{Box{a.x, a.y, a.x + 8, a.y + 4}}
+                                           : Part{Triangle<float>{a, b, c}});
+        }
+        const Point at{float(random.uniform(-4, 20)), float(random.uniform(-4, 20))};
+        const Box box{at.x, at.y, at.x + 5, at.y + 3};
+        const auto quick = contact(solid, box), by_edges = contact(Opaque<Compound<Part>>{solid}, box);
+        CAPTURE(round);
+        REQUIRE(quick.has_value() == by_edges.has_value());
+        if (!quick) continue;
+        ++hits;
+        REQUIRE((quick->normal == by_edges->normal && quick->depth == by_edges->depth));
+    }
+    CHECK(hits > 200);
+}
+
+template <class T>
+void require_push_off_slope() {
+    // The box's least push out of the lower triangle alone leads into the upper one.
+    const Compound<Triangle<T>> slope{{{0, 0}, {40, 0}, {20, 20}}, {{0, 0}, {20, 20}, {0, 40}}};
+    const auto push = contact(slope, Aabb<T>{16, 17, 22, 25});
+    CHECK(std::abs(push->depth - 7 / std::sqrt(2.0)) < 1e-9);
+    CHECK(std::abs(push->normal.x - push->normal.y) < 1e-9);
+}
+
+TEST_CASE("a slanted side of a compound is exposed in integers and doubles too") {
+    require_push_off_slope<int>();
+    require_push_off_slope<double>();
+}
+
+TEST_CASE("a deep contact of two staircases does not creep along a slide") {
+    const auto ball = PixelMask<float>::from_function(
+        32, 32, [](int x, int y) { return std::hypot(x - 15.5, y - 15.5) < 16; });
+    // The turned one is the same shape, but is not tested by its pixels.
+    const auto turned = place(ball, {{32, 0}, 1.5707964F}),
+               other = translated(ball, {-13.8636351F, 7.98746681F});
+    CHECK(std::abs(contact(turned, other)->depth - contact(ball, other)->depth) < 1e-4F);
 }
 
 TEST_CASE("a contact's point is within its depth of both shapes") {

@@ -284,8 +284,10 @@ private:
 
     Cover cover_at(const Vec2<F>& point) const { return is_map() ? union_->cover_at(point) : Cover::partial; }
 
+    // A point on a seam is in both polygons. The allowance for that must stay well below the narrowest
+    // crack's width, or a slanted side would bury the line in front of itself.
     static bool is_in_polygon(const Vec2<F>& point, const ConvexShape<F>& polygon) {
-        const F error = crack_width<F>(point_box(point));
+        const F error = crack_width<F>(point_box(point)) / coordinate_roundings;
         for (std::size_t k = 0; k < polygon.hull.sides; ++k) {
             const Vec2<F> along = polygon.corner(k + 1) - polygon.corner(k);
             if (cross(along, point - polygon.corner(k)) < -times(error, taxicab_length(along))) return false;

@@ -64,6 +64,10 @@ private:
     static constexpr std::size_t most_discs = 32;
     static constexpr F disc_core = 0.9;
 
+    // A disc's least radius, as a share of the shape's size. A slide that keeps its point just inside an edge
+    // would otherwise creep along in steps as short as that clearance.
+    static constexpr F least_disc = 1.0 / 1024;
+
     // What is left of a slide. Lengths along it start at the foot, where its line is nearest to the origin.
     struct Slide {
         Vec2<F> foot, direction;
@@ -144,7 +148,8 @@ private:
         const F own = shape_.clearance_at(middle - place);
         if (own < 0) return;
         const F radius = own + solid_.clearance_at(middle);
-        if (radius > 2 * error_) discs_[disc_count_++ % most_discs] = {place, radius - error_};
+        if (radius > times(size_of(box_), least_disc) + 2 * error_)
+            discs_[disc_count_++ % most_discs] = {place, radius - error_};
     }
 
     // How far a place can go along a unit vector within one of those discs.

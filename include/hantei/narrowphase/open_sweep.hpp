@@ -166,9 +166,10 @@ Vec2<F> normal_if_flat(const Difference& shapes, const Tolerance<F>& tolerance) 
     if (shapes.radius > 0) return normal;
     shapes.for_each_face([&](const auto& face) {
         const F thickness = face.width + shapes.gap(-face.normal);
+        if (thickness < larger(thinnest, -tolerance.along(face.normal))) return;
         const Vec2<F> along = turned_left(face.normal);
         const bool is_line = shapes.gap(along) + shapes.gap(-along) < thickness;
-        if (thickness < larger(thinnest, -tolerance.along(face.normal)) || !is_line) return;
+        if (!is_line) return;
         thinnest = thickness;
         normal = face.normal;
     });
