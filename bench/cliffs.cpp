@@ -1,6 +1,8 @@
 // Cases that could cost far more than a cheap one beside them. `speed` is each one's over the cheap one's.
 #include <benchmark/benchmark.h>
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -107,6 +109,68 @@ void diagonal_shots(benchmark::State& state) {
     });
 }
 BENCHMARK(diagonal_shots)->Arg(0)->Arg(1)->UseManualTime();
+
+// A round mask of this width walks 100 steps over a hilly one, beside a mask a tenth as wide.
+void mask_walks(benchmark::State& state) {
+    using Mask = hantei::PixelMask<float>;
+    const std::vector<Mask> ground{
+        Mask::from_function(700, 500, [](int x, int y) { return y > 400 + 30 * std::sin(x / 90.0); })};
+    const auto job = [&](int width) {
+        const double radius = width / 2.0;
+        const Mask ball = Mask::from_function(width, width, [=](int x, int y) {
+            return std::hypot(x + 0.5 - radius, y + 0.5 - radius) < radius;
+        });
+        hantei::MoveOptions<float> how;
+        how.up = {0, -1};
+        how.step_height = 3;
+        Point start{100, static_cast<float>(360 - width)};
+        start += hantei::move_and_slide(translated(ball, start), Point{0, 100}, how, ground).motion;
+        return [&, ball, how, start] {
+            Point at = start;
+            for (int k = 0; k < 100; ++k)
+                at += hantei::move_and_slide(translated(ball, at), Point{2, 1}, how, ground).motion;
+            return static_cast<std::uint64_t>(at.x);
+        };
+    };
+    const auto width = static_cast<int>(state.range(0));
+    bench::time_in_turns(
+        state, [] {}, job(width), job(width / 10), false);
+}
+BENCHMARK(mask_walks)->Arg(100)->Arg(300)->UseManualTime();
+
+// Contacts of two compounds whose parts overlap by up to this depth, beside the deepest contact of any two
+// parts, which knows nothing of seams.
+void compound_contacts(benchmark::State& state) {
+    using Fighter = hantei::Compound<hantei::Aabb<float>>;
+    const Fighter own{{0, 0, 20, 20}, {4, 20, 16, 50}, {16, 22, 36, 28}};
+    const auto by_parts = [&](const Fighter& other) {
+        float deepest = -1;
+        for (const auto& p : own) {
+            for (const auto& q : other) {
+                if (const auto found = hantei::contact(p, q)) deepest = std::max(deepest, found->depth);
+            }
+        }
+        return deepest;
+    };
+    Dice dice;
+    std::vector<Fighter> others;
+    while (others.size() < 2000) {
+        const Fighter other = translated(own, point(dice, -50, 50));
+        if (by_parts(other) >= 0 && by_parts(other) <= static_cast<float>(state.range(0)))
+            others.push_back(other);
+    }
+    const auto job = [&](auto depth_of) {
+        return [&, depth_of] {
+            float sum = 0;
+            for (const Fighter& other : others) sum += depth_of(other);
+            return static_cast<std::uint64_t>(sum);
+        };
+    };
+    bench::time_in_turns(
+        state, [] {}, job([&](const Fighter& other) { return hantei::contact(own, other)->depth; }),
+        job(by_parts), false);
+}
+BENCHMARK(compound_contacts)->Arg(3)->Arg(50)->UseManualTime();
 
 // An Index of 10,000 that are all deleted, beside a scan.
 void nearest_of_none(benchmark::State& state) {

@@ -36,7 +36,6 @@ public:
             rest = sort(kernels, {boxes.box, nullptr, boxes.size, true}, sample_, boxes.kind, order,
                         for_starts, building);
         }
-        sorted_.has_oversize = rest.size > 0;
         while (rest.size > most_unsorted && sorted_.depth < SortedBoxes::most_levels &&
                for_starts.fits(LookupSizes::starts(0))) {
             Arena room = building;

@@ -136,7 +136,6 @@ struct SortedBoxes {
     const Id* ids = nullptr;
     std::size_t depth = 0;
     std::uint32_t in_levels = 0;  // How many boxes the levels have. The rest follow in no order.
-    bool has_oversize = false;    // Whether the first level lacks some.
     Level levels[most_levels];
 };
 

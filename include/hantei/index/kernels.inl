@@ -117,87 +117,59 @@ inline std::size_t descend(const Bvh::Level& bvh_level, const Id* ids, KeyProbe 
 // A probe that spans more rows of a grid is left to the BVH (the benchmark `box_of_side`).
 inline constexpr std::uint32_t most_rows = 32;
 
-// Tests one probe against runs of a grid's boxes, and adds the hits to the first `count` of `out`.
-class RunSearch {
-public:
-    HANTEI_DETAIL_INLINE RunSearch(const SortedBoxes& grid, const KeyBox& probe, Id* out, std::size_t count)
-        : probe_(splat_box(probe)),
-          leaves_(grid.leaves.nodes),
-          ids_(grid.ids),
-          first_(out),
-          out_(out + count) {}
+// For a longer run, a walk down the BVH may well be faster (the benchmarks `box_of_side` and `towns`).
+inline constexpr std::size_t longest_run = 1024;
 
-    HANTEI_DETAIL_INLINE std::size_t count() const { return static_cast<std::size_t>(out_ - first_); }
-
-    // The boxes from `first` to before `last`. False once the hits or the boxes are too many.
-    HANTEI_DETAIL_INLINE bool test(std::size_t first, std::size_t last) {
-        HANTEI_DETAIL_ASSERT(first <= last);
-        if (HANTEI_DETAIL_UNLIKELY(last - first > most_tested)) return false;
-        // An empty run at the very end starts past the last leaf.
-        std::size_t leaf = smaller(first, larger<std::size_t>(last, 1) - 1) / width;
-        std::uint32_t from_first = ~0U << (first - leaf * width);
-        // Most runs lie in one leaf or in two, and a branch between those cases would be mispredicted. So it
-        // always tests two. If one is enough it tests that twice, since the next may not be in the cache.
-        do {
-            const std::size_t left = last - leaf * width, next = leaf + (left > width ? 1 : 0);
-            const auto among = static_cast<std::uint32_t>(low_bits(smaller(left, 2 * width))) & from_first;
-            out_ = append_hits(out_, probe_, leaves_[leaf], ids_ + leaf * width, among);
-            out_ = append_hits(out_, probe_, leaves_[next], ids_ + next * width, among >> width);
-            if (HANTEI_DETAIL_UNLIKELY(out_ > first_ + most_few)) return false;
-            from_first = ~0U;
-        } while (HANTEI_DETAIL_UNLIKELY((leaf += 2) * width < last));
-        return true;
-    }
-
-private:
-    static constexpr std::size_t width = Bvh::width;
-
-    // For a longer run, a walk down the BVH may well be faster (the benchmarks `box_of_side` and `towns`).
-    static constexpr std::size_t most_tested = 1024;
-
-    BoxLanes probe_;
-    const BvhNode* leaves_;
-    const Id* ids_;
-    Id *first_, *out_;
-};
-
-// Searches the levels from `depth` on, and the boxes that no level has. It appends to the first `count` of
-// `out`.
-HANTEI_DETAIL_NOINLINE inline std::size_t search_levels(const SortedBoxes& grid, const KeyBox& probe, Id* out,
-                                                        std::size_t depth, std::size_t count) {
-    constexpr std::size_t too_many = most_few + 1;
-    RunSearch runs(grid, probe, out, count);
-    for (; depth < grid.depth; ++depth) {
-        const SortedBoxes::Level& level = grid.levels[depth];
-        const CellBlock block = level.cells.around(probe);
-        if (block.rows > most_rows) return too_many;
-        const std::uint32_t width = level.cells.width(), end = block.column + block.columns;
-        for (std::uint32_t row = block.row; row < block.row + block.rows; ++row) {
-            const std::uint32_t* const starts = level.starts + level.cells.row_start(row);
-            if (!runs.test(starts[block.column], starts[smaller(end, width)])) return too_many;
-            if (end > width && !runs.test(starts[0], starts[end - width])) return too_many;
-        }
-    }
-    const std::size_t all = grid.leaves.entries;
-    return grid.in_levels == all || runs.test(grid.in_levels, all) ? runs.count() : too_many;
+// Appends the hits among a grid's boxes from `first` to before `last`. False once those boxes are too many,
+// or the hits pass `limit`.
+HANTEI_DETAIL_INLINE bool search_run(const BvhNode* leaves, const Id* ids, std::size_t first,
+                                     std::size_t last, const BoxLanes& probe, Id*& out, const Id* limit) {
+    constexpr std::size_t width = Bvh::width;
+    HANTEI_DETAIL_ASSERT(first <= last);
+    if (HANTEI_DETAIL_UNLIKELY(last - first > longest_run)) return false;
+    // An empty run at the very end starts past the last leaf.
+    std::size_t leaf = smaller(first, larger<std::size_t>(last, 1) - 1) / width;
+    std::uint32_t from_first = ~0U << (first - leaf * width);
+    // Most runs lie in one leaf or in two, and a branch between those cases would be mispredicted. So it
+    // always tests two. If one is enough it tests that twice, since the next may not be in the cache.
+    do {
+        const std::size_t left = last - leaf * width, next = leaf + (left > width ? 1 : 0);
+        const auto among = static_cast<std::uint32_t>(low_bits(smaller(left, 2 * width))) & from_first;
+        out = append_hits(out, probe, leaves[leaf], ids + leaf * width, among);
+        out = append_hits(out, probe, leaves[next], ids + next * width, among >> width);
+        if (HANTEI_DETAIL_UNLIKELY(out > limit)) return false;
+        from_first = ~0U;
+    } while (HANTEI_DETAIL_UNLIKELY((leaf += 2) * width < last));
+    return true;
 }
 
-// Most probes do not wrap round the first level's columns. Their loop is kept apart from the general one, so
-// that its values fit the registers.
-inline std::size_t search_cells(const SortedBoxes& grid, const KeyBox& probe, Id* out) {
-    if (HANTEI_DETAIL_UNLIKELY(grid.depth == 0)) return 0;
-    const SortedBoxes::Level& level = grid.levels[0];
-    const CellBlock block = level.cells.around(probe);
-    if (HANTEI_DETAIL_UNLIKELY(block.column + block.columns > level.cells.width() || block.rows > most_rows))
-        return search_levels(grid, probe, out, 0, 0);
-    RunSearch runs(grid, probe, out, 0);
-    std::uint32_t row = block.row;
-    do {
-        const std::uint32_t* const starts = level.starts + block.column + level.cells.row_start(row);
-        if (!runs.test(starts[0], starts[block.columns])) return most_few + 1;
-    } while (++row < block.row + block.rows);
-    return HANTEI_DETAIL_UNLIKELY(grid.has_oversize) ? search_levels(grid, probe, out, 1, runs.count())
-                                                     : runs.count();
+inline std::size_t search_cells(const SortedBoxes& grid, const KeyBox& box, Id* found) {
+    constexpr std::size_t too_many = most_few + 1;
+    const BoxLanes probe = splat_box(box);
+    const BvhNode* const leaves = grid.leaves.nodes;
+    const Id *const ids = grid.ids, *const limit = found + most_few;
+    Id* out = found;
+    for (std::size_t depth = 0; depth < grid.depth; ++depth) {
+        const SortedBoxes::Level& level = grid.levels[depth];
+        const CellBlock block = level.cells.around(box);
+        if (HANTEI_DETAIL_UNLIKELY(block.rows > most_rows)) return too_many;
+        const std::uint32_t width = level.cells.width(), end = block.column + block.columns;
+        std::uint32_t row = block.row;
+        do {
+            const std::uint32_t* const starts = level.starts + level.cells.row_start(row);
+            if (!search_run(leaves, ids, starts[block.column], starts[smaller(end, width)], probe, out,
+                            limit))
+                return too_many;
+            if (HANTEI_DETAIL_UNLIKELY(end > width) &&
+                !search_run(leaves, ids, starts[0], starts[end - width], probe, out, limit))
+                return too_many;
+        } while (++row < block.row + block.rows);
+    }
+    const std::size_t all = grid.leaves.entries;
+    if (HANTEI_DETAIL_UNLIKELY(grid.in_levels < all) &&
+        !search_run(leaves, ids, grid.in_levels, all, probe, out, limit))
+        return too_many;
+    return static_cast<std::size_t>(out - found);
 }
 
 HANTEI_DETAIL_INLINE Id* append_listed(Id* out, const BoxLanes& probe, const Diagonal* band,

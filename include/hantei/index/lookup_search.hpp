@@ -80,10 +80,6 @@ private:
     static constexpr std::size_t most_below = 160;  // A walk lists about this many children at a time.
     static constexpr std::size_t tiny = 4;
 
-    // A grid of this many boxes is taken to lie outside the cache, and is prefetched this many probes ahead
-    // (the benchmark `few_move`).
-    static constexpr std::size_t least_prefetched_boxes = 32768, prefetch_distance = 3;
-
     // The nanoseconds that optimising would save, by the race's `level_2kx100k` and the benchmark `towns`.
     static constexpr std::size_t loss_per_probe = 15, loss_per_visit = 4;
 
@@ -137,44 +133,13 @@ private:
         return true;
     }
 
-    // Where a probe's first and last row start among the grid's boxes.
-    struct RunsAhead {
-        std::uint32_t first, last;
-    };
-
-    // It has no branch, so the cache misses of a batch of probes overlap.
-    HANTEI_DETAIL_INLINE RunsAhead find_runs(const KeyBox& probe) const {
-        const SortedBoxes& grid = lookup_.grid().sorted();
-        if (grid.depth == 0) return {0, 0};
-        const CellFinder& cells = grid.levels[0].cells;
-        const CellBlock block = cells.around(probe);
-        const std::uint32_t* const column =
-            grid.levels[0].starts + ((block.column + block.columns / 2) & (cells.width() - 1));
-        return {column[cells.row_start(block.row)], column[cells.row_start(block.row + block.rows - 1)]};
-    }
-
-    HANTEI_DETAIL_INLINE void prefetch(const RunsAhead& runs) const {
-        const SortedBoxes& grid = lookup_.grid().sorted();
-        if (grid.depth == 0) return;
-        for (const std::size_t entry : {runs.first, runs.last}) {
-            const BvhNode& leaf = grid.leaves.nodes[smaller(entry, grid.leaves.entries - 1) / Bvh::width];
-            for (const Key* line : {leaf.x1, leaf.y1, leaf.x2, leaf.y2}) HANTEI_DETAIL_PREFETCH(line);
-            HANTEI_DETAIL_PREFETCH(grid.ids + entry);
-        }
-    }
-
     // Searches all boxes for the probes that the loose grid has left out, and the moved boxes for the others.
     // Returns how many were left out.
     HANTEI_DETAIL_NOINLINE std::size_t probe_the_rest(const Boxes& probes, BandSource bands,
                                                       std::uint64_t left_out, PairBuffer& out) {
         HANTEI_DETAIL_ASSERT(probes.count <= batch_size);
         std::size_t count = 0;
-        const bool may_miss_cache = left_out != 0 && lookup_.size() >= least_prefetched_boxes;
-        RunsAhead ahead[batch_size];
-        for (std::size_t k = 0; may_miss_cache && k < probes.count; ++k) ahead[k] = find_runs(probes.box[k]);
         for (std::size_t k = 0; k < probes.count && !out.has_overflowed(); ++k) {
-            if (may_miss_cache && k + prefetch_distance < probes.count)
-                prefetch(ahead[k + prefetch_distance]);
             const auto report = [&out, i = probes.id[k]](Span<Id> ids) {
                 // It copies a fixed number at a time, since a loop's end would be mispredicted.
                 constexpr std::size_t step = 8;
