@@ -13,7 +13,6 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "narrowphase/contains.hpp"
 #include "narrowphase/distance.hpp"
 #include "narrowphase/overlaps.hpp"
-#include "narrowphase/points.hpp"
 #include "narrowphase/solids.hpp"
 #include "narrowphase/spin.hpp"
 #include "narrowphase/sweep.hpp"
@@ -21,9 +20,9 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "shapes/outline.hpp"
 #include "shapes/pixel_mask.hpp"
 #include "shapes/place.hpp"
+#include "shapes/plain.hpp"
 #include "shapes/polygon.hpp"
 #include "shapes/shape_traits.hpp"
-#include "shapes/vec2.hpp"
 
 namespace hantei {
 

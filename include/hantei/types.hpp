@@ -10,7 +10,6 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "core/aabb.hpp"
 #include "core/vector.hpp"
 #include "shapes/plain.hpp"
-#include "shapes/vec2.hpp"
 
 HANTEI_DETAIL_END_HEADER
 #endif

@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "api.hpp"
-#include "lookup_search.hpp"
+#include "lookup.hpp"
 
 // NOLINTBEGIN(misc-definitions-in-headers): they are inline, or else only one file includes this
 namespace hantei::detail {

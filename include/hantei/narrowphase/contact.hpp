@@ -1,10 +1,14 @@
-// How to part two shapes.
+// How to part two shapes, and where they touch or come nearest.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <optional>
+#include <type_traits>
+#include <utility>
 
+#include "distance.hpp"
 #include "minkowski.hpp"
 #include "overlaps.hpp"
 
@@ -124,6 +128,248 @@ template <class Part, std::size_t N, class S>
         }
     }
     return index;
+}
+
+// Where two shapes touch, or come nearest.
+//
+// Given the normal between two convex shapes, each has one face that turns most squarely to the other: a
+// side, or just a corner. Both are clipped to the stretch that they share across the normal (as Sutherland
+// and Hodgman clip polygons, and as Box2D makes its manifolds). The faces are straight, so the ends of that
+// stretch are where the shapes are deepest and least deep in each other, or nearest and farthest.
+//
+// Points are as accurate as the normal, and are then rounded to the type of the result.
+
+/// What `closest_points` finds. Coordinates are of type `T` if that is a floating type, and otherwise
+/// `double`.
+template <class T>
+struct ClosestPoints {
+    Vec2<detail::Real<T>> first;   ///< On the first shape.
+    Vec2<detail::Real<T>> second;  ///< On the second.
+};
+
+/// A place where two shapes touch.
+template <class T>
+struct ContactPoint {
+    Vec2<detail::Real<T>> point;  ///< Halfway between the two surfaces.
+    detail::Real<T> depth;        ///< How far apart those are there, along the contact's normal.
+};
+
+namespace detail {
+template <class T>
+struct PointsQuestion;
+}
+
+/// What `contact_points` finds: a range of up to two, the deepest first.
+template <class T>
+class ContactPoints {
+public:
+    const ContactPoint<T>* begin() const { return points_.data(); }
+    const ContactPoint<T>* end() const { return begin() + size_; }
+    const ContactPoint<T>& operator[](std::size_t index) const { return points_[index]; }
+    std::size_t size() const { return size_; }
+    bool empty() const { return size_ == 0; }
+
+private:
+    friend struct detail::PointsQuestion<T>;
+
+    std::array<ContactPoint<T>, 2> points_{};
+    std::size_t size_ = 0;
+};
+
+namespace detail {
+
+// Two faces that look at each other. Places are measured across the normal and along it, from a point near
+// both. The forms have coordinates of type C, and the game's are of type T.
+template <class T, class C = T>
+class FacingFaces {
+public:
+    using F = Precise<T>;
+
+    // The two surfaces at one end of the shared stretch.
+    struct End {
+        F across, on_p, on_q;
+
+        F depth() const { return on_p - on_q; }
+    };
+
+    template <class P, class Q>
+    FacingFaces(const P& p, const Q& q, const Vec2<F>& normal)
+        : normal_(normal), origin_(near_both(form_bounds(p), form_bounds(q))) {
+        const Face of_p = leading_face(hull_corners(p).view(), 1),
+                   of_q = leading_face(hull_corners(q).view(), -1);
+        // Rounding can leave a gap between two corners that meet.
+        const F low = larger(of_p.low, of_q.low), high = smaller(of_p.high, of_q.high);
+        const auto end_at = [&](F across) {
+            return End{across, of_p.height_at(across) + static_cast<F>(radius_of(p)),
+                       of_q.height_at(across) - static_cast<F>(radius_of(q))};
+        };
+        deep_ = end_at(low);
+        shallow_ = end_at(larger(low, high));
+        if (deep_.depth() < shallow_.depth()) std::swap(deep_, shallow_);
+    }
+
+    const End& deep() const { return deep_; }
+    const End& shallow() const { return shallow_; }
+
+    // How far rounding to T may have moved the shapes' nearby corners.
+    F rounding() const {
+        const F extent = std::abs(deep_.across - shallow_.across) + std::abs(deep_.depth());
+        const F place = std::is_floating_point_v<T> ? taxicab_length(vec2_cast<F>(origin_)) : 0;
+        return (smaller<F>(extent, coordinate_limit<float>) + place) *
+               (coordinate_roundings * epsilon<Real<T>>);
+    }
+
+    Vec2<Real<T>> point(F across, F height) const {
+        const Vec2<F> at = vec2_cast<F>(origin_) + (turned_left(normal_) * across + normal_ * height);
+        const auto finite = [](F value) {
+            return converted<Real<T>>(larger<F>(lowest<Real<T>>, smaller<F>(value, highest<Real<T>>)));
+        };
+        return {finite(at.x), finite(at.y)};
+    }
+
+private:
+    // A side that is steeper than this could only give the same point twice, and counts as its corner.
+    static constexpr F steepest_slope = 4096;
+
+    struct Face {
+        F low, high;              // Across the normal.
+        F across, height, slope;  // Of the end that is nearer to the origin, which is the more accurate.
+
+        F height_at(F place) const {
+            return height + times(slope, larger(low, smaller(place, high)) - across);
+        }
+    };
+
+    static Vec2<C> near_both(const Aabb<C>& p, const Aabb<C>& q) {
+        const Aabb<C> lesser = finite_box(size_of(p) < size_of(q) ? p : q),
+                      greater = size_of(p) < size_of(q) ? q : p;
+        return nearest_in_box(lesser, nearest_in_box(greater, nearest_in_box(lesser, Vec2<C>{})));
+    }
+
+    // The face at the corner that lies farthest along `sign` times the normal.
+    Face leading_face(const Hull<C>& hull, F sign) const {
+        const auto local = [&](const Vec2<F>& v) { return Vec2<F>{cross(normal_, v), dot(normal_, v)}; };
+        const auto corner = [&](std::size_t k) { return local(difference<F>(hull.corners[k], origin_)); };
+        std::size_t lead = 0;
+        for (std::size_t k = 1; k < hull.sides; ++k) {
+            if (sign * corner(k).y > sign * corner(lead).y) lead = k;
+        }
+        const Vec2<F> tip = corner(lead);
+        Face face{tip.x, tip.x, tip.x, tip.y, 0};
+        if (hull.sides == 0) return face;
+        F least_slope = steepest_slope;
+        for (const std::size_t other : {lead + 1, (lead + hull.sides - 1) % hull.sides}) {
+            const Vec2<F> along = local(difference<F>(hull.corners[other], hull.corners[lead])),
+                          end = corner(other);
+            if (!(std::abs(along.y) < std::abs(along.x) * least_slope)) continue;
+            const Vec2<F> anchor = std::abs(end.x) < std::abs(tip.x) ? end : tip;
+            face = {smaller(tip.x, end.x), larger(tip.x, end.x), anchor.x, anchor.y, along.y / along.x};
+            least_slope = std::abs(face.slope);
+        }
+        return face;
+    }
+
+    Vec2<F> normal_;
+    Vec2<C> origin_;
+    End deep_, shallow_;
+};
+
+template <class T>
+struct PointsQuestion : StaticTest {
+    using Answer = ContactPoints<T>;
+
+    Edges edges;
+
+    static Answer nothing() { return {}; }
+    static bool is_better(const Answer& found, const Answer& best) {
+        return !found.empty() && (best.empty() || best[0].depth < found[0].depth);
+    }
+    static bool is_final(const Answer& /*found*/) { return false; }
+    static Answer reversed(const Answer& found) { return found; }
+
+    template <class P, class Q>
+    Answer operator()(const P& p, const Q& q) const {
+        const auto contact = ContactQuestion<T>{{}, edges}(p, q);
+        return contact ? answer_of(p, q, *contact) : nothing();
+    }
+
+    template <class P, class Q>
+    static Answer answer_of(const P& p, const Q& q, const Contact<T>& contact) {
+        using F = Precise<T>;
+        Answer answer;
+        const FacingFaces<Raw<T>, ShapeCoordinate<P>> faces(p, q,
+                                                            to_polar(vec2_cast<F>(contact.normal)).direction);
+        const auto add = [&](const auto& end, Real<T> depth) {
+            answer.points_[answer.size_++] = {faces.point(end.across, times<F>(end.on_p + end.on_q, 0.5)),
+                                              depth};
+        };
+        add(faces.deep(), contact.depth);
+        const F tolerance = faces.rounding();
+        if (std::abs(faces.shallow().across - faces.deep().across) > tolerance &&
+            faces.shallow().depth() >= -tolerance)
+            add(faces.shallow(), smaller(to_length<T>(faces.shallow().depth()), contact.depth));
+        return answer;
+    }
+};
+
+// For shapes that do not overlap.
+template <class T>
+struct ClosestQuestion : NearnessTest<T> {
+    struct Found {
+        ClosestPoints<T> points;
+        Precise<T> distance;
+    };
+    using Answer = std::optional<Found>;
+
+    static Answer nothing() { return std::nullopt; }
+    static bool is_better(const Answer& found, const Answer& best) {
+        return found && (!best || found->distance < best->distance);
+    }
+    static bool is_final(const Answer& /*found*/) { return false; }
+    static Answer reversed(Answer found) {
+        if (found) std::swap(found->points.first, found->points.second);
+        return found;
+    }
+
+    static Precise<T> limit(const Answer& best) { return best ? best->distance : no_limit<Precise<T>>; }
+
+    template <class P, class Q>
+    Answer operator()(const P& p, const Q& q) const {
+        if (!is_valid_convex(p) || !is_valid_convex(q)) return std::nullopt;
+        const auto [normal, width] = separation_of(p, q);
+        const FacingFaces<Raw<T>> faces(p, q, normal);
+        const auto& end = faces.deep();
+        return Found{{faces.point(end.across, end.on_p), faces.point(end.across, end.on_q)}, width};
+    }
+};
+
+}  // namespace detail
+
+/// A `std::optional<ClosestPoints<T>>`: a point of each shape, `distance(p, q)` apart. It is empty if they
+/// overlap or either is invalid. Where several pairs of points are equally near, you get one of them.
+template <class P, class Q>
+[[nodiscard]] auto closest_points(const P& p, const Q& q) {
+    if constexpr (detail::require_shape_arguments<P, Q>()) {
+        using T = detail::CoordinateIn<P>;
+        std::optional<ClosestPoints<T>> points;
+        const auto& first = detail::as_shape(p);
+        const auto& second = detail::as_shape(q);
+        if (detail::shapes_overlap(first, second)) return points;
+        if (const auto found = detail::dispatch(detail::ClosestQuestion<T>{}, first, second))
+            points = found->points;
+        return points;
+    }
+}
+
+/// The `ContactPoints<T>` of `contact(p, q, edges)`, and none where that is empty. The first has its depth.
+/// There is a second where two faces touch or overlap along a stretch, at the other end of that. For shapes
+/// of several parts they are those of the deepest two parts.
+template <class P, class Q>
+[[nodiscard]] auto contact_points(const P& p, const Q& q, [[maybe_unused]] Edges edges = Edges::closed) {
+    if constexpr (detail::require_shape_arguments<P, Q>()) {
+        return detail::dispatch(detail::PointsQuestion<detail::CoordinateIn<P>>{{}, edges},
+                                detail::as_shape(p), detail::as_shape(q));
+    }
 }
 
 }  // namespace hantei

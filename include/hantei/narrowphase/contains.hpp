@@ -3,7 +3,7 @@
 // A convex shape holds a grown hull exactly if it holds the disc at each of that hull's corners. Such a disc
 // of radius r lies within a hull grown by R if its centre is within R - r of the hull, or, where r is the
 // larger, if it is at least r - R inside each of the hull's sides. This is exact and accurate as
-// hull_overlap.hpp is.
+// minkowski.hpp is.
 //
 // A shape that no one part of a solid holds is within it unless the solid's boundary passes through it. That
 // boundary is made of lines and half circles. Each is cut where others cross it, so that a stretch between

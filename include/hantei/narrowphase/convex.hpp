@@ -10,7 +10,6 @@
 #include "../core/assert.hpp"
 #include "../core/hitbox_kind.hpp"
 #include "../shapes/edge_tree.hpp"
-#include "../shapes/hull.hpp"
 #include "../shapes/polygon.hpp"
 #include "../shapes/shape_traits.hpp"
 

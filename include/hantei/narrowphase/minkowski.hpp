@@ -10,7 +10,7 @@
 #include <type_traits>
 
 #include "../shapes/arithmetic.hpp"
-#include "../shapes/hull.hpp"
+#include "../shapes/polygon.hpp"
 #include "convex.hpp"
 
 namespace hantei::detail {

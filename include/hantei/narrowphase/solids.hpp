@@ -13,7 +13,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "points.hpp"
+#include "contact.hpp"
 #include "solid_sweep.hpp"
 #include "tree_pairs.hpp"
 

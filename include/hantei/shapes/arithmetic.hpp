@@ -10,7 +10,7 @@
 
 #include "../core/number.hpp"
 #include "../core/vector.hpp"
-#include "vec2.hpp"
+#include "plain.hpp"
 
 namespace hantei::detail {
 

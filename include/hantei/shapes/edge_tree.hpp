@@ -21,8 +21,8 @@
 #include "../core/result.hpp"
 #include "../core/shared.hpp"
 #include "arithmetic.hpp"
-#include "hull.hpp"
 #include "plain.hpp"
+#include "polygon.hpp"
 #include "precision.hpp"
 
 namespace hantei::detail {

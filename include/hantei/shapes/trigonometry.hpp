@@ -13,7 +13,7 @@
 #include "../core/aabb.hpp"
 #include "../core/lockstep.hpp"
 #include "../core/quad.hpp"
-#include "vec2.hpp"
+#include "plain.hpp"
 
 namespace hantei::detail {
 
