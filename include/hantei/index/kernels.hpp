@@ -18,8 +18,8 @@ namespace hantei::detail {
 // What the kernels that list ids may write past their limit.
 inline constexpr std::size_t few_overrun = 3 * Bvh::width;
 
-// The band of a long diagonal probe. With its bounds cut into steps, a box's corner lies `x * x_weight + y *
-// y_weight` across the band, and that takes only integers, whatever the kind of keys.
+// The band of a long diagonal probe. Its bounds are cut into steps, and a weighted sum of a corner's steps
+// along x and y says where that corner lies across the band. So the test takes only integers, for any keys.
 struct Diagonal {
     Quantiser x, y;
     Key x_weight, y_weight;  // The second is negative for a band that rises.
@@ -38,9 +38,10 @@ struct Diagonal {
         double width = band.width;
         const auto steps_along = [&](Axis axis) {
             const double low = value_of(box.low(axis), kind), high = value_of(box.high(axis), kind);
-            const int in_range = exponent_of(larger(-low, high)) + 1 - Quantiser::range_exponent;
-            const int exponent = larger(larger(exponent_of(high - low) - step_bits, in_range),
-                                        Quantiser::least_exponent(kind));
+            // Far from the origin, finer steps could not be numbered.
+            const int finest = exponent_of(larger(-low, high)) + 1 - Quantiser::range_exponent;
+            const int exponent =
+                larger(larger(exponent_of(high - low) - step_bits, finest), Quantiser::least_exponent(kind));
             width += (steps_error * power_of_two(exponent) + 2 * key_error(low, high, kind)) / (high - low);
             return Quantiser(kind, exponent, box.low(axis)).within(box.low(axis), box.high(axis));
         };

@@ -389,7 +389,7 @@ HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate_by_sides(const CornerLanes<T>&
     // From inside no corner is nearest. If one is, the point may lie beyond a sliver's tip.
     const unsigned closest =
         nearness.equal(L::splat(nearest)) & (overhang.equal(zero) | static_cast<unsigned>(is_inside - 1));
-    if (HANTEI_DETAIL_UNLIKELY(distance < size * least_corner_distance<T> || closest == 0)) return {};
+    if (HANTEI_DETAIL_UNLIKELY(distance < error_bound || closest == 0)) return {};
     const Vec2<T> normal = way[lowest_bit(closest)] / signed_distance;
     // Of two sides that are equally near as far as rounding can tell, the wrong one leaves a narrower gap.
     const T gap = -to.dot(CornerLanes<T>::splat(-normal)).largest();
