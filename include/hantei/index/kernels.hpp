@@ -28,9 +28,9 @@ struct Diagonal {
     // There is none if the band would rule nothing out.
     static std::optional<Diagonal> of(const KeyBox& box, const Band& band, KeyKind kind) {
         // So many bits of steps keep the weighted sums below 2^31.
-        constexpr int step_bits = 13;
+        static constexpr int step_bits = 13;
         // A corner's number of steps from the start, and the whole length's, are each less than two off.
-        constexpr double steps_error = 4;
+        static constexpr double steps_error = 4;
         const Key infinity = infinity_bits<float>;
         if (kind == KeyKind::floats &&
             (smaller(box.x1, box.y1) <= -infinity || larger(box.x2, box.y2) >= infinity))
