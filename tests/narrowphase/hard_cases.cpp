@@ -70,6 +70,9 @@ TEST_CASE("a capsule that nearly follows a line or a side is pushed as in double
         const Vec2<double> push = Vec2<double>{found->normal.x, found->normal.y} * (exact->depth + 1e-5);
         REQUIRE_FALSE(overlaps(wide_shape, translated(wide(capsule), push)));
     };
+    // As far as floats can tell, the end of the first is as near to the second as its side is.
+    const Capsule<float> level{{0, 0}, {1, 0}, 0.25F};
+    require_alike(level, wide(level), {{6.6e-5F, 0.16F}, {6.6e-5F, 1}, 0.125F});
     for (int k = 0; k < 3000; ++k) {
         const Point along = place(Point{1, 0}, {{}, k % 2 == 0 ? 0 : trifle() * 6}),
                     across{-along.y, along.x};
