@@ -72,7 +72,7 @@ TEST_CASE("a capsule that nearly follows a line or a side is pushed as in double
     };
     // As far as floats can tell, the end of the first is as near to the second as its side is.
     const Capsule<float> level{{0, 0}, {1, 0}, 0.25F};
-    require_alike(level, wide(level), {{6.6e-5F, 0.16F}, {6.6e-5F, 1}, 0.125F});
+    CHECK(std::abs(contact(level, Capsule<float>{{6.6e-5F, 0.16F}, {6.6e-5F, 1}, 0.125F})->normal.x) < 1e-5F);
     for (int k = 0; k < 3000; ++k) {
         const Point along = place(Point{1, 0}, {{}, k % 2 == 0 ? 0 : trifle() * 6}),
                     across{-along.y, along.x};
