@@ -31,10 +31,11 @@ public:
         Span<const Id> rest{boxes.valid.data, count};
         if (count > 0) {
             sample_ = sample_by_id(boxes, rest);
+            spacing_ = larger(std::sqrt(sample_.x.extent * sample_.y.extent / sample_.count),
+                              smaller(sample_.x.typical, sample_.y.typical));
             rest = sort(kernels, {boxes.box, nullptr, boxes.size, true}, sample_, boxes.kind, order,
                         for_starts, building);
         }
-        sorted_.has_oversize = rest.size > 0;
         while (rest.size > most_unsorted && sorted_.depth < SortedBoxes::most_levels &&
                for_starts.fits(LookupSizes::starts(0))) {
             Arena room = building;
@@ -50,7 +51,9 @@ public:
     }
 
     const Bvh& bvh() const { return bvh_; }
-    const SetSample& sample() const { return sample_; }
+
+    // The mean distance between boxes, or their typical size if that is more.
+    HANTEI_DETAIL_INLINE double spacing() const { return spacing_; }
 
     // Cells for the boxes that will move. They are square, and as high as this grid's rows.
     Cells square_cells() const {
@@ -73,7 +76,7 @@ private:
     // These are from the benchmarks `horde` and `box_of_side`, and the race's scenes with an Index.
     static constexpr std::size_t most_unsorted = 48;  // Oversize boxes that every probe may as well test.
     static constexpr double row_spacings = 6;         // A row's height, in mean distances between boxes.
-    static constexpr double boxes_per_slot = 2;
+    static constexpr double boxes_per_slot = 4;
     static constexpr double most_row_boxes = 20, most_column_boxes = 4;  // Limits, for boxes in clusters.
     static constexpr double oversize_ratio = 3;                          // To the sample's large boxes.
 
@@ -141,6 +144,7 @@ private:
     Bvh bvh_;
     Cells finest_;
     SetSample sample_{};
+    double spacing_ = 0;
 };
 
 }  // namespace hantei::detail

@@ -5,7 +5,7 @@
 #include <type_traits>
 
 #include "api.hpp"
-#include "lookup_search.hpp"
+#include "lookup.hpp"
 
 // NOLINTBEGIN(misc-definitions-in-headers): they are inline, or else only one file includes this
 namespace hantei::detail {
@@ -18,7 +18,6 @@ HANTEI_DETAIL_API Lookup* build_lookup(const BoxesById& boxes, Arena memory, Are
     return ::new (place) Lookup(boxes, memory, spare);
 }
 
-HANTEI_DETAIL_API const SetSample& sample_of(const Lookup& lookup) { return lookup.grid().sample(); }
 HANTEI_DETAIL_API void optimise(const Lookup& lookup) { lookup.optimise(); }
 HANTEI_DETAIL_API void charge(const Lookup& lookup, std::size_t nanoseconds) { lookup.charge(nanoseconds); }
 HANTEI_DETAIL_API void release_spare(Lookup& lookup) { lookup.release_spare(); }
@@ -39,7 +38,10 @@ HANTEI_DETAIL_API bool look_up_pairs(const Problem& problem, const Settings& set
 }
 
 HANTEI_DETAIL_API std::size_t find_few(const Lookup& lookup, const KeyBox& probe, Id* out) {
-    return LookupSearch(lookup.kernels(), lookup).find_few(probe, out);
+    // One small probe mostly waits for each step to end, and those of AVX-512 take longer (the benchmark
+    // `horde`).
+    const Simd simd = lookup.simd() == Simd::avx512 ? Simd::avx2 : lookup.simd();
+    return LookupSearch(lookup_kernels(simd), lookup).find_few(probe, out);
 }
 
 HANTEI_DETAIL_API void find_touching(const Lookup& lookup, Among among, const KeyBox& probe, Band band,

@@ -68,10 +68,35 @@ HANTEI_DETAIL_INLINE Id* append_hits(Id* out, const BoxLanes& probe, const BvhNo
     return out;
 }
 
-inline std::size_t descend(const Bvh::Level& bvh_level, const Id* ids, const KeyBox& box,
-                           Span<const Id>& nodes, Span<Id> room) {
+HANTEI_DETAIL_INLINE Keys weighted_steps(const Key* keys, const Quantiser& axis, Key weight) {
+    return multiply(subtract(cells_from_zero(load(keys), axis, axis.kind), splat(axis.origin)),
+                    splat(weight));
+}
+
+HANTEI_DETAIL_INLINE Keys across_band(const Diagonal& band, const Key* x, const Key* y) {
+    return add(weighted_steps(x, band.x, band.x_weight), weighted_steps(y, band.y, band.y_weight));
+}
+
+// A bit for each of a node's boxes that may touch a band, if there is one.
+HANTEI_DETAIL_INLINE unsigned band_bits(const Diagonal* band, const BvhNode& node) {
+    if (HANTEI_DETAIL_LIKELY(!band)) return ~0U;
+    const Key *const low_y = band->y_weight < 0 ? node.y2 : node.y1, *const high_y = band->y_weight < 0
+                                                                                         ? node.y1
+                                                                                         : node.y2;
+    unsigned bits = 0;
+    for (unsigned lane = 0; lane < Bvh::width; lane += lanes) {
+        const Mask reaches = at_most(splat(band->least), across_band(*band, node.x2 + lane, high_y + lane));
+        bits |=
+            to_bits(and_at_most(reaches, across_band(*band, node.x1 + lane, low_y + lane), splat(band->most)))
+            << lane;
+    }
+    return bits;
+}
+
+inline std::size_t descend(const Bvh::Level& bvh_level, const Id* ids, KeyProbe given, Span<const Id>& nodes,
+                           Span<Id> room) {
     const Bvh::Level level = bvh_level;
-    const BoxLanes probe = splat_box(box);
+    const BoxLanes probe = splat_box(given.box);
     const Id *node = nodes.begin(), *const end = nodes.end();
     Id* out = room.begin();
     for (; node != end && out <= room.end(); ++node) {
@@ -82,7 +107,8 @@ inline std::size_t descend(const Bvh::Level& bvh_level, const Id* ids, const Key
             store(numbers + lane, count_from(first_child + lane));
         // The last node is filled up with copies.
         const unsigned children = (1U << smaller(level.entries - first_child, Bvh::width)) - 1;
-        out = append_hits(out, probe, level.nodes[*node], ids ? ids + first_child : numbers, children);
+        out = append_hits(out, probe, level.nodes[*node], ids ? ids + first_child : numbers,
+                          children & band_bits(given.band, level.nodes[*node]));
     }
     nodes = {node, static_cast<std::size_t>(end - node)};
     return static_cast<std::size_t>(out - room.begin());
@@ -91,125 +117,101 @@ inline std::size_t descend(const Bvh::Level& bvh_level, const Id* ids, const Key
 // A probe that spans more rows of a grid is left to the BVH (the benchmark `box_of_side`).
 inline constexpr std::uint32_t most_rows = 32;
 
-// Tests one probe against runs of a grid's boxes, and adds the hits to the first `count` of `out`.
-class RunSearch {
-public:
-    HANTEI_DETAIL_INLINE RunSearch(const SortedBoxes& grid, const KeyBox& probe, Id* out, std::size_t count)
-        : probe_(splat_box(probe)),
-          leaves_(grid.leaves.nodes),
-          ids_(grid.ids),
-          first_(out),
-          out_(out + count) {}
+// For a longer run, a walk down the BVH may well be faster (the benchmarks `box_of_side` and `towns`).
+inline constexpr std::size_t longest_run = 1024;
 
-    HANTEI_DETAIL_INLINE std::size_t count() const { return static_cast<std::size_t>(out_ - first_); }
-
-    // The boxes from `first` to before `last`. False once the hits or the boxes are too many.
-    HANTEI_DETAIL_INLINE bool test(std::size_t first, std::size_t last) {
-        HANTEI_DETAIL_ASSERT(first <= last);
-        if (HANTEI_DETAIL_UNLIKELY(last - first > most_tested)) return false;
-        // An empty run at the very end starts past the last leaf.
-        std::size_t leaf = smaller(first, larger<std::size_t>(last, 1) - 1) / width;
-        std::uint32_t from_first = ~0U << (first - leaf * width);
-        // Most runs lie in one leaf or in two, and a branch between those cases would be mispredicted. So it
-        // always tests two. If one is enough it tests that twice, since the next may not be in the cache.
-        do {
-            const std::size_t left = last - leaf * width, next = leaf + (left > width ? 1 : 0);
-            const auto among = static_cast<std::uint32_t>(low_bits(smaller(left, 2 * width))) & from_first;
-            out_ = append_hits(out_, probe_, leaves_[leaf], ids_ + leaf * width, among);
-            out_ = append_hits(out_, probe_, leaves_[next], ids_ + next * width, among >> width);
-            if (HANTEI_DETAIL_UNLIKELY(out_ > first_ + most_few)) return false;
-            from_first = ~0U;
-        } while (HANTEI_DETAIL_UNLIKELY((leaf += 2) * width < last));
-        return true;
-    }
-
-private:
-    static constexpr std::size_t width = Bvh::width;
-
-    // For a longer run, a walk down the BVH may well be faster (the benchmarks `box_of_side` and `towns`).
-    static constexpr std::size_t most_tested = 1024;
-
-    BoxLanes probe_;
-    const BvhNode* leaves_;
-    const Id* ids_;
-    Id *first_, *out_;
-};
-
-// Searches the levels from `depth` on, and the boxes that no level has. It appends to the first `count` of
-// `out`.
-HANTEI_DETAIL_NOINLINE inline std::size_t search_levels(const SortedBoxes& grid, const KeyBox& probe, Id* out,
-                                                        std::size_t depth, std::size_t count) {
-    constexpr std::size_t too_many = most_few + 1;
-    RunSearch runs(grid, probe, out, count);
-    for (; depth < grid.depth; ++depth) {
-        const SortedBoxes::Level& level = grid.levels[depth];
-        const CellBlock block = level.cells.around(probe);
-        if (block.rows > most_rows) return too_many;
-        const std::uint32_t width = level.cells.width(), end = block.column + block.columns;
-        for (std::uint32_t row = block.row; row < block.row + block.rows; ++row) {
-            const std::uint32_t* const starts = level.starts + level.cells.row_start(row);
-            if (!runs.test(starts[block.column], starts[smaller(end, width)])) return too_many;
-            if (end > width && !runs.test(starts[0], starts[end - width])) return too_many;
-        }
-    }
-    const std::size_t all = grid.leaves.entries;
-    return grid.in_levels == all || runs.test(grid.in_levels, all) ? runs.count() : too_many;
+// Appends the hits among a grid's boxes from `first` to before `last`. False once those boxes are too many,
+// or the hits pass `limit`.
+HANTEI_DETAIL_INLINE bool search_run(const BvhNode* leaves, const Id* ids, std::size_t first,
+                                     std::size_t last, const BoxLanes& probe, Id*& out, const Id* limit) {
+    constexpr std::size_t width = Bvh::width;
+    HANTEI_DETAIL_ASSERT(first <= last);
+    if (HANTEI_DETAIL_UNLIKELY(last - first > longest_run)) return false;
+    // An empty run at the very end starts past the last leaf.
+    std::size_t leaf = smaller(first, larger<std::size_t>(last, 1) - 1) / width;
+    std::uint32_t from_first = ~0U << (first - leaf * width);
+    // Most runs lie in one leaf or in two, and a branch between those cases would be mispredicted. So it
+    // always tests two. If one is enough it tests that twice, since the next may not be in the cache.
+    do {
+        const std::size_t left = last - leaf * width, next = leaf + (left > width ? 1 : 0);
+        const auto among = static_cast<std::uint32_t>(low_bits(smaller(left, 2 * width))) & from_first;
+        out = append_hits(out, probe, leaves[leaf], ids + leaf * width, among);
+        out = append_hits(out, probe, leaves[next], ids + next * width, among >> width);
+        if (HANTEI_DETAIL_UNLIKELY(out > limit)) return false;
+        from_first = ~0U;
+    } while (HANTEI_DETAIL_UNLIKELY((leaf += 2) * width < last));
+    return true;
 }
 
-// Most probes do not wrap round the first level's columns. Their loop is kept apart from the general one, so
-// that its values fit the registers.
-inline std::size_t search_cells(const SortedBoxes& grid, const KeyBox& probe, Id* out) {
-    if (HANTEI_DETAIL_UNLIKELY(grid.depth == 0)) return 0;
-    const SortedBoxes::Level& level = grid.levels[0];
-    const CellBlock block = level.cells.around(probe);
-    if (HANTEI_DETAIL_UNLIKELY(block.column + block.columns > level.cells.width() || block.rows > most_rows))
-        return search_levels(grid, probe, out, 0, 0);
-    RunSearch runs(grid, probe, out, 0);
-    std::uint32_t row = block.row;
-    do {
-        const std::uint32_t* const starts = level.starts + block.column + level.cells.row_start(row);
-        if (!runs.test(starts[0], starts[block.columns])) return most_few + 1;
-    } while (++row < block.row + block.rows);
-    return HANTEI_DETAIL_UNLIKELY(grid.has_oversize) ? search_levels(grid, probe, out, 1, runs.count())
-                                                     : runs.count();
+inline std::size_t search_cells(const SortedBoxes& grid, const KeyBox& box, Id* found) {
+    constexpr std::size_t too_many = most_few + 1;
+    const BoxLanes probe = splat_box(box);
+    const BvhNode* const leaves = grid.leaves.nodes;
+    const Id *const ids = grid.ids, *const limit = found + most_few;
+    Id* out = found;
+    for (std::size_t depth = 0; depth < grid.depth; ++depth) {
+        const SortedBoxes::Level& level = grid.levels[depth];
+        const CellBlock block = level.cells.around(box);
+        if (HANTEI_DETAIL_UNLIKELY(block.rows > most_rows)) return too_many;
+        const std::uint32_t width = level.cells.width(), end = block.column + block.columns;
+        std::uint32_t row = block.row;
+        do {
+            const std::uint32_t* const starts = level.starts + level.cells.row_start(row);
+            if (!search_run(leaves, ids, starts[block.column], starts[smaller(end, width)], probe, out,
+                            limit))
+                return too_many;
+            if (HANTEI_DETAIL_UNLIKELY(end > width) &&
+                !search_run(leaves, ids, starts[0], starts[end - width], probe, out, limit))
+                return too_many;
+        } while (++row < block.row + block.rows);
+    }
+    const std::size_t all = grid.leaves.entries;
+    if (HANTEI_DETAIL_UNLIKELY(grid.in_levels < all) &&
+        !search_run(leaves, ids, grid.in_levels, all, probe, out, limit))
+        return too_many;
+    return static_cast<std::size_t>(out - found);
+}
+
+HANTEI_DETAIL_INLINE Id* append_listed(Id* out, const BoxLanes& probe, const Diagonal* band,
+                                       const ListedBoxes& lists, std::size_t node) {
+    return append_hits(out, probe, lists.nodes[node], lists.ids + node * Bvh::width,
+                       ~lists.vacant_lanes[node] & band_bits(band, lists.nodes[node]));
 }
 
 // Appends the hits in the list that starts with `node`, and returns their end, or null once that passes
 // `limit`.
 HANTEI_DETAIL_INLINE Id* search_list(const ListedBoxes& lists, std::uint32_t node, const BoxLanes& probe,
-                                     Id* out, const Id* limit) {
+                                     const Diagonal* band, Id* out, const Id* limit) {
     do {
-        out = append_hits(out, probe, lists.nodes[node], lists.ids + std::size_t{node} * Bvh::width,
-                          ~lists.vacant_lanes[node]);
+        out = append_listed(out, probe, band, lists, node);
         if (HANTEI_DETAIL_UNLIKELY(out > limit)) return nullptr;
     } while (HANTEI_DETAIL_UNLIKELY((node = lists.next_node[node]) != ListedBoxes::no_node));
     return out;
 }
 
 inline std::size_t search_nodes(const ListedBoxes& lists, std::uint32_t first, std::uint32_t last,
-                                const KeyBox& box, Id* ids) {
-    const BoxLanes probe = splat_box(box);
+                                KeyProbe given, Id* ids) {
+    const BoxLanes probe = splat_box(given.box);
     Id* out = ids;
     for (std::size_t node = first; node < last; ++node)
-        out = append_hits(out, probe, lists.nodes[node], lists.ids + node * Bvh::width,
-                          ~lists.vacant_lanes[node]);
+        out = append_listed(out, probe, given.band, lists, node);
     return static_cast<std::size_t>(out - ids);
 }
 
-inline std::size_t search_lists(const ListedBoxes& lists, const KeyBox& box, Id* ids, std::size_t count) {
-    const BoxLanes probe = splat_box(box);
-    const CellBlock block = lists.cells.around(box);
+inline std::size_t search_lists(const ListedBoxes& lists, KeyProbe given, Id* ids, std::size_t count) {
+    const BoxLanes probe = splat_box(given.box);
+    const CellBlock block = lists.cells.around(given.box);
     if (block.columns * block.rows > larger(lists.count, 4U)) return most_few + 1;
     const std::uint32_t oversize = lists.first_node[std::size_t{lists.cells.width()} * lists.cells.height()],
                         last_column = lists.cells.width() - 1;
     Id* out = ids + count;
     if (HANTEI_DETAIL_UNLIKELY(oversize != ListedBoxes::no_node))
-        out = search_list(lists, oversize, probe, out, ids + most_few);
+        out = search_list(lists, oversize, probe, given.band, out, ids + most_few);
     // One loop for both axes has only one end to mispredict.
     for (std::uint32_t left = block.columns * block.rows, row = 0, column = 0; left > 0 && out; --left) {
         const std::size_t slot =
             lists.cells.row_start(block.row + row) + ((block.column + column) & last_column);
-        out = search_list(lists, lists.first_node[slot], probe, out, ids + most_few);
+        out = search_list(lists, lists.first_node[slot], probe, given.band, out, ids + most_few);
         const std::uint32_t ends_row = ++column == block.columns;
         row += ends_row;
         column &= ends_row - 1;
@@ -224,14 +226,15 @@ inline void sort_few_ids(Id* ids, std::size_t count, Id* out) {
     for (std::size_t k = 0; k < max_lanes; k += lanes) store(ids + count + k, splat(index_bits + 1));
     for (std::size_t first = 0; first < count; first += lanes) {
         const Keys own = load(ids + first);
-        Keys place = splat(0);
+        // With one sum, each step would wait for the last.
+        Keys sums[] = {splat(0), splat(0), splat(0), splat(0)};
         for (const Id* other = ids; other < ids + count; other += step) {
             HANTEI_DETAIL_UNROLL_FULLY
             for (std::size_t k = 0; k < step; ++k)
-                place = count_greater(place, own, splat_unsigned(other[k]));
+                sums[k % 4] = count_greater(sums[k % 4], own, splat_unsigned(other[k]));
         }
         Id places[lanes];
-        store(places, place);
+        store(places, add(add(sums[0], sums[1]), add(sums[2], sums[3])));
         HANTEI_DETAIL_UNROLL_FULLY
         for (std::size_t lane = 0; lane < lanes; ++lane) out[places[lane]] = ids[first + lane];
     }
