@@ -138,8 +138,8 @@ public:
 
     // Decides which boxes are worth splitting for a search against `other`.
     void plan(const ProblemSide& other, KeyKind kind) {
-        if (!side_.bands.read || side_.lookup || other.boxes.count < tuning::least_split_against) return;
-        const SetSample sample = other.sample ? *other.sample : sample_set(other.boxes, kind);
+        if (!side_.bands.read || other.boxes.count < tuning::least_split_against) return;
+        const SetSample sample = sample_set(other.boxes, kind);
         if (sample.count == 0 || !has_large(Splitter(sample, kind, 0))) return;
         splitter_.emplace(sample, kind, mean_band_width(other));
         for (std::size_t k = 0; k < side_.boxes.count; ++k) extra_ += pieces_of(k).count - 1;

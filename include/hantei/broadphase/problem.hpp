@@ -199,10 +199,8 @@ struct ProblemSide {
     LayerTable layers;
     BandSource bands;
 
-    // These two are only for an Index that is to be probed. Its `boxes` are then all its keys by id, valid or
-    // not.
+    // Only for an Index that is to be probed. Its `boxes` are then all its keys by id, valid or not.
     const Lookup* lookup = nullptr;
-    const SetSample* sample = nullptr;
 };
 
 struct Problem;

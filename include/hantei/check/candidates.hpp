@@ -88,11 +88,7 @@ public:
                 retest(batch.pairs, is_a_indexed ? its : own, is_a_indexed ? own : its, problem.edges));
         };
         const Receiver receiver = retests ? Receiver(&filter) : receive;
-        const PairSearch look_up_pairs = (is_a_indexed ? a : b).look_up_pairs;
-        const bool is_done = problem.in_pieces && !map.has_table()
-                                 ? problem.in_pieces(look_up_pairs, problem, settings, take, receiver)
-                                 : look_up_pairs(problem, settings, take, receiver);
-        if (!is_done) return false;
+        if (!(is_a_indexed ? a : b).look_up_pairs(problem, settings, take, receiver)) return false;
         report_invalid(is_a_indexed ? index->invalid : probes.invalid, 0, result);
         report_invalid(is_a_indexed ? probes.invalid : index->invalid, 1, result);
         return true;

@@ -164,7 +164,6 @@ struct IndexData {
     KeyMap<T> map;
 
     Lookup* lookup = nullptr;
-    const SetSample* sample = nullptr;
 
     // Round every valid box, for a search of a wrapped world. It is invalid if there is none.
     std::conditional_t<is_number<T>, Aabb<T>, Absent> extent{};
@@ -173,7 +172,7 @@ struct IndexData {
 
     // The snapshot as the side of a check that is probed.
     HANTEI_DETAIL_INLINE ProblemSide side() const {
-        return {{keys, nullptr, size, true}, size, {layers}, {}, lookup, sample};
+        return {{keys, nullptr, size, true}, size, {layers}, {}, lookup};
     }
 
     // The snapshot as a plain set.
