@@ -86,6 +86,24 @@ void diagonal_beside_level(benchmark::State& state) {
 }
 BENCHMARK(diagonal_beside_level)->ArgsProduct({{0, 1}, {0, 1}})->UseManualTime();
 
+// A check among this many long parallel diagonals that never meet, beside level ones.
+void parallel_diagonals(benchmark::State& state) {
+    hantei::Checker checker;
+    const auto job = [&](float slant) {
+        const auto length = static_cast<float>(state.range(0));
+        std::vector<Segment> all(static_cast<std::size_t>(state.range(0)));
+        float y = 0;
+        for (Segment& segment : all) {
+            segment = {{0, y}, {length, y + slant * length}};
+            y += 1;
+        }
+        return [&checker, all] { return checker.hitcheck_count_self(all).hits; };
+    };
+    bench::time_in_turns(
+        state, [] {}, job(1), job(0), false);
+}
+BENCHMARK(parallel_diagonals)->Arg(1000)->Arg(10'000)->Arg(100'000)->UseManualTime();
+
 // 3,000 shots that move by (1414, 1414), beside the same that move by (2000, 0).
 void diagonal_shots(benchmark::State& state) {
     with_walls(state, [&](const auto& walls) {

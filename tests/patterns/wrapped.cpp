@@ -260,6 +260,15 @@ TEST_CASE("what cannot wrap raises Error") {
     CHECK(raises("half", [&] { return query_any(set, Point{0, 0}); }));
     constexpr float infinity = std::numeric_limits<float>::infinity();
     CHECK(hitcheck_count_self(wrapped(boxes, Box{-infinity, 0, infinity, 50})).invalid == 1);
+
+    boxes.assign(300, Box{150, 40, 151, 41});
+    boxes.push_back(too_wide);
+    const Index level{boxes};
+    for (const std::size_t count : {1U, 3U})
+        CHECK(raises("half", [&] {
+            return hitcheck_count(std::vector(count, Box{5, 21, 6, 22}), wrapped(level, screen));
+        }));
+    CHECK(raises("half", [&] { return query_any(wrapped(level, screen), Point{5, 21}); }));
 }
 
 }  // namespace wrapping

@@ -26,14 +26,14 @@ HANTEI_DETAIL_API void encode_boxes(const Kernels& kernels, const RawBoxes& raw,
 
 // Hands `receive` each pair of the problem whose boxes overlap and whose layers may meet, once, until it says
 // stop. Batches are not empty, and if the problem keeps order, they are sorted and follow each other in loop
-// order. As a PairSearch, it never fails.
-HANTEI_DETAIL_API bool find_pairs(const Problem& problem, const Settings& settings, TakeScratch take,
+// order.
+HANTEI_DETAIL_API void find_pairs(const Problem& problem, const Settings& settings, TakeScratch take,
                                   Receiver receive);
 
-// As `search`, but it may leave out the pairs in which one box misses the other's band. The keys are not
+// As `find_pairs`, but it may leave out the pairs in which one box misses the other's band. The keys are not
 // ranks.
-HANTEI_DETAIL_API bool search_in_pieces(PairSearch search, const Problem& problem, const Settings& settings,
-                                        TakeScratch take, Receiver receive);
+HANTEI_DETAIL_API void search_in_pieces(const Problem& problem, const Settings& settings, TakeScratch take,
+                                        Receiver receive);
 
 // As `join.run`, but it may leave out the pairs that the problem's layers rule out.
 HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, const JoinSets& sets,

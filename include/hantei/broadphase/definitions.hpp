@@ -33,19 +33,18 @@ HANTEI_DETAIL_API void encode_boxes(const Kernels& kernels, const RawBoxes& raw,
     if (kept.count > 0) kernels.encode(kept, encoding, out, invalid);
 }
 
-HANTEI_DETAIL_API bool find_pairs(const Problem& problem, const Settings& settings, TakeScratch take,
+HANTEI_DETAIL_API void find_pairs(const Problem& problem, const Settings& settings, TakeScratch take,
                                   Receiver receive) {
     HANTEI_DETAIL_ASSERT(!problem.a.lookup && !problem.b.lookup);
     HANTEI_DETAIL_ASSERT(problem.a.boxes.count <= problem.a.size && problem.b.boxes.count <= problem.b.size);
     Search(problem, settings, take, receive).run();
-    return true;
 }
 
-HANTEI_DETAIL_API bool search_in_pieces(PairSearch search, const Problem& problem, const Settings& settings,
-                                        TakeScratch take, Receiver receive) {
+HANTEI_DETAIL_API void search_in_pieces(const Problem& problem, const Settings& settings, TakeScratch take,
+                                        Receiver receive) {
     std::optional<Shear> shear = Shear::of(problem);
-    return (shear && shear->run(search, problem, settings, take, receive)) ||
-           split_and_search(search, problem, settings, take, receive);
+    if (!shear || !shear->run(problem, settings, take, receive))
+        split_and_search(problem, settings, take, receive);
 }
 
 HANTEI_DETAIL_API void join_by_layers(const Problem& problem, const Join& join, const JoinSets& sets,

@@ -14,7 +14,7 @@
 #include "../core/bits.hpp"
 #include "../core/result.hpp"
 #include "../core/sort.hpp"
-#include "problem.hpp"
+#include "api.hpp"
 #include "sample.hpp"
 #include "tuning.hpp"
 
@@ -295,8 +295,7 @@ private:
 };
 
 // See `search_in_pieces` in api.hpp.
-inline bool split_and_search(PairSearch search, const Problem& problem, Settings settings, TakeScratch take,
-                             Receiver receive) {
+inline void split_and_search(const Problem& problem, Settings settings, TakeScratch take, Receiver receive) {
     const bool has_two_sets = problem.pairing == Pairing::two_sets;
     SplitSide a(problem.a), second(problem.b);
     a.plan(problem.b, problem.kind);
@@ -308,7 +307,7 @@ inline bool split_and_search(PairSearch search, const Problem& problem, Settings
     const Bytes fixed =
         SplitSide::bytes_per_box * (Bytes{a.boxes()} + second.boxes()) + PieceMerger::bytes(problem.b.size);
     if (extra == 0 || fixed >= allowed || problem.objects() > max_set_size / 2)
-        return search(problem, settings, take, receive);
+        return find_pairs(problem, settings, take, receive);
     const Bytes most = smaller<Bytes>(
         (allowed - fixed) / (SplitSide::bytes_per_box + SplitSide::bytes_per_piece), max_set_size / 4);
     for (SplitSide* side : {&a, &second}) {
@@ -322,9 +321,8 @@ inline bool split_and_search(PairSearch search, const Problem& problem, Settings
     split.b = has_two_sets ? second.split(arena) : split.a;
     split.keeps_order = true;
     PieceMerger merger(a, b, problem, take(Purpose::piece_rows, PieceMerger::bytes(problem.b.size)), receive);
-    if (!search(split, settings, take, Receiver(&merger))) return false;
+    find_pairs(split, settings, take, Receiver(&merger));
     merger.finish_row();
-    return true;
 }
 
 }  // namespace hantei::detail

@@ -218,7 +218,7 @@ struct Problem {
     // Two functions of api.hpp. The first is null unless a set has layers, and the second unless one can have
     // long diagonals, so that other programs do not compile that code.
     void (*join_by_layers)(const Problem&, const Join&, const JoinSets&, Arena) = nullptr;
-    bool (*in_pieces)(PairSearch, const Problem&, const Settings&, TakeScratch, Receiver) = nullptr;
+    void (*in_pieces)(const Problem&, const Settings&, TakeScratch, Receiver) = nullptr;
 
     ProblemSide a = {}, b = {};  // The same, unless `pairing` is two_sets.
     KeyKind kind = KeyKind::integers;

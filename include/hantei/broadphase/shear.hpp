@@ -5,7 +5,6 @@
 
 #include <cmath>
 #include <cstddef>
-#include <limits>
 #include <optional>
 
 #include "pieces.hpp"
@@ -19,7 +18,7 @@ public:
         double slopes[2 * small_sample];
         std::size_t count = 0;
         for (const ProblemSide* side : {&problem.a, &problem.b}) {
-            if (side->lookup || side->boxes.count < tuning::least_split_against) return std::nullopt;
+            if (side->boxes.count < tuning::least_split_against) return std::nullopt;
             const Sampler positions(small_sample, side->boxes.count);
             for (std::size_t k = 0; k < small_sample && side->bands.read; ++k) {
                 const KeyBox& box = side->boxes.box[positions[k]];
@@ -38,9 +37,8 @@ public:
         return most_agree ? std::optional(Shear(slope, problem.kind)) : std::nullopt;
     }
 
-    // As `search`, if the sheared boxes are much smaller. Otherwise it does nothing and returns false.
-    bool run(PairSearch search, const Problem& problem, Settings settings, TakeScratch take,
-             Receiver receive) {
+    // As `find_pairs`, if the sheared boxes are much smaller. Otherwise it does nothing and returns false.
+    bool run(const Problem& problem, Settings settings, TakeScratch take, Receiver receive) {
         const bool has_two_sets = problem.pairing == Pairing::two_sets;
         const Bytes bytes = 2 * (bytes_for<KeyBox>(problem.a.size + max_lanes) +
                                  bytes_for<KeyBox>(has_two_sets ? problem.b.size + max_lanes : 0));
@@ -58,7 +56,8 @@ public:
             return hand_over(receive, batch,
                              batch.pairs.filtered([=](Id i, Id j) { return overlap(of_a[i], of_b[j]); }));
         };
-        return search(sheared, settings, take, Receiver(&filter));
+        find_pairs(sheared, settings, take, Receiver(&filter));
+        return true;
     }
 
 private:
@@ -88,7 +87,7 @@ private:
                                      whole - larger(0.0, width * larger(across, up)));
         // It covers the rounding of the old keys, at both ends, and of the new ones.
         const double error = 3 * (key_error(y1, y2, kind_) + std::abs(slope_) * key_error(x1, x2, kind_)) +
-                             (std::numeric_limits<float>::min)();
+                             least_normal<float>;
         const double low = start + least - error, high = start + whole - least + error;
         HANTEI_DETAIL_ASSERT(low <= high);
         area_before_ += (x2 - x1) * (y2 - y1);

@@ -149,11 +149,7 @@ private:
     HANTEI_DETAIL_INLINE void search(std::size_t skipped, Receiver receive) {
         problem_.a = side(a_, source_a_, skipped);
         problem_.b = side(second(), source_b_, problem_.pairing == Pairing::self ? skipped : 0);
-        if (problem_.in_pieces) {
-            problem_.in_pieces(&find_pairs, problem_, settings_, take_, receive);
-        } else {
-            find_pairs(problem_, settings_, take_, receive);
-        }
+        (problem_.in_pieces ? problem_.in_pieces : &find_pairs)(problem_, settings_, take_, receive);
     }
 
     // Searches by rounded keys, and re-tests each pair. If the keys prove too coarse, it stops, ranks the

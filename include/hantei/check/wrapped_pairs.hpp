@@ -43,7 +43,13 @@ public:
 
         problem.keeps_order = true;
         const Source<T> with_images = first.source();
-        const auto merge = [&](const Batch& batch) { return pairs.merge(batch.pairs); };
+        const auto merge = [&](const Batch& batch) {
+            // An Index is not read, so its objects are judged when they are met, as in a query.
+            for (const Id j : Span<Id>{batch.pairs.j, keeps_index ? batch.pairs.count : 0}) {
+                if (!torus.has_room_for(raw_value(b.index->boxes()[j]))) oversize(1, j);
+            }
+            return pairs.merge(batch.pairs);
+        };
         find_candidates<MayLookUp>(context, scratch, with_images,
                                    copies_b      ? second.source()
                                    : keeps_index ? b

@@ -80,6 +80,8 @@ template <class T>
 inline constexpr T highest = (std::numeric_limits<T>::max)();
 template <class T>
 inline constexpr T lowest = std::numeric_limits<T>::lowest();
+template <class F>
+inline constexpr F least_normal = (std::numeric_limits<F>::min)();
 
 template <class T>
 HANTEI_DETAIL_INLINE constexpr T smaller(T a, T b) {

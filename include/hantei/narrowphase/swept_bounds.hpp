@@ -92,8 +92,11 @@ class UnitSquare {
 public:
     using F = Precise<T>;
 
-    explicit UnitSquare(const Aabb<T>& box) : corner_{box.x1, box.y1} {
-        constexpr F least_size = 0x1p-100, least_margin = 0x1p-12;
+    // The band of a motion has room for a sweep's tolerance, and that of a shape only for its own rounding.
+    static constexpr F motion_margin = 0x1p-12, shape_margin = 0x1p-20;
+
+    explicit UnitSquare(const Aabb<T>& box, F least_margin = motion_margin) : corner_{box.x1, box.y1} {
+        constexpr F least_size = 0x1p-100;
         F error = 2;
         if constexpr (std::is_floating_point_v<T>) {
             if (!in_range(corner_) || !in_range(Vec2<T>{box.x2, box.y2})) return;
@@ -155,7 +158,7 @@ Band band_of([[maybe_unused]] const S& shape) {
         using T = Raw<ShapeCoordinate<S>>;
         using F = Precise<T>;
         const auto& form = convex_form(shape);
-        const UnitSquare<T> square(hantei::bounds(form));
+        const UnitSquare<T> square(hantei::bounds(form), UnitSquare<T>::shape_margin);
         const auto& hull = hull_corners(form);
         F rising = 0, falling = 0;
         for (std::size_t k = 0; k <= hull.sides; ++k) {

@@ -70,8 +70,6 @@ private:
 
 template <class F>
 inline constexpr F epsilon = std::numeric_limits<F>::epsilon();
-template <class F>
-inline constexpr F least_normal = (std::numeric_limits<F>::min)();
 
 // Holds a sum of products of four differences of 64-bit integers.
 using HugeInt = WideInt<288>;
