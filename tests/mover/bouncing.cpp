@@ -15,10 +15,17 @@ using support::Subpixels;
 
 // The room's corners, as the game has rounded them.
 template <class T>
-std::vector<Point> ring_of(const Table<T>& table, std::size_t first, std::size_t count) {
+std::vector<Point> corners_of(const Table<T>& table, std::size_t first, std::size_t count) {
     std::vector<Point> ring;
     for (std::size_t k = first; k < first + count; ++k) ring.push_back(table.solids[k].parts[0].corners[0]);
     return ring;
+}
+
+// A speed, rounded up to a whole unit.
+template <class T>
+double ring_of(hantei::Vec2<T> velocity) {
+    const auto x = static_cast<double>(velocity.x), y = static_cast<double>(velocity.y);
+    return std::ceil(std::sqrt(x * x + y * y));
 }
 
 HANTEI_TABLE_TEST("a ball keeps its speed in a closed room, in corners and in acute wedges") {
@@ -32,7 +39,8 @@ HANTEI_TABLE_TEST("a ball keeps its speed in a closed room, in corners and in ac
         table.add({{turned({-45, 0}, tilt)}, 8});
         table.add({{turned({30, -45}, tilt), turned({40, -25}, tilt), turned({50, -45}, tilt)}});
         table.put({0, 0}, heading(random.one_in(2) ? tilt : random.uniform(0, 7)) * speed);
-        const std::vector<Point> room = ring_of(table, 0, 3);
+        const std::vector<Point> room = corners_of(table, 0, 3);
+        const double ring = ring_of(table.velocity);
         CAPTURE(round);
         for (int frame = 0, standing = 0; frame < 20; ++frame) {
             const double before = length(table.pace());
@@ -40,10 +48,29 @@ HANTEI_TABLE_TEST("a ball keeps its speed in a closed room, in corners and in ac
             const double loss = before - length(table.pace());
             HANTEI_ON_TABLE(!bounced.is_stuck && table.touches.size() == bounced.bounces);
             HANTEI_ON_TABLE(encloses(room, table.at()) && table.gap() >= -oracle::error);
-            HANTEI_ON_TABLE(std::is_integral_v<TestType> ? loss > -1e-9 && loss < table.spacing(0)
+            HANTEI_ON_TABLE(std::is_integral_v<TestType> ? ring_of(table.velocity) == ring
                                                          : std::abs(loss) < before * 2e-7);
             standing = bounced.motion == hantei::Vec2<TestType>{} ? standing + 1 : 0;
             HANTEI_ON_TABLE(standing < 8);
+        }
+    }
+}
+
+TEST_CASE("a whole ball keeps its speed for good, and leaves a wall within a unit of the true way") {
+    support::Random random(9);
+    for (const double speed : {1.0, 5.0, 13.0, 60.0}) {
+        Table<int> table;
+        table.add_room(drum(14, 7).corners);
+        table.put({0, 0}, heading(random.uniform(0, 7)) * speed);
+        const double ring = ring_of(table.velocity);
+        for (int frame = 0; frame < rounds(150); ++frame) {
+            Point exact = table.pace();
+            table.bounce();
+            for (const auto& touch : table.touches)
+                exact = exact - touch.normal * (2 * dot(exact, touch.normal));
+            const Point error = table.pace() - exact;
+            HANTEI_ON_TABLE(ring_of(table.velocity) == ring && std::abs(error.x) < 1 &&
+                            std::abs(error.y) < 1);
         }
     }
 }
@@ -104,6 +131,34 @@ HANTEI_TABLE_TEST("a ball runs along a corridor that it fits exactly, and comes 
     }
 }
 
+HANTEI_TABLE_TEST("the slanted end of a corridor that a ball fits exactly sends it back") {
+    for (const Ball ball : {Ball::circle, Ball::box}) {
+        for (const double lean : {-30.0, -8.0, 3.0, 8.0}) {
+            Table<TestType> table(ball);
+            table.add_room({{-900, -4}, {60 + lean, -4}, {60 - lean, 4}, {-900, 4}});
+            table.put({0, 0}, {9, -39});
+            for (int frame = 0; frame < 12; ++frame)
+                HANTEI_ON_TABLE(!table.bounce().is_stuck && table.gap() >= -table.spacing(900));
+            CAPTURE(lean, table.position, table.velocity);
+            CHECK((table.at().x < 20 && table.pace().x == -9 && std::abs(table.pace().y) == 39));
+        }
+    }
+}
+
+TEST_CASE("a shape that drops into a pocket of exactly its size is not stuck") {
+    const std::vector<hantei::Aabb<float>> walls{
+        {144, 144, 160, 160}, {176, 128, 192, 192}, {128, 176, 176, 192}};
+    for (const float top : {159.99896F, 159.9F, 159.0F}) {
+        const hantei::Triangle<float> ball{{160, top}, {176, top}, {176, top + 16}};
+        const auto moved = hantei::move_and_slide(ball, {0, 2}, {}, walls);
+        CAPTURE(top, moved);
+        CHECK((!moved.is_stuck && moved.motion.x == 0 && std::abs(top + moved.motion.y - 160) < 2e-3));
+        hantei::BounceOptions<float> how;
+        how.restitution = 0.5;
+        CHECK(!hantei::move_and_bounce(ball, {0, 2 * (160.01F - top)}, how, walls).is_stuck);
+    }
+}
+
 HANTEI_TABLE_TEST("a paddle that pinches a ball never presses it out of the room, and lets it go again") {
     support::Random random(3);
     int crushes = 0;
@@ -115,7 +170,7 @@ HANTEI_TABLE_TEST("a paddle that pinches a ball never presses it out of the room
                   turned({-20, 0}, tilt), 0, tilt);
         table.add_room({turned({-90, -50}, tilt), turned({20, -50}, tilt), turned({20, 50}, tilt),
                         turned({-90, 50}, tilt)});
-        const std::vector<Point> room = ring_of(table, 1, 4);
+        const std::vector<Point> room = corners_of(table, 1, 4);
         table.put({0, 0}, heading(random.uniform(0, 7)) * 8);
         const int frames = random.between(2, 9);
         const double depth = random.uniform(30, 44);
@@ -260,7 +315,7 @@ TEST_CASE("invalid input moves no ball and says so, and a huge one ends") {
         const auto bounced = table.bounce();
         CHECK((bounced.is_valid && bounced.invalid == 1 && std::isfinite(length(table.pace()))));
         table.solids.pop_back();
-        CHECK((encloses(ring_of(table, 0, 3), table.at()) && table.gap() >= 0));
+        CHECK((encloses(corners_of(table, 0, 3), table.at()) && table.gap() >= 0));
     }
 }
 

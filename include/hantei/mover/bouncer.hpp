@@ -31,7 +31,7 @@ public:
         // A ball that arrives just at the end bounces there, or the next frame would take it to be resting.
         while (!around_.is_out_of_time() && in_range(flight_.course)) {
             if (const Surface surface = blocker({place_, flight_.course, 1})) {
-                if (!meet(surface)) break;
+                if (!meet(as_felt(surface))) break;
             } else if (place_.time < around_.until()) {
                 advance();
             } else {
@@ -73,6 +73,17 @@ private:
                    : usual + tolerance_.least_thickness + times(flight_.rest_speed, negligible_unit);
     }
 
+    // In a corridor that it fits exactly a ball can only go to and fro, so a slanted end turns it right
+    // round. Reflected by that end's own normal, it would lose all its way to the sides.
+    Surface as_felt(Surface surface) const {
+        const Vec2d along = turned_left(corridor_);
+        const double facing = dot(surface.normal, along);
+        if (std::abs(facing) >= distinct_face_sine && surface.motion == Vec2d{} &&
+            blocker({place_, corridor_, 0}) && blocker({place_, -corridor_, 0}))
+            surface.normal = facing > 0 ? along : -along;
+        return surface;
+    }
+
     // Turns the ball away from a surface that blocks it. Returns false if that cannot free it.
     bool meet(const Surface& surface) {
         const Meeting earlier = last_;
@@ -107,7 +118,7 @@ private:
         return false;
     }
 
-    Meeting meeting_with(const Surface& surface) const {
+    Meeting meeting_with(const Surface& surface) {
         const Vec2d& normal = surface.normal;
         const double closing = dot(surface.motion - flight_.course, normal);
         const bool is_at_once = place_.time == last_.time;
@@ -120,6 +131,7 @@ private:
         }
         // With no room between two opposite faces, the ball would bounce without end.
         const bool is_in_corridor = is_at_once && taxicab_length(normal + last_.normal) < distinct_face_sine;
+        if (is_in_corridor) corridor_ = normal;
         const bool is_held = is_in_corridor || flight_.restitution == 0;
         return {is_held ? Meeting::held_bounce : Meeting::free_bounce, normal, surface.motion, place_.time,
                 0};
@@ -138,8 +150,10 @@ private:
             sliding += times(double{surface.angle}, scene().extent_along(surface.normal) / 2);
         const double taken =
             smaller(times(flight_.friction, rests ? closing : std::abs(sliding)), std::abs(sliding));
-        return velocity + surface.normal * times(closing, 1 + restitution) -
-               along * std::copysign(taken, sliding);
+        const Vec2d left = velocity + surface.normal * times(closing, 1 + restitution) -
+                           along * std::copysign(taken, sliding);
+        // What rounding leaves of a motion straight at the surface must not go on to bounce.
+        return taxicab_length(left - surface.motion) <= times(closing, move_rounding) ? surface.motion : left;
     }
 
     bool slide_on() {
@@ -164,21 +178,31 @@ private:
     double start_time_;
     Place place_;
     Meeting last_;
+    Vec2d corridor_{};  // The normal of a side of the latest one, or zero.
 };
 
-// A whole velocity next to this one, and no faster, or still walls would speed a ball up. Of those it is the
-// nearest or, for a ball that is to keep its speed, the fastest.
-inline Vec2d whole_velocity(const Vec2d& velocity, bool keeps_speed) {
+// A whole velocity next to an exact one, for a ball that has started the frame with the whole one `given`.
+//
+// Few whole vectors have any one length, so no rounding can keep both a direction and a speed. What an
+// elastic ball keeps is its speed rounded up to a whole number. The vectors that share that form a ring a
+// unit wide, which always has one of the four round a point in it, so errors cannot add up. A ball that loses
+// speed is never rounded to a faster vector, or it would not come to rest.
+inline Vec2d whole_velocity(const Vec2d& velocity, const Vec2d& given, double restitution) {
+    const auto speed_of = [](const Vec2d& v) { return std::sqrt(dot(v, v)); };
     const double noise = times(taxicab_length(velocity), move_rounding);
     const Vec2d exact{std::abs(velocity.x), std::abs(velocity.y)}, most = exact + Vec2d{noise, noise};
     const Vec2d low{std::floor(most.x), std::floor(most.y)};
     const Vec2d high{std::ceil(exact.x - noise), std::ceil(exact.y - noise)};
-    const auto merit = [&](const Vec2d& v) {
-        return std::pair(keeps_speed ? dot(v, v) : 0, -dot(v - exact, v - exact));
+    const double gain = speed_of(exact) - speed_of(given);
+    const bool is_elastic = restitution >= 1 && gain >= -negligible_unit;
+    const double ring = std::ceil(speed_of(gain <= negligible_unit ? given : exact));
+    const auto cost = [&](const Vec2d& v) {
+        const bool fits = is_elastic ? std::ceil(speed_of(v)) == ring : dot(v, v) <= dot(most, most);
+        return std::pair(!fits, dot(v - exact, v - exact));
     };
     Vec2d best = low;
-    for (const Vec2d& other : {Vec2d{high.x, low.y}, Vec2d{low.x, high.y}}) {
-        if (dot(other, other) <= dot(most, most) && merit(other) > merit(best)) best = other;
+    for (const Vec2d& other : {Vec2d{high.x, low.y}, Vec2d{low.x, high.y}, high}) {
+        if (cost(other) < cost(best)) best = other;
     }
     return {std::copysign(best.x, velocity.x), std::copysign(best.y, velocity.y)};
 }

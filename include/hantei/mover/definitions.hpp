@@ -300,7 +300,7 @@ HANTEI_DETAIL_API void run_bounce(const Scene& scene, const MoveRequest& request
     Move<true>(scene, request, nullptr, &flight).run(outcome);
     if (outcome.is_stuck) flight.velocity = request.motion;
     if (scene.numbers == Numbers::whole && flight.velocity != request.motion)
-        flight.velocity = whole_velocity(flight.velocity, flight.restitution >= 1);
+        flight.velocity = whole_velocity(flight.velocity, request.motion, flight.restitution);
 }
 
 HANTEI_DETAIL_API bool run_fits(const Scene& scene) {

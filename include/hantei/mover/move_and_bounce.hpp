@@ -30,7 +30,7 @@ struct Bounced {
     /// What to add to the ball's position.
     Vec2<T> motion = detail::from_raw<T>(Vec2<detail::Raw<T>>{});
 
-    /// The motion for the next frame. A whole one is rounded so that its speed does not grow.
+    /// The motion for the next frame. A whole one keeps its speed to within a unit, however often it bounces.
     Vec2<T> velocity = detail::from_raw<T>(Vec2<detail::Raw<T>>{});
 
     /// How many there were. Resting and rolling are none.

@@ -66,6 +66,7 @@ private:
 
     HANTEI_DETAIL_NOINLINE Fit keep_skin(Vec2d& at) const {
         Fit fit = Fit::squeezed;
+        const Vec2d unpushed = at;
         Vec2d held{};  // The normal of the last push.
         for (int pushes = 0; pushes < most_pushes; ++pushes) {
             const Clearance tight = tightest(at);
@@ -90,7 +91,11 @@ private:
             at += push;
             held = tight.normal;
         }
-        return around_.overlaps({at, 1}, tolerance_.error) ? Fit::inside : fit;
+        if (!around_.overlaps({at, 1}, tolerance_.error)) return fit;
+        // In a pocket that holds the shape on three sides or more, the pushes go round in circles.
+        if (around_.overlaps({unpushed, 1}, tolerance_.touch)) return Fit::inside;
+        at = unpushed;
+        return Fit::squeezed;
     }
 
     // With no room for both skins, the shape goes to the middle. An exact fit may seem to be off by a
