@@ -214,7 +214,6 @@ HANTEI_TABLE_TEST("under gravity a ball comes to rest, on a floor and in a valle
         const double slope = round / 3 % 3 == 0 ? 0 : random.uniform(0.3, 4);
         table.add_room({{-200, -200 * slope}, {0, 0}, {200, -200 * slope}, {0, -2000}});
         table.bouncing.restitution = random.uniform(0, 0.85);
-        if (table.ball == Ball::point) table.bouncing.rest_speed = table.number(4);
         table.put({random.uniform(-3, 3), -random.uniform(35, 60)}, {0, 0});
         CAPTURE(round, slope, table.bouncing.restitution);
         for (int frame = 0, still = 0; still < 10; ++frame) {
@@ -228,6 +227,57 @@ HANTEI_TABLE_TEST("under gravity a ball comes to rest, on a floor and in a valle
         }
         CHECK(table.gap() < 0.01);
     }
+}
+
+// Drops a ball onto a floor along y = 0. No bounce before its rest may take more than its share.
+template <class T, class Set>
+void check_rest(T radius, T unit, const Set& floor, support::Random& random) {
+    using Vec2 = hantei::Vec2<T>;
+    const auto number = [&](double pixels) { return static_cast<T>(pixels * static_cast<double>(unit)); };
+    const T gravity = number(0.25), pace = number(0.125);
+    hantei::BounceOptions<T> how;
+    how.restitution = random.uniform(0.1, 0.75);
+    hantei::Circle<T> ball{{number(20), -number(random.uniform(5, 30))}, radius};
+    Vec2 step{pace, 0};
+    CAPTURE(radius, unit, how.restitution, ball);
+    for (int frame = 0, resting = 0; resting < 10; ++frame) {
+        step.y += gravity;
+        const auto bounced = hantei::move_and_bounce(ball, step, how, floor);
+        const bool rests = bounced.velocity.y == 0 && bounced.bounces == 0 && step.y > 0;
+        if (frame > 400 || bounced.is_stuck || bounced.velocity.x != pace || (rests && step.y > 3 * gravity))
+            FAIL("frame " << frame << ": " << ball << step << bounced);
+        resting = rests ? resting + 1 : 0;
+        ball.center += bounced.motion;
+        step = bounced.velocity;
+    }
+    CHECK((ball.center.y + radius <= 0 &&
+           ball.center.y + radius >= -(std::is_integral_v<T> ? 1 : number(0.01))));
+}
+
+HANTEI_TABLE_TEST("a point or a speck comes to rest and rolls by default, on any kind of floor") {
+    using T = TestType;
+    using Vec2 = hantei::Vec2<T>;
+    support::Random random(10);
+    for (int round = 0; round < rounds(6); ++round) {
+        const double units[] = {16, 1024, std::is_integral_v<T> ? 64 : 1e-3};
+        const auto unit = static_cast<T>(units[round % 3]);
+        const T speck = round % 2 == 0 ? 0 : unit / 16;
+        check_rest(speck, unit, hantei::tiles(Vec2{16, 16} * unit, [](int, int row) { return row >= 0; }),
+                   random);
+        check_rest(speck, unit, std::vector<hantei::Segment<T>>{{{0, 0}, {300 * unit, 0}}}, random);
+        std::vector<Vec2> corners;
+        for (T x = 0; x < 300; ++x) corners.push_back(Vec2{x, x < 100 ? 0 : x - 100} * unit);
+        check_rest(T{0}, unit, std::vector{hantei::Chain<T>::from_points(corners)}, random);
+    }
+}
+
+TEST_CASE("a fast point, and a ball of any speed above its size, bounce exactly") {
+    const std::vector<hantei::Aabb<float>> floor{{-100, 10, 100, 26}};
+    hantei::BounceOptions<float> how;
+    how.restitution = 0.5;
+    CHECK(std::abs(hantei::move_and_bounce(hantei::Vec2<float>{0, 5}, {0, 20}, how, floor).motion.y + 2.5) <
+          1e-3);
+    CHECK(hantei::move_and_bounce(hantei::Circle<float>{{0, 8.5}, 1}, {0, 2}, how, floor).motion.y == -0.25F);
 }
 
 HANTEI_TABLE_TEST("a ball at rest rolls, over seams and down a slope that is steeper than its friction") {

@@ -9,11 +9,23 @@ namespace {
 
 constexpr double flip = 20 * pi / 180;
 
-// Whole pixels would round a turning solid by more than these tests allow.
+// In whole pixels the skin of a turning solid is more than some tests allow for.
 template <class T>
 Scale fine_scale(support::Random& random) {
     const auto all = scales<T>();
     return all[std::is_integral_v<T> ? 1 + random.below(2) : random.below(all.size())];
+}
+
+template <class T>
+Scale any_scale(support::Random& random) {
+    const auto all = scales<T>();
+    return all[random.below(all.size())];
+}
+
+// How far the game's rounding of a turning solid may leave a shape inside it.
+template <class T>
+double most_overlap(const Table<T>& table) {
+    return std::is_integral_v<T> ? oracle::error : table.spacing(100);
 }
 
 HANTEI_TABLE_TEST("a flipper hits a ball at its surface speed") {
@@ -38,7 +50,7 @@ HANTEI_TABLE_TEST("a flipper hits a ball at its surface speed") {
 HANTEI_TABLE_TEST("a vane that spans its drum never passes through a ball, in either mover") {
     support::Random random(6);
     for (int round = 0; round < rounds(12); ++round) {
-        Table<TestType> table(balls[round % 3], fine_scale<TestType>(random));
+        Table<TestType> table(balls[round % 3], any_scale<TestType>(random));
         const double turn = random.one_in(2) ? flip : random.uniform(-1, 1);
         table.add({{{-70, 0}, {70, 0}}, random.one_in(2) ? 2.0 : 0.0}, {0, 0}, turn);
         table.add(drum(60, 12), {0, 0}, turn);
@@ -51,7 +63,7 @@ HANTEI_TABLE_TEST("a vane that spans its drum never passes through a ball, in ei
                 round % 2 == 0 ? table.bounce({0, 0.5}).is_stuck : table.slide(table.pace()).is_stuck;
             const Point own = turned(table.at() - table.solids[0].place, -table.solids[0].angle);
             HANTEI_ON_TABLE(!is_stuck && own.y > -table.spacing(100) && length(own) < 60.1);
-            HANTEI_ON_TABLE(table.gap() >= -table.spacing(100));
+            HANTEI_ON_TABLE(table.gap() >= -most_overlap(table));
         }
     }
 }
@@ -84,6 +96,32 @@ HANTEI_TABLE_TEST("a turning floor carries its rider") {
     }
 }
 
+TEST_CASE("in whole pixels a seesaw holds its rider, and is never rounded into it") {
+    support::Random random(11);
+    for (int round = 0; round < rounds(12); ++round) {
+        Table<int> table(balls[round % 3]);
+        table.sliding.up = {0, -1};
+        table.bouncing.restitution = 0.25;
+        table.bouncing.friction = 1;
+        const double turn = random.uniform(0.002, 0.03) * (random.one_in(2) ? 1 : -1);
+        table.add(oracle::box(-100, 0, 100, 10), {0, 0}, turn, -15 * turn);
+        table.put({random.uniform(-20, 20), -40}, {0, 0});
+        table.slide({0, 100});
+        const double spot = table.at().x;
+        CAPTURE(round, turn);
+        for (int frame = 0; frame < 30; ++frame) {
+            if (round % 2 == 0) {
+                HANTEI_ON_TABLE(table.slide({0, 1}).on_floor);
+                // What the floor carries it by is rounded in each frame.
+                HANTEI_ON_TABLE(std::abs(table.at().x - spot) <= 2 + 0.5 * frame);
+            } else {
+                HANTEI_ON_TABLE(!table.bounce({0, 1}).is_stuck);
+            }
+            HANTEI_ON_TABLE(table.gap() >= -oracle::error && table.gap() < 5);
+        }
+    }
+}
+
 TEST_CASE("a ball rides a slow turntable without bouncing, and friction gives it the rim's speed") {
     Table<float> table;
     table.add({{{0, 0}}, 100}, {0, 0}, 0.05);
@@ -103,7 +141,7 @@ TEST_CASE("a ball rides a slow turntable without bouncing, and friction gives it
 HANTEI_TABLE_TEST("a pinball stays on its table, and no flipper passes through it") {
     support::Random random(8);
     for (int round = 0; round < rounds(3); ++round) {
-        Table<TestType> table(balls[round % 3], fine_scale<TestType>(random));
+        Table<TestType> table(balls[round % 3], any_scale<TestType>(random));
         table.add({{{0, 0}, {45, 0}}, round % 2 * 3.0}, {-50, 60}, 0, 0.5);
         table.add({{{8, -4}, {8, 4}, {-45, 0}}}, {50, 60}, 0, -0.5);
         const std::vector<Point> room{{-80, -100}, {80, -100}, {80, 30},  {50, 60},
@@ -124,7 +162,7 @@ HANTEI_TABLE_TEST("a pinball stays on its table, and no flipper passes through i
             const Point before[] = {on_flipper(0), on_flipper(1)};
             const auto bounced = table.bounce({0, 0.4});
             HANTEI_ON_TABLE(!bounced.is_stuck && encloses(room, table.at()) &&
-                            table.gap() >= -1.5 * table.spacing(100));
+                            table.gap() >= -1.5 * most_overlap(table));
             for (std::size_t k = 0; k < 2; ++k) {
                 // A slow ball cannot have gone round the tip.
                 const Point after = on_flipper(k);

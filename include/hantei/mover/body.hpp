@@ -133,9 +133,11 @@ private:
                 collector.is_enclosed = true;
             }
         }
+        Owner of_edges = owner;
+        of_edges.span = nearest_coordinate<float>(static_cast<double>(size_of(tree.bounds())));
         tree.for_each_edge(search_box(window), [&](const auto& edge) {
             if (!owner.is_one_way || can_hold(tree, edge.segment(), owner.top))
-                meet_form(edge.segment(), owner, collector, pose...);
+                meet_form(edge.segment(), of_edges, collector, pose...);
             return !collector.is_full();
         });
     }
@@ -181,7 +183,7 @@ private:
         const double least = collector.request.least_thickness;
         auto radius = static_cast<double>(own.radius);
         if (radius < least / 2 && thickness_of(own) < least) radius = least / 2;
-        radius += static_cast<double>(other.radius);
+        radius += static_cast<double>(other.radius) + double{owner.skin};
         const Aabb<double> box = grown(moves_onto(box_of(own.hull), box_of(other.hull)), radius);
         if (do_meet(owner.path_of(box), collector.request.region))
             collector.add(box, store_faces(own.hull, other.hull, collector.spare_faces()), radius, owner);

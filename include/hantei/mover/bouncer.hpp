@@ -41,11 +41,44 @@ public:
         return slide_on();
     }
 
+    // For a ball that has ended its frame here. The rest speed that a speck takes from a solid may be high,
+    // and the next frame would stop it dead on a surface that it has all but reached. So it bounces now.
+    HANTEI_DETAIL_NOINLINE void bounce_ahead() {
+        if (flight_.restitution >= 1 || flight_.rest_speed || flight_.velocity != flight_.course) return;
+        const double least = larger(own_rest_speed(), tolerance_.touch);
+        const auto closing_on = [&](const Owner& owner, const Vec2d& normal) {
+            return dot(owner.motion - flight_.velocity, normal);
+        };
+        std::optional<Obstacle::Feature> nearest;
+        around_.for_each(grown(point_box(place_.at), look_ahead({})), [&](const Obstacle& obstacle) {
+            const Obstacle::Feature side = obstacle.nearest(place_.seen_from(obstacle));
+            if (side.gap <= look_ahead({}) && closing_on(obstacle, side.normal) > least &&
+                (!nearest || (side.gap == nearest->gap ? is_more_level(side.normal, nearest->normal)
+                                                       : side.gap < nearest->gap)))
+                nearest = side;
+        });
+        if (!nearest) return;
+        const Surface surface = probe(place_, -nearest->normal, look_ahead({})).surface;
+        const double closing = closing_on(surface, surface.normal);
+        if (surface && closing > least && is_slow(closing, surface) &&
+            flight_.add_bounce(surface.object, surface.normal))
+            flight_.velocity = rebound(flight_.velocity, surface, flight_.restitution);
+    }
+
     SlideEnd end() const { return {place_.at, {}, flight_.fastest_surface > 0}; }
 
 private:
     // A bounce after this time loses energy by itself. It is just under half of the frame.
     static constexpr double latest_hold = 0.5 - 0x1p-10;
+
+    // The default rest speed is this share of a ball's width plus height, or of a solid's depth.
+    static constexpr double rest_share = 0.25;
+
+    // A solid counts as at least this deep for the length of its face, and for the span of its whole outline.
+    static constexpr double depth_per_length = 1.0 / 4, depth_per_span = 1.0 / 32;
+
+    // A speck's width plus height is at most this share of a solid's depth, or of what a line counts as.
+    static constexpr double speck_share = 1.0 / 32, speck_on_line = 1.0 / 128;
 
     struct Meeting {
         // After the last two the ball goes on along the surface.
@@ -66,12 +99,43 @@ private:
 
     // A ball that starts no farther from a surface is on it. A point may keep more distance than it needs
     // now, since its padding differs from move to move, and a whole one is never on a face.
-    double resting_gap() const {
-        const double usual = larger(tolerance_.hover, tolerance_.twice_touch());
-        return scene().size() > 0
-                   ? usual
-                   : usual + tolerance_.least_thickness + times(flight_.rest_speed, negligible_unit);
+    double resting_gap(const Owner& owner) const {
+        return larger(tolerance_.hover, tolerance_.twice_touch()) +
+               (scene().size() > 0 ? 0 : times(tolerance_.least_thickness, double{point_resting_gap})) +
+               (is_whole() && owner.angle != 0 ? whole_reshaping : 0);
     }
+
+    double own_rest_speed() const { return flight_.rest_speed.value_or(times(scene().size(), rest_share)); }
+
+    // Whether a ball that closes in on a surface at this speed may come to rest on it.
+    //
+    // That takes a length to go by. On an endless floor a point that gravity keeps hopping is, in another
+    // unit, the same as one that is shot at a wall and has to bounce exactly. A ball has its size, and a
+    // point or a speck takes the solid's.
+    bool is_slow(double closing, const Surface& surface) const {
+        if (flight_.restitution >= 1) return false;
+        if (closing <= larger(own_rest_speed(), tolerance_.touch)) return true;
+        if (flight_.rest_speed) return false;
+        bool is_found = false;
+        around_.for_each(grown(point_box(place_.at), look_ahead(surface)), [&](const Obstacle& obstacle) {
+            if (is_found || !(obstacle.object == surface.object)) return;
+            const auto width_along = [&](const Vec2d& axis) {
+                return -obstacle.gap_along(axis, {}) - obstacle.gap_along(-axis, {}) -
+                       2 * double{obstacle.skin} - scene().extent_along(axis);
+            };
+            const double depth = width_along(surface.normal),
+                         as_line = times(width_along(turned_left(surface.normal)), depth_per_length);
+            const bool is_line = depth <= 2 * tolerance_.least_thickness;
+            const double grain = larger(larger(depth, as_line), times(double{obstacle.span}, depth_per_span));
+            is_found = closing <= times(grain, rest_share) &&
+                       scene().size() <=
+                           positive_part(is_line ? times(as_line, speck_on_line) : times(depth, speck_share));
+        });
+        return is_found;
+    }
+
+    // The next frame has a tolerance of its own, which may be a little wider.
+    double look_ahead(const Owner& owner) const { return resting_gap(owner) + tolerance_.least_thickness; }
 
     // In a corridor that it fits exactly a ball can only go to and fro, so a slanted end turns it right
     // round. Reflected by that end's own normal, it would lose all its way to the sides.
@@ -122,8 +186,8 @@ private:
         const Vec2d& normal = surface.normal;
         const double closing = dot(surface.motion - flight_.course, normal);
         const bool is_at_once = place_.time == last_.time;
-        if (flight_.restitution < 1 && closing <= larger(flight_.rest_speed, tolerance_.touch)) {
-            const bool rests = times(closing, place_.time - start_time_) <= resting_gap();
+        if (is_slow(closing, surface)) {
+            const bool rests = times(closing, place_.time - start_time_) <= resting_gap(surface);
             const double load = closing + times(last_.load, positive_part(dot(last_.normal, normal)));
             if (rests || is_at_once || place_.time < latest_hold)
                 return {rests ? Meeting::rest : Meeting::held_bounce, normal, surface.motion, place_.time,

@@ -154,6 +154,7 @@ private:
         if (HANTEI_DETAIL_UNLIKELY(outcome.is_stuck &&
                                    (!starts_outside || (Bounces && scene_.numbers == Numbers::whole))))
             outcome.motion = {};
+        if constexpr (Bounces) Bouncer(caster_, request_, *flight_, {outcome.motion, 1}).bounce_ahead();
     }
 
     // Returns whether the shape has ended outside every solid.
@@ -169,7 +170,10 @@ private:
             request.max_push_out.reset();
             is_free = run_interval(request, !around_.overlaps(from_, tolerance.touch), contacts);
         }
-        if (HANTEI_DETAIL_UNLIKELY(scene_.size() == 0) && is_free) back_point_away();
+        // Backing away from one side of a wedge at a time, as the rounders do, could take a point through the
+        // other.
+        if (HANTEI_DETAIL_UNLIKELY(scene_.size() == 0) && is_free)
+            end_.at = PushOut(caster_, {end_.at, 1}, PushOut::safe).backed_away(0);
         if (Bounces || from_.time > 0) end_.at = without_rounding(end_.at, request.motion);
         HANTEI_DETAIL_ASSERT(taxicab_length(end_.at) < highest<double>);
         return is_free;
@@ -191,13 +195,6 @@ private:
             request.corner_slip = slider.slip_left();
             return is_free;
         }
-    }
-
-    // Backing away from one side of a wedge at a time, as the rounders do, could take a point through the
-    // other. And a whole point must be so far from a turning solid that the game cannot round that past it.
-    HANTEI_DETAIL_NOINLINE void back_point_away() {
-        const double from_turning = scene_.numbers == Numbers::whole ? whole_reshaping : 0;
-        end_.at = PushOut(caster_, {end_.at, 1}, PushOut::safe).backed_away(0, from_turning);
     }
 
     double start_interval(const Place& from, const Vec2d& velocity, const MoveTolerance& tolerance) {
@@ -269,6 +266,8 @@ private:
         // come.
         if (!point && is_free && end_.was_pushed)
             point = PushOut(caster_, {end_.at, 1}, PushOut::safe).whole_place_in_nook();
+        if (point && scene_.has_turning_solids)
+            point = GridRounder(caster_, {*point, {}}, {}, nullptr).clear_of_turning_solids();
         // One that is stuck stays on the side that it came from.
         outcome.motion = point.value_or(Vec2d{std::trunc(end_.at.x), std::trunc(end_.at.y)});
         HANTEI_DETAIL_ASSERT(outcome.motion == nearest_whole(outcome.motion));

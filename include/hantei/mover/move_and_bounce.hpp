@@ -20,7 +20,8 @@ struct BounceOptions {
 
     /// With a restitution below 1, a ball that meets a surface no faster than this may come to rest on it. It
     /// does if a frame's gravity is less than `(1 - restitution) * rest_speed`. Without one it is a quarter
-    /// of the ball's width plus height, which is a circle's radius; so give a point one.
+    /// of the ball's width plus height, which is a circle's radius. A point or a speck goes by the solid that
+    /// it meets instead: on a tile it rests as a ball of half the tile's size does.
     std::optional<T> rest_speed{};
 };
 
@@ -56,11 +57,16 @@ namespace detail::mover {
 template <class Shape, class T = ShapeCoordinate<Shape>, class R = Raw<T>>
 class ClearPath {
 public:
-    HANTEI_DETAIL_INLINE ClearPath(const Aabb<R>& box, const Vec2<Real<T>>& motion)
-        : box_(box),
-          motion_(motion),
-          margin_(most_thickness(box, motion)),
-          padded_(std::is_integral_v<R> ? box : grown(box, static_cast<R>(margin_))) {}
+    HANTEI_DETAIL_INLINE ClearPath(const Aabb<R>& box, const Vec2<Real<T>>& motion, bool may_rest)
+        : box_(box), motion_(motion), margin_(most_thickness(box, motion)), padded_(box) {
+        // The bouncer looks this far ahead for a surface that the ball would seem to rest on.
+        if (may_rest) margin_ += times(margin_, Real<T>{point_resting_gap}) + (std::is_integral_v<R> ? 1 : 0);
+        if constexpr (std::is_integral_v<R>) {
+            if (may_rest) padded_ = moved_sides(box, grown(Aabb<double>{}, 1.0));
+        } else {
+            padded_ = grown(box, static_cast<R>(margin_));
+        }
+    }
 
     // Adds the set's invalid objects to `invalid`.
     template <class Reader>
@@ -72,7 +78,10 @@ public:
             return spin_of(reader, element).angle == 0 &&
                    misses(reader.hitbox(element), motion_of(reader, element));
         };
-        const RayProbe<Aabb<T>> ray{from_raw<T>(padded_), motion_, Edges::closed};
+        Aabb<R> padded = padded_;
+        if constexpr (Reader::has_spin && std::is_integral_v<R>)
+            padded = moved_sides(padded, grown(Aabb<double>{}, turning_skin));
+        const RayProbe<Aabb<T>> ray{from_raw<T>(padded), motion_, Edges::closed};
         bool is_clear = false;
         if constexpr (SweptBounds::is_swept<Reader>) {
             is_clear = search.overlap(OverlapProbe<Aabb<T>>{ray.window(1), Edges::closed}, is_missed);
@@ -116,7 +125,7 @@ private:
     Aabb<R> box_;
     Vec2<Real<T>> motion_;
     Real<T> margin_;
-    Aabb<R> padded_;  // Whole shapes that are within the margin touch, so theirs needs none.
+    Aabb<R> padded_;  // By the margin, less any fraction of a whole unit.
 };
 
 template <class T>
@@ -133,7 +142,7 @@ HANTEI_DETAIL_NOINLINE void follow_bounces(const Shape& shape, const Vec2d& moti
     const Solids<Set, Has::on_touch> solids{set};
     mover::with_scene<Set>(shape, &request.slopes.up(), solids, [&](const Scene& scene) {
         Flight flight(how.restitution, how.friction,
-                      how.rest_speed ? raw_length(*how.rest_speed) : scene.size() / 4);
+                      how.rest_speed ? std::optional(raw_length(*how.rest_speed)) : std::nullopt);
         MoveOutcome outcome;
         run_bounce(scene, request, flight, outcome);
         bounced.motion = {from_double<T>(outcome.motion.x), from_double<T>(outcome.motion.y)};
@@ -162,7 +171,7 @@ HANTEI_DETAIL_RELEASE_INLINE Bounced<T> bounce_shape(const Shape& shape, const V
     if (Having<ReadersOf<Set>>::need_of_up) fail_on_missing_side();
 
     bounced.motion = bounced.velocity = given;
-    const ClearPath<Shape> path(box, vec2_cast<Real<T>>(given));
+    const ClearPath<Shape> path(box, vec2_cast<Real<T>>(given), how.restitution < 1);
     const bool is_clear =
         for_each_member(set, [&](const auto& reader, Id /*number*/)
                                  HANTEI_DETAIL_INLINE_LAMBDA { return path.among(reader, bounced.invalid); });

@@ -25,6 +25,10 @@ namespace hantei::detail::mover {
 
 using Face = StoredFace;
 
+// The game rounds a turning solid's whole corners before a frame and after it, by up to half a diagonal each
+// time. So a whole shape keeps this many units away from such a solid.
+inline constexpr double turning_skin = 1.5;
+
 // What all the obstacles of one object have in common.
 struct Owner {
     Vec2d motion;
@@ -32,6 +36,8 @@ struct Owner {
     ObjectKey object;
     bool is_moving, is_one_way;
     float angle;  // By which it turns in the frame. Its motion is then that near the shape, in one interval.
+    float skin;   // By which its obstacles are padded. See `turning_skin`.
+    float span;   // The width plus height of an outline, a chain or a mask, and otherwise zero.
 
     HANTEI_DETAIL_RELEASE_INLINE Aabb<double> path_of(const Aabb<double>& box) const {
         if (!is_moving) return box;
@@ -288,7 +294,12 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE Collector::Request request_for(const Aabb<double>& region,
                                                                 const Place& probe) const {
         HANTEI_DETAIL_ASSERT(region.x1 <= region.x2 && region.y1 <= region.y2);
-        return {grown(searched(region), padding_), probe, tolerance_.least_thickness, padding_, all_one_way_,
+        const double skin = interval_ && scene_.numbers == Numbers::whole ? turning_skin : 0;
+        return {grown(searched(region), padding_ + skin),
+                probe,
+                tolerance_.least_thickness,
+                padding_,
+                all_one_way_,
                 interval_ ? &*interval_ : nullptr};
     }
 

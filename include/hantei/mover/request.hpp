@@ -169,6 +169,9 @@ struct ObjectKey {
     }
 };
 
+// How much further from a surface a point may rest than another shape, in least thicknesses.
+inline constexpr int point_resting_gap = 4;
+
 // A ball's BounceOptions in raw units, and what has become of it so far. It takes about 16 KB.
 class Flight {
 public:
@@ -177,7 +180,7 @@ public:
         Vec2d normal;
     };
 
-    Flight(double own_restitution, double own_friction, double own_rest_speed)
+    Flight(double own_restitution, double own_friction, std::optional<double> own_rest_speed)
         : restitution(own_restitution), friction(own_friction), rest_speed(own_rest_speed) {}
 
     void start(const Vec2d& motion) {
@@ -195,7 +198,8 @@ public:
 
     Span<const Bounce> bounces() const { return {bounces_, count_}; }
 
-    const double restitution, friction, rest_speed;
+    const double restitution, friction;
+    const std::optional<double> rest_speed;
     Vec2d velocity{};            // For the next frame.
     Vec2d course{};              // For the rest of this one. It lacks a rebound that is held back.
     double fastest_surface = 0;  // The highest speed of those that it has met.

@@ -93,7 +93,7 @@ private:
         }
         if (!around_.overlaps({at, 1}, tolerance_.error)) return fit;
         // In a pocket that holds the shape on three sides or more, the pushes go round in circles.
-        if (around_.overlaps({unpushed, 1}, tolerance_.touch)) return Fit::inside;
+        if (around_.overlaps({unpushed, 1}, tolerance_.error)) return Fit::inside;
         at = unpushed;
         return Fit::squeezed;
     }
@@ -202,6 +202,29 @@ public:
         return search();
     }
 
+    // For an end that is whole and free: the nearest such point that has the full skin of every turning
+    // solid, or in a tight place as much of that as it can.
+    HANTEI_DETAIL_NOINLINE Vec2d clear_of_turning_solids() const {
+        Candidate best{end_.at, 0};
+        double widest = turning_gap(end_.at);
+        for (int ring = 1; ring <= most_rings && (widest < turning_skin || ring * ring < best.cost); ++ring) {
+            for (int y = -ring; y <= ring; ++y) {
+                for (int x = -ring; x <= ring; x += std::abs(y) == ring ? 1 : 2 * ring) {
+                    const Vec2d point = end_.at + vec2_cast<double>(Vec2{x, y});
+                    const double cost = cost_of(point, end_.at);
+                    if (widest == turning_skin && cost >= best.cost) continue;
+                    const double gap = turning_gap(point);
+                    const bool is_wider = gap > widest && (gap == turning_skin || gap > widest + least_gain);
+                    if ((is_wider || (gap == widest && cost < best.cost)) && is_reached(point)) {
+                        best = {point, cost};
+                        widest = gap;
+                    }
+                }
+            }
+        }
+        return best.point;
+    }
+
 private:
     // A change across `up` costs more than any along it, among the points that are tried. Leaving the floor
     // costs more still.
@@ -213,8 +236,11 @@ private:
     // Rounding alone can make a step of up to this many units along an axis.
     static constexpr double longest_short_step = 2;
 
-    // A step that takes a slide on by less than this is mostly sideways.
+    // A step that takes a slide on, or widens a gap, by less than this is mostly sideways.
     static constexpr double least_gain = 0.25;
+
+    // A way of this many units gains the skin of a turning solid in a wedge of 10 degrees.
+    static constexpr int most_rings = 9;
 
     struct Candidate {
         Vec2d point;
@@ -225,6 +251,19 @@ private:
 
     HANTEI_DETAIL_RELEASE_INLINE bool is_outside(const Vec2d& point) const {
         return !around_.overlaps({point, time_}, smaller(tolerance_.touch, least_whole_overlap));
+    }
+
+    // To the nearest turning solid itself, up to the full skin.
+    double turning_gap(const Vec2d& point) const {
+        double least = turning_skin;
+        around_.for_each(grown(point_box(point), turning_skin), [&](const Obstacle& obstacle) {
+            if (obstacle.angle == 0 || !counts(obstacle)) return;
+            const Obstacle::Feature side = obstacle.nearest(Place{point, time_}.seen_from(obstacle));
+            if (!obstacle.is_one_way ||
+                (side.gap >= -tolerance_.touch && is_top(obstacle, side.normal, true)))
+                least = smaller(least, side.gap + double{obstacle.skin});
+        });
+        return least;
     }
 
     HANTEI_DETAIL_NOINLINE std::optional<Vec2d> search() const {

@@ -49,17 +49,16 @@ public:
         return start_.at + *search.best();
     }
 
-    // A place that is a margin away from the near solids, and another from those that turn, as far as it is
-    // free.
-    Vec2d backed_away(double margin, double from_turning) const {
-        const auto [direction, length] = along_bisector(margin, from_turning);
+    // A place that is a margin away from the near solids, as far as it is free.
+    HANTEI_DETAIL_NOINLINE Vec2d backed_away(double margin) const {
+        const auto [direction, length] = along_bisector(margin);
         return probe(start_, direction, length).at;
     }
 
     // The whole places next to a free one may all lie in the sides of its nook. This one is further out.
     std::optional<Vec2d> whole_place_in_nook() const {
         constexpr double over_half_a_diagonal = 0.75;
-        const SlideEnd roomy{backed_away(over_half_a_diagonal, over_half_a_diagonal), {}, true};
+        const SlideEnd roomy{backed_away(over_half_a_diagonal), {}, true};
         return GridRounder(*this, roomy, {}, nullptr, start_.time).find();
     }
 
@@ -105,19 +104,18 @@ private:
         if (scene().size() >= thickness || around_.overlaps(start_, thickness / 2) ||
             around_.is_enclosed(start_))
             return std::nullopt;
-        const auto [direction, length] = along_bisector(0, 0);
+        const auto [direction, length] = along_bisector(0);
         const Vec2d place = start_.at + direction * length;
         return around_.overlaps({place, start_.time}, tolerance_.touch) ? std::nullopt : std::optional(place);
     }
 
-    // The way that leaves the near solids behind by those margins. A corridor has none.
-    Polar<double> along_bisector(double margin, double from_turning) const {
-        const double range = larger(margin, from_turning) + tolerance_.least_thickness;
+    // The way that leaves the near solids behind by a margin. A corridor has none.
+    Polar<double> along_bisector(double margin) const {
+        const double range = margin + tolerance_.least_thickness;
         const auto for_each_side = [&](auto visit) {
             around_.for_each(grown(point_box(start_.at), range), [&](const Obstacle& obstacle) {
                 const Obstacle::Feature side = obstacle.nearest(start_.seen_from(obstacle));
-                if (!obstacle.is_one_way && side.gap < range)
-                    visit(side.normal, (obstacle.angle != 0 ? from_turning : margin) - side.gap);
+                if (!obstacle.is_one_way && side.gap < range) visit(side.normal, margin - side.gap);
             });
         };
         Vec2d left{}, right{};

@@ -125,7 +125,8 @@ HANTEI_DETAIL_RELEASE_INLINE void collect(const Reader& reader, Id number, const
         const bool is_one_way = reader.is_one_way(element);
         const Owner owner{motion,      is_one_way ? top_of(reader, element, up) : Vec2d{},
                           {number, j}, Reader::has_motion && motion != Vec2d{},
-                          is_one_way,  0};
+                          is_one_way,  0,
+                          0,           0};
         if constexpr (Reader::has_spin) {
             if (const auto spin = spin_of(reader, element); spin.angle != 0 && collector.request.interval) {
                 collect_turning(body, reader.hitbox(element), spin, owner, collector);

@@ -10,6 +10,7 @@
 #pragma once
 
 #include <cmath>
+#include <type_traits>
 
 #include "../narrowphase/spin.hpp"
 #include "obstacles.hpp"
@@ -42,10 +43,12 @@ public:
         if (times(rate, left) <= most_turn) return;
         const double speed =
             interval_.speed + taxicab_length(owner_.motion) + times(rate, taxicab_length(arm_) + half_size_);
-        const double range = times(speed, left), gap = nearest(pose_at(interval_.from.time), range).gap;
-        if (gap < range)
-            collector_.longest_interval =
-                smaller(collector_.longest_interval, larger(most_turn / rate, gap > 0 ? gap / speed : 0));
+        const double range = times(speed, left) + full_skin,
+                     gap = nearest(pose_at(interval_.from.time), range).gap;
+        if (gap >= range) return;
+        const double time_apart = gap > full_skin ? (gap - full_skin) / speed : 0;
+        collector_.longest_interval =
+            smaller(collector_.longest_interval, larger(most_turn / rate, time_apart));
     }
 
     void collect() const {
@@ -54,12 +57,17 @@ public:
         Vec2d way = owner_.motion * duration + (turned_by(arm_, unit_vector(turn)) - arm_);
         Pose<R> pose = pose_at(interval_.until);
         // Turning about the shape's centre changes a gap by less than half of this.
-        const double range =
-            times(2 * half_size_, smaller(std::abs(turn), 2.0)) + collector_.request.least_thickness;
+        const double range = times(2 * half_size_, smaller(std::abs(turn), 2.0)) +
+                             collector_.request.least_thickness + full_skin;
         const Obstacle::Feature seeming = nearest({pivot_, pose.axis, pose.shift - way}, range);
-        way -= seeming.normal * (seeming.gap - nearest(pose_at(interval_.from.time), range).gap);
+        const double gap = nearest(pose_at(interval_.from.time), range).gap;
+        way -= seeming.normal * (seeming.gap - gap);
 
         Owner owner = owner_;
+        const double noise = times(radius_, move_rounding);
+        // The game's last rounding may have used up some of the skin. The move's own rounding restores that.
+        owner.skin = converted<float>(times(
+            std::floor(smaller(positive_part(gap) + noise, full_skin) / negligible_unit), negligible_unit));
         owner.motion = way / duration;
         owner.is_moving = true;
         owner.angle = nearest_coordinate<float>(angle_);
@@ -71,6 +79,8 @@ public:
 private:
     // The angle of an interval in which the shape may touch the solid: under half a degree.
     static constexpr double most_turn = 1.0 / 128;
+
+    static constexpr double full_skin = std::is_integral_v<R> ? turning_skin : 0;
 
     Pose<R> pose_at(double time) const {
         return {pivot_, unit_vector(times(angle_, time)), owner_.motion * time};
