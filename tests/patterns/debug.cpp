@@ -206,6 +206,22 @@ TEST_CASE("explain finds each trap") {
     CHECK(says(explain(box, static_cast<Thing*>(nullptr)), "second object is null"));
 }
 
+TEST_CASE("explain and to_svg follow a spin") {
+    const hantei::Segment<float> sword{{0, 0}, {100, 0}}, foe{{0, 50}, {0, 60}};
+    const auto swung_by = [&](float angle) {
+        return view(one(sword)).spin(hantei::Spin<float>{{0, 0}, angle});
+    };
+    constexpr float quarter = 1.5707963F;
+    CHECK(says(explain(swung_by(quarter / 0.5005F), 0, one(foe), 0), "they meet at time 0.500"));
+    CHECK(says(explain(one(foe), 0, swung_by(-quarter), 0), "they do not meet"));
+    CHECK(says(explain(swung_by(std::nanf("")), 0, one(foe), 0), "a spin is NaN"));
+
+    const std::string svg = to_svg(swung_by(quarter));
+    CHECK((says(svg, "M20 20L1020 20M20 20L1020 20L1000.79 215.09L") && says(svg, "L20 1020'")));
+    CHECK(to_svg(swung_by(std::nanf(""))) == to_svg(one(sword)));
+    CHECK(to_svg(swung_by(1e30F)) == to_svg(swung_by(7)));
+}
+
 TEST_CASE("to_svg scales the sets to fit, and explain takes a tile map") {
     const auto map = tiles(2, 1, Vec2<float>{10, 10}, [](int column, int) { return column == 1; });
     const Thing things[] = {{{0, 0, 2, 2}, true, 1, 1, {4, 0}}, {{1, 1, 0, 0}}};

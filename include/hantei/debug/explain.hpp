@@ -19,13 +19,17 @@ namespace detail {
 // One of the two objects, with how its set is read.
 template <class Reader, class Element>
 struct Suspect {
-    static constexpr bool has_motion = Reader::has_motion;
+    static constexpr bool is_swept = SweptBounds::is_swept<Reader>;
 
     const char* name;
     const Reader& reader;
     Element& element;
 
     decltype(auto) hitbox() const { return reader.hitbox(element); }
+
+    bool can_spin() const {
+        return detail::can_spin(raw_value(hantei::bounds(hitbox())), spin_of(reader, element));
+    }
 
     // Why it hits nothing at all, or else an empty text.
     std::string obstacle() const {
@@ -90,8 +94,10 @@ template <class First, class Second>
 std::string swept_verdict(const First& first, const Second& second, Edges edges) {
     const auto motion = motion_of(first.reader, first.element) - motion_of(second.reader, second.element);
     if (!in_range(motion)) return " A swept check skips them, since a motion is NaN or infinite.";
-    const auto touch = detail::first_touch(first.hitbox(), motion, second.hitbox(), edges);
-    return touch ? " In a swept check they meet at time " + number_text(touch.time) + "."
+    if (!first.can_spin() || !second.can_spin())
+        return " A swept check skips them, since a spin is NaN or infinite, or turns an infinite shape.";
+    const auto touch = SweepTest<>{edges}(first.reader, first.element, second.reader, second.element);
+    return touch ? " In a swept check they meet at time " + number_text(touch->time) + "."
                  : " In a swept check they do not meet.";
 }
 
@@ -108,8 +114,7 @@ std::string verdict(const First& first, const Second& second, Edges edges) {
     if (!obstacle.empty()) return "No hit: " + obstacle + ".";
 
     std::string text = detail::geometry_verdict(first.hitbox(), second.hitbox(), edges);
-    if constexpr (First::has_motion || Second::has_motion)
-        text += detail::swept_verdict(first, second, edges);
+    if constexpr (First::is_swept || Second::is_swept) text += detail::swept_verdict(first, second, edges);
     return text;
 }
 
@@ -131,8 +136,8 @@ std::string describe_at(const char* name, Set& set, std::size_t position, const 
 
 /// Says in words whether `hitcheck(edges, a, b, ...)` would deliver `a[i]` and `b[j]` now, and why: an object
 /// is deleted, a hitbox is invalid, their layers do not meet, they are only touching, or they are apart or
-/// overlap by so much. Pass the same views, `Index` or tile map as to the check. If a set has a motion, it
-/// also says what a swept check would find.
+/// overlap by so much. Pass the same views, `Index` or tile map as to the check. If a set has a motion or a
+/// spin, it also says what a swept check would find.
 ///
 /// It warns of an `Index` that is stale, and then judges the objects as they are now. The text is for people,
 /// and may change between versions. It may read both sets whole. A position past a set's end raises `Error`.

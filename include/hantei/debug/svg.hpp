@@ -123,6 +123,27 @@ void add_shape(Picture& picture, std::size_t set, const std::string& name, const
     detail::draw_raw(shape, [&](const auto& from, const auto& to) { picture.add_line(from, to); });
 }
 
+// The arm from the pivot to the shape's farthest point, and the arc of that point, for up to one turn.
+template <class S, class R>
+void add_spin(Picture& picture, const S& shape, const Spin<R>& spin) {
+    if (!can_spin(raw_value(hantei::bounds(shape)), spin) || spin.angle == 0) return;
+    Vec2<double> arm{};
+    detail::draw_raw(shape, [&](const Vec2<R>& from, const Vec2<R>& to) {
+        for (const Vec2<double>& own :
+             {difference<double>(from, spin.pivot), difference<double>(to, spin.pivot)})
+            arm = dot(own, own) > dot(arm, arm) ? own : arm;
+    });
+    constexpr double half_turn = 2 * quarter_turn;
+    const double angle = larger(-2 * half_turn, smaller(static_cast<double>(spin.angle), 2 * half_turn));
+    const auto lines = static_cast<int>(std::ceil(std::abs(angle) / half_turn * lines_per_half_circle));
+    const Vec2<double> pivot = vec2_cast<double>(spin.pivot);
+    Vec2<double> from = pivot;
+    for (int k = 0; k <= lines; ++k) {
+        const Vec2<double> to = pivot + turned_by(arm, unit_vector(angle * k / lines));
+        picture.add_line(std::exchange(from, to), to);
+    }
+}
+
 template <class Reader, class Element>
 void add_element(Picture& picture, std::size_t set, const std::string& name, const Reader& reader,
                  Element& element) {
@@ -134,6 +155,7 @@ void add_element(Picture& picture, std::size_t set, const std::string& name, con
     } else {
         detail::add_shape(picture, set, name, hitbox, reader.is_gone(element));
     }
+    if constexpr (Reader::has_spin) detail::add_spin(picture, hitbox, spin_of(reader, element));
     if constexpr (Reader::has_motion) {
         const auto box = raw_value(hantei::bounds(hitbox));
         const auto motion = motion_of(reader, element);
@@ -169,8 +191,9 @@ void add_set(Picture& picture, std::size_t number, Set& set) {
 /// Each argument is any set, or a single shape, and gets a colour: blue, red, green, orange, purple, teal,
 /// and again. An `Index` shows its objects as they are now.
 ///
-/// Deleted objects are dashed, and a motion is a line from its object's middle. In a browser, resting the
-/// pointer on an outline names the object. An invalid one has its name in the file, and no outline.
+/// Deleted objects are dashed, and a motion is a line from its object's middle. A spin is a line from its
+/// pivot to the object's farthest point, and the arc of that point. In a browser, resting the pointer on an
+/// outline names the object. An invalid one has its name in the file, and no outline.
 template <class... Sets>
 [[nodiscard]] std::string to_svg(Sets&&... sets) {
     detail::Picture picture;
