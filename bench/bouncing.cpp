@@ -21,7 +21,7 @@ using Capsule = hantei::Capsule<float>;
 
 constexpr std::size_t count = 1000;
 constexpr int columns = 40, rows = 30;
-constexpr float tile = 16, radius = 4;
+constexpr float tile = 16, radius = 4, gravity = 0.25F;
 
 struct Ball {
     Circle hitbox;
@@ -58,17 +58,32 @@ std::vector<Vec2> round_room() {
     return corners;
 }
 
-// The benchmark's arguments are the balls' speed, and whether they are those that bounce in this frame.
+enum Frame { free_flight, bouncing, rolling };
+
+// The benchmark's arguments are the balls' speed, and the kind of their frame.
 template <class Set>
-void race(benchmark::State& state, const Set& set) {
+void race(benchmark::State& state, const Set& set, float ball_radius = radius) {
+    const auto speed = static_cast<float>(state.range(0));
+    const auto frame = static_cast<Frame>(state.range(1));
+    hantei::BounceOptions<float> how;
+    how.restitution = frame == rolling ? 0.5 : 1;
     bench::Dice dice;
     std::vector<Ball> balls;
     while (balls.size() < count) {
-        const Ball ball{{{static_cast<float>(dice(16, 624)), static_cast<float>(dice(16, 464))}, radius},
-                        heading(dice(0, 6.28)) * static_cast<float>(state.range(0))};
-        if (hantei::fits(ball.hitbox, set) &&
-            hantei::raycast(set, ball.hitbox, ball.step).has_value() == (state.range(1) != 0))
+        Ball ball{{{static_cast<float>(dice(16, 624)), static_cast<float>(dice(16, 464))}, ball_radius},
+                  heading(dice(0, 6.28)) * speed};
+        if (!hantei::fits(ball.hitbox, set)) continue;
+        if (frame == rolling) {
+            hantei::MoveOptions<float> falling;
+            falling.up = {0, -1};
+            const auto fallen = hantei::move_and_slide(ball.hitbox, {0, rows * tile}, falling, set);
+            ball.hitbox.center += fallen.motion;
+            ball.step = Vec2{-fallen.floor_normal.y, fallen.floor_normal.x} * ball.step.x + Vec2{0, gravity};
+            if (fallen.on_floor && hantei::move_and_bounce(ball.hitbox, ball.step, how, set).bounces == 0)
+                balls.push_back(ball);
+        } else if (hantei::raycast(set, ball.hitbox, ball.step).has_value() == (frame == bouncing)) {
             balls.push_back(ball);
+        }
     }
     const auto each = [&](auto hits) {
         return [&balls, hits] {
@@ -79,7 +94,7 @@ void race(benchmark::State& state, const Set& set) {
     };
     bench::time_in_turns(
         state, [] {}, each([&](const Ball& ball) {
-            const auto bounced = hantei::move_and_bounce(ball.hitbox, ball.step, {}, set);
+            const auto bounced = hantei::move_and_bounce(ball.hitbox, ball.step, how, set);
             benchmark::DoNotOptimize(bounced);
             return bounced.bounces > 0;
         }),
@@ -88,10 +103,16 @@ void race(benchmark::State& state, const Set& set) {
             benchmark::DoNotOptimize(hit);
             return hit.has_value();
         }),
-        state.range(1) == 0);
+        frame == free_flight);
 }
 
 void among_tiles(benchmark::State& state) { race(state, room_of_tiles()); }
+void points_among_tiles(benchmark::State& state) {
+    const auto is_rock = [](int column, int row) {
+        return row == rows - 1 || (column * 7 + row * 13) % 97 == 0;
+    };
+    race(state, hantei::tiles(Vec2{tile, tile}, is_rock), 0);
+}
 void among_boxes(benchmark::State& state) { race(state, room_of_boxes()); }
 void among_four_walls(benchmark::State& state) {
     race(state, std::vector<Box>{{0, 0, 640, 16}, {0, 464, 640, 480}, {0, 0, 16, 480}, {624, 0, 640, 480}});
@@ -161,15 +182,17 @@ void flipper(benchmark::State& state) {
 }
 
 void flights(benchmark::internal::Benchmark* rows_of) {
-    rows_of->ArgNames({"speed", "bounces"})
-        ->Args({8, 0})
-        ->Args({40, 0})
-        ->Args({8, 1})
+    rows_of->ArgNames({"speed", "frame"})
+        ->Args({8, free_flight})
+        ->Args({40, free_flight})
+        ->Args({8, bouncing})
+        ->Args({2, rolling})
         ->UseManualTime()
         ->Unit(benchmark::kMicrosecond);
 }
 
-BENCHMARK(among_tiles)->Apply(flights)->Args({1000, 1});
+BENCHMARK(among_tiles)->Apply(flights)->Args({1000, bouncing});
+BENCHMARK(points_among_tiles)->Apply(flights)->Args({1000, bouncing})->Args({10000, bouncing});
 BENCHMARK(among_boxes)->Apply(flights);
 BENCHMARK(among_four_walls)->Apply(flights);
 BENCHMARK(among_indexed)->Apply(flights);

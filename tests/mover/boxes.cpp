@@ -6,8 +6,10 @@
 #include <optional>
 #include <type_traits>
 #include <utility>
+#include <variant>
 #include <vector>
 
+#include <hantei/debug.hpp>
 #include <hantei/hantei.hpp>
 
 #include "levels.hpp"
@@ -245,6 +247,85 @@ TEST_CASE("a floating box moves exactly as a whole one does, where the numbers a
         };
         walk_alike(seed, 1, 1.0F, false, scaled_by(1));
         walk_alike(seed, 1, 0.25, false, scaled_by(0.25));
+    }
+}
+
+// The general stages make every move with an `on_touch`, and every flight of a shape in a variant.
+template <class T, class MakeShape>
+void compare_with_general_stages(Random& random, double pixel, bool bounces, MakeShape shape_at) {
+    using Vec2 = hantei::Vec2<T>;
+    const auto number = [&](double pixels) { return static_cast<T>(pixels * pixel); };
+    const auto any_number = [&](double most) {
+        const double pixels = random.uniform(-most, most);
+        return number(random.one_in(4) ? 0 : random.one_in(2) ? std::round(pixels) : pixels);
+    };
+    const Plan plan(random, false);
+    const Vec2 origin{number(random.one_in(2) ? -96 : 3000), number(-64)};
+    const auto map = hantei::tiles(
+        Plan::side, Plan::side, Vec2{number(Plan::tile), number(Plan::tile)},
+        [&](int column, int row) { return plan.at(column, row) != Plan::air; }, origin);
+    std::vector<hantei::Aabb<T>> crates;
+    for (const auto& [box, step, is_one_way] : plan.crates) {
+        const Vec2 corner = origin + Vec2{number(box.x1) + any_number(1), number(box.y1)};
+        crates.push_back(
+            {corner.x, corner.y, corner.x + number(box.x2 - box.x1), corner.y + number(box.y2 - box.y1)});
+    }
+    const Vec2 ups[] = {{0, -1}, {0, -1}, {0, 3}, {1, 0}, {0, 0}}, up = ups[random.below(5)];
+    hantei::MoveOptions<T> how;
+    how.up = up;
+    for (T* length : {&how.snap, &how.step_height, &how.corner_slip})
+        *length = number(random.one_in(3) ? 4 : 0);
+    hantei::BounceOptions<T> bouncing;
+    bouncing.restitution = 0.25;
+    bouncing.friction = random.one_in(2) ? 0 : 0.25;
+
+    const double noise = std::is_integral_v<T> ? 0 : 1e-5 * pixel;
+    const auto are_near = [&](Vec2 p, Vec2 q) {
+        return static_cast<double>(std::abs(p.x - q.x) + std::abs(p.y - q.y)) <= noise;
+    };
+    Vec2 at = origin + Vec2{number(random.between(20, 160)), number(random.between(20, 160))}, step{};
+    for (int frame = 0; frame < 60; ++frame) {
+        if (frame % (bounces ? 30 : 10) == 0) step = {any_number(5), any_number(5)};
+        const auto shape = shape_at(at, number(1));
+        bool agree = false;
+        if (bounces) {
+            const std::variant<std::decay_t<decltype(shape)>> general = shape;
+            step.y += number(1);
+            const auto own = hantei::move_and_bounce(shape, step, bouncing, map, crates),
+                       other = hantei::move_and_bounce(general, step, bouncing, map, crates);
+            agree = are_near(own.motion, other.motion) && are_near(own.velocity, other.velocity) &&
+                    own.bounces == other.bounces && own.is_stuck == other.is_stuck;
+            if (!agree) FAIL(shape << step << own << other);
+            at += own.motion;
+            step = own.velocity;
+        } else {
+            const auto own = hantei::move_and_slide(shape, step, how, map, crates),
+                       other = hantei::move_and_slide(shape, step, how, map,
+                                                      hantei::on_touch(crates, [](auto&, auto) {}));
+            agree = are_near(own.motion, other.motion) && own.clip(step) == other.clip(step) &&
+                    own.on_floor == other.on_floor && own.on_wall == other.on_wall &&
+                    own.on_ceiling == other.on_ceiling && own.is_stuck == other.is_stuck &&
+                    own.floor_normal == other.floor_normal && own.wall_normal == other.wall_normal;
+            if (!agree) FAIL(shape << step << " up " << up << own << other);
+            at += own.motion;
+        }
+    }
+}
+
+TEMPLATE_TEST_CASE("the shortcut along the axes gives what the general stages do", "", float, int) {
+    using T = TestType;
+    using Vec2 = hantei::Vec2<T>;
+    Random random(12);
+    for (int round = 0; round < support::rounds(30); ++round) {
+        CAPTURE(round);
+        const double pixel = round % 2 == 0 ? 1 : std::is_integral_v<T> ? 256 : 0.0137;
+        compare_with_general_stages<T>(random, pixel, false, [](Vec2 at, T unit) {
+            return hantei::Aabb<T>{at.x, at.y, at.x + 12 * unit, at.y + 16 * unit};
+        });
+        compare_with_general_stages<T>(random, pixel, random.one_in(2), [&](Vec2 at, T unit) {
+            return hantei::Capsule<T>{at, at + Vec2{round % 7 == 0 ? unit : 0, round % 3 == 0 ? 0 : 4 * unit},
+                                      6 * unit};
+        });
     }
 }
 

@@ -71,9 +71,6 @@ private:
     // A bounce after this time loses energy by itself. It is just under half of the frame.
     static constexpr double latest_hold = 0.5 - 0x1p-10;
 
-    // The default rest speed is this share of a ball's width plus height, or of a solid's depth.
-    static constexpr double rest_share = 0.25;
-
     // A solid counts as at least this deep for the length of its face, and for the span of its whole outline.
     static constexpr double depth_per_length = 1.0 / 4, depth_per_span = 1.0 / 32;
 

@@ -59,6 +59,12 @@ public:
     HANTEI_DETAIL_INLINE Caster(const Surroundings& surroundings, const Slopes& slopes, OneWays one_ways)
         : around_(surroundings), slopes_(slopes), tolerance_(surroundings.tolerance()), one_ways_(one_ways) {}
 
+    // The default one copies in wider loads than the members were just stored by, which stalls the CPU.
+    HANTEI_DETAIL_INLINE Caster(const Caster& other)
+        : Caster(other.around_, other.slopes_, other.one_ways_) {}
+    Caster& operator=(const Caster&) = delete;
+    ~Caster() = default;
+
     Caster with(OneWays one_ways) const { return {around_, slopes_, one_ways}; }
 
     Surface blocker(const Step& step) const {
@@ -79,7 +85,8 @@ public:
             if (kind > Proximity::apart && !obstacle.is_one_way) first = {0, 0};
         };
         // Where the obstacles are not at hand, a long step looks ahead by growing stretches.
-        const double length = taxicab_length(step.motion), stretch = scene().size() + tolerance_.touch;
+        const double length = taxicab_length(step.motion),
+                     stretch = larger(scene().size() + tolerance_.touch, around_.reach());
         const auto at = [&](double share)
                             HANTEI_DETAIL_INLINE_LAMBDA { return step.from.at + step.motion * share; };
         const bool is_one_stretch = length <= stretch || around_.has_kept(box_around(at(0), at(1)));

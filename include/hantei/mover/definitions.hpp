@@ -227,7 +227,8 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE std::size_t collect(const MoveTolerance& tolerance, double padding = 0) {
         const double length = taxicab_length(request_.motion);
         // A point has no size to go by. A faster shape would meet too few of the obstacles that it could.
-        const double most = Bounces && scene_.size() == 0 ? travel_ : times(scene_.size(), likely_sizes);
+        double most = Bounces && scene_.size() == 0 ? travel_ : times(scene_.size(), likely_sizes);
+        if constexpr (Bounces) most = smaller(most, flight_->widest_reach);
         Vec2d motion = length > most ? request_.motion * (most / length) : request_.motion;
         if (scene_.has_turning_solids) motion *= around_.until() - from_.time;
         const Vec2d aside = scene_.has_slopes && !Bounces

@@ -68,6 +68,8 @@ public:
         }
     }
 
+    HANTEI_DETAIL_INLINE Real<T> margin() const { return margin_; }
+
     // Adds the set's invalid objects to `invalid`.
     template <class Reader>
     HANTEI_DETAIL_INLINE bool among(const Reader& reader, std::size_t& invalid) const {
@@ -134,6 +136,46 @@ HANTEI_DETAIL_RELEASE_INLINE bool are_valid(const BounceOptions<T>& how) {
            how.friction <= 1 && (!how.rest_speed || is_length(*how.rest_speed));
 }
 
+// Gives `bounced` if the ball flies freely or rolls freely on a face along an axis, as the bouncer would
+// find.
+template <class Shape, class T, class Set>
+HANTEI_DETAIL_NOINLINE bool roll_along_axis(const Shape& shape, const Aabb<Raw<T>>& box, Real<T> margin,
+                                            const BounceOptions<T>& how, Set& set, Bounced<T>& bounced) {
+    const Vec2<Real<T>> given = flushed_motion(bounced.motion);
+    AxisSlide<Shape> slide(shape, box, given, {}, 0, margin);
+    if (!slide.run(set, bounced.invalid)) return false;
+    if (slide.stop == Vec2<Real<T>>{}) return true;
+
+    const Vec2d normal = vec2_cast<double>(slide.stop), along = vec2_cast<double>(slide.motion);
+    const double closing = -dot(normal, vec2_cast<double>(given)), speed = taxicab_length(along);
+    const double size = difference<double>(box.x2, box.x1) + difference<double>(box.y2, box.y1);
+    const double left = speed - smaller(times(how.friction, closing), speed);
+    if (taxicab_length(normal) != 1 || dot(normal, along) != 0 ||
+        (is_whole<T> && left != nearest_whole(left)) ||
+        closing > (how.rest_speed ? raw_length(*how.rest_speed) : times(size, rest_share)))
+        return false;
+    const Vec2d velocity = direction_of(along) * left;
+    bounced.motion = bounced.velocity = {from_double<T>(velocity.x), from_double<T>(velocity.y)};
+    return true;
+}
+
+// The bouncer keeps the obstacles of a square round the ball. On a map that costs its area, so it reaches
+// only a few cells.
+template <class Set>
+double widest_reach(Set& set) {
+    constexpr double most_cells = 4;
+    double reach = no_limit<double>;
+    for_each_member(set, [&]([[maybe_unused]] const auto& reader, Id /*number*/) {
+        using Reader = Bare<decltype(reader)>;
+        if constexpr (Reader::structure == Structure::grid)
+            reach = smaller(
+                reach, times(static_cast<double>(smaller(reader.grid().x.size(), reader.grid().y.size())),
+                             most_cells));
+        return true;
+    });
+    return reach;
+}
+
 template <class Shape, class T, class Set>
 HANTEI_DETAIL_NOINLINE void follow_bounces(const Shape& shape, const Vec2d& motion,
                                            const BounceOptions<T>& how, Set& set, Bounced<T>& bounced) {
@@ -143,6 +185,7 @@ HANTEI_DETAIL_NOINLINE void follow_bounces(const Shape& shape, const Vec2d& moti
     mover::with_scene<Set>(shape, &request.slopes.up(), solids, [&](const Scene& scene) {
         Flight flight(how.restitution, how.friction,
                       how.rest_speed ? std::optional(raw_length(*how.rest_speed)) : std::nullopt);
+        flight.widest_reach = widest_reach(set);
         MoveOutcome outcome;
         run_bounce(scene, request, flight, outcome);
         bounced.motion = {from_double<T>(outcome.motion.x), from_double<T>(outcome.motion.y)};
@@ -172,6 +215,11 @@ HANTEI_DETAIL_RELEASE_INLINE Bounced<T> bounce_shape(const Shape& shape, const V
 
     bounced.motion = bounced.velocity = given;
     const ClearPath<Shape> path(box, vec2_cast<Real<T>>(given), how.restitution < 1);
+    if constexpr (may_slide_on_axes<Shape, Set>) {
+        if (how.restitution < 1 && roll_along_axis(shape, box, path.margin(), how, set, bounced))
+            return bounced;
+        bounced.invalid = 0;
+    }
     const bool is_clear =
         for_each_member(set, [&](const auto& reader, Id /*number*/)
                                  HANTEI_DETAIL_INLINE_LAMBDA { return path.among(reader, bounced.invalid); });

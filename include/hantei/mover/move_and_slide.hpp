@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include "api.hpp"
-#include "solids.hpp"
+#include "axis_slide.hpp"
 
 namespace hantei {
 
@@ -119,6 +119,22 @@ struct MovedAccess {
         moved.up_ = up;
         moved.walls_ = contacts.walls;
     }
+
+    // For an AxisSlide, which has met at most one wall or ceiling. `wall` is its normal, or zero.
+    template <class T, class F>
+    HANTEI_DETAIL_RELEASE_INLINE static void fill(Moved<T>& moved, const Vec2<F>& motion, bool on_floor,
+                                                  const Vec2<F>& wall, const Vec2<F>& up) {
+        moved.motion = from_raw<T>(vec2_cast<Raw<T>>(motion));
+        moved.up_ = vec2_cast<double>(up);
+        // Flags that are stored together can be loaded together without a stall.
+        const bool is_stopped = wall != Vec2<F>{}, on_ceiling = dot(wall, up) < 0;
+        moved.on_floor = on_floor;
+        moved.on_wall = is_stopped && !on_ceiling;
+        moved.on_ceiling = on_ceiling;
+        moved.floor_normal = on_floor ? up : Vec2<F>{};
+        if (is_stopped) moved.walls_.normals[0] = vec2_cast<double>(wall);
+        if (moved.on_wall) moved.wall_normal = wall;
+    }
 };
 
 // True, or else one readable error.
@@ -164,14 +180,36 @@ void report_touch(const AnySolids& solids, const ObjectKey& object, const Normal
     });
 }
 
+// Returns whether the move is an AxisSlide that meets no wall which it could climb or slip round.
 template <class Shape, class T, class Set>
-Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions<T>& how, Set set) {
-    using Has = Having<ReadersOf<Set>>;
-    Moved<T> moved;
-    moved.is_valid = false;
-    moved.is_stuck = true;
-    if (HANTEI_DETAIL_UNLIKELY(!(in_range(motion) && are_valid(how)))) return moved;
+HANTEI_DETAIL_RELEASE_INLINE bool slide_along_axes(const Shape& shape, const Vec2<T>& given,
+                                                   const MoveOptions<T>& how, Set& set, Moved<T>& moved) {
+    const Aabb<Raw<T>> box = raw_value(hantei::bounds(shape));
+    using F = Real<T>;
+    const Vec2<F> motion = flushed_motion(given), up = vec2_cast<F>(direction_of(vec2_cast<double>(how.up)));
+    const F rise = dot(motion, up), drop = static_cast<F>(raw_length(how.snap)) + (is_whole<T> ? 1 : 0);
+    const bool has_up = up != Vec2<F>{}, is_rising = rise > 0;
+    const bool barely_rises =
+        (int{is_rising} & int{rise <= times(taxicab_length(motion), F{2 * least_rise})}) != 0;
+    if ((up.x != 0 && up.y != 0) || barely_rises || (Having<ReadersOf<Set>>::need_of_up && !has_up))
+        return false;
+    AxisSlide<Shape> slide(shape, box, motion, up * static_cast<F>(int{is_rising} - 1), drop,
+                           most_thickness(box, motion));
+    if (!slide.run(set, moved.invalid)) return false;
 
+    const bool on_floor = dot(slide.stop, up) > 0;
+    const Vec2<F> wall = on_floor ? slide.stop - up : slide.stop;
+    if (wall != Vec2<F>{} && ((wall.x != 0 && wall.y != 0) ||
+                              raw_length(has_up && !is_rising ? how.step_height : how.corner_slip) > 0))
+        return false;
+    MovedAccess::fill(moved, slide.motion, on_floor, wall, up);
+    return true;
+}
+
+template <class Shape, class T, class Set>
+HANTEI_DETAIL_NOINLINE void slide_in_general(const Shape& shape, const Vec2<T>& motion,
+                                             const MoveOptions<T>& how, Set& set, Moved<T>& moved) {
+    using Has = Having<ReadersOf<Set>>;
     const MoveRequest request{flushed(vec2_cast<double>(motion)),
                               Slopes(vec2_cast<double>(how.up), how.max_slope),
                               raw_length(how.snap),
@@ -193,6 +231,18 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
         MovedAccess::fill(moved, outcome, request.slopes.up());
     };
     mover::with_scene<Set>(shape, &request.slopes.up(), solids, run);
+}
+
+template <class Shape, class T, class Set>
+Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions<T>& how, Set set) {
+    Moved<T> moved;
+    const bool is_valid = in_range(motion) && are_valid(how);
+    if constexpr (may_slide_on_axes<Shape, Set> && !Having<ReadersOf<Set>>::on_touch) {
+        if (is_valid && slide_along_axes(shape, motion, how, set, moved)) return moved;
+    }
+    moved.is_valid = false;
+    moved.is_stuck = true;
+    if (is_valid) slide_in_general(shape, motion, how, set, moved);
     return moved;
 }
 

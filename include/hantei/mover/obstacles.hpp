@@ -97,7 +97,7 @@ public:
         Vec2d way{};  // Unless it is zero, only what lies along this line across the region is wanted.
     };
 
-    // With a `visit`, it keeps nothing.
+    // The request outlives it. With a `visit`, it keeps nothing.
     HANTEI_DETAIL_INLINE Collector(const Request& wanted, Span<Obstacle> obstacles, Span<Face> faces,
                                    const Visit* visit = nullptr)
         : request(wanted), obstacles_(obstacles), faces_(faces), visit_(visit) {}
@@ -137,7 +137,7 @@ public:
         return count_ == obstacles_.size || faces_.size - used_faces_ < most_faces;
     }
 
-    const Request request;
+    const Request& request;
     bool is_enclosed = false;  // Whether the shape's middle is within a solid outline or mask.
     InvalidCount invalid;      // Its `first` means something only for one set.
 
@@ -184,9 +184,11 @@ public:
         tolerance_ = tolerance;
         padding_ = padding;
         searches_ = 0;
+        reach_ = smaller(region.x2 - region.x1, region.y2 - region.y1) / 2;
         HANTEI_DETAIL_ASSERT(tolerance.noise < tolerance.touch &&
                              tolerance.touch < tolerance.least_thickness);
-        Collector collector(request_for(region, {}), {obstacles_, most_kept}, {faces_, most_kept_faces});
+        const Collector::Request request = request_for(region, {});
+        Collector collector(request, {obstacles_, most_kept}, {faces_, most_kept_faces});
         scene_.collect(collector);
         count_ = collector.is_full() ? 0 : collector.count();
         kept_region_ = collector.is_full() ? nowhere : region;
@@ -202,7 +204,8 @@ public:
         HANTEI_DETAIL_ASSERT(left > 0);
         tolerance_ = tolerance;
         interval_ = {from, from.time, speed};
-        Collector collector(request_for(grown(point_box(from.at), times(speed, left)), {}), {}, {});
+        const Collector::Request request = request_for(grown(point_box(from.at), times(speed, left)), {});
+        Collector collector(request, {}, {});
         scene_.collect(collector);
         // Equal shares leave no sliver at the end, in which a velocity would be mostly rounding.
         const double count = std::ceil(left / larger(collector.longest_interval, shortest_interval));
@@ -217,6 +220,9 @@ public:
     HANTEI_DETAIL_INLINE const MoveTolerance& tolerance() const { return tolerance_; }
     HANTEI_DETAIL_INLINE bool starts_enclosed() const { return starts_enclosed_; }
     HANTEI_DETAIL_INLINE Span<const Obstacle> kept() const { return {obstacles_, count_}; }
+
+    // Half of the narrower side of the region that was asked for.
+    HANTEI_DETAIL_INLINE double reach() const { return reach_; }
 
     // Loops within loops would multiply their limits, so the outer ones share this one.
     HANTEI_DETAIL_INLINE bool is_out_of_time() const { return searches_ > most_searches; }
@@ -318,7 +324,7 @@ private:
     const Scene& scene_;
     bool all_one_way_;
     MoveTolerance tolerance_{};
-    double padding_ = 0;
+    double padding_ = 0, reach_ = 0;
     std::optional<Interval> interval_;
     mutable int searches_ = 0;
     Aabb<double> kept_region_ = nowhere;

@@ -169,6 +169,9 @@ struct ObjectKey {
     }
 };
 
+// The default rest speed is this share of a ball's width plus height, or of a solid's depth.
+inline constexpr double rest_share = 0.25;
+
 // How much further from a surface a point may rest than another shape, in least thicknesses.
 inline constexpr int point_resting_gap = 4;
 
@@ -200,7 +203,8 @@ public:
 
     const double restitution, friction;
     const std::optional<double> rest_speed;
-    Vec2d velocity{};            // For the next frame.
+    double widest_reach = no_limit<double>;  // Of the square whose obstacles are kept.
+    Vec2d velocity{};                        // For the next frame.
     Vec2d course{};              // For the rest of this one. It lacks a rebound that is held back.
     double fastest_surface = 0;  // The highest speed of those that it has met.
 

@@ -4,20 +4,12 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 
 #include "caster.hpp"
+#include "coarse.hpp"
 
 namespace hantei::detail::mover {
-
-// The nearest whole number. A library's `round` is a call, and beyond 2^52 every double is whole.
-HANTEI_DETAIL_RELEASE_INLINE double nearest_whole(double value) {
-    return std::abs(value) < 0x1p52
-               ? static_cast<double>(static_cast<std::int64_t>(value + std::copysign(0.5, value)))
-               : value;
-}
-HANTEI_DETAIL_INLINE Vec2d nearest_whole(const Vec2d& v) { return {nearest_whole(v.x), nearest_whole(v.y)}; }
 
 // How a rounded end lies among the solids. One that is `squeezed` is outside, but too near for any rounding.
 enum class Fit { clear, squeezed, inside };
@@ -30,7 +22,8 @@ public:
         : Caster(caster), contacts_(contacts), wanted_(wanted) {}
 
     HANTEI_DETAIL_RELEASE_INLINE Fit round(Vec2d& end) const {
-        end = {without_noise(end.x, wanted_.x), without_noise(end.y, wanted_.y)};
+        if (end.x != wanted_.x) end.x = without_noise(end.x, tolerance_);
+        if (end.y != wanted_.y) end.y = without_noise(end.y, tolerance_);
         const double drift = times(tolerance_.error, MoveTolerance::most_drift);
         const bool is_near = around_.any_at(
             {end, 1}, [&](const Obstacle& obstacle, const Vec2d& point) HANTEI_DETAIL_INLINE_LAMBDA {
@@ -42,27 +35,11 @@ public:
 private:
     static constexpr int most_pushes = 6;
 
-    // From this far out a float is too often coarse by chance, so only multiples of a larger step count.
-    static constexpr double far_float = 256, far_coarse_step = 0.25;
-
     struct Clearance {
         Vec2d normal;
         double gap;
         double margin;  // What is left of the gap after the game's rounding, at worst.
     };
-
-    HANTEI_DETAIL_RELEASE_INLINE static double nearest_coarse(double value) {
-        return times(nearest_whole(value / coarse_step), coarse_step);
-    }
-    HANTEI_DETAIL_RELEASE_INLINE static bool is_coarse(double value) {
-        return nearest_coarse(value) == value;
-    }
-
-    // A time of impact is rounded even where the place of the impact is a coarse number.
-    HANTEI_DETAIL_RELEASE_INLINE double without_noise(double end, double wanted) const {
-        const double coarse = nearest_coarse(end);
-        return end != wanted && std::abs(end - coarse) <= tolerance_.noise ? coarse : end;
-    }
 
     HANTEI_DETAIL_NOINLINE Fit keep_skin(Vec2d& at) const {
         Fit fit = Fit::squeezed;
@@ -157,14 +134,7 @@ private:
 
     // How far the game's rounding may move the shape on one axis.
     double drift_of(double motion, double low, double high) const {
-        const auto is_kept = [&](double value) {
-            if (scene().numbers != Numbers::floats)
-                return is_coarse(value) && std::abs(value) < coarse_step * 0x1p53;
-            const double scale = std::abs(value) < far_float ? 1 : coarse_step / far_coarse_step;
-            return is_coarse(times(value, scale)) && double{converted<float>(value)} == value;
-        };
-        const bool is_exact = motion == 0 || (is_kept(motion) && is_kept(low) && is_kept(high) &&
-                                              is_kept(low + motion) && is_kept(high + motion));
+        const bool is_exact = moves_exactly(motion, low, high, scene().numbers);
         return is_exact ? 0 : times(tolerance_.error, MoveTolerance::drift_on_axis);
     }
 

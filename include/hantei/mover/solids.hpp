@@ -29,6 +29,7 @@ struct Having<TypeList<Readers...>> {
                           on_touch = (Readers::has_on_touch || ...),
                           need_of_up = ((Readers::has_one_way && !Readers::has_facing) || ...),
                           only_boxes = (counts_as_box<typename Readers::Hitbox> && ...),
+                          only_maps = ((Readers::structure == Structure::grid) && ...),
                           losses = (Readers::may_lose_elements || ...);
 };
 

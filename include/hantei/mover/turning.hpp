@@ -97,8 +97,9 @@ private:
         const Collector::Visit visit(&keep);
         Obstacle obstacle;
         Face faces[most_faces];
-        Collector near_it({grown(point_box(at), range), {}, collector_.request.least_thickness, 0, false},
-                          {&obstacle, 1}, {faces, most_faces}, &visit);
+        const Collector::Request request{
+            grown(point_box(at), range), {}, collector_.request.least_thickness, 0, false};
+        Collector near_it(request, {&obstacle, 1}, {faces, most_faces}, &visit);
         meet_(pose, Owner{}, near_it);
         return best;
     }

@@ -57,17 +57,21 @@ HANTEI_DETAIL_INLINE bool is_candidate(const Map& map, Tile tile, [[maybe_unused
         const auto& shape = map.content(tile);
         if (!shape) return false;
         const auto box = raw_value(hantei::bounds(*shape));
+        const auto& grid = map.grid();
+        const Vec2<double> cell{static_cast<double>(tile.column), static_cast<double>(tile.row)};
+        // Most tiles are read only because they might stick out, and do not.
+        if (0 <= box.x1 && box.x1 <= box.x2 && box.x2 <= grid.x.size() && 0 <= box.y1 && box.y1 <= box.y2 &&
+            box.y2 <= grid.y.size() && !is_near(Aabb<double>{cell.x, cell.y, cell.x + 1, cell.y + 1}))
+            return false;
         if (HANTEI_DETAIL_UNLIKELY(!is_valid_box(box))) {
             if (is_live(map, tile) && !is_empty(*shape)) on_invalid();
             return false;
         }
-        const auto& grid = map.grid();
         const Vec2<double> low = grid.in_cells(vec2_cast<double>(Vec2{limited(box.x1), limited(box.y1)})),
                            high = grid.in_cells(vec2_cast<double>(Vec2{limited(box.x2), limited(box.y2)}));
         if (HANTEI_DETAIL_UNLIKELY(larger(-low.x, high.x - 1) > grid.x.before ||
                                    larger(-low.y, high.y - 1) > grid.y.before))
             fail_on_overhang(tile);
-        const Vec2<double> cell{static_cast<double>(tile.column), static_cast<double>(tile.row)};
         return is_near(moved_by(Aabb<double>{low.x, low.y, high.x, high.y}, cell)) && !map.is_deleted(tile) &&
                map.keeps(tile);
     } else {
