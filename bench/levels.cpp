@@ -183,7 +183,7 @@ void tile_rays(benchmark::State& state) {
     // They differ where rounding decides whether a corner is cut.
     bench::time_in_turns(state, prepare, own, by_hand, false);
 }
-BENCHMARK(tile_rays)->Arg(10)->Arg(50)->Arg(1000)->UseManualTime();
+BENCHMARK(tile_rays)->Arg(3)->Arg(10)->Arg(50)->Arg(1000)->UseManualTime();
 
 // Two 64x64 sprites that nearly touch, over a loop over the pixels that both cover. They are crescents, one
 // in the other's hollow. With the first argument they are mirrored, and with the second the rule is open.

@@ -1,7 +1,10 @@
-// The shortcut for rays among full tiles. A filter turns it off, and a plain set of boxes has no grid at all.
+// The walk along a cast over a tile map, beside a plain set of boxes, which has no grid at all. A filter
+// makes every tile take the exact test.
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <hantei/hantei.hpp>
+#include <optional>
 #include <type_traits>
 #include <vector>
 
@@ -62,6 +65,56 @@ TEMPLATE_TEST_CASE("a ray among full tiles gives the bits of the exact tests", "
                      is_exact(hantei::raycast(endless, from, motion))));
         }
     }
+}
+
+TEST_CASE("a moving box finds every tile once, from on or off the map") {
+    using Box = hantei::Aabb<float>;
+    constexpr int columns = 9, rows = 7;
+    support::Random random(4);
+    for (int round = 0; round < support::rounds(40); ++round) {
+        std::vector<int> solid;
+        while (solid.size() < std::size_t{columns} * rows) solid.push_back(random.one_in(3) ? 1 : 0);
+        const auto map = hantei::tiles(columns, rows, Vec2<float>{16, 10}, [&](int column, int row) {
+            if (column < 0 || column >= columns) FAIL("a read off the map");
+            return solid.at(static_cast<std::size_t>(row) * columns + static_cast<std::size_t>(column)) != 0;
+        });
+        const auto any_length = [&](double most) {
+            const double lengths[] = {0, 1e-30, 1e-3, 1e7, 1e30, 2.0 * random.between(0, 80)};
+            return static_cast<float>(random.one_in(2) ? random.uniform(0, most) : lengths[random.below(6)]);
+        };
+        const auto either_way = [&](float length) { return random.one_in(2) ? length : -length; };
+        for (int cast = 0; cast < 200; ++cast) {
+            const Vec2<float> at{8.0F * static_cast<float>(random.between(-8, 26)),
+                                 5.0F * static_cast<float>(random.between(-8, 22))};
+            const Box box{at.x - any_length(30), at.y, at.x, at.y + any_length(30)};
+            const Vec2<float> motion{either_way(any_length(300)), either_way(any_length(300))};
+            std::vector<int> found(solid.size()), expected;
+            float earliest = 2;
+            for (int k = 0; k < columns * rows; ++k) {
+                const auto own = solid[expected.size()] != 0
+                                     ? hantei::sweep(box, motion, map.cell({k % columns, k / columns}))
+                                     : std::nullopt;
+                expected.push_back(own ? 1 : 0);
+                earliest = std::min(earliest, own ? own->time : 2);
+            }
+            const auto first = hantei::raycast(map, box, motion);
+            hantei::raycast_all(map, box, motion,
+                                [&](hantei::Tile tile, const hantei::Impact<float>& /*impact*/) {
+                                    ++found[static_cast<std::size_t>(tile.row) * columns +
+                                            static_cast<std::size_t>(tile.column)];
+                                });
+            CAPTURE(round, cast);
+            REQUIRE((found == expected && (first ? first->time : 2) == earliest));
+        }
+    }
+}
+
+TEST_CASE("a ray through the corners of cells reads each of them once") {
+    std::size_t reads = 0;
+    const auto map =
+        hantei::tiles(Vec2<float>{16, 16}, [&](int /*column*/, int /*row*/) { return ++reads == 0; });
+    CHECK_FALSE(hantei::raycast(map, Vec2<float>{8, 8}, Vec2<float>{1600, -1600}));
+    CHECK(reads == 1 + 3 * 100);
 }
 
 }  // namespace grid_walk

@@ -218,7 +218,7 @@ TEST_CASE("a call costs the cells that it covers, however large the map is and w
         CHECK(map.tile_of(raycast(map, at - size * 900.0, size * 950.0)->index).row == far_line);
         CHECK(hitcheck_swept(map, ship, ignore).hits == 1);
         CHECK(hitcheck_count(map, tiles(8, 8, size, is_solid, at)).hits == 1);
-        CHECK(reads < 10000);
+        CHECK(reads < 5000);
 
         Tracker<int, std::int64_t> tracker;
         tracker.update(ship, map, nullptr, nullptr, nullptr);

@@ -49,7 +49,14 @@ struct RayProbe {
     Edges edges;
     Aabb<T> box = with_skin(hantei::bounds(shape), edges);
 
-    HANTEI_DETAIL_INLINE bool is_valid() const { return is_valid_box(box) && in_range(motion); }
+    // A walk over a map never needs a point's bounds.
+    HANTEI_DETAIL_INLINE bool is_valid() const {
+        if constexpr (std::is_same_v<Shape, Vec2<T>>) {
+            return in_range(shape) && in_range(motion);
+        } else {
+            return is_valid_box(box) && in_range(motion);
+        }
+    }
 
     template <class Hitbox>
     HANTEI_DETAIL_INLINE Touch<F> test(const Hitbox& hitbox) const {

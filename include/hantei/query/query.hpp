@@ -195,15 +195,17 @@ public:
             };
             const auto visit = [&](Position j, auto& element) {
                 if (const auto found = test(reader, element, filter)) take(j, element, found);
+                return true;
             };
             auto search = search_of(reader);
             using Reader = Bare<decltype(reader)>;
             if constexpr (Probe::is_cast && Reader::structure == Structure::grid && !Reader::wraps &&
                           !KindOf<Set>::is_joined && !is_given<Filter>) {
-                if (search.find_first(probe_, take)) return true;
+                search.within(probe_, least.score, visit, take);
+            } else {
+                // What the first attempt has found may stay, since finding it again changes nothing.
+                search_within(reader, search, least.score, visit, [] {});
             }
-            // What the first attempt has found may stay, since finding it again changes nothing.
-            search_within(reader, search, least.score, visit, [] {});
             return true;
         });
         return best;

@@ -1,4 +1,4 @@
-// The cells of a tile map, and which of them lie in a box, along a path or round a place.
+// The cells of a tile map, and which of them lie in a box or round a place.
 //
 // A place is a coordinate in cells from the map's origin. Places are doubles, with a margin for the rounding
 // of the cells' own edges. So a few cells too many may be offered, and the exact tests decide.
@@ -10,6 +10,7 @@
 #include <type_traits>
 
 #include "../core/error.hpp"
+#include "../narrowphase/convex.hpp"
 #include "../narrowphase/swept_bounds.hpp"
 
 namespace hantei::detail {
@@ -93,6 +94,8 @@ public:
     HANTEI_DETAIL_INLINE bool is_endless() const { return is_endless_; }
     HANTEI_DETAIL_INLINE T size() const { return size_; }
     HANTEI_DETAIL_INLINE double scale() const { return scale_; }
+    HANTEI_DETAIL_INLINE double first_place() const { return first_place_; }
+    HANTEI_DETAIL_INLINE double length() const { return length_; }
 
     // For the places of a stretch.
     HANTEI_DETAIL_RELEASE_INLINE double margin(double low, double high) const {
@@ -152,18 +155,13 @@ template <class T>
 struct TileGrid {
     TileAxis<T> x, y;
 
-    // A box and its motion, in cells.
-    struct Path {
-        Aabb<double> from;
-        Vec2<double> step;
-    };
-
     TileGrid moved_by(const Vec2<T>& offset) const { return {x.moved_by(offset.x), y.moved_by(offset.y)}; }
     bool is_aligned_with(const TileGrid& other) const {
         return x.is_aligned_with(other.x) && y.is_aligned_with(other.y);
     }
 
     HANTEI_DETAIL_INLINE bool is_endless() const { return x.is_endless(); }
+    HANTEI_DETAIL_INLINE bool is_empty() const { return smaller(x.length(), y.length()) == 0; }
     HANTEI_DETAIL_INLINE bool has(int column, int row) const { return x.has(column) && y.has(row); }
 
     HANTEI_DETAIL_RELEASE_INLINE Aabb<T> cell(int column, int row) const {
@@ -187,15 +185,20 @@ struct TileGrid {
         return {times(way.x, x.scale()), times(way.y, y.scale())};
     }
 
-    // The box is grown for the rounding of a sweep, and for what an open one counts as touching.
-    template <class F>
-    HANTEI_DETAIL_RELEASE_INLINE Path path_of(const Aabb<T>& box, const Vec2<F>& motion) const {
-        const Vec2<double> step = in_cells(vec2_cast<double>(motion));
-        return {grown(places_of(finite(box)), times(taxicab_length(step), 2.0 * time_margin)), step};
+    // For some places that move by this many cells along both axes together. It covers the rounding of a
+    // sweep too, and what an open one counts as touching.
+    HANTEI_DETAIL_RELEASE_INLINE double path_margin(const Aabb<double>& from, double length) const {
+        return larger(x.margin(from.x1, from.x2), y.margin(from.y1, from.y2)) +
+               times(length, 4.0 * time_margin);
     }
 
     HANTEI_DETAIL_RELEASE_INLINE Aabb<double> with_margin(const Aabb<double>& places) const {
         return grown(places, larger(x.margin(places.x1, places.x2), y.margin(places.y1, places.y2)));
+    }
+
+    // The places of the cells whose tiles may touch these.
+    HANTEI_DETAIL_INLINE Aabb<double> with_overhang(const Aabb<double>& places) const {
+        return {places.x1 - x.after, places.y1 - y.after, places.x2 + x.before, places.y2 + y.before};
     }
 
     // The cells whose tiles may touch some places, row by row. `get_band()` is asked for the band within
@@ -221,25 +224,11 @@ struct TileGrid {
         return true;
     }
 
-    // Those that a path may touch by the time `limit`, a line at a time across its faster axis. `visit` may
-    // lower that. It visits only those with `is_there(column, row)`.
-    template <class F, class IsThere, class Visit>
-    HANTEI_DETAIL_RELEASE_INLINE void for_each_along(const Path& path, const F& limit, IsThere is_there,
-                                                     Visit visit) const {
-        const Aabb<double> from = with_overhang(path.from);
-        const Vec2<double>& step = path.step;
-        if (std::abs(step.x) >= std::abs(step.y)) return walk(x, y, from, step, limit, is_there, visit);
-        walk(
-            y, x, {from.y1, from.x1, from.y2, from.x2}, {step.y, step.x}, limit,
-            [=](int row, int column) { return is_there(column, row); },
-            [&](int row, int column) { return visit(column, row); });
-    }
-
     // Those within the distance `limit` of a box, in growing rings. `visit` may lower that.
     template <class F, class Visit>
     void for_each_around(const Aabb<T>& box, const F& limit, Visit visit) const {
-        if (x.lines().count() == 0 || y.lines().count() == 0) return;
-        const Aabb<double> places = with_overhang(places_of(finite(box)));
+        if (is_empty()) return;
+        const Aabb<double> places = with_overhang(places_of(finite_box(box)));
         const auto nearest_lines = [](const TileAxis<T>& axis, double low, double high) {
             const Lines lines = axis.within(low, high);
             return Lines{smaller(lines.first, axis.lines().last), larger(lines.last, axis.lines().first)};
@@ -278,15 +267,6 @@ private:
     // Up to this many lines on either axis, working out a band costs more than it saves.
     static constexpr int least_banded_lines = 6;
 
-    HANTEI_DETAIL_RELEASE_INLINE static Aabb<T> finite(const Aabb<T>& box) {
-        return {limited(box.x1), limited(box.y1), limited(box.x2), limited(box.y2)};
-    }
-
-    // The places of the cells whose tiles may touch these.
-    HANTEI_DETAIL_INLINE Aabb<double> with_overhang(const Aabb<double>& places) const {
-        return {places.x1 - x.after, places.y1 - y.after, places.x2 + x.before, places.y2 + y.before};
-    }
-
     // For a search of this share of some cells.
     void require_end(Lines columns, Lines rows, double share = 1) const {
         if (is_endless() &&
@@ -314,60 +294,6 @@ private:
                      right = (band.rises ? bottom : 1 - top) + band.width;
         return x.within(places.x1 + times(larger(left, 0.0), size.x) - x.after,
                         places.x1 + times(smaller(right, 1.0), size.x) + x.before);
-    }
-
-    // `from` and `step` have the faster axis as x. From one line to the next, the stretch that the box covers
-    // moves by the same amount, so its ends are kept in fixed point. A ray's stretch is a cell or two, and
-    // one branch skips both.
-    template <class F, class IsThere, class Visit>
-    HANTEI_DETAIL_RELEASE_INLINE static void walk(const TileAxis<T>& fast, const TileAxis<T>& slow,
-                                                  const Aabb<double>& from, const Vec2<double>& step,
-                                                  const F& limit, IsThere is_there, Visit visit) {
-        const Aabb<double> path = box_around(from, detail::moved_by(from, step));
-        const Lines lines = fast.within(path.x1, path.x2), all = slow.within(path.y1, path.y2);
-        const bool is_forward = step.x >= 0;
-        const Line start = is_forward ? lines.first : lines.last, turn = is_forward ? 1 : -1;
-        const double speed = std::abs(step.x), slope = step.y / larger(speed, least_normal<double>);
-        // How far the box must go to reach the first line, and how far on the other axis it is on reaching
-        // and leaving that.
-        const double fast_margin = fast.margin(path.x1, path.x2), at_start = static_cast<double>(start);
-        const double ahead = (is_forward ? at_start - from.x2 : from.x1 - (at_start + 1)) - fast_margin;
-        const double on_arrival = times(ahead, slope),
-                     on_leaving = times(ahead + (from.x2 - from.x1 + 1 + 2 * fast_margin), slope);
-
-        constexpr int fraction_bits = 30;
-        static constexpr double unit = 0x1p30, furthest = 0x1p32;
-        const auto fixed = [](double place) {
-            return static_cast<std::int64_t>(larger(-furthest, smaller(place, furthest)) * unit);
-        };
-        const double margin = slow.margin(path.y1, path.y2) + static_cast<double>(lines.count() + 1) / unit;
-        const double least = from.y1 + smaller(on_arrival, on_leaving) - margin,
-                     most = from.y2 + larger(on_arrival, on_leaving) + margin;
-        std::int64_t low = fixed(least), high = fixed(most);
-        const std::int64_t rise = fixed(slope);
-
-        const Line most_steps =
-            fast.is_endless() ? static_cast<Line>(most_endless_cells / (most - least + 1)) : lines.count();
-        const auto steps = [&] {
-            const double wanted = times(static_cast<double>(limit), speed) - ahead + 1;
-            return static_cast<Line>(larger(0.0, smaller(wanted, static_cast<double>(lines.count()))));
-        };
-        for (Line k = 0, end = smaller(steps(), most_steps), line = start; k < end;
-             ++k, line += turn, low += rise, high += rise) {
-            const Line first = larger(low >> fraction_bits, all.first),
-                       last = smaller(high >> fraction_bits, all.last);
-            const auto has = [&](Line other) {
-                return is_there(static_cast<int>(line), static_cast<int>(other));
-            };
-            if (HANTEI_DETAIL_LIKELY(first > last ||
-                                     (last - first < 2 && int{has(first)} + int{has(last)} == 0)))
-                continue;
-            for (Line other = first; other <= last; ++other) {
-                if (has(other) && !visit(static_cast<int>(line), static_cast<int>(other))) return;
-            }
-            end = smaller(steps(), most_steps);
-        }
-        if (HANTEI_DETAIL_UNLIKELY(steps() > most_steps)) fail_on_endless_search();
     }
 };
 

@@ -53,46 +53,44 @@ public:
             places, [&]() HANTEI_DETAIL_INLINE_LAMBDA { return probe.band(); }, if_candidate(is_near, visit));
     }
 
-    template <class Probe, class Visit>
-    HANTEI_DETAIL_INLINE bool within(const Probe& probe, const Real<T>& limit, Visit visit) {
+    // With a `take`, a ray that plainly hits a face of a full tile calls `take(j, tile, touch)` in place of
+    // `visit`, with what the exact test would find, and ends the search.
+    template <class Probe, class Visit, class Take = Absent>
+    HANTEI_DETAIL_INLINE bool within(const Probe& probe, const Real<T>& limit, Visit visit,
+                                     [[maybe_unused]] Take take = {}) {
         if (is_swept && !has_valid_motion_) return true;
         bool goes_on = true;
         const auto noting = [&](Position j, Tile& tile) { return goes_on = visit(j, tile); };
         if constexpr (Probe::is_cast) {
-            const typename Grid::Path path = grid_.path_of(raw_value(probe.box), probe.motion);
+            constexpr bool fills_cell = !is_given<typename Reader::Shape> && !is_swept,
+                           is_point = std::is_same_v<decltype(probe.shape), Vec2<T>>;
+            Aabb<double> from{};
+            if constexpr (is_point && !is_whole<T>) {
+                from = grid_.places_of(point_box(raw_value(probe.shape)));
+            } else {
+                from = grid_.places_of(finite_box(raw_value(probe.box)));
+            }
+            const Vec2<double> step = grid_.in_cells(vec2_cast<double>(probe.motion));
             const auto is_near = [&](const Aabb<double>& own) {
-                return time_to_box(path.from, path.step, grid_.with_margin(own)) <=
+                return time_to_box(from, step, grown(own, grid_.path_margin(own, taxicab_length(step)))) <=
                        static_cast<double>(limit);
             };
             // The walk has a copy of the reader, which can then stay in registers.
             const auto is_there = [map = reader_](int column, int row) { return map.has({column, row}); };
-            grid_.for_each_along(path, limit, is_there, if_candidate(is_near, noting));
+            const auto enter = [&]([[maybe_unused]] int column, [[maybe_unused]] int row,
+                                   [[maybe_unused]] const Vec2<Line>& normal) HANTEI_DETAIL_INLINE_LAMBDA {
+                if constexpr (is_point && fills_cell && is_given<Take>)
+                    return enter_face(probe, {column, row}, normal, take);
+                return false;
+            };
+            walk_grid<is_point && fills_cell>(grid_, fills_cell ? from : grid_.with_overhang(from), step,
+                                              limit, is_there, enter, if_candidate(is_near, noting));
         } else {
             if (grid_.is_endless() && probe.limit() == highest<Real<T>>) fail_on_endless_search();
             const auto is_near = [](const Aabb<double>& /*own*/) { return true; };
             grid_.for_each_around(raw_value(probe.box), limit, if_candidate(is_near, noting));
         }
         return goes_on;
-    }
-
-    // A shortcut for the first hit of a cast. If it returns true, it has called `take(j, tile, touch)` for
-    // that.
-    template <class Probe, class Take>
-    HANTEI_DETAIL_INLINE bool find_first([[maybe_unused]] const Probe& probe, [[maybe_unused]] Take& take) {
-        if constexpr (std::is_same_v<decltype(probe.shape), Vec2<T>> && !is_given<typename Reader::Shape>) {
-            const auto is_solid = [map = reader_](int column, int row) {
-                Tile tile{column, row};
-                return is_live(map, tile);
-            };
-            const auto take_tile = [&](int column, int row, const auto& touch) HANTEI_DETAIL_INLINE_LAMBDA {
-                Tile tile{column, row};
-                take(reader_.remember(tile), tile, touch);
-            };
-            return probe.edges == Edges::closed &&
-                   walk_grid(grid_, raw_value(probe.shape), probe.motion, is_solid, take_tile);
-        } else {
-            return false;
-        }
     }
 
     // Tiles are read live, so each is delivered as it is found.
@@ -104,6 +102,22 @@ public:
     }
 
 private:
+    // Returns whether no later tile can be the ray's first hit.
+    template <class Probe, class Take>
+    HANTEI_DETAIL_INLINE bool enter_face(const Probe& ray, Tile tile, const Vec2<Line>& normal,
+                                         Take& take) const {
+        using F = Precise<T>;
+        if (ray.edges != Edges::closed || reader_.is_deleted(tile) || !reader_.keeps(tile)) return false;
+        const Vec2<Raw<T>> from = raw_value(ray.shape);
+        // The axis is chosen without a branch, which could not be predicted.
+        const F ways[] = {difference<F>(grid_.x.edge(tile.column + Line{normal.x < 0}), from.x),
+                          difference<F>(grid_.y.edge(tile.row + Line{normal.y < 0}), from.y)};
+        const F speeds[] = {ray.motion.x, ray.motion.y}, time = ways[normal.x == 0] / speeds[normal.x == 0];
+        if (time <= 1)
+            take(reader_.remember(tile), tile, Touch<Real<T>>::at(Entry<F>{time, vec2_cast<F>(normal)}));
+        return true;
+    }
+
     template <class IsNear, class Visit>
     HANTEI_DETAIL_INLINE auto if_candidate(const IsNear& is_near, Visit& visit) {
         return [this, &is_near, &visit](int column, int row) HANTEI_DETAIL_INLINE_LAMBDA {
