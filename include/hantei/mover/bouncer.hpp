@@ -49,16 +49,14 @@ public:
         const auto closing_on = [&](const Owner& owner, const Vec2d& normal) {
             return dot(owner.motion - flight_.velocity, normal);
         };
-        std::optional<Obstacle::Feature> nearest;
-        around_.for_each(grown(point_box(place_.at), look_ahead({})), [&](const Obstacle& obstacle) {
-            const Obstacle::Feature side = obstacle.nearest(place_.seen_from(obstacle));
-            if (side.gap <= look_ahead({}) && closing_on(obstacle, side.normal) > least &&
-                (!nearest || (side.gap == nearest->gap ? is_more_level(side.normal, nearest->normal)
-                                                       : side.gap < nearest->gap)))
-                nearest = side;
-        });
-        if (!nearest) return;
-        const Surface surface = probe(place_, -nearest->normal, look_ahead({})).surface;
+        const double range = look_ahead(scene().has_turning_solids);
+        const Obstacle::Feature nearest = nearest_side(
+            place_, {{}, range, 0, false}, [&](const Obstacle& obstacle, const Obstacle::Feature& side) {
+                return side.gap <= look_ahead(obstacle.angle != 0) &&
+                       closing_on(obstacle, side.normal) > least;
+            });
+        if (nearest.normal == Vec2d{}) return;
+        const Surface surface = probe(place_, -nearest.normal, range).surface;
         const double closing = closing_on(surface, surface.normal);
         if (surface && closing > least && is_slow(closing, surface) &&
             flight_.add_bounce(surface.object, surface.normal))
@@ -96,10 +94,10 @@ private:
 
     // A ball that starts no farther from a surface is on it. A point may keep more distance than it needs
     // now, since its padding differs from move to move, and a whole one is never on a face.
-    double resting_gap(const Owner& owner) const {
+    double resting_gap(bool turns) const {
         return larger(tolerance_.hover, tolerance_.twice_touch()) +
                (scene().size() > 0 ? 0 : times(tolerance_.least_thickness, double{point_resting_gap})) +
-               (is_whole() && owner.angle != 0 ? whole_reshaping : 0);
+               (is_whole() && turns ? whole_reshaping : 0);
     }
 
     double own_rest_speed() const { return flight_.rest_speed.value_or(times(scene().size(), rest_share)); }
@@ -114,25 +112,27 @@ private:
         if (closing <= larger(own_rest_speed(), tolerance_.touch)) return true;
         if (flight_.rest_speed) return false;
         bool is_found = false;
-        around_.for_each(grown(point_box(place_.at), look_ahead(surface)), [&](const Obstacle& obstacle) {
-            if (is_found || !(obstacle.object == surface.object)) return;
-            const auto width_along = [&](const Vec2d& axis) {
-                return -obstacle.gap_along(axis, {}) - obstacle.gap_along(-axis, {}) -
-                       2 * double{obstacle.skin} - scene().extent_along(axis);
-            };
-            const double depth = width_along(surface.normal),
-                         as_line = times(width_along(turned_left(surface.normal)), depth_per_length);
-            const bool is_line = depth <= 2 * tolerance_.least_thickness;
-            const double grain = larger(larger(depth, as_line), times(double{obstacle.span}, depth_per_span));
-            is_found = closing <= times(grain, rest_share) &&
-                       scene().size() <=
-                           positive_part(is_line ? times(as_line, speck_on_line) : times(depth, speck_share));
-        });
+        around_.for_each(
+            grown(point_box(place_.at), look_ahead(surface.angle != 0)), [&](const Obstacle& obstacle) {
+                if (is_found || !(obstacle.object == surface.object)) return;
+                const auto width_along = [&](const Vec2d& axis) {
+                    return -obstacle.gap_along(axis, {}) - obstacle.gap_along(-axis, {}) -
+                           2 * double{obstacle.skin} - scene().extent_along(axis);
+                };
+                const double depth = width_along(surface.normal),
+                             as_line = times(width_along(turned_left(surface.normal)), depth_per_length);
+                const bool is_line = depth <= 2 * tolerance_.least_thickness;
+                const double grain =
+                    larger(larger(depth, as_line), times(double{obstacle.span}, depth_per_span));
+                is_found = closing <= times(grain, rest_share) &&
+                           scene().size() <= positive_part(is_line ? times(as_line, speck_on_line)
+                                                                   : times(depth, speck_share));
+            });
         return is_found;
     }
 
     // The next frame has a tolerance of its own, which may be a little wider.
-    double look_ahead(const Owner& owner) const { return resting_gap(owner) + tolerance_.least_thickness; }
+    double look_ahead(bool turns) const { return resting_gap(turns) + tolerance_.least_thickness; }
 
     // In a corridor that it fits exactly a ball can only go to and fro, so a slanted end turns it right
     // round. Reflected by that end's own normal, it would lose all its way to the sides.
@@ -184,7 +184,7 @@ private:
         const double closing = dot(surface.motion - flight_.course, normal);
         const bool is_at_once = place_.time == last_.time;
         if (is_slow(closing, surface)) {
-            const bool rests = times(closing, place_.time - start_time_) <= resting_gap(surface);
+            const bool rests = times(closing, place_.time - start_time_) <= resting_gap(surface.angle != 0);
             const double load = closing + times(last_.load, positive_part(dot(last_.normal, normal)));
             if (rests || is_at_once || place_.time < latest_hold)
                 return {rests ? Meeting::rest : Meeting::held_bounce, normal, surface.motion, place_.time,

@@ -116,6 +116,21 @@ public:
     }
 
 protected:
+    // The nearest side within range of a place, of those for which `counts_side(obstacle, side)`. Inside,
+    // that is the deepest. Without one it gives `none`, whose gap is the range.
+    template <class Counts>
+    Obstacle::Feature nearest_side(const Place& place, const Obstacle::Feature& none,
+                                   Counts counts_side) const {
+        Obstacle::Feature best = none;
+        around_.for_each(grown(point_box(place.at), none.gap), [&](const Obstacle& obstacle) {
+            const Obstacle::Feature own = obstacle.nearest(place.seen_from(obstacle));
+            const bool is_nearer =
+                own.gap == best.gap ? is_more_level(own.normal, best.normal) : own.gap < best.gap;
+            if (is_nearer && counts_side(obstacle, own)) best = own;
+        });
+        return best;
+    }
+
     // Whether a surface that faces this way can be the top of a one-way object.
     bool is_top(const Owner& owner, const Vec2d& normal, bool is_side_of_solid) const {
         return owner.top == Vec2d{} || slopes_.faces(normal, owner.top) ||

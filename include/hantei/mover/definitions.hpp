@@ -12,7 +12,8 @@
 // NOLINTBEGIN(misc-definitions-in-headers): they are inline, or else only one file includes this
 namespace hantei::detail::mover {
 
-// The commonest move by far: one straight line, through the air or along the floor that the shape stands on.
+// The commonest move where there are slopes: one straight line, through the air or along the floor that the
+// shape stands on.
 //
 // It is proved free by a separating line for each obstacle: the floor's own, or a face that has both ends of
 // the move well outside it. Whatever cannot be proved in this way is left to the slider, which would find the
@@ -228,7 +229,7 @@ private:
         const double length = taxicab_length(request_.motion);
         // A point has no size to go by. A faster shape would meet too few of the obstacles that it could.
         double most = Bounces && scene_.size() == 0 ? travel_ : times(scene_.size(), likely_sizes);
-        if constexpr (Bounces) most = smaller(most, flight_->widest_reach);
+        if constexpr (Bounces) most = smaller(most, larger(flight_->widest_reach, scene_.size()));
         Vec2d motion = length > most ? request_.motion * (most / length) : request_.motion;
         if (scene_.has_turning_solids) motion *= around_.until() - from_.time;
         const Vec2d aside = scene_.has_slopes && !Bounces

@@ -1,8 +1,10 @@
 // The call that moves a ball, its options and its answer.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <optional>
+#include <type_traits>
 
 #include "move_and_slide.hpp"
 
@@ -82,7 +84,7 @@ public:
         };
         Aabb<R> padded = padded_;
         if constexpr (Reader::has_spin && std::is_integral_v<R>)
-            padded = moved_sides(padded, grown(Aabb<double>{}, turning_skin));
+            padded = moved_sides(padded, grown(Aabb<double>{}, turning_skin + whole_reshaping));
         const RayProbe<Aabb<T>> ray{from_raw<T>(padded), motion_, Edges::closed};
         bool is_clear = false;
         if constexpr (SweptBounds::is_swept<Reader>) {
@@ -149,6 +151,7 @@ HANTEI_DETAIL_NOINLINE bool roll_along_axis(const Shape& shape, const Aabb<Raw<T
     const Vec2d normal = vec2_cast<double>(slide.stop), along = vec2_cast<double>(slide.motion);
     const double closing = -dot(normal, vec2_cast<double>(given)), speed = taxicab_length(along);
     const double size = difference<double>(box.x2, box.x1) + difference<double>(box.y2, box.y1);
+    // Coulomb's law, as in the bouncer. A whole velocity that this leaves uneven needs its rounding.
     const double left = speed - smaller(times(how.friction, closing), speed);
     if (taxicab_length(normal) != 1 || dot(normal, along) != 0 ||
         (is_whole<T> && left != nearest_whole(left)) ||
@@ -159,21 +162,25 @@ HANTEI_DETAIL_NOINLINE bool roll_along_axis(const Shape& shape, const Aabb<Raw<T
     return true;
 }
 
-// The bouncer keeps the obstacles of a square round the ball. On a map that costs its area, so it reaches
-// only a few cells.
+// The bouncer keeps the obstacles of a square round the ball. In a map or an Index that costs its area, so
+// there it reaches only a few times as far as the objects lie apart.
 template <class Set>
 double widest_reach(Set& set) {
-    constexpr double most_cells = 4;
-    double reach = no_limit<double>;
+    constexpr double most_spacings = 4;
+    double spacing = highest<float>;
     for_each_member(set, [&]([[maybe_unused]] const auto& reader, Id /*number*/) {
         using Reader = Bare<decltype(reader)>;
-        if constexpr (Reader::structure == Structure::grid)
-            reach = smaller(
-                reach, times(static_cast<double>(smaller(reader.grid().x.size(), reader.grid().y.size())),
-                             most_cells));
+        if constexpr (Reader::structure == Structure::grid) {
+            spacing = smaller(spacing, static_cast<double>(reader.grid().x.size()));
+        } else if constexpr (Reader::structure == Structure::index) {
+            if (const auto all = SetSearch<Structure::index, Reader, HitboxBounds>(reader).extent();
+                all && reader.size() > 0)
+                spacing = smaller(spacing, static_cast<double>(size_of(*all)) /
+                                               std::sqrt(4 * static_cast<double>(reader.size())));
+        }
         return true;
     });
-    return reach;
+    return spacing * most_spacings;
 }
 
 template <class Shape, class T, class Set>
@@ -234,8 +241,9 @@ HANTEI_DETAIL_RELEASE_INLINE Bounced<T> bounce_shape(const Shape& shape, const V
 /// are as for `move_and_slide`. It changes nothing and allocates nothing. A `one_way` set needs a `facing`.
 ///
 /// It follows the bounces within the frame, off moving and turning surfaces at their speed there. With a
-/// restitution of 1 the ball keeps its speed among solids that stand still. After 512 bounces it slides for
-/// the rest of the frame. `on_touch` is called once for each bounce, in their order, once all is decided.
+/// restitution of 1 the ball keeps its speed among solids that stand still; for a whole one that is its speed
+/// rounded up to a unit. After 512 bounces it slides for the rest of the frame. `on_touch` is called once for
+/// each bounce, in their order, once all is decided.
 ///
 /// A bounce that is no faster than `rest_speed` may leave the ball on the surface until the frame ends. One
 /// that starts a frame there and is pressed in no faster rests, and rolls on.

@@ -124,7 +124,11 @@ struct MovedAccess {
     template <class T, class F>
     HANTEI_DETAIL_RELEASE_INLINE static void fill(Moved<T>& moved, const Vec2<F>& motion, bool on_floor,
                                                   const Vec2<F>& wall, const Vec2<F>& up) {
-        moved.motion = from_raw<T>(vec2_cast<Raw<T>>(motion));
+        if constexpr (is_whole<T>) {
+            moved.motion = {from_double<T>(motion.x), from_double<T>(motion.y)};
+        } else {
+            moved.motion = motion;
+        }
         moved.up_ = vec2_cast<double>(up);
         // Flags that are stored together can be loaded together without a stall.
         const bool is_stopped = wall != Vec2<F>{}, on_ceiling = dot(wall, up) < 0;
@@ -184,11 +188,13 @@ void report_touch(const AnySolids& solids, const ObjectKey& object, const Normal
 template <class Shape, class T, class Set>
 HANTEI_DETAIL_RELEASE_INLINE bool slide_along_axes(const Shape& shape, const Vec2<T>& given,
                                                    const MoveOptions<T>& how, Set& set, Moved<T>& moved) {
-    const Aabb<Raw<T>> box = raw_value(hantei::bounds(shape));
     using F = Real<T>;
+    const Aabb<Raw<T>> box = raw_value(hantei::bounds(shape));
     const Vec2<F> motion = flushed_motion(given), up = vec2_cast<F>(direction_of(vec2_cast<double>(how.up)));
+    // A whole shape is pulled onto a floor from up to a unit further.
     const F rise = dot(motion, up), drop = static_cast<F>(raw_length(how.snap)) + (is_whole<T> ? 1 : 0);
     const bool has_up = up != Vec2<F>{}, is_rising = rise > 0;
+    // Whether a shape rises cannot be predicted, so no branch depends on it.
     const bool barely_rises =
         (int{is_rising} & int{rise <= times(taxicab_length(motion), F{2 * least_rise})}) != 0;
     if ((up.x != 0 && up.y != 0) || barely_rises || (Having<ReadersOf<Set>>::need_of_up && !has_up))

@@ -32,13 +32,9 @@ public:
     std::optional<Vec2d> find(double limit) const {
         if (const auto place = out_of_padding()) return place;
         if (is_safe_) limit = smaller(limit, half_of(scene().size()));
-        Obstacle::Feature deepest{{0, -1}, 0, 0, false};
-        around_.for_each(point_box(start_.at), [&](const Obstacle& obstacle) {
-            const Obstacle::Feature own = obstacle.nearest(start_.seen_from(obstacle));
-            const bool is_deeper =
-                own.gap == deepest.gap ? is_more_level(own.normal, deepest.normal) : own.gap < deepest.gap;
-            if (!obstacle.is_one_way && is_deeper) deepest = own;
-        });
+        const Obstacle::Feature deepest =
+            nearest_side(start_, {{0, -1}, 0, 0, false},
+                         [](const Obstacle& obstacle, const auto& /*side*/) { return !obstacle.is_one_way; });
         // No way is shorter than the deepest overlap, so the ray along its normal is usually the only one.
         Depenetration<PushOut, double> search(*this, limit, tolerance_.touch);
         search.try_ray(deepest.normal);
