@@ -118,6 +118,14 @@ TEST_CASE("a ball in a room of tiles follows the unfolded straight line, and fee
     }
 }
 
+TEST_CASE("a fast point reads the tiles along its way, and not a square of them") {
+    std::size_t reads = 0;
+    const auto wall = hantei::tiles(hantei::Vec2<float>{16, 16},
+                                    [&](int column, int /*row*/) { return ++reads, column == 100; });
+    CHECK(hantei::move_and_bounce(hantei::Vec2<float>{8, 3}, {3200, 1600}, {}, wall).bounces == 1);
+    CHECK(reads < 4000);
+}
+
 HANTEI_TABLE_TEST("a ball runs along a corridor that it fits exactly, and comes back from its end") {
     for (const Ball ball : {Ball::circle, Ball::box}) {
         Table<TestType> table(ball);
@@ -268,6 +276,20 @@ HANTEI_TABLE_TEST("a point or a speck comes to rest and rolls by default, on any
         std::vector<Vec2> corners;
         for (T x = 0; x < 300; ++x) corners.push_back(Vec2{x, x < 100 ? 0 : x - 100} * unit);
         check_rest(T{0}, unit, std::vector{hantei::Chain<T>::from_points(corners)}, random);
+    }
+}
+
+TEST_CASE("a whole point comes to rest between a wall and a slope, where it cannot reach the corner") {
+    for (const double unit : {1.0, 256.0}) {
+        Table<int> table(Ball::point, {unit});
+        table.add(oracle::box(0, -64, 16, 0));
+        table.add({{{-64, -64}, {0, 0}, {-64, 0}}});
+        table.bouncing.restitution = 0.5;
+        table.put({-3, -12}, {0, 0});
+        for (int frame = 0; frame < 100; ++frame) {
+            const auto bounced = table.bounce({0, 1});
+            HANTEI_ON_TABLE(frame < 90 || (bounced.bounces == 0 && length(table.pace()) == 0));
+        }
     }
 }
 

@@ -45,7 +45,8 @@ public:
     // and the next frame would stop it dead on a surface that it has all but reached. So it bounces now.
     HANTEI_DETAIL_NOINLINE void bounce_ahead() {
         if (flight_.restitution >= 1 || flight_.rest_speed || flight_.velocity != flight_.course) return;
-        const double least = larger(own_rest_speed(), tolerance_.touch);
+        // A slower whole ball may be lying in a corner that it never quite reaches.
+        const double least = larger(own_rest_speed(), is_whole() ? whole_corner_gap : tolerance_.touch);
         const auto closing_on = [&](const Owner& owner, const Vec2d& normal) {
             return dot(owner.motion - flight_.velocity, normal);
         };
@@ -184,7 +185,10 @@ private:
         const double closing = dot(surface.motion - flight_.course, normal);
         const bool is_at_once = place_.time == last_.time;
         if (is_slow(closing, surface)) {
-            const bool rests = times(closing, place_.time - start_time_) <= resting_gap(surface.angle != 0);
+            const bool is_in_wedge = last_.kind == Meeting::rest && dot(normal, last_.normal) < 0;
+            const double gap =
+                resting_gap(surface.angle != 0) + (is_whole() && is_in_wedge ? whole_corner_gap : 0);
+            const bool rests = times(closing, place_.time - start_time_) <= gap;
             const double load = closing + times(last_.load, positive_part(dot(last_.normal, normal)));
             if (rests || is_at_once || place_.time < latest_hold)
                 return {rests ? Meeting::rest : Meeting::held_bounce, normal, surface.motion, place_.time,

@@ -164,6 +164,9 @@ HANTEI_DETAIL_RELEASE_INLINE Vec2d without_rounding(const Vec2d& end, const Vec2
             std::abs(end.y - unobstructed.y) <= noise ? unobstructed.y : end.y};
 }
 
+// A whole shape may have to stop this many units short of a corner.
+inline constexpr double whole_corner_gap = 2;
+
 class Slider : Caster {
 public:
     // `log` may be null.
@@ -210,9 +213,6 @@ private:
 
     // A round corner is followed in steps of this share of its radius.
     static constexpr double curve_step = 1.0 / 16;
-
-    // A whole shape may have to stop this many units short of a corner.
-    static constexpr double whole_corner_gap = 2;
 
     struct Blocker {
         Surface surface;
