@@ -158,7 +158,7 @@ float walk_grid(const Level& level, Point from, Point motion) {
     return 2;
 }
 
-// 1,000 rays over that walk. One tile in as many as the argument is solid.
+// 1,000 rays over that walk, from open cells. One tile in as many as the argument is solid.
 void tile_rays(benchmark::State& state) {
     Dice dice;
     const Level level(dice, 1 / static_cast<double>(state.range(0)));
@@ -166,7 +166,9 @@ void tile_rays(benchmark::State& state) {
     std::vector<hantei::Segment<float>> rays(1000);
     const auto prepare = [&] {
         for (auto& [from, motion] : rays) {
-            from = {number(dice, 0, world_side - 1), number(dice, 0, world_side - 1)};
+            do {
+                from = {number(dice, 0, world_side - 1), number(dice, 0, world_side - 1)};
+            } while (query_any(map, from));
             motion = place(Point{1500, 0}, {{}, number(dice, 0, 6.28)});
         }
     };
