@@ -154,8 +154,9 @@ HANTEI_TABLE_TEST("the slanted end of a corridor that a ball fits exactly sends 
 }
 
 TEST_CASE("a shape that drops into a pocket of exactly its size is not stuck") {
-    const std::vector<hantei::Aabb<float>> walls{
-        {144, 144, 160, 160}, {176, 128, 192, 192}, {128, 176, 176, 192}};
+    const auto walls = hantei::tiles(hantei::Vec2<float>{16, 16}, [](int column, int row) {
+        return column == 11 || row == 11 || (column == 9 && row == 9);
+    });
     for (const float top : {159.99896F, 159.9F, 159.0F}) {
         const hantei::Triangle<float> ball{{160, top}, {176, top}, {176, top + 16}};
         const auto moved = hantei::move_and_slide(ball, {0, 2}, {}, walls);
@@ -163,7 +164,9 @@ TEST_CASE("a shape that drops into a pocket of exactly its size is not stuck") {
         CHECK((!moved.is_stuck && moved.motion.x == 0 && std::abs(top + moved.motion.y - 160) < 2e-3));
         hantei::BounceOptions<float> how;
         how.restitution = 0.5;
-        CHECK(!hantei::move_and_bounce(ball, {0, 2 * (160.01F - top)}, how, walls).is_stuck);
+        for (const float fall : {0.02F, 0.05344F, 0.3F, 2.0F})
+            CHECK(!(hantei::move_and_bounce(ball, {0, fall}, how, walls).is_stuck ||
+                    hantei::move_and_slide(ball, {0, fall}, {}, walls).is_stuck));
     }
 }
 

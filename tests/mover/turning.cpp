@@ -104,14 +104,16 @@ TEST_CASE("in whole pixels a seesaw holds its rider, and is never rounded into i
         table.bouncing.restitution = 0.25;
         table.bouncing.friction = 1;
         const double turn = random.uniform(0.002, 0.03) * (random.one_in(2) ? 1 : -1);
-        table.add(oracle::box(-100, 0, 100, 10), {0, 0}, turn, -15 * turn);
+        table.add(oracle::box(-100.3, 0.4, 70.6, 10), {0, 0}, turn, -15 * turn);
         table.put({random.uniform(-20, 20), -40}, {0, 0});
         table.slide({0, 100});
         const double spot = table.at().x;
         CAPTURE(round, turn);
-        for (int frame = 0; frame < 30; ++frame) {
+        for (int frame = 0; frame < 90; ++frame) {
+            // In each pause the shape sinks onto the bare plank.
+            table.solids[0].turn = frame < 20 || frame % 5 == 0 ? turn : 0;
             if (round % 2 == 0) {
-                HANTEI_ON_TABLE(table.slide({0, 1}).on_floor);
+                HANTEI_ON_TABLE(table.slide({0, 1}).on_floor || table.solids[0].turn == 0);
                 // What the floor carries it by is rounded in each frame.
                 HANTEI_ON_TABLE(std::abs(table.at().x - spot) <= 2 + 0.5 * frame);
             } else {
