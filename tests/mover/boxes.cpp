@@ -440,7 +440,9 @@ TEST_CASE("a denormal motion counts as none, with and without flush-to-zero") {
     const auto is_ignored = [&] {
         const FloatVec2 tiny{std::numeric_limits<float>::denorm_min(), 0};
         const auto moved = hantei::move_and_slide(FloatBox{0, 0, 10, 10}, tiny, {}, wall);
-        return !moved.on_wall && moved.motion == FloatVec2{};
+        const auto heard = hantei::move_and_slide(FloatBox{0, 0, 10, 10}, tiny, {},
+                                                  hantei::on_touch(wall, [](auto&, auto) {}));
+        return !moved.on_wall && moved.motion == FloatVec2{} && !heard.on_wall && heard.motion == FloatVec2{};
     };
     CHECK(is_ignored());
 #if defined(__SSE2_MATH__)
