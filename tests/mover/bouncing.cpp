@@ -15,10 +15,17 @@ using support::Subpixels;
 
 // The room's corners, as the game has rounded them.
 template <class T>
-std::vector<Point> ring_of(const Table<T>& table, std::size_t first, std::size_t count) {
+std::vector<Point> corners_of(const Table<T>& table, std::size_t first, std::size_t count) {
     std::vector<Point> ring;
     for (std::size_t k = first; k < first + count; ++k) ring.push_back(table.solids[k].parts[0].corners[0]);
     return ring;
+}
+
+// A speed, rounded up to a whole unit.
+template <class T>
+double ring_of(hantei::Vec2<T> velocity) {
+    const auto x = static_cast<double>(velocity.x), y = static_cast<double>(velocity.y);
+    return std::ceil(std::sqrt(x * x + y * y));
 }
 
 HANTEI_TABLE_TEST("a ball keeps its speed in a closed room, in corners and in acute wedges") {
@@ -32,7 +39,8 @@ HANTEI_TABLE_TEST("a ball keeps its speed in a closed room, in corners and in ac
         table.add({{turned({-45, 0}, tilt)}, 8});
         table.add({{turned({30, -45}, tilt), turned({40, -25}, tilt), turned({50, -45}, tilt)}});
         table.put({0, 0}, heading(random.one_in(2) ? tilt : random.uniform(0, 7)) * speed);
-        const std::vector<Point> room = ring_of(table, 0, 3);
+        const std::vector<Point> room = corners_of(table, 0, 3);
+        const double ring = ring_of(table.velocity);
         CAPTURE(round);
         for (int frame = 0, standing = 0; frame < 20; ++frame) {
             const double before = length(table.pace());
@@ -40,10 +48,29 @@ HANTEI_TABLE_TEST("a ball keeps its speed in a closed room, in corners and in ac
             const double loss = before - length(table.pace());
             HANTEI_ON_TABLE(!bounced.is_stuck && table.touches.size() == bounced.bounces);
             HANTEI_ON_TABLE(encloses(room, table.at()) && table.gap() >= -oracle::error);
-            HANTEI_ON_TABLE(std::is_integral_v<TestType> ? loss > -1e-9 && loss < table.spacing(0)
+            HANTEI_ON_TABLE(std::is_integral_v<TestType> ? ring_of(table.velocity) == ring
                                                          : std::abs(loss) < before * 2e-7);
             standing = bounced.motion == hantei::Vec2<TestType>{} ? standing + 1 : 0;
             HANTEI_ON_TABLE(standing < 8);
+        }
+    }
+}
+
+TEST_CASE("a whole ball keeps its speed for good, and leaves a wall within a unit of the true way") {
+    support::Random random(9);
+    for (const double speed : {1.0, 5.0, 13.0, 60.0}) {
+        Table<int> table;
+        table.add_room(drum(14, 7).corners);
+        table.put({0, 0}, heading(random.uniform(0, 7)) * speed);
+        const double ring = ring_of(table.velocity);
+        for (int frame = 0; frame < rounds(150); ++frame) {
+            Point exact = table.pace();
+            table.bounce();
+            for (const auto& touch : table.touches)
+                exact = exact - touch.normal * (2 * dot(exact, touch.normal));
+            const Point error = table.pace() - exact;
+            HANTEI_ON_TABLE(ring_of(table.velocity) == ring && std::abs(error.x) < 1 &&
+                            std::abs(error.y) < 1);
         }
     }
 }
@@ -91,6 +118,14 @@ TEST_CASE("a ball in a room of tiles follows the unfolded straight line, and fee
     }
 }
 
+TEST_CASE("a fast point reads the tiles along its way, and not a square of them") {
+    std::size_t reads = 0;
+    const auto wall = hantei::tiles(hantei::Vec2<float>{16, 16},
+                                    [&](int column, int /*row*/) { return ++reads, column == 100; });
+    CHECK(hantei::move_and_bounce(hantei::Vec2<float>{8, 3}, {3200, 1600}, {}, wall).bounces == 1);
+    CHECK(reads < 4000);
+}
+
 HANTEI_TABLE_TEST("a ball runs along a corridor that it fits exactly, and comes back from its end") {
     for (const Ball ball : {Ball::circle, Ball::box}) {
         Table<TestType> table(ball);
@@ -101,6 +136,37 @@ HANTEI_TABLE_TEST("a ball runs along a corridor that it fits exactly, and comes 
             HANTEI_ON_TABLE(std::abs(table.at().x + 100 - folded(100 + 30.0 * frame, 200).first) < 0.01);
             HANTEI_ON_TABLE(!bounced.is_stuck && bounced.bounces <= 4 && std::abs(table.pace().y) == 7);
         }
+    }
+}
+
+HANTEI_TABLE_TEST("the slanted end of a corridor that a ball fits exactly sends it back") {
+    for (const Ball ball : {Ball::circle, Ball::box}) {
+        for (const double lean : {-30.0, -8.0, 3.0, 8.0}) {
+            Table<TestType> table(ball);
+            table.add_room({{-900, -4}, {60 + lean, -4}, {60 - lean, 4}, {-900, 4}});
+            table.put({0, 0}, {9, -39});
+            for (int frame = 0; frame < 12; ++frame)
+                HANTEI_ON_TABLE(!table.bounce().is_stuck && table.gap() >= -table.spacing(900));
+            CAPTURE(lean, table.position, table.velocity);
+            CHECK((table.at().x < 20 && table.pace().x == -9 && std::abs(table.pace().y) == 39));
+        }
+    }
+}
+
+TEST_CASE("a shape that drops into a pocket of exactly its size is not stuck") {
+    const auto walls = hantei::tiles(hantei::Vec2<float>{16, 16}, [](int column, int row) {
+        return column == 11 || row == 11 || (column == 9 && row == 9);
+    });
+    for (const float top : {159.99896F, 159.9F, 159.0F}) {
+        const hantei::Triangle<float> ball{{160, top}, {176, top}, {176, top + 16}};
+        const auto moved = hantei::move_and_slide(ball, {0, 2}, {}, walls);
+        CAPTURE(top, moved);
+        CHECK((!moved.is_stuck && moved.motion.x == 0 && std::abs(top + moved.motion.y - 160) < 2e-3));
+        hantei::BounceOptions<float> how;
+        how.restitution = 0.5;
+        for (const float fall : {0.02F, 0.05344F, 0.3F, 2.0F})
+            CHECK(!(hantei::move_and_bounce(ball, {0, fall}, how, walls).is_stuck ||
+                    hantei::move_and_slide(ball, {0, fall}, {}, walls).is_stuck));
     }
 }
 
@@ -115,7 +181,7 @@ HANTEI_TABLE_TEST("a paddle that pinches a ball never presses it out of the room
                   turned({-20, 0}, tilt), 0, tilt);
         table.add_room({turned({-90, -50}, tilt), turned({20, -50}, tilt), turned({20, 50}, tilt),
                         turned({-90, 50}, tilt)});
-        const std::vector<Point> room = ring_of(table, 1, 4);
+        const std::vector<Point> room = corners_of(table, 1, 4);
         table.put({0, 0}, heading(random.uniform(0, 7)) * 8);
         const int frames = random.between(2, 9);
         const double depth = random.uniform(30, 44);
@@ -159,7 +225,6 @@ HANTEI_TABLE_TEST("under gravity a ball comes to rest, on a floor and in a valle
         const double slope = round / 3 % 3 == 0 ? 0 : random.uniform(0.3, 4);
         table.add_room({{-200, -200 * slope}, {0, 0}, {200, -200 * slope}, {0, -2000}});
         table.bouncing.restitution = random.uniform(0, 0.85);
-        if (table.ball == Ball::point) table.bouncing.rest_speed = table.number(4);
         table.put({random.uniform(-3, 3), -random.uniform(35, 60)}, {0, 0});
         CAPTURE(round, slope, table.bouncing.restitution);
         for (int frame = 0, still = 0; still < 10; ++frame) {
@@ -173,6 +238,71 @@ HANTEI_TABLE_TEST("under gravity a ball comes to rest, on a floor and in a valle
         }
         CHECK(table.gap() < 0.01);
     }
+}
+
+// Drops a ball onto a floor along y = 0. No bounce before its rest may take more than its share.
+template <class T, class Set>
+void check_rest(T radius, T unit, const Set& floor, support::Random& random) {
+    using Vec2 = hantei::Vec2<T>;
+    const auto number = [&](double pixels) { return static_cast<T>(pixels * static_cast<double>(unit)); };
+    const T gravity = number(0.25), pace = number(0.125);
+    hantei::BounceOptions<T> how;
+    how.restitution = random.uniform(0.1, 0.75);
+    hantei::Circle<T> ball{{number(20), -number(random.uniform(5, 30))}, radius};
+    Vec2 step{pace, 0};
+    CAPTURE(radius, unit, how.restitution, ball);
+    for (int frame = 0, resting = 0; resting < 10; ++frame) {
+        step.y += gravity;
+        const auto bounced = hantei::move_and_bounce(ball, step, how, floor);
+        const bool rests = bounced.velocity.y == 0 && bounced.bounces == 0 && step.y > 0;
+        if (frame > 400 || bounced.is_stuck || bounced.velocity.x != pace || (rests && step.y > 3 * gravity))
+            FAIL("frame " << frame << ": " << ball << step << bounced);
+        resting = rests ? resting + 1 : 0;
+        ball.center += bounced.motion;
+        step = bounced.velocity;
+    }
+    CHECK((ball.center.y + radius <= 0 &&
+           ball.center.y + radius >= -(std::is_integral_v<T> ? 1 : number(0.01))));
+}
+
+HANTEI_TABLE_TEST("a point or a speck comes to rest and rolls by default, on any kind of floor") {
+    using T = TestType;
+    using Vec2 = hantei::Vec2<T>;
+    support::Random random(10);
+    for (int round = 0; round < rounds(6); ++round) {
+        const double units[] = {16, 1024, std::is_integral_v<T> ? 64 : 1e-3};
+        const auto unit = static_cast<T>(units[round % 3]);
+        const T speck = round % 2 == 0 ? 0 : unit / 16;
+        check_rest(speck, unit, hantei::tiles(Vec2{16, 16} * unit, [](int, int row) { return row >= 0; }),
+                   random);
+        check_rest(speck, unit, std::vector<hantei::Segment<T>>{{{0, 0}, {300 * unit, 0}}}, random);
+        std::vector<Vec2> corners;
+        for (T x = 0; x < 300; ++x) corners.push_back(Vec2{x, x < 100 ? 0 : x - 100} * unit);
+        check_rest(T{0}, unit, std::vector{hantei::Chain<T>::from_points(corners)}, random);
+    }
+}
+
+TEST_CASE("a whole point comes to rest between a wall and a slope, where it cannot reach the corner") {
+    for (const double unit : {1.0, 256.0}) {
+        Table<int> table(Ball::point, {unit});
+        table.add(oracle::box(0, -64, 16, 0));
+        table.add({{{-64, -64}, {0, 0}, {-64, 0}}});
+        table.bouncing.restitution = 0.5;
+        table.put({-3, -12}, {0, 0});
+        for (int frame = 0; frame < 100; ++frame) {
+            const auto bounced = table.bounce({0, 1});
+            HANTEI_ON_TABLE(frame < 90 || (bounced.bounces == 0 && length(table.pace()) == 0));
+        }
+    }
+}
+
+TEST_CASE("a fast point, and a ball of any speed above its size, bounce exactly") {
+    const std::vector<hantei::Aabb<float>> floor{{-100, 10, 100, 26}};
+    hantei::BounceOptions<float> how;
+    how.restitution = 0.5;
+    CHECK(std::abs(hantei::move_and_bounce(hantei::Vec2<float>{0, 5}, {0, 20}, how, floor).motion.y + 2.5) <
+          1e-3);
+    CHECK(hantei::move_and_bounce(hantei::Circle<float>{{0, 8.5}, 1}, {0, 2}, how, floor).motion.y == -0.25F);
 }
 
 HANTEI_TABLE_TEST("a ball at rest rolls, over seams and down a slope that is steeper than its friction") {
@@ -260,7 +390,7 @@ TEST_CASE("invalid input moves no ball and says so, and a huge one ends") {
         const auto bounced = table.bounce();
         CHECK((bounced.is_valid && bounced.invalid == 1 && std::isfinite(length(table.pace()))));
         table.solids.pop_back();
-        CHECK((encloses(ring_of(table, 0, 3), table.at()) && table.gap() >= 0));
+        CHECK((encloses(corners_of(table, 0, 3), table.at()) && table.gap() >= 0));
     }
 }
 

@@ -59,6 +59,12 @@ public:
     HANTEI_DETAIL_INLINE Caster(const Surroundings& surroundings, const Slopes& slopes, OneWays one_ways)
         : around_(surroundings), slopes_(slopes), tolerance_(surroundings.tolerance()), one_ways_(one_ways) {}
 
+    // The default one copies in wider loads than the members were just stored by, which stalls the CPU.
+    HANTEI_DETAIL_INLINE Caster(const Caster& other)
+        : Caster(other.around_, other.slopes_, other.one_ways_) {}
+    Caster& operator=(const Caster&) = delete;
+    ~Caster() = default;
+
     Caster with(OneWays one_ways) const { return {around_, slopes_, one_ways}; }
 
     Surface blocker(const Step& step) const {
@@ -79,7 +85,8 @@ public:
             if (kind > Proximity::apart && !obstacle.is_one_way) first = {0, 0};
         };
         // Where the obstacles are not at hand, a long step looks ahead by growing stretches.
-        const double length = taxicab_length(step.motion), stretch = scene().size() + tolerance_.touch;
+        const double length = taxicab_length(step.motion),
+                     stretch = larger(scene().size() + tolerance_.touch, around_.reach());
         const auto at = [&](double share)
                             HANTEI_DETAIL_INLINE_LAMBDA { return step.from.at + step.motion * share; };
         const bool is_one_stretch = length <= stretch || around_.has_kept(box_around(at(0), at(1)));
@@ -109,6 +116,21 @@ public:
     }
 
 protected:
+    // The nearest side within range of a place, of those for which `counts_side(obstacle, side)`. Inside,
+    // that is the deepest. Without one it gives `none`, whose gap is the range.
+    template <class Counts>
+    Obstacle::Feature nearest_side(const Place& place, const Obstacle::Feature& none,
+                                   Counts counts_side) const {
+        Obstacle::Feature best = none;
+        around_.for_each(grown(point_box(place.at), none.gap), [&](const Obstacle& obstacle) {
+            const Obstacle::Feature own = obstacle.nearest(place.seen_from(obstacle));
+            const bool is_nearer =
+                own.gap == best.gap ? is_more_level(own.normal, best.normal) : own.gap < best.gap;
+            if (is_nearer && counts_side(obstacle, own)) best = own;
+        });
+        return best;
+    }
+
     // Whether a surface that faces this way can be the top of a one-way object.
     bool is_top(const Owner& owner, const Vec2d& normal, bool is_side_of_solid) const {
         return owner.top == Vec2d{} || slopes_.faces(normal, owner.top) ||

@@ -12,7 +12,8 @@
 // NOLINTBEGIN(misc-definitions-in-headers): they are inline, or else only one file includes this
 namespace hantei::detail::mover {
 
-// The commonest move by far: one straight line, through the air or along the floor that the shape stands on.
+// The commonest move where there are slopes: one straight line, through the air or along the floor that the
+// shape stands on.
 //
 // It is proved free by a separating line for each obstacle: the floor's own, or a face that has both ends of
 // the move well outside it. Whatever cannot be proved in this way is left to the slider, which would find the
@@ -154,6 +155,7 @@ private:
         if (HANTEI_DETAIL_UNLIKELY(outcome.is_stuck &&
                                    (!starts_outside || (Bounces && scene_.numbers == Numbers::whole))))
             outcome.motion = {};
+        if constexpr (Bounces) Bouncer(caster_, request_, *flight_, {outcome.motion, 1}).bounce_ahead();
     }
 
     // Returns whether the shape has ended outside every solid.
@@ -169,7 +171,10 @@ private:
             request.max_push_out.reset();
             is_free = run_interval(request, !around_.overlaps(from_, tolerance.touch), contacts);
         }
-        if (HANTEI_DETAIL_UNLIKELY(scene_.size() == 0) && is_free) back_point_away();
+        // Backing away from one side of a wedge at a time, as the rounders do, could take a point through the
+        // other.
+        if (HANTEI_DETAIL_UNLIKELY(scene_.size() == 0) && is_free)
+            end_.at = PushOut(caster_, {end_.at, 1}, PushOut::safe).backed_away(0);
         if (Bounces || from_.time > 0) end_.at = without_rounding(end_.at, request.motion);
         HANTEI_DETAIL_ASSERT(taxicab_length(end_.at) < highest<double>);
         return is_free;
@@ -191,13 +196,6 @@ private:
             request.corner_slip = slider.slip_left();
             return is_free;
         }
-    }
-
-    // Backing away from one side of a wedge at a time, as the rounders do, could take a point through the
-    // other. And a whole point must be so far from a turning solid that the game cannot round that past it.
-    HANTEI_DETAIL_NOINLINE void back_point_away() {
-        const double from_turning = scene_.numbers == Numbers::whole ? whole_reshaping : 0;
-        end_.at = PushOut(caster_, {end_.at, 1}, PushOut::safe).backed_away(0, from_turning);
     }
 
     double start_interval(const Place& from, const Vec2d& velocity, const MoveTolerance& tolerance) {
@@ -230,7 +228,8 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE std::size_t collect(const MoveTolerance& tolerance, double padding = 0) {
         const double length = taxicab_length(request_.motion);
         // A point has no size to go by. A faster shape would meet too few of the obstacles that it could.
-        const double most = Bounces && scene_.size() == 0 ? travel_ : times(scene_.size(), likely_sizes);
+        double most = Bounces && scene_.size() == 0 ? travel_ : times(scene_.size(), likely_sizes);
+        if constexpr (Bounces) most = smaller(most, larger(flight_->widest_reach, scene_.size()));
         Vec2d motion = length > most ? request_.motion * (most / length) : request_.motion;
         if (scene_.has_turning_solids) motion *= around_.until() - from_.time;
         const Vec2d aside = scene_.has_slopes && !Bounces
@@ -269,6 +268,8 @@ private:
         // come.
         if (!point && is_free && end_.was_pushed)
             point = PushOut(caster_, {end_.at, 1}, PushOut::safe).whole_place_in_nook();
+        if (point && scene_.has_turning_solids)
+            point = GridRounder(caster_, {*point, {}}, {}, nullptr).clear_of_turning_solids();
         // One that is stuck stays on the side that it came from.
         outcome.motion = point.value_or(Vec2d{std::trunc(end_.at.x), std::trunc(end_.at.y)});
         HANTEI_DETAIL_ASSERT(outcome.motion == nearest_whole(outcome.motion));
@@ -300,7 +301,7 @@ HANTEI_DETAIL_API void run_bounce(const Scene& scene, const MoveRequest& request
     Move<true>(scene, request, nullptr, &flight).run(outcome);
     if (outcome.is_stuck) flight.velocity = request.motion;
     if (scene.numbers == Numbers::whole && flight.velocity != request.motion)
-        flight.velocity = whole_velocity(flight.velocity, flight.restitution >= 1);
+        flight.velocity = whole_velocity(flight.velocity, request.motion, flight.restitution);
 }
 
 HANTEI_DETAIL_API bool run_fits(const Scene& scene) {

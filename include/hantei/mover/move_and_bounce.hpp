@@ -1,8 +1,10 @@
 // The call that moves a ball, its options and its answer.
 #pragma once
 
+#include <cmath>
 #include <cstddef>
 #include <optional>
+#include <type_traits>
 
 #include "move_and_slide.hpp"
 
@@ -20,7 +22,8 @@ struct BounceOptions {
 
     /// With a restitution below 1, a ball that meets a surface no faster than this may come to rest on it. It
     /// does if a frame's gravity is less than `(1 - restitution) * rest_speed`. Without one it is a quarter
-    /// of the ball's width plus height, which is a circle's radius; so give a point one.
+    /// of the ball's width plus height, which is a circle's radius. A point or a speck goes by the solid that
+    /// it meets instead: on a tile it rests as a ball of half the tile's size does.
     std::optional<T> rest_speed{};
 };
 
@@ -30,7 +33,7 @@ struct Bounced {
     /// What to add to the ball's position.
     Vec2<T> motion = detail::from_raw<T>(Vec2<detail::Raw<T>>{});
 
-    /// The motion for the next frame. A whole one is rounded so that its speed does not grow.
+    /// The motion for the next frame. A whole one keeps its speed to within a unit, however often it bounces.
     Vec2<T> velocity = detail::from_raw<T>(Vec2<detail::Raw<T>>{});
 
     /// How many there were. Resting and rolling are none.
@@ -56,11 +59,18 @@ namespace detail::mover {
 template <class Shape, class T = ShapeCoordinate<Shape>, class R = Raw<T>>
 class ClearPath {
 public:
-    HANTEI_DETAIL_INLINE ClearPath(const Aabb<R>& box, const Vec2<Real<T>>& motion)
-        : box_(box),
-          motion_(motion),
-          margin_(most_thickness(box, motion)),
-          padded_(std::is_integral_v<R> ? box : grown(box, static_cast<R>(margin_))) {}
+    HANTEI_DETAIL_INLINE ClearPath(const Aabb<R>& box, const Vec2<Real<T>>& motion, bool may_rest)
+        : box_(box), motion_(motion), margin_(most_thickness(box, motion)), padded_(box) {
+        // The bouncer looks this far ahead for a surface that the ball would seem to rest on.
+        if (may_rest) margin_ += times(margin_, Real<T>{point_resting_gap}) + (std::is_integral_v<R> ? 1 : 0);
+        if constexpr (std::is_integral_v<R>) {
+            if (may_rest) padded_ = moved_sides(box, grown(Aabb<double>{}, 1.0));
+        } else {
+            padded_ = grown(box, static_cast<R>(margin_));
+        }
+    }
+
+    HANTEI_DETAIL_INLINE Real<T> margin() const { return margin_; }
 
     // Adds the set's invalid objects to `invalid`.
     template <class Reader>
@@ -72,7 +82,10 @@ public:
             return spin_of(reader, element).angle == 0 &&
                    misses(reader.hitbox(element), motion_of(reader, element));
         };
-        const RayProbe<Aabb<T>> ray{from_raw<T>(padded_), motion_, Edges::closed};
+        Aabb<R> padded = padded_;
+        if constexpr (Reader::has_spin && std::is_integral_v<R>)
+            padded = moved_sides(padded, grown(Aabb<double>{}, turning_skin + whole_reshaping));
+        const RayProbe<Aabb<T>> ray{from_raw<T>(padded), motion_, Edges::closed};
         bool is_clear = false;
         if constexpr (SweptBounds::is_swept<Reader>) {
             is_clear = search.overlap(OverlapProbe<Aabb<T>>{ray.window(1), Edges::closed}, is_missed);
@@ -116,13 +129,58 @@ private:
     Aabb<R> box_;
     Vec2<Real<T>> motion_;
     Real<T> margin_;
-    Aabb<R> padded_;  // Whole shapes that are within the margin touch, so theirs needs none.
+    Aabb<R> padded_;  // By the margin, less any fraction of a whole unit.
 };
 
 template <class T>
 HANTEI_DETAIL_RELEASE_INLINE bool are_valid(const BounceOptions<T>& how) {
     return is_length(how.restitution) && in_range(how.restitution) && is_length(how.friction) &&
            how.friction <= 1 && (!how.rest_speed || is_length(*how.rest_speed));
+}
+
+// Gives `bounced` if the ball flies freely or rolls freely on a face along an axis, as the bouncer would
+// find.
+template <class Shape, class T, class Set>
+HANTEI_DETAIL_NOINLINE bool roll_along_axis(const Shape& shape, const Aabb<Raw<T>>& box, Real<T> margin,
+                                            const BounceOptions<T>& how, Set& set, Bounced<T>& bounced) {
+    const Vec2<Real<T>> given = flushed_motion(bounced.motion);
+    AxisSlide<Shape> slide(shape, box, given, {}, 0, margin);
+    if (!slide.run(set, bounced.invalid)) return false;
+    if (slide.stop == Vec2<Real<T>>{}) return true;
+
+    const Vec2d normal = vec2_cast<double>(slide.stop), along = vec2_cast<double>(slide.motion);
+    const double closing = -dot(normal, vec2_cast<double>(given)), speed = taxicab_length(along);
+    const double size = difference<double>(box.x2, box.x1) + difference<double>(box.y2, box.y1);
+    // Coulomb's law, as in the bouncer. A whole velocity that this leaves uneven needs its rounding.
+    const double left = speed - smaller(times(how.friction, closing), speed);
+    if (taxicab_length(normal) != 1 || dot(normal, along) != 0 ||
+        (is_whole<T> && left != nearest_whole(left)) ||
+        closing > (how.rest_speed ? raw_length(*how.rest_speed) : times(size, rest_share)))
+        return false;
+    const Vec2d velocity = direction_of(along) * left;
+    bounced.motion = bounced.velocity = {from_double<T>(velocity.x), from_double<T>(velocity.y)};
+    return true;
+}
+
+// The bouncer keeps the obstacles of a square round the ball. In a map or an Index that costs its area, so
+// there it reaches only a few times as far as the objects lie apart.
+template <class Set>
+double widest_reach(Set& set) {
+    constexpr double most_spacings = 4;
+    double spacing = highest<float>;
+    for_each_member(set, [&]([[maybe_unused]] const auto& reader, Id /*number*/) {
+        using Reader = Bare<decltype(reader)>;
+        if constexpr (Reader::structure == Structure::grid) {
+            spacing = smaller(spacing, static_cast<double>(reader.grid().x.size()));
+        } else if constexpr (Reader::structure == Structure::index) {
+            if (const auto all = SetSearch<Structure::index, Reader, HitboxBounds>(reader).extent();
+                all && reader.size() > 0)
+                spacing = smaller(spacing, static_cast<double>(size_of(*all)) /
+                                               std::sqrt(4 * static_cast<double>(reader.size())));
+        }
+        return true;
+    });
+    return spacing * most_spacings;
 }
 
 template <class Shape, class T, class Set>
@@ -133,7 +191,8 @@ HANTEI_DETAIL_NOINLINE void follow_bounces(const Shape& shape, const Vec2d& moti
     const Solids<Set, Has::on_touch> solids{set};
     mover::with_scene<Set>(shape, &request.slopes.up(), solids, [&](const Scene& scene) {
         Flight flight(how.restitution, how.friction,
-                      how.rest_speed ? raw_length(*how.rest_speed) : scene.size() / 4);
+                      how.rest_speed ? std::optional(raw_length(*how.rest_speed)) : std::nullopt);
+        flight.widest_reach = widest_reach(set);
         MoveOutcome outcome;
         run_bounce(scene, request, flight, outcome);
         bounced.motion = {from_double<T>(outcome.motion.x), from_double<T>(outcome.motion.y)};
@@ -162,7 +221,12 @@ HANTEI_DETAIL_RELEASE_INLINE Bounced<T> bounce_shape(const Shape& shape, const V
     if (Having<ReadersOf<Set>>::need_of_up) fail_on_missing_side();
 
     bounced.motion = bounced.velocity = given;
-    const ClearPath<Shape> path(box, vec2_cast<Real<T>>(given));
+    const ClearPath<Shape> path(box, vec2_cast<Real<T>>(given), how.restitution < 1);
+    if constexpr (may_slide_on_axes<Shape, Set>) {
+        if (how.restitution < 1 && roll_along_axis(shape, box, path.margin(), how, set, bounced))
+            return bounced;
+        bounced.invalid = 0;
+    }
     const bool is_clear =
         for_each_member(set, [&](const auto& reader, Id /*number*/)
                                  HANTEI_DETAIL_INLINE_LAMBDA { return path.among(reader, bounced.invalid); });
@@ -177,8 +241,9 @@ HANTEI_DETAIL_RELEASE_INLINE Bounced<T> bounce_shape(const Shape& shape, const V
 /// are as for `move_and_slide`. It changes nothing and allocates nothing. A `one_way` set needs a `facing`.
 ///
 /// It follows the bounces within the frame, off moving and turning surfaces at their speed there. With a
-/// restitution of 1 the ball keeps its speed among solids that stand still. After 512 bounces it slides for
-/// the rest of the frame. `on_touch` is called once for each bounce, in their order, once all is decided.
+/// restitution of 1 the ball keeps its speed among solids that stand still; for a whole one that is its speed
+/// rounded up to a unit. After 512 bounces it slides for the rest of the frame. `on_touch` is called once for
+/// each bounce, in their order, once all is decided.
 ///
 /// A bounce that is no faster than `rest_speed` may leave the ball on the surface until the frame ends. One
 /// that starts a frame there and is pressed in no faster rests, and rolls on.

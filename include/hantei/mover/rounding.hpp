@@ -4,20 +4,12 @@
 #include <array>
 #include <cmath>
 #include <cstddef>
-#include <cstdint>
 #include <optional>
 
 #include "caster.hpp"
+#include "coarse.hpp"
 
 namespace hantei::detail::mover {
-
-// The nearest whole number. A library's `round` is a call, and beyond 2^52 every double is whole.
-HANTEI_DETAIL_RELEASE_INLINE double nearest_whole(double value) {
-    return std::abs(value) < 0x1p52
-               ? static_cast<double>(static_cast<std::int64_t>(value + std::copysign(0.5, value)))
-               : value;
-}
-HANTEI_DETAIL_INLINE Vec2d nearest_whole(const Vec2d& v) { return {nearest_whole(v.x), nearest_whole(v.y)}; }
 
 // How a rounded end lies among the solids. One that is `squeezed` is outside, but too near for any rounding.
 enum class Fit { clear, squeezed, inside };
@@ -30,7 +22,8 @@ public:
         : Caster(caster), contacts_(contacts), wanted_(wanted) {}
 
     HANTEI_DETAIL_RELEASE_INLINE Fit round(Vec2d& end) const {
-        end = {without_noise(end.x, wanted_.x), without_noise(end.y, wanted_.y)};
+        if (end.x != wanted_.x) end.x = without_noise(end.x, tolerance_);
+        if (end.y != wanted_.y) end.y = without_noise(end.y, tolerance_);
         const double drift = times(tolerance_.error, MoveTolerance::most_drift);
         const bool is_near = around_.any_at(
             {end, 1}, [&](const Obstacle& obstacle, const Vec2d& point) HANTEI_DETAIL_INLINE_LAMBDA {
@@ -42,30 +35,15 @@ public:
 private:
     static constexpr int most_pushes = 6;
 
-    // From this far out a float is too often coarse by chance, so only multiples of a larger step count.
-    static constexpr double far_float = 256, far_coarse_step = 0.25;
-
     struct Clearance {
         Vec2d normal;
         double gap;
         double margin;  // What is left of the gap after the game's rounding, at worst.
     };
 
-    HANTEI_DETAIL_RELEASE_INLINE static double nearest_coarse(double value) {
-        return times(nearest_whole(value / coarse_step), coarse_step);
-    }
-    HANTEI_DETAIL_RELEASE_INLINE static bool is_coarse(double value) {
-        return nearest_coarse(value) == value;
-    }
-
-    // A time of impact is rounded even where the place of the impact is a coarse number.
-    HANTEI_DETAIL_RELEASE_INLINE double without_noise(double end, double wanted) const {
-        const double coarse = nearest_coarse(end);
-        return end != wanted && std::abs(end - coarse) <= tolerance_.noise ? coarse : end;
-    }
-
     HANTEI_DETAIL_NOINLINE Fit keep_skin(Vec2d& at) const {
         Fit fit = Fit::squeezed;
+        const Vec2d unpushed = at;
         Vec2d held{};  // The normal of the last push.
         for (int pushes = 0; pushes < most_pushes; ++pushes) {
             const Clearance tight = tightest(at);
@@ -90,7 +68,11 @@ private:
             at += push;
             held = tight.normal;
         }
-        return around_.overlaps({at, 1}, tolerance_.error) ? Fit::inside : fit;
+        if (!around_.overlaps({at, 1}, tolerance_.error)) return fit;
+        // In a pocket that holds the shape on three sides or more, the pushes go round in circles.
+        if (around_.overlaps({unpushed, 1}, tolerance_.error)) return Fit::inside;
+        at = unpushed;
+        return Fit::squeezed;
     }
 
     // With no room for both skins, the shape goes to the middle. An exact fit may seem to be off by a
@@ -152,14 +134,7 @@ private:
 
     // How far the game's rounding may move the shape on one axis.
     double drift_of(double motion, double low, double high) const {
-        const auto is_kept = [&](double value) {
-            if (scene().numbers != Numbers::floats)
-                return is_coarse(value) && std::abs(value) < coarse_step * 0x1p53;
-            const double scale = std::abs(value) < far_float ? 1 : coarse_step / far_coarse_step;
-            return is_coarse(times(value, scale)) && double{converted<float>(value)} == value;
-        };
-        const bool is_exact = motion == 0 || (is_kept(motion) && is_kept(low) && is_kept(high) &&
-                                              is_kept(low + motion) && is_kept(high + motion));
+        const bool is_exact = moves_exactly(motion, low, high, scene().numbers);
         return is_exact ? 0 : times(tolerance_.error, MoveTolerance::drift_on_axis);
     }
 
@@ -197,6 +172,29 @@ public:
         return search();
     }
 
+    // For an end that is whole and free: the nearest such point that has the full skin of every turning
+    // solid, or in a tight place as much of that as it can.
+    HANTEI_DETAIL_NOINLINE Vec2d clear_of_turning_solids() const {
+        Candidate best{end_.at, 0};
+        double widest = turning_gap(end_.at);
+        for (int ring = 1; ring <= most_rings && (widest < turning_skin || ring * ring < best.cost); ++ring) {
+            for (int y = -ring; y <= ring; ++y) {
+                for (int x = -ring; x <= ring; x += std::abs(y) == ring ? 1 : 2 * ring) {
+                    const Vec2d point = end_.at + vec2_cast<double>(Vec2{x, y});
+                    const double cost = cost_of(point, end_.at);
+                    if (widest == turning_skin && cost >= best.cost) continue;
+                    const double gap = turning_gap(point);
+                    const bool is_wider = gap > widest && (gap == turning_skin || gap > widest + least_gain);
+                    if ((is_wider || (gap == widest && cost < best.cost)) && is_reached(point)) {
+                        best = {point, cost};
+                        widest = gap;
+                    }
+                }
+            }
+        }
+        return best.point;
+    }
+
 private:
     // A change across `up` costs more than any along it, among the points that are tried. Leaving the floor
     // costs more still.
@@ -208,8 +206,11 @@ private:
     // Rounding alone can make a step of up to this many units along an axis.
     static constexpr double longest_short_step = 2;
 
-    // A step that takes a slide on by less than this is mostly sideways.
+    // A step that takes a slide on, or widens a gap, by less than this is mostly sideways.
     static constexpr double least_gain = 0.25;
+
+    // A way of this many units gains the skin of a turning solid in a wedge of 10 degrees.
+    static constexpr int most_rings = 9;
 
     struct Candidate {
         Vec2d point;
@@ -220,6 +221,19 @@ private:
 
     HANTEI_DETAIL_RELEASE_INLINE bool is_outside(const Vec2d& point) const {
         return !around_.overlaps({point, time_}, smaller(tolerance_.touch, least_whole_overlap));
+    }
+
+    // To the nearest turning solid itself, up to the full skin.
+    double turning_gap(const Vec2d& point) const {
+        double least = turning_skin;
+        around_.for_each(grown(point_box(point), turning_skin), [&](const Obstacle& obstacle) {
+            if (obstacle.angle == 0 || !counts(obstacle)) return;
+            const Obstacle::Feature side = obstacle.nearest(Place{point, time_}.seen_from(obstacle));
+            if (!obstacle.is_one_way ||
+                (side.gap >= -tolerance_.touch && is_top(obstacle, side.normal, true)))
+                least = smaller(least, side.gap + double{obstacle.skin});
+        });
+        return least;
     }
 
     HANTEI_DETAIL_NOINLINE std::optional<Vec2d> search() const {

@@ -32,13 +32,9 @@ public:
     std::optional<Vec2d> find(double limit) const {
         if (const auto place = out_of_padding()) return place;
         if (is_safe_) limit = smaller(limit, half_of(scene().size()));
-        Obstacle::Feature deepest{{0, -1}, 0, 0, false};
-        around_.for_each(point_box(start_.at), [&](const Obstacle& obstacle) {
-            const Obstacle::Feature own = obstacle.nearest(start_.seen_from(obstacle));
-            const bool is_deeper =
-                own.gap == deepest.gap ? is_more_level(own.normal, deepest.normal) : own.gap < deepest.gap;
-            if (!obstacle.is_one_way && is_deeper) deepest = own;
-        });
+        const Obstacle::Feature deepest =
+            nearest_side(start_, {{0, -1}, 0, 0, false},
+                         [](const Obstacle& obstacle, const auto& /*side*/) { return !obstacle.is_one_way; });
         // No way is shorter than the deepest overlap, so the ray along its normal is usually the only one.
         Depenetration<PushOut, double> search(*this, limit, tolerance_.touch);
         search.try_ray(deepest.normal);
@@ -49,17 +45,16 @@ public:
         return start_.at + *search.best();
     }
 
-    // A place that is a margin away from the near solids, and another from those that turn, as far as it is
-    // free.
-    Vec2d backed_away(double margin, double from_turning) const {
-        const auto [direction, length] = along_bisector(margin, from_turning);
+    // A place that is a margin away from the near solids, as far as it is free.
+    HANTEI_DETAIL_NOINLINE Vec2d backed_away(double margin) const {
+        const auto [direction, length] = along_bisector(margin);
         return probe(start_, direction, length).at;
     }
 
     // The whole places next to a free one may all lie in the sides of its nook. This one is further out.
     std::optional<Vec2d> whole_place_in_nook() const {
         constexpr double over_half_a_diagonal = 0.75;
-        const SlideEnd roomy{backed_away(over_half_a_diagonal, over_half_a_diagonal), {}, true};
+        const SlideEnd roomy{backed_away(over_half_a_diagonal), {}, true};
         return GridRounder(*this, roomy, {}, nullptr, start_.time).find();
     }
 
@@ -105,19 +100,18 @@ private:
         if (scene().size() >= thickness || around_.overlaps(start_, thickness / 2) ||
             around_.is_enclosed(start_))
             return std::nullopt;
-        const auto [direction, length] = along_bisector(0, 0);
+        const auto [direction, length] = along_bisector(0);
         const Vec2d place = start_.at + direction * length;
         return around_.overlaps({place, start_.time}, tolerance_.touch) ? std::nullopt : std::optional(place);
     }
 
-    // The way that leaves the near solids behind by those margins. A corridor has none.
-    Polar<double> along_bisector(double margin, double from_turning) const {
-        const double range = larger(margin, from_turning) + tolerance_.least_thickness;
+    // The way that leaves the near solids behind by a margin. A corridor has none.
+    Polar<double> along_bisector(double margin) const {
+        const double range = margin + tolerance_.least_thickness;
         const auto for_each_side = [&](auto visit) {
             around_.for_each(grown(point_box(start_.at), range), [&](const Obstacle& obstacle) {
                 const Obstacle::Feature side = obstacle.nearest(start_.seen_from(obstacle));
-                if (!obstacle.is_one_way && side.gap < range)
-                    visit(side.normal, (obstacle.angle != 0 ? from_turning : margin) - side.gap);
+                if (!obstacle.is_one_way && side.gap < range) visit(side.normal, margin - side.gap);
             });
         };
         Vec2d left{}, right{};
@@ -170,6 +164,9 @@ HANTEI_DETAIL_RELEASE_INLINE Vec2d without_rounding(const Vec2d& end, const Vec2
             std::abs(end.y - unobstructed.y) <= noise ? unobstructed.y : end.y};
 }
 
+// A whole shape may have to stop this many units short of a corner.
+inline constexpr double whole_corner_gap = 2;
+
 class Slider : Caster {
 public:
     // `log` may be null.
@@ -216,9 +213,6 @@ private:
 
     // A round corner is followed in steps of this share of its radius.
     static constexpr double curve_step = 1.0 / 16;
-
-    // A whole shape may have to stop this many units short of a corner.
-    static constexpr double whole_corner_gap = 2;
 
     struct Blocker {
         Surface surface;

@@ -29,6 +29,7 @@ struct Having<TypeList<Readers...>> {
                           on_touch = (Readers::has_on_touch || ...),
                           need_of_up = ((Readers::has_one_way && !Readers::has_facing) || ...),
                           only_boxes = (counts_as_box<typename Readers::Hitbox> && ...),
+                          only_maps = ((Readers::structure == Structure::grid) && ...),
                           losses = (Readers::may_lose_elements || ...);
 };
 
@@ -125,7 +126,8 @@ HANTEI_DETAIL_RELEASE_INLINE void collect(const Reader& reader, Id number, const
         const bool is_one_way = reader.is_one_way(element);
         const Owner owner{motion,      is_one_way ? top_of(reader, element, up) : Vec2d{},
                           {number, j}, Reader::has_motion && motion != Vec2d{},
-                          is_one_way,  0};
+                          is_one_way,  0,
+                          0,           0};
         if constexpr (Reader::has_spin) {
             if (const auto spin = spin_of(reader, element); spin.angle != 0 && collector.request.interval) {
                 collect_turning(body, reader.hitbox(element), spin, owner, collector);
