@@ -8,6 +8,7 @@ HANTEI_DETAIL_BEGIN_HEADER
 
 #include "mover.hpp"
 #include "mover/move_crowd.hpp"
+#include "tiles.hpp"
 
 namespace hantei {
 

@@ -8,21 +8,7 @@ HANTEI_DETAIL_BEGIN_HEADER
 
 #include "check/contact_check.hpp"
 #include "hitcheck.hpp"
-#include "narrowphase/compiled.hpp"
-#include "narrowphase/contact.hpp"
-#include "narrowphase/contains.hpp"
-#include "narrowphase/distance.hpp"
-#include "narrowphase/overlaps.hpp"
-#include "narrowphase/solids.hpp"
-#include "narrowphase/spin.hpp"
-#include "narrowphase/sweep.hpp"
-#include "shapes/compound.hpp"
-#include "shapes/outline.hpp"
-#include "shapes/pixel_mask.hpp"
-#include "shapes/place.hpp"
-#include "shapes/plain.hpp"
-#include "shapes/polygon.hpp"
-#include "shapes/shape_traits.hpp"
+#include "narrowphase/all.hpp"
 
 namespace hantei {
 

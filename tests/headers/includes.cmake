@@ -1,5 +1,5 @@
 # Fails if a header under ROOT includes a folder that is not below its own, or anything but the standard
-# library and the compiler's intrinsics.
+# library and the compiler's intrinsics, or if <hantei/mover.hpp> leads to the broad phase.
 cmake_minimum_required(VERSION 3.16)
 
 set(below_core "")
@@ -43,6 +43,7 @@ foreach(header IN LISTS headers)
         elseif(line MATCHES "\"(.*)\"")
             file(RELATIVE_PATH included "${ROOT}" "${directory}/${CMAKE_MATCH_1}")
             string(REGEX REPLACE "/.*" "" included_folder "${included}")
+            list(APPEND includes_${header} "${included}")
             set(allowed ${folder} ${below_${folder}})
             if(header MATCHES "/" AND NOT included_folder IN_LIST allowed)
                 message(SEND_ERROR "${header} includes ${included}, which is not below it")
@@ -52,3 +53,18 @@ foreach(header IN LISTS headers)
         endif()
     endforeach()
 endforeach()
+
+# All that the mover needs of broadphase/ is a few plain types and numbers.
+set(only_declarations broadphase/keys.hpp broadphase/problem.hpp broadphase/tuning.hpp)
+set(waiting mover.hpp)
+set(reached "")
+while(waiting)
+    list(POP_FRONT waiting header)
+    if(NOT header IN_LIST reached)
+        list(APPEND reached "${header}")
+        list(APPEND waiting ${includes_${header}})
+        if(header MATCHES "^(broadphase|simd)/" AND NOT header IN_LIST only_declarations)
+            message(SEND_ERROR "mover.hpp leads to ${header}, which a file that only moves shapes should not compile")
+        endif()
+    endif()
+endwhile()

@@ -9,6 +9,7 @@
 #include "../core/executor.hpp"
 #include "../core/function_ref.hpp"
 #include "../core/layers.hpp"
+#include "../core/result.hpp"
 #include "../core/scratch.hpp"
 #include "keys.hpp"
 
@@ -71,6 +72,13 @@ struct InvalidCount {
         if (count++ == 0) first = id;
     }
 };
+
+// Adds a set's invalid objects to a result. It must be called for the first set before the second.
+HANTEI_DETAIL_INLINE void report_invalid(const InvalidCount& invalid, int set, Result& result) {
+    if (HANTEI_DETAIL_LIKELY(invalid.count == 0)) return;
+    if (result.invalid == 0) result.first_invalid = Result::Place{set, invalid.first};
+    result.invalid += invalid.count;
+}
 
 // The layers of a set's objects, by id. A set without layers has none.
 struct LayerTable {

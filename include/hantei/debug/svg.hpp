@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "../check/swept_check.hpp"
+#include "../check/motion.hpp"
 #include "draw.hpp"
 #include "text.hpp"
 

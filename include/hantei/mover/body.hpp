@@ -5,7 +5,6 @@
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <type_traits>
 
 #include "../narrowphase/boundary.hpp"
@@ -70,12 +69,13 @@ public:
     // Its width along a unit vector.
     double extent_along(const Vec2d& direction) const {
         double low = highest<double>, high = lowest<double>;
-        for_each_own_part([&](const ConvexShape<R>& part) {
+        for_each_own_part(box_, [&](const ConvexShape<R>& part) {
             for (std::size_t k = 0; k < part.corner_count(); ++k) {
                 const Vec2d corner = difference<double>(part.hull.corners[k], Vec2<R>{box_.x1, box_.y1});
                 low = smaller(low, dot(direction, corner) - static_cast<double>(part.radius));
                 high = larger(high, dot(direction, corner) + static_cast<double>(part.radius));
             }
+            return true;
         });
         return larger(high - low, 0.0);
     }
@@ -158,11 +158,23 @@ private:
     HANTEI_DETAIL_NOINLINE void meet_convex(const ConvexShape<R>& solid, const Owner& owner,
                                             Collector& collector, const Posed&... pose) const {
         for_each_small_part(solid, [&](const ConvexShape<R>& other) {
-            for_each_own_part([&](const ConvexShape<R>& part) {
-                for_each_small_part(
-                    part, [&](const ConvexShape<R>& own) { add(own, other, owner, collector, pose...); });
-            });
+            const bool is_whole_wanted = is_convex_shape<Shape> || sizeof...(Posed) > 0;
+            for_each_own_part(is_whole_wanted ? box_ : reaching(other.box, collector, owner.motion),
+                              [&](const ConvexShape<R>& part) {
+                                  for_each_small_part(part, [&](const ConvexShape<R>& own) {
+                                      add(own, other, owner, collector, pose...);
+                                  });
+                                  return !collector.is_full();
+                              });
         });
+    }
+
+    // The reverse of `window`: a box that each part of the shape touches which could meet a solid's box.
+    static Aabb<R> reaching(const Aabb<R>& solid, const Collector& collector, const Vec2d& motion) {
+        const Aabb<double> region = grown(collector.request.region, collector.request.least_thickness);
+        return moved_sides(finite_box(solid),
+                           {smaller(motion.x, 0.0) - region.x2, smaller(motion.y, 0.0) - region.y2,
+                            larger(motion.x, 0.0) - region.x1, larger(motion.y, 0.0) - region.y1});
     }
 
     static void add(const ConvexShape<R>& own, const ConvexShape<R>& other, const Owner& owner,
@@ -189,9 +201,10 @@ private:
             collector.add(box, store_faces(own.hull, other.hull, collector.spare_faces()), radius, owner);
     }
 
-    // The parts of an outline, a chain or a mask are its edges.
+    // Visits at least the parts that touch a region, until `visit` returns false. Those of an outline, a
+    // chain or a mask are its edges.
     template <class Visit>
-    void for_each_own_part(Visit visit) const {
+    void for_each_own_part([[maybe_unused]] const Aabb<R>& region, Visit visit) const {
         if constexpr (is_convex_shape<Shape>) {
             // This runs for each obstacle, so the bounds are not worked out again.
             const auto& form = convex_form(shape_);
@@ -200,25 +213,24 @@ private:
         } else {
             detail::for_each_form(shape_, everywhere<T>, [&](const auto& form) {
                 if constexpr (is_solid_form<Bare<decltype(form)>>) {
-                    form.for_each_edge(search_box(form.bounds()), [&](const auto& edge) {
-                        with_convex(edge.segment(), visit);
-                        return true;
+                    return form.for_each_edge(search_box(region), [&](const auto& edge) {
+                        return with_convex(edge.segment(), visit);
                     });
                 } else {
-                    with_convex(form, visit);
+                    return with_convex(form, visit);
                 }
-                return true;
             });
         }
     }
 
     // A point of the shape, in the world: the middle of its first part.
     Vec2<Precise<R>> middle() const {
-        std::optional<Vec2<Precise<R>>> point;
-        for_each_own_part([&](const ConvexShape<R>& part) {
-            if (!point) point = part.middle();
+        Vec2<Precise<R>> point{};
+        for_each_own_part(box_, [&](const ConvexShape<R>& part) {
+            point = part.middle();
+            return false;
         });
-        return point.value_or(Vec2<Precise<R>>{});
+        return point;
     }
 
     const Shape& shape_;

@@ -31,7 +31,7 @@ HANTEI_DETAIL_RELEASE_INLINE double without_noise(double end, const MoveToleranc
 // these.
 inline bool moves_exactly(double motion, double low, double high, Numbers numbers) {
     // From this far out a float is too often coarse by chance, so only multiples of a larger step count.
-    constexpr double far_float = 256, far_coarse_step = 0.25;
+    static constexpr double far_float = 256, far_coarse_step = 0.25;
     const auto is_kept = [&](double value) {
         if (numbers != Numbers::floats) return is_coarse(value) && std::abs(value) < coarse_step * 0x1p53;
         const double scale = std::abs(value) < far_float ? 1 : coarse_step / far_coarse_step;

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "../check/swept_check.hpp"
+#include "../check/motion.hpp"
 #include "../query/arguments.hpp"
 #include "../query/members.hpp"
 #include "../query/probes.hpp"

@@ -24,8 +24,6 @@ public:
     // Most queries of an Index need none, and would spend a tenth of their time on making it.
     HANTEI_DETAIL_INLINE Scratch& scratch() { return own_.get(reader_.memory()).scratch; }
 
-    HANTEI_DETAIL_INLINE const ReaderOf<Set>& only() const { return reader_; }
-
     template <class Visit>
     HANTEI_DETAIL_INLINE bool for_each(const Visit& visit) const {
         return visit(reader_, Id{0});

@@ -153,8 +153,8 @@ public:
     template <class Callback, class Filter>
     HANTEI_DETAIL_INLINE Result all_by_index(Callback& callback, Filter& filter) {
         if (!probe_.is_valid()) return no_result();
-        Members<Set> members(set_);
         if constexpr (KindOf<Set>::is_joined) {
+            Members<Set> members(set_);
             // All are found before the first callback, which may move the objects of a later member.
             HitBuffer<Ranked<F>> found(members.scratch());
             search_each(members, [&](const auto& /*reader*/, auto& search, Id number) {
@@ -165,9 +165,14 @@ public:
             });
             return deliver_sorted(members, found, highest<std::size_t>, callback, filter);
         } else {
-            auto delivery = delivery_to(members.only(), callback, filter);
+            // The scratch is an object of its own, so that the reader can stay in registers.
+            auto delivery = delivery_to(reader_of(set_), callback, filter);
+            Lazy<OwnScratch> own;
+            auto scratch = [&]() HANTEI_DETAIL_INLINE_LAMBDA -> Scratch& {
+                return own.get(delivery.b.memory()).scratch;
+            };
+            if (!delivery.b.is_captured()) capture(delivery.b, scratch(), Purpose::first_handles);
             auto search = search_of(delivery.b);
-            auto scratch = [&]() -> Scratch& { return members.scratch(); };
             search.overlap_in_order(probe_, scratch, [&](auto ids) HANTEI_DETAIL_INLINE_LAMBDA {
                 HANTEI_DETAIL_ASSERT(std::is_sorted(ids.begin(), ids.end()));
                 return delivery.deliver_row(0, ids) && !delivery.rows.is_closed(0);

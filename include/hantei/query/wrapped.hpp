@@ -17,8 +17,6 @@ namespace detail {
 // It changes no answer of the readers within it. The SetReader gives their hitboxes images.
 template <class T, class Inner, bool IsGrid>
 struct Decorated<Aspect::wrap, Torus<T>, Inner, IsGrid> : Inner {
-    static_assert(!Inner::wraps,
-                  "hantei: this set is wrapped already; pass wrapped() one world for both axes");
     static constexpr bool wraps = true;
     const Torus<T>* torus;
 

@@ -112,6 +112,8 @@ HANTEI_DETAIL_INLINE void require_meaning() {
                   "hantei: a tile map cannot turn; give spin() to a set of shapes, such as an Outline");
     static_assert(Changed != Aspect::facing || Inner::has_one_way,
                   "hantei: facing() is for a one-way set; pass one_way(set).facing(side)");
+    static_assert(Changed != Aspect::wrap || !Inner::wraps,
+                  "hantei: this set is wrapped already; pass wrapped() one world for both axes");
 }
 
 // The reader of a wrapper. tiles/tile_map.hpp has those that differ for a tile map.

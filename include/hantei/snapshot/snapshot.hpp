@@ -14,13 +14,6 @@
 
 namespace hantei::detail {
 
-// Adds a set's invalid objects to a result. It must be called for the first set before the second.
-HANTEI_DETAIL_INLINE void report_invalid(const InvalidCount& invalid, int set, Result& result) {
-    if (HANTEI_DETAIL_LIKELY(invalid.count == 0)) return;
-    if (result.invalid == 0) result.first_invalid = Result::Place{set, invalid.first};
-    result.invalid += invalid.count;
-}
-
 // A check's snapshot of one set.
 template <class T>
 struct Snapshot {

@@ -118,7 +118,7 @@ HANTEI_DETAIL_RELEASE_INLINE void walk_grid(const TileGrid<T>& grid, const Aabb<
     // `side` says on which side the leading corner passes the far corner of its cell, and so which line it
     // enters next. It is in fixed point, which lets a step do without a branch that could not be predicted.
     // The next strip is no longer than is read if it lies in the `narrow` numbers from `least_narrow` on.
-    constexpr double unit = 0x1p40, drift_per_cell = 16 / unit;
+    static constexpr double unit = 0x1p40, drift_per_cell = 16 / unit;
     const auto fixed = [](double value)
                            HANTEI_DETAIL_INLINE_LAMBDA { return static_cast<std::int64_t>(value); };
     const Vec2<double> heading =

@@ -4,7 +4,7 @@
 #include <optional>
 #include <type_traits>
 
-#include "../check/swept_check.hpp"
+#include "../check/motion.hpp"
 #include "../query/search.hpp"
 #include "grid_walk.hpp"
 #include "tile_solid.hpp"
@@ -62,7 +62,7 @@ public:
         bool goes_on = true;
         const auto noting = [&](Position j, Tile& tile) { return goes_on = visit(j, tile); };
         if constexpr (Probe::is_cast) {
-            constexpr bool fills_cell = !is_given<typename Reader::Shape> && !is_swept,
+            static constexpr bool fills_cell = !is_given<typename Reader::Shape> && !is_swept,
                            is_point = std::is_same_v<decltype(probe.shape), Vec2<T>>;
             Aabb<double> from{};
             if constexpr (is_point && !is_whole<T>) {
