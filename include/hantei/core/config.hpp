@@ -86,7 +86,7 @@
 #define HANTEI_DETAIL_RELEASE_INLINE inline
 #endif
 
-/// Define `HANTEI_SEPARATE_COMPILATION` in every file to compile the broad phase only once, in the one file
+/// Define `HANTEI_SEPARATE_COMPILATION` in every file to compile the heavy parts only once, in the one file
 /// that includes `<hantei/implementation.hpp>`. The CMake target `hantei::compiled` does both.
 // Each mode has a namespace of its own, so that files of both can be linked into one program.
 #ifdef HANTEI_SEPARATE_COMPILATION

@@ -255,7 +255,8 @@ Moved<T> move_shape(const Shape& shape, const Vec2<T>& motion, const MoveOptions
 }  // namespace detail::mover
 
 /// Moves a shape by `motion` among any number of sets, sliding along what it meets, and returns a `Moved<T>`.
-/// The motion is any vector of the shape's coordinate type, `T`. It changes nothing and allocates nothing. A
+/// The motion is any vector of the shape's coordinate type, `T`. It changes nothing, and allocates only to
+/// remember the objects of a large ECS or filter view that has an `on_touch`. A
 /// set may be of any kind, as it is or through any wrapper, such as `one_way`, `filtered` and `on_touch`.
 /// Deleted objects are skipped, and layers count only in a filter.
 ///

@@ -1,5 +1,5 @@
-// The one interface through which queries, the mover and checks search a set, and the search of a set that
-// has no structure.
+// The interface through which queries and the mover search a set, and the search of a set that has no
+// structure. Checks use it for a tile map, and for one object against an Index.
 //
 // A search offers the objects that may be answers, each once unless the set is wrapped. The caller's own
 // tests then decide, so every structure gives the same answers. A search shares nothing that it writes
