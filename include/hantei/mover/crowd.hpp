@@ -113,7 +113,7 @@ private:
 
     // Rounding turns a whole motion that is longer than this, along both axes together, by only a few
     // degrees.
-    static constexpr double coarse_motion = 8;
+    static constexpr double few_units = 8;
 
     // A contact as it is at an actor's turn.
     struct Limit : HalfPlane {
@@ -121,8 +121,8 @@ private:
         bool is_claimed;  // Whether it keeps room free for the other, and so is more than a tangent.
     };
 
-    HANTEI_DETAIL_INLINE static bool is_coarse(const Vec2d& move) {
-        return taxicab_length(move) <= coarse_motion;
+    HANTEI_DETAIL_INLINE static bool is_few_units(const Vec2d& move) {
+        return taxicab_length(move) <= few_units;
     }
 
     // A branch here could not be predicted.
@@ -197,7 +197,7 @@ private:
     // corner.
     void steer_round_corner(Member& actor) {
         const Vec2d wanted = actor.wanted;
-        if (!is_coarse(wanted) || actor.forced != Vec2d{}) return;
+        if (!is_few_units(wanted) || actor.forced != Vec2d{}) return;
         bool is_at_wall = actor.needs_mover, holds_up_another = false;
         for (const CrowdContact& contact : contacts_of(actor)) {
             is_at_wall |= contact.other == count_ && dot(contact.normal, wanted) > contact.gap;
@@ -227,7 +227,7 @@ private:
         // Rounding a part of a short whole move could drop the very unit that it needs room for.
         if (is_whole<R>)
             actor.claim =
-                !yields && is_coarse(move) && length < length_of(move) ? move : nearest_whole(actor.claim);
+                !yields && is_few_units(move) && length < length_of(move) ? move : nearest_whole(actor.claim);
         actor.is_yielding = yields;
         actor.turn = Member::pushing;
         actor.next_contact = 0;
