@@ -63,7 +63,7 @@ public:
         const auto noting = [&](Position j, Tile& tile) { return goes_on = visit(j, tile); };
         if constexpr (Probe::is_cast) {
             static constexpr bool fills_cell = !is_given<typename Reader::Shape> && !is_swept,
-                           is_point = std::is_same_v<decltype(probe.shape), Vec2<T>>;
+                                  is_point = std::is_same_v<decltype(probe.shape), Vec2<T>>;
             Aabb<double> from{};
             if constexpr (is_point && !is_whole<T>) {
                 from = grid_.places_of(point_box(raw_value(probe.shape)));
