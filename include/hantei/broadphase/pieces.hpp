@@ -25,6 +25,12 @@ inline double key_error(double low, double high, KeyKind kind) {
     return kind == KeyKind::floats ? 0x1p-20 * larger(-low, high) : 2;
 }
 
+inline bool is_infinite(const KeyBox& box, KeyKind kind) {
+    const Key infinity = infinity_bits<float>;
+    return kind == KeyKind::floats &&
+           (smaller(box.x1, box.y1) <= -infinity || larger(box.x2, box.y2) >= infinity);
+}
+
 // Splits boxes that are to be tested against a set.
 class Splitter {
 public:
@@ -46,10 +52,7 @@ public:
     // How many pieces a large box should become. With more, the extra probes would cost more than the
     // candidates that they save.
     std::size_t count(const KeyBox& box, const Band& band) const {
-        const Key infinity = infinity_bits<float>;
-        if (kind_ == KeyKind::floats &&
-            (smaller(box.x1, box.y1) <= -infinity || larger(box.x2, box.y2) >= infinity))
-            return 1;
+        if (is_infinite(box, kind_)) return 1;
         const double candidates =
             others_.count * covered(box, Axis::x, others_.x) * covered(box, Axis::y, others_.y);
         const double wanted =

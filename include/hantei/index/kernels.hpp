@@ -31,10 +31,7 @@ struct Diagonal {
         static constexpr int step_bits = 13;
         // A corner's number of steps from the start, and the whole length's, are each less than two off.
         static constexpr double steps_error = 4;
-        const Key infinity = infinity_bits<float>;
-        if (kind == KeyKind::floats &&
-            (smaller(box.x1, box.y1) <= -infinity || larger(box.x2, box.y2) >= infinity))
-            return std::nullopt;
+        if (is_infinite(box, kind)) return std::nullopt;
         double width = band.width;
         const auto steps_along = [&](Axis axis) {
             const double low = value_of(box.low(axis), kind), high = value_of(box.high(axis), kind);

@@ -253,16 +253,15 @@ private:
 // unit wide, which always has one of the four round a point in it, so errors cannot add up. A ball that loses
 // speed is never rounded to a faster vector, or it would not come to rest.
 inline Vec2d whole_velocity(const Vec2d& velocity, const Vec2d& given, double restitution) {
-    const auto speed_of = [](const Vec2d& v) { return std::sqrt(dot(v, v)); };
     const double noise = times(taxicab_length(velocity), move_rounding);
     const Vec2d exact{std::abs(velocity.x), std::abs(velocity.y)}, most = exact + Vec2d{noise, noise};
     const Vec2d low{std::floor(most.x), std::floor(most.y)};
     const Vec2d high{std::ceil(exact.x - noise), std::ceil(exact.y - noise)};
-    const double gain = speed_of(exact) - speed_of(given);
+    const double gain = length_of(exact) - length_of(given);
     const bool is_elastic = restitution >= 1 && gain >= -negligible_unit;
-    const double ring = std::ceil(speed_of(gain <= negligible_unit ? given : exact));
+    const double ring = std::ceil(length_of(gain <= negligible_unit ? given : exact));
     const auto cost = [&](const Vec2d& v) {
-        const bool fits = is_elastic ? std::ceil(speed_of(v)) == ring : dot(v, v) <= dot(most, most);
+        const bool fits = is_elastic ? std::ceil(length_of(v)) == ring : dot(v, v) <= dot(most, most);
         return std::pair(!fits, dot(v - exact, v - exact));
     };
     Vec2d best = low;

@@ -26,8 +26,6 @@ struct HalfPlane {
     double distance;
 };
 
-HANTEI_DETAIL_RELEASE_INLINE double length_of(const Vec2d& v) { return square_root(dot(v, v)); }
-
 HANTEI_DETAIL_RELEASE_INLINE Vec2d at_most(const Vec2d& v, double length) {
     return dot(v, v) > squared(length) ? v * (length / length_of(v)) : v;
 }
@@ -38,8 +36,7 @@ HANTEI_DETAIL_RELEASE_INLINE Separation<double> separation_to(const Form& form, 
     if constexpr (is_variant<Form> || is_variant<Shape>) {
         Separation<double> found{};
         const auto measure = [&](const auto& held) {
-            const Separation<double> reversed = separation_to(held, form);
-            found = {-reversed.normal, reversed.width};
+            found = separation_to(held, form).reversed();
             return true;
         };
         detail::for_each_form(shape, everywhere<ShapeCoordinate<Shape>>, measure);

@@ -84,8 +84,8 @@ MoveOutcome slide_top_down(const Shape& shape, const Vec2d& motion, double corne
 }
 
 // Tells `on_touch` of the solids that each actor presses against at its end: those that stop its least step.
-template <class Set, class Shape, class AnySolids, class MetBy>
-void report_touches(Span<Actor<Shape>> actors, const AnySolids& solids, const MetBy& met_by) {
+template <class Set, class Shape, class AnySolids, class SolidsOf>
+void report_touches(Span<Actor<Shape>> actors, const AnySolids& solids, const SolidsOf& met_by) {
     using T = ShapeCoordinate<Shape>;
     const auto tell = [&](const ObjectKey& object, const Vec2d& normal) {
         report_touch(solids, object, vec2_cast<Real<T>>(normal));

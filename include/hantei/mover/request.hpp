@@ -77,6 +77,8 @@ HANTEI_DETAIL_RELEASE_INLINE Vec2d clip_velocity(const Vec2d& velocity, const Ve
     return {};
 }
 
+HANTEI_DETAIL_RELEASE_INLINE double length_of(const Vec2d& v) { return square_root(dot(v, v)); }
+
 // The unit vector along a finite one, or zero.
 HANTEI_DETAIL_RELEASE_INLINE Vec2d direction_of(const Vec2d& v) {
     const double length = taxicab_length(v);
