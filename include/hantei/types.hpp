@@ -8,7 +8,6 @@
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "core/aabb.hpp"
-#include "core/vector.hpp"
 #include "shapes/plain.hpp"
 
 HANTEI_DETAIL_END_HEADER

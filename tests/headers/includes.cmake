@@ -19,7 +19,7 @@ set(below_debug ${below_mover} index tiles mover)
 
 # The only other includes, by header. The first is compiled only with asserts under AddressSanitizer. The second
 # names a file of kernels, and the line that defines it is checked as if it included that file.
-set(special_core/assert.hpp "#include <sanitizer/asan_interface.h>")
+set(special_core/config.hpp "#include <sanitizer/asan_interface.h>")
 set(special_simd/each_target.inl "#include HANTEI_DETAIL_KERNELS")
 
 file(GLOB_RECURSE headers RELATIVE "${ROOT}" "${ROOT}/*")

@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "../core/layers.hpp"
+#include "../core/edges.hpp"
 #include "../core/memory.hpp"
 #include "join.hpp"
 #include "sample.hpp"

@@ -7,8 +7,7 @@
 
 #include "../core/edges.hpp"
 #include "../core/executor.hpp"
-#include "../core/function_ref.hpp"
-#include "../core/layers.hpp"
+#include "../core/meta.hpp"
 #include "../core/result.hpp"
 #include "../core/scratch.hpp"
 #include "keys.hpp"

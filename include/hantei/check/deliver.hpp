@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "../broadphase/problem.hpp"
-#include "../core/hitbox_kind.hpp"
+#include "../core/hitbox.hpp"
 #include "../core/result.hpp"
 #include "../snapshot/source.hpp"
 

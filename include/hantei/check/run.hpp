@@ -96,7 +96,7 @@ public:
 
     HANTEI_DETAIL_INLINE Check(Context& context, A& a, B& b)
         : context_(context),
-          scratch_(context.pool, context.options.memory),
+          scratch_(context.options.memory, &context.pool),
           a_(captured(a, Purpose::first_handles)),
           b_(second_reader(b)) {}
 
@@ -160,11 +160,11 @@ private:
         // On a copy, the compiler knows that no callback changes it.
         AnyDelivery delivery = given;
         SearchOf<decltype(delivery.b), Bounds> search(delivery.b);
-        const auto scratch = [this]() -> Scratch& { return scratch_; };
+
         const auto search_for = [&](const ObjectProbe<Bounds, ReaderA>& probe) HANTEI_DETAIL_INLINE_LAMBDA {
             bool goes_on = true;
             require_room_for(a_, probe.id);
-            search.overlap_in_order(probe, scratch, [&](auto ids) HANTEI_DETAIL_INLINE_LAMBDA {
+            search.overlap_in_order(probe, scratch_, [&](auto ids) HANTEI_DETAIL_INLINE_LAMBDA {
                 if constexpr (!has_two_sets)
                     ids = keep_if(ids, [&](Position j) {
                         return Pairs == Pairing::self ? probe.id < j : probe.id != j;

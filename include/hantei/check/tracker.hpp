@@ -165,9 +165,7 @@ public:
     Tracker& operator=(Tracker&& other) {  // NOLINT(performance-noexcept-move-constructor): it reports misuse
         if (this == &other) return *this;
         const Busy busy(*this);
-        // Through a temporary, which frees the old scratch memory.
-        detail::Context taken(std::move(other.context_));
-        context_ = std::move(taken);
+        context_ = std::move(other.context_);
         pairs_ = std::move(other.pairs_);
         spare_pairs_ = {};
         is_one_set_ = other.is_one_set_;

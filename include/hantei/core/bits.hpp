@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "assert.hpp"
+#include "config.hpp"
 
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>

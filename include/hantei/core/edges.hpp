@@ -1,4 +1,4 @@
-// When two boxes overlap.
+// When two objects meet: their layers allow it, and their boxes overlap.
 #pragma once
 
 #include "aabb.hpp"
@@ -21,6 +21,20 @@ enum class Edges {
 };
 
 namespace detail {
+
+// By default an object is in every layer and meets every layer.
+struct Layers {
+    std::uint64_t layer = ~std::uint64_t{0};
+    std::uint64_t mask = ~std::uint64_t{0};
+
+    HANTEI_DETAIL_INLINE bool operator==(const Layers& other) const {
+        return layer == other.layer && mask == other.mask;
+    }
+};
+
+HANTEI_DETAIL_INLINE bool may_meet(const Layers& p, const Layers& q) {
+    return (p.mask & q.layer) != 0 && (q.mask & p.layer) != 0;
+}
 
 // The hardware's `<` is cheap, and is right whenever it is true. It may be wrongly false between denormals,
 // so a false answer is confirmed by the exact order. With fast math, not even a true one rules out a NaN.

@@ -3,7 +3,7 @@
 
 #include <cstddef>
 
-#include "function_ref.hpp"
+#include "meta.hpp"
 #include "number.hpp"
 
 namespace hantei {

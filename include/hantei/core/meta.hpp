@@ -1,7 +1,7 @@
-// Small tools for stating what a template requires.
+// Small tools for templates.
 #pragma once
 
-#include <type_traits>
+#include "config.hpp"
 
 namespace hantei::detail {
 
@@ -56,5 +56,29 @@ constexpr auto operator|(TypeList<Types...> /*list*/, TypeList<Next, Rest...> /*
     constexpr bool is_known = (std::is_same_v<Types, Next> || ...);
     return std::conditional_t<is_known, TypeList<Types...>, TypeList<Types..., Next>>{} | TypeList<Rest...>{};
 }
+
+template <class Signature>
+class FunctionRef;
+
+// A callback that crosses from template code into code that is compiled once. It refers to a function object,
+// which must outlive it, and never allocates.
+template <class Returned, class... Args>
+class FunctionRef<Returned(Args...)> {
+public:
+    template <class Function>
+    HANTEI_DETAIL_INLINE explicit FunctionRef(Function* function)
+        : function_(function), call_(&call<Function>) {}
+
+    HANTEI_DETAIL_INLINE Returned operator()(Args... args) const { return call_(function_, args...); }
+
+private:
+    template <class Function>
+    static Returned call(const void* erased, Args... args) {
+        return (*static_cast<Function*>(const_cast<void*>(erased)))(args...);
+    }
+
+    const void* function_;
+    Returned (*call_)(const void*, Args...);
+};
 
 }  // namespace hantei::detail

@@ -34,44 +34,7 @@ enum class Purpose {
 
 // The blocks that a Checker keeps between calls. A call takes those that it uses out of the pool, so one that
 // a callback makes meanwhile gets blocks of its own.
-class BlockPool {
-public:
-    BlockPool() = default;
-    BlockPool(BlockPool&& other) noexcept : first_(std::exchange(other.first_, nullptr)) {}
-    BlockPool& operator=(BlockPool&& other) noexcept {
-        std::swap(first_, other.first_);
-        return *this;
-    }
-    ~BlockPool() {
-        while (first_) destroy(std::exchange(first_, first_->next));
-    }
-
-    // This pool's block for `purpose`, with at least `bytes`. If it has none, it takes one from `others`, and
-    // if there is none there or the block is too small, it allocates one.
-    HANTEI_DETAIL_NOINLINE Arena acquire(Purpose purpose, Bytes bytes, BlockPool& others,
-                                         const Memory& memory) {
-        Node* node = extract(purpose);
-        if (!node) node = others.extract(purpose);
-        if (node && !node->arena().fits(bytes)) destroy(std::exchange(node, nullptr));
-        if (!node) {
-            Block block(memory, bytes_for<Node>(1) + bytes + bytes / headroom_divisor);
-            void* const place = block.arena().take<Node>(1);
-            node = ::new (place) Node{nullptr, purpose, std::move(block)};
-        }
-        push(node);
-        HANTEI_DETAIL_ASSERT(node->arena().fits(bytes));
-        return node->arena();
-    }
-
-    void give_all_to(BlockPool& other) {
-        while (first_) other.push(std::exchange(first_, first_->next));
-    }
-
-private:
-    // A block gets 4% more than is asked for, so that a set which grows a little in each frame does not
-    // allocate in each frame.
-    static constexpr Bytes headroom_divisor = 25;
-
+struct BlockPool {
     // It lives at the start of the block that it owns.
     struct Node {
         Node* next;
@@ -79,38 +42,40 @@ private:
         Block block;
 
         Arena arena() const { return block.arena().after(bytes_for<Node>(1)); }
+        HANTEI_DETAIL_NOINLINE void destroy() { const Block last_owner(std::move(block)); }
     };
 
-    void push(Node* node) { node->next = std::exchange(first_, node); }
-
-    // Returns null if there is no block for this purpose.
-    Node* extract(Purpose purpose) {
-        Node** link = &first_;
-        while (*link && (*link)->purpose != purpose) link = &(*link)->next;
-        return *link ? std::exchange(*link, (*link)->next) : nullptr;
+    BlockPool() = default;
+    BlockPool(BlockPool&& other) noexcept : first(std::exchange(other.first, nullptr)) {}
+    BlockPool& operator=(BlockPool&& other) noexcept {
+        BlockPool taken(std::move(other));
+        std::swap(first, taken.first);
+        return *this;
+    }
+    ~BlockPool() {
+        while (first) std::exchange(first, first->next)->destroy();
     }
 
-    HANTEI_DETAIL_NOINLINE static void destroy(Node* node) { const Block last_owner(std::move(node->block)); }
-
-    Node* first_ = nullptr;
+    Node* first = nullptr;
 };
 
 class Scratch {
 public:
+    // Without a `pool`, the blocks are freed when the call ends.
     // NOLINTNEXTLINE(*-member-init): clearing the stack area would cost more than a small check
-    Scratch(BlockPool& pool, const Memory& memory) : pool_(pool), memory_(memory) {}
+    HANTEI_DETAIL_INLINE explicit Scratch(const Memory& memory, BlockPool* pool = nullptr)
+        : memory_(memory), pool_(pool) {}
     Scratch(const Scratch&) = delete;
     Scratch& operator=(const Scratch&) = delete;
-    ~Scratch() {
-        held_.give_all_to(pool_);
+    HANTEI_DETAIL_INLINE ~Scratch() {
+        if (HANTEI_DETAIL_UNLIKELY(held_ != nullptr)) release();
         HANTEI_DETAIL_UNPOISON(stack_, sizeof stack_);
     }
 
     // Returns at least `bytes`. Asking again for the same purpose invalidates the earlier arena.
     HANTEI_DETAIL_INLINE Arena take(Purpose purpose, Bytes bytes) {
         bytes = bytes_for<std::byte>(bytes);
-        if (bytes > sizeof stack_ - stack_used_)
-            return held_.acquire(purpose, bytes, pool_, memory_).poisoned();
+        if (bytes > sizeof stack_ - stack_used_) return acquire(purpose, bytes).poisoned();
         const Arena arena(stack_ + stack_used_, static_cast<std::size_t>(bytes));
         stack_used_ += static_cast<std::size_t>(bytes);
         return arena.poisoned();
@@ -122,22 +87,47 @@ public:
     }
 
 private:
+    using Node = BlockPool::Node;
+
     static constexpr std::size_t stack_bytes = 8192;
+
+    // A block gets 4% more than is asked for, so that a set which grows a little in each frame does not
+    // allocate in each frame.
+    static constexpr Bytes headroom_divisor = 25;
+
+    // This call's block for `purpose`, or else the pool's. If that is too small, it allocates one.
+    HANTEI_DETAIL_NOINLINE Arena acquire(Purpose purpose, Bytes bytes) {
+        Node* node = extract(held_, purpose);
+        if (!node && pool_) node = extract(pool_->first, purpose);
+        if (node && !node->arena().fits(bytes)) std::exchange(node, nullptr)->destroy();
+        if (!node) {
+            Block block(memory_, bytes_for<Node>(1) + bytes + bytes / headroom_divisor);
+            void* const place = block.arena().take<Node>(1);
+            node = ::new (place) Node{nullptr, purpose, std::move(block)};
+        }
+        node->next = std::exchange(held_, node);
+        HANTEI_DETAIL_ASSERT(node->arena().fits(bytes));
+        return node->arena();
+    }
+
+    // Returns null if the list has no block for this purpose.
+    static Node* extract(Node*& list, Purpose purpose) {
+        Node** link = &list;
+        while (*link && (*link)->purpose != purpose) link = &(*link)->next;
+        return *link ? std::exchange(*link, (*link)->next) : nullptr;
+    }
+
+    HANTEI_DETAIL_NOINLINE void release() {
+        BlockPool discarded;
+        Node*& list = (pool_ ? *pool_ : discarded).first;
+        while (Node* const node = held_) held_ = std::exchange(node->next, std::exchange(list, node));
+    }
 
     alignas(cache_line) std::byte stack_[stack_bytes];
     std::size_t stack_used_ = 0;
-    BlockPool& pool_;
-    const Memory& memory_;
-    BlockPool held_;
-};
-
-// The scratch memory of a call that has no Checker. Its blocks are freed when the call ends.
-struct OwnScratch {
-    explicit OwnScratch(const Memory& source) : memory(source) {}
-
-    Memory memory;
-    BlockPool pool;
-    Scratch scratch{pool, memory};
+    Node* held_ = nullptr;
+    Memory memory_;
+    BlockPool* pool_;
 };
 
 // A growing array of trivial items, for hits that must all be found before the first is delivered. The first
@@ -207,31 +197,6 @@ template <class Item>
 struct CandidateList : HitBuffer<Item> {
     HANTEI_DETAIL_INLINE explicit CandidateList(Scratch& scratch)
         : HitBuffer<Item>(scratch, Purpose::pairs, Purpose::pieces) {}
-};
-
-// An object that is made on first use, for scratch memory that most calls do not need. A std::optional would
-// do, but GCC 12 warns wrongly that its destructor may read a large object uninitialised.
-template <class T>
-class Lazy {
-public:
-    // NOLINTNEXTLINE(*-member-init, modernize-use-equals-default): clearing the room is the cost to be saved
-    HANTEI_DETAIL_INLINE Lazy() {}
-    Lazy(const Lazy&) = delete;
-    Lazy& operator=(const Lazy&) = delete;
-    HANTEI_DETAIL_INLINE ~Lazy() {
-        if (made_) made_->~T();
-    }
-
-    // The first call constructs the object from the argument, and later ones ignore that.
-    template <class Argument>
-    T& get(Argument&& argument) {
-        if (!made_) made_ = ::new (static_cast<void*>(room_)) T(argument);
-        return *made_;
-    }
-
-private:
-    T* made_ = nullptr;
-    alignas(T) std::byte room_[sizeof(T)];
 };
 
 }  // namespace hantei::detail

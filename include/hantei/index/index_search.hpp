@@ -16,7 +16,7 @@
 #include <type_traits>
 
 #include "../core/bits.hpp"
-#include "../core/function_ref.hpp"
+#include "../core/meta.hpp"
 #include "../core/scratch.hpp"
 #include "../query/probes.hpp"
 #include "../query/search.hpp"
@@ -295,16 +295,15 @@ public:
                scan_rest([&](Scan& scan) { return scan.within(probe, limit, visit); });
     }
 
-    template <class Probe, class GetScratch, class Deliver>
-    HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, GetScratch& scratch, Deliver deliver) {
+    template <class Probe, class Deliver>
+    HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, Scratch& scratch, Deliver deliver) {
         Id few[most_few + 1];
         Span<Id> ids{few, most_few + 1};
         if (HANTEI_DETAIL_LIKELY(index_ && !has_rest()))
             ids.size = find_few(*index_->lookup, index_->map.keys_of(probe.box), few);
-        Lazy<CandidateList<Id>> many;
+        CandidateList<Id> found(scratch);
         if (HANTEI_DETAIL_UNLIKELY(ids.size > most_few)) {
-            HitBuffer<Id>& found = many.get(scratch());
-            if (index_) find_many(*index_, probe.box, probe.band(), found, scratch());
+            if (index_) find_many(*index_, probe.box, probe.band(), found, scratch);
             scan_rest([&](Scan& scan) {
                 scan.append_overlaps(probe, found);
                 return true;

@@ -19,7 +19,7 @@
 #include "../broadphase/api.hpp"
 #include "../broadphase/search.hpp"
 #include "../broadphase/sort.hpp"
-#include "../core/function_ref.hpp"
+#include "../core/meta.hpp"
 #include "bvh.hpp"
 #include "cell_grid.hpp"
 #include "lookup_types.hpp"

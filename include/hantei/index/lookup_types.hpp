@@ -7,8 +7,8 @@
 
 #include "../broadphase/keys.hpp"
 #include "../core/bits.hpp"
-#include "../core/function_ref.hpp"
 #include "../core/memory.hpp"
+#include "../core/meta.hpp"
 
 namespace hantei::detail {
 

@@ -168,7 +168,7 @@ Result move_actors(Context& context, Reader reader, Callback& callback, Set set)
     using Shape = typename Reader::Hitbox;
     using T = typename Reader::Coordinate;
     if (Has::need_of_up) fail_on_missing_side();
-    Scratch scratch(context.pool, context.options.memory);
+    Scratch scratch(context.options.memory, &context.pool);
     capture(reader, scratch, Purpose::first_handles);
     InvalidCount invalid, invalid_solids;
     Layers* layers = nullptr;

@@ -15,8 +15,8 @@
 #include <optional>
 
 #include "../broadphase/problem.hpp"
-#include "../core/function_ref.hpp"
 #include "../core/memory.hpp"
+#include "../core/meta.hpp"
 #include "../narrowphase/difference.hpp"
 #include "../shapes/precision.hpp"
 #include "request.hpp"

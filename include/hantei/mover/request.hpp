@@ -7,9 +7,9 @@
 #include <cstdint>
 #include <optional>
 
-#include "../core/assert.hpp"
-#include "../core/function_ref.hpp"
+#include "../core/config.hpp"
 #include "../core/memory.hpp"
+#include "../core/meta.hpp"
 #include "../shapes/precision.hpp"
 #include "../shapes/trigonometry.hpp"
 

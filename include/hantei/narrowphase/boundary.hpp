@@ -22,7 +22,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "../core/function_ref.hpp"
+#include "../core/meta.hpp"
 #include "../shapes/pixel_mask.hpp"
 #include "difference.hpp"
 #include "forms.hpp"

@@ -7,8 +7,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "../core/assert.hpp"
-#include "../core/hitbox_kind.hpp"
+#include "../core/config.hpp"
+#include "../core/hitbox.hpp"
 #include "../shapes/edge_tree.hpp"
 #include "../shapes/polygon.hpp"
 #include "../shapes/shape_traits.hpp"

@@ -14,7 +14,7 @@
 
 #include <optional>
 
-#include "../core/assert.hpp"
+#include "../core/config.hpp"
 #include "difference.hpp"
 
 namespace hantei::detail {

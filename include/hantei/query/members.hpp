@@ -17,12 +17,11 @@ namespace hantei::detail {
 template <class Set, bool IsJoined = KindOf<Set>::is_joined>
 class Members {
 public:
-    HANTEI_DETAIL_INLINE explicit Members(Set& set) : reader_(reader_of(set)) {
-        if (!reader_.is_captured()) capture(reader_, scratch(), Purpose::first_handles);
+    HANTEI_DETAIL_INLINE explicit Members(Set& set) : reader_(reader_of(set)), scratch_(reader_.memory()) {
+        capture(reader_, scratch_, Purpose::first_handles);
     }
 
-    // Most queries of an Index need none, and would spend a tenth of their time on making it.
-    HANTEI_DETAIL_INLINE Scratch& scratch() { return own_.get(reader_.memory()).scratch; }
+    HANTEI_DETAIL_INLINE Scratch& scratch() { return scratch_; }
 
     template <class Visit>
     HANTEI_DETAIL_INLINE bool for_each(const Visit& visit) const {
@@ -37,7 +36,7 @@ public:
 
 private:
     ReaderOf<Set> reader_;
-    Lazy<OwnScratch> own_;
+    Scratch scratch_;
 };
 
 template <class Set>
@@ -64,7 +63,7 @@ public:
         });
     }
 
-    Scratch& scratch() { return own_.scratch; }
+    Scratch& scratch() { return scratch_; }
 
     template <class Visit>
     bool for_each(const Visit& visit) const {
@@ -81,7 +80,7 @@ public:
     }
 
 private:
-    OwnScratch own_{Memory{}};
+    Scratch scratch_{Memory{}};
     Span<AnyReader> readers_;
 };
 

@@ -167,11 +167,8 @@ public:
         } else {
             // The scratch is an object of its own, so that the reader can stay in registers.
             auto delivery = delivery_to(reader_of(set_), callback, filter);
-            Lazy<OwnScratch> own;
-            auto scratch = [&]() HANTEI_DETAIL_INLINE_LAMBDA -> Scratch& {
-                return own.get(delivery.b.memory()).scratch;
-            };
-            if (!delivery.b.is_captured()) capture(delivery.b, scratch(), Purpose::first_handles);
+            Scratch scratch(delivery.b.memory());
+            capture(delivery.b, scratch, Purpose::first_handles);
             auto search = search_of(delivery.b);
             search.overlap_in_order(probe_, scratch, [&](auto ids) HANTEI_DETAIL_INLINE_LAMBDA {
                 HANTEI_DETAIL_ASSERT(std::is_sorted(ids.begin(), ids.end()));

@@ -11,7 +11,7 @@
 //                                that lie within that distance. `visit` may lower the limit.
 //   overlap_in_order(probe, scratch, deliver)
 //                                calls deliver(ids) with the first kind, in ascending order. That may run a
-//                                game's callbacks. `scratch()` gives memory, and the reader is captured.
+//                                game's callbacks. The reader is captured.
 //   extent()                     of an Index or a map: a box round its objects, if it has them all
 //   invalid()                    the invalid objects that it has skipped
 //
@@ -95,9 +95,9 @@ public:
         });
     }
 
-    template <class Probe, class GetScratch, class Deliver>
-    HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, GetScratch& scratch, Deliver deliver) {
-        CandidateList<Id> found(scratch());
+    template <class Probe, class Deliver>
+    HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, Scratch& scratch, Deliver deliver) {
+        CandidateList<Id> found(scratch);
         append_overlaps(probe, found);
         deliver(found.items());
     }

@@ -83,9 +83,9 @@ public:
         }
     }
 
-    template <class Probe, class GetScratch, class Deliver>
-    void overlap_in_order(const Probe& probe, GetScratch& scratch, Deliver deliver) {
-        CandidateList<Position> found(scratch());
+    template <class Probe, class Deliver>
+    void overlap_in_order(const Probe& probe, Scratch& scratch, Deliver deliver) {
+        CandidateList<Position> found(scratch);
         overlap(probe, [&](Position j, const auto& /*element*/) {
             found.push_back(j);
             return true;

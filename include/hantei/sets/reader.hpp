@@ -11,8 +11,8 @@
 #include <new>
 #include <type_traits>
 
+#include "../core/edges.hpp"
 #include "../core/error.hpp"
-#include "../core/layers.hpp"
 #include "../core/memory.hpp"
 #include "../core/result.hpp"
 #include "adapters.hpp"

@@ -6,8 +6,7 @@
 #include <utility>
 
 #include "../core/config.hpp"
-#include "../core/hitbox_kind.hpp"
-#include "../core/hitbox_traits.hpp"
+#include "../core/hitbox.hpp"
 #include "../core/meta.hpp"
 
 namespace hantei::detail {

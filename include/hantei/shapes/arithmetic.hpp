@@ -8,8 +8,8 @@
 #include <limits>
 #include <type_traits>
 
+#include "../core/aabb.hpp"
 #include "../core/number.hpp"
-#include "../core/vector.hpp"
 #include "plain.hpp"
 
 namespace hantei::detail {

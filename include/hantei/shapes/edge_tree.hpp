@@ -18,8 +18,8 @@
 #include <new>
 #include <type_traits>
 
+#include "../core/memory.hpp"
 #include "../core/result.hpp"
-#include "../core/shared.hpp"
 #include "arithmetic.hpp"
 #include "plain.hpp"
 #include "polygon.hpp"

@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include "../core/aabb.hpp"
-#include "../core/shared.hpp"
+#include "../core/memory.hpp"
 #include "edge_tree.hpp"
 
 namespace hantei {

@@ -18,7 +18,7 @@
 #include <variant>
 
 #include "../core/error.hpp"
-#include "../core/translation.hpp"
+#include "../core/hitbox.hpp"
 #include "compound.hpp"
 #include "edge_tree.hpp"
 #include "polygon.hpp"

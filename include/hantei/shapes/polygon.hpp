@@ -10,7 +10,7 @@
 #include <optional>
 #include <type_traits>
 
-#include "../core/assert.hpp"
+#include "../core/config.hpp"
 #include "../core/error.hpp"
 #include "arithmetic.hpp"
 #include "precision.hpp"

@@ -13,7 +13,7 @@
 #include <cmath>
 #include <type_traits>
 
-#include "../core/assert.hpp"
+#include "../core/config.hpp"
 #include "shape_traits.hpp"
 
 namespace hantei::detail {

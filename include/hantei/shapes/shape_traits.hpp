@@ -8,7 +8,7 @@
 
 #include "../core/edges.hpp"
 #include "../core/error.hpp"
-#include "../core/hitbox_traits.hpp"
+#include "../core/hitbox.hpp"
 #include "../core/meta.hpp"
 #include "arithmetic.hpp"
 #include "plain.hpp"

@@ -7,8 +7,8 @@
 
 #include "../broadphase/problem.hpp"
 #include "../broadphase/tuning.hpp"
-#include "../core/hitbox_kind.hpp"
-#include "../core/layers.hpp"
+#include "../core/edges.hpp"
+#include "../core/hitbox.hpp"
 #include "../sets/reader.hpp"
 
 namespace hantei::detail {

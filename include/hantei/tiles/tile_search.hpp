@@ -94,8 +94,8 @@ public:
     }
 
     // Tiles are read live, so each is delivered as it is found.
-    template <class Probe, class GetScratch, class Deliver>
-    HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, GetScratch& /*scratch*/, Deliver deliver) {
+    template <class Probe, class Deliver>
+    HANTEI_DETAIL_INLINE void overlap_in_order(const Probe& probe, Scratch& /*scratch*/, Deliver deliver) {
         overlap(probe, [&](Position j, const Tile& /*tile*/) HANTEI_DETAIL_INLINE_LAMBDA {
             return deliver(Span<Position>{&j, 1});
         });
