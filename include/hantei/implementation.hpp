@@ -12,7 +12,7 @@ HANTEI_DETAIL_BEGIN_HEADER
 #include "check/direct.hpp"
 #include "index/definitions.hpp"
 #include "mover/definitions.hpp"
-#include "narrowphase/compiled.hpp"
+#include "narrowphase/all.hpp"
 
 #ifdef HANTEI_SEPARATE_COMPILATION
 template class hantei::detail::Candidates<float>;

@@ -3,7 +3,7 @@
 // IEEE 754 fixes the results of +, -, *, / and the square root. Two things still differ between builds: a
 // compiler may fuse a product with the sum that follows it, which saves a rounding, and each C library has
 // its own sine, cosine and even `round`. So every product that an answer depends on goes through `times`, and
-// those functions are written out, here and in shapes/trigonometry.hpp.
+// those functions are written out, here and in shapes/arithmetic.hpp.
 #pragma once
 
 #include <cstdint>

@@ -10,7 +10,6 @@
 #include "../check/swept_check.hpp"
 #include "../index/index.hpp"
 #include "../narrowphase/contact.hpp"
-#include "../narrowphase/distance.hpp"
 #include "text.hpp"
 
 namespace hantei {

@@ -16,7 +16,7 @@
 #include <cmath>
 #include <cstddef>
 
-#include "../narrowphase/open_sweep.hpp"
+#include "../narrowphase/sweep.hpp"
 #include "obstacles.hpp"
 #include "request.hpp"
 

@@ -10,8 +10,8 @@
 #include "../core/config.hpp"
 #include "../core/memory.hpp"
 #include "../core/meta.hpp"
+#include "../shapes/arithmetic.hpp"
 #include "../shapes/precision.hpp"
-#include "../shapes/trigonometry.hpp"
 
 namespace hantei::detail::mover {
 

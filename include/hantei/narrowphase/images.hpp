@@ -9,7 +9,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "distance.hpp"
+#include "contact.hpp"
 #include "solids.hpp"
 
 namespace hantei {

@@ -11,7 +11,7 @@
 
 #include "../shapes/arithmetic.hpp"
 #include "../shapes/polygon.hpp"
-#include "convex.hpp"
+#include "forms.hpp"
 
 namespace hantei::detail {
 

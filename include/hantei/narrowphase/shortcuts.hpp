@@ -11,8 +11,8 @@
 
 #include "../core/bits.hpp"
 #include "../core/quad.hpp"
-#include "convex.hpp"
 #include "difference.hpp"
+#include "forms.hpp"
 #include "minkowski.hpp"
 
 namespace hantei::detail {

@@ -19,7 +19,6 @@
 #include <utility>
 
 #include "edge_pair.hpp"
-#include "tree_pairs.hpp"
 
 namespace hantei::detail {
 

@@ -10,7 +10,7 @@
 #include "../core/aabb.hpp"
 #include "../core/quad.hpp"
 #include "../shapes/precision.hpp"
-#include "convex.hpp"
+#include "forms.hpp"
 
 namespace hantei::detail {
 

@@ -16,7 +16,7 @@
 #include <optional>
 #include <type_traits>
 
-#include "../narrowphase/distance.hpp"
+#include "../narrowphase/contact.hpp"
 #include "../narrowphase/sweep.hpp"
 
 namespace hantei::detail {

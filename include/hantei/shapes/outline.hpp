@@ -4,8 +4,8 @@
 #include <cmath>
 #include <initializer_list>
 
+#include "arithmetic.hpp"
 #include "edge_tree.hpp"
-#include "trigonometry.hpp"
 
 namespace hantei {
 

@@ -1,9 +1,11 @@
-// A sprite's solid pixels as a shape.
+// A sprite's solid pixels as a shape, and the tests of two such that go by their pixels.
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
+#include <cstdlib>
 #include <cstring>
+#include <optional>
 #include <type_traits>
 
 #include "../core/aabb.hpp"
@@ -145,6 +147,107 @@ struct MaskForm : EdgeTree<T> {
         return form;
     }
 };
+
+// Two masks whose pixels have one size and are not turned, tested a word of pixels at a time.
+//
+// If the second is d further along an axis, its pixel k meets the first one's pixel i where |i - k - d| is at
+// most 1, or for the open rule below 1. So i - k takes up to three neighbouring values, and each row is
+// tested against up to three rows at up to three shifts, all in one go.
+
+// The values that i - k can take.
+struct Shifts {
+    int least, most;
+
+    HANTEI_DETAIL_INLINE static Shifts at(double offset, Edges edges) {
+        const auto whole = static_cast<int>(offset), below = whole - (offset < whole ? 1 : 0),
+                   above = whole + (offset > whole ? 1 : 0);
+        return edges == Edges::open ? Shifts{below, above} : Shifts{above - 1, below + 1};
+    }
+
+    int middle() const { return (least + most) / 2; }
+    Shifts reversed() const { return {-most, -least}; }
+};
+
+struct WordColumn {
+    const std::uint64_t* words;
+    int rows;
+};
+
+// Bit i of `p` against bit i - shift of `q`, for shifts from 0 to 63.
+HANTEI_DETAIL_INLINE bool strips_overlap(WordColumn p, WordColumn q, Shifts across, Shifts down) {
+    across = {larger(across.least, 0), smaller(across.most, Bitmap::word_bits - 1)};
+    if (across.least > across.most) return false;
+    // Compilers vectorise a loop of fixed length. What it reads past the ends is padding.
+    constexpr int block = 8;
+    static_assert(block + 2 <= Bitmap::padding);
+    const int least = across.least, middle = across.middle(), most = across.most;
+    const bool is_single = least == most && down.least == down.most;
+    for (int row = larger(down.least, 0), end = smaller(p.rows, q.rows + down.most); row < end;
+         row += block) {
+        const std::uint64_t *const own = p.words + row, *const a = q.words + (row - down.least),
+                                   *const b = q.words + (row - down.middle()),
+                                   *const c = q.words + (row - down.most);
+        std::uint64_t shared = 0;
+        if (is_single) {
+            for (int k = 0; k < block; ++k) shared |= own[k] >> least & a[k];
+        } else {
+            for (int k = 0; k < block; ++k)
+                shared |= (own[k] >> least | own[k] >> middle | own[k] >> most) & (a[k] | b[k] | c[k]);
+        }
+        if (shared != 0) return true;
+    }
+    return false;
+}
+
+// Where the bitmap of `q` lies in that of `p`, in pixels. Both are valid.
+template <class T>
+Vec2<double> offset_between(const MaskForm<T>& p, const MaskForm<T>& q) {
+    HANTEI_DETAIL_ASSERT(p.pixel_size > 0 && p.pixel_size == q.pixel_size);
+    const Vec2<T> p_corner{p.bounds().x1, p.bounds().y1}, q_corner{q.bounds().x1, q.bounds().y1};
+    return difference<double>(q_corner, p_corner) / p.pixel_size +
+           difference<double>(p.first_solid, q.first_solid);
+}
+
+// With `q` at an offset that is near `p`.
+template <class T>
+bool masks_overlap(const MaskForm<T>& p, const MaskForm<T>& q, const Vec2<double>& offset, Edges edges) {
+    const Shifts across = Shifts::at(offset.x, edges), down = Shifts::at(offset.y, edges);
+    constexpr int bits = Bitmap::word_bits;
+    for (int k = 0; k < q.bitmap.strips(); ++k) {
+        const WordColumn its{q.bitmap.strip(q.mirror, k), q.bitmap.height()};
+        const int last = smaller(p.bitmap.strips() - 1, (k * bits + bits - 1 + across.most) / bits);
+        for (int i = larger(0, (k * bits + across.least) / bits); i <= last; ++i) {
+            const WordColumn own{p.bitmap.strip(p.mirror, i), p.bitmap.height()};
+            const Shifts local{across.least + (k - i) * bits, across.most + (k - i) * bits};
+            if (local.most >= 0 && strips_overlap(own, its, local, down)) return true;
+            if (local.least < 0 && strips_overlap(its, own, local.reversed(), down.reversed())) return true;
+        }
+    }
+    return false;
+}
+
+// The least move of `q` that parts it from `p`, unless that is longer than the size of `q`. Along each axis
+// it is zero or brings their pixels into line, so those places are tried, in squares of growing size.
+template <class T>
+std::optional<Vec2<double>> least_mask_move(const MaskForm<T>& p, const MaskForm<T>& q) {
+    const Vec2<double> start = offset_between(p, q);
+    const auto line = [](double from, int count) {
+        return count == 0 ? from : (count > 0 ? std::floor(from) : std::ceil(from)) + count;
+    };
+    std::optional<Vec2<double>> best;
+    double least_square = squared<double>(q.bitmap.width() + q.bitmap.height());
+    for (int ring = 0; squared<double>(ring - 1) < least_square; ++ring) {
+        for (int y = -ring; y <= ring; ++y) {
+            for (int x = -ring; x <= ring; x += std::abs(y) == ring ? 1 : 2 * ring) {
+                const Vec2<double> place{line(start.x, x), line(start.y, y)}, move = place - start;
+                if (dot(move, move) >= least_square || masks_overlap(p, q, place, Edges::open)) continue;
+                least_square = dot(move, move);
+                best = move * q.pixel_size;
+            }
+        }
+    }
+    return best;
+}
 
 }  // namespace detail
 

@@ -19,7 +19,6 @@
 
 #include "../core/error.hpp"
 #include "../core/hitbox.hpp"
-#include "compound.hpp"
 #include "edge_tree.hpp"
 #include "polygon.hpp"
 #include "shape_traits.hpp"

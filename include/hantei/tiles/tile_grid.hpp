@@ -10,7 +10,7 @@
 #include <type_traits>
 
 #include "../core/error.hpp"
-#include "../narrowphase/convex.hpp"
+#include "../narrowphase/forms.hpp"
 #include "../narrowphase/swept_bounds.hpp"
 
 namespace hantei::detail {
