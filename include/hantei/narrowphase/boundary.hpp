@@ -483,7 +483,7 @@ private:
 
     HANTEI_DETAIL_NOINLINE static std::uint8_t find_exposure(const EdgeTree<T>& tree, std::uint32_t index) {
         const Segment<T> own{tree.corner(index), tree.corner(index + 1)};
-        const Aabb<F> box = search_box(bounds_of(own));
+        const Aabb<F> box = search_box(box_around(own.a, own.b));
         const F width = crack_width<T>(box);
         const Vec2<F> along = difference<F>(own.b, own.a);
         const bool is_alone = tree.for_each_edge(grown(box, width), [&](const auto& other) {

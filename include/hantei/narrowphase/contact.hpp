@@ -12,62 +12,6 @@
 #include "overlaps.hpp"
 
 namespace hantei {
-namespace detail {
-
-// What the tests of how near two shapes are have in common.
-template <class T>
-struct NearnessTest {
-    using F = Precise<T>;
-    static constexpr bool is_symmetric = true;
-
-    static Aabb<Raw<T>> region_of(const Aabb<Raw<T>>& /*other*/, Role /*role*/) {
-        return everywhere<Raw<T>>();
-    }
-
-    // The bounds of a round shape are rounded, and so is a distance.
-    HANTEI_DETAIL_RELEASE_INLINE static F lower_bound(const Aabb<F>& p, const Aabb<F>& q) {
-        const Vec2<F> way = way_between(p, q);
-        const F length = std::sqrt(dot(way, way)), place = smaller(furthest_in(p), furthest_in(q));
-        return length - times<F>(length + place, bounds_margin<T>);
-    }
-};
-
-template <class T>
-struct DistanceQuestion : NearnessTest<T> {
-    using Answer = Real<T>;
-
-    HANTEI_DETAIL_INLINE static Answer nothing() { return highest<Answer>; }
-    HANTEI_DETAIL_INLINE static bool is_better(Answer found, Answer best) { return found < best; }
-    HANTEI_DETAIL_INLINE static bool is_final(Answer found) { return found == 0; }
-    HANTEI_DETAIL_INLINE static Answer reversed(Answer found) { return found; }
-    static Precise<T> limit(Answer best) { return smaller<Precise<T>>(best, no_limit<Precise<T>>); }
-
-    template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(const P& p, const Q& q) const {
-        if (!is_valid_convex(p) || !is_valid_convex(q)) return nothing();
-        if constexpr (are_boxlike<P, Q>) {
-            const auto way = way_between(finite_box(p), finite_box(q));
-            return to_length<T>(std::sqrt(dot(way, way)));
-        } else {
-            return OverlapQuestion{{}, Edges::closed}(p, q) ? 0 : to_length<T>(separation_of(p, q).width);
-        }
-    }
-};
-
-template <class P, class Q, class T = ShapeCoordinate<P>>
-HANTEI_DETAIL_INLINE Real<T> shape_distance(const P& p, const Q& q) {
-    return detail::dispatch(DistanceQuestion<T>{}, p, q);
-}
-
-}  // namespace detail
-
-/// The least distance between two shapes: 0 when they overlap, and the largest finite value if either is
-/// invalid. Its type is `T` if that is a floating type, and otherwise `double`.
-template <class P, class Q>
-[[nodiscard]] HANTEI_DETAIL_INLINE auto distance(const P& p, const Q& q) {
-    if constexpr (detail::require_shape_arguments<P, Q>())
-        return detail::shape_distance(detail::as_shape(p), detail::as_shape(q));
-}
 
 /// Moving the second shape by `normal * depth` leaves the two just touching. The members are of type `T` if
 /// that is a floating type, and otherwise `double`.
@@ -76,123 +20,6 @@ struct Contact {
     Vec2<detail::Real<T>> normal;  ///< A unit vector from the first shape toward the second.
     detail::Real<T> depth;         ///< 0 when they only touch. Never negative, and always finite.
 };
-
-namespace detail {
-
-// The separation of any two convex forms, in the precision of the result. Its width is positive exactly if
-// they do not overlap, and then means nothing.
-template <class P, class Q, class T = ShapeCoordinate<P>>
-HANTEI_DETAIL_NOINLINE Separation<Real<T>> penetration_of(const P& p, const Q& q, Edges edges) {
-    constexpr Separation<Real<T>> apart{{1, 0}, 1};
-    const Aabb<T> p_box = form_bounds(p), q_box = form_bounds(q);
-    if (!bounds_overlap(p_box, q_box)) return apart;
-    const auto [normal, width] = separation_of(p, q);
-    const auto size = size_of(box_around(p_box, q_box)) + joint_radius<Precise<T>>(p, q);
-    const bool is_certain = std::abs(width) > larger<Precise<T>>(size * general_error, least_general_size);
-    if (is_certain ? width > 0 : !convex_forms_overlap(p, q, edges)) return apart;
-    return {vec2_cast<Real<T>>(normal), -to_length<T>(-width)};
-}
-
-template <class T>
-struct ContactQuestion : StaticTest {
-    using Answer = std::optional<Contact<T>>;
-    using F = Real<T>;
-
-    Edges edges;
-
-    HANTEI_DETAIL_INLINE static Answer nothing() { return std::nullopt; }
-    HANTEI_DETAIL_RELEASE_INLINE static bool is_better(const Answer& found, const Answer& best) {
-        return found && (!best || best->depth < found->depth);
-    }
-    HANTEI_DETAIL_INLINE static bool is_final(const Answer& /*found*/) { return false; }
-    HANTEI_DETAIL_RELEASE_INLINE static Answer reversed(const Answer& found) {
-        return found ? Answer(Contact<T>{-found->normal, found->depth}) : std::nullopt;
-    }
-
-    template <class P, class Q>
-    static Answer answer_of(const P& /*p*/, const Q& /*q*/, const Contact<T>& contact) {
-        return contact;
-    }
-
-    // The routines give a separation: joining two optionals would send the common one through memory too.
-    template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(const P& p, const Q& q) const {
-        const Separation<F> separation = measure(p, q);
-        if (separation.width > 0) return std::nullopt;
-        return Contact<T>{separation.normal, std::abs(separation.width)};
-    }
-
-private:
-    static constexpr Separation<F> apart{{1, 0}, 1};
-
-    template <class P, class Q>
-    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(const P& p, const Q& q) const {
-        if constexpr (are_boxlike<P, Q>) {
-            if (!boxlikes_overlap(p, q, edges)) return apart;
-            const auto [normal, width] = axis_separation(finite_box(p), finite_box(q));
-            return {vec2_cast<F>(normal), -to_length<T>(-width)};
-        } else if constexpr (is_disc<Q> && (is_disc<P> || is_box<P>)) {
-            const DiscGap<F> gap = estimate(p, q);
-            if (HANTEI_DETAIL_LIKELY(gap.is_certain()) && !gap.is_overlap()) return apart;
-            if (HANTEI_DETAIL_LIKELY(gap.is_certain() && gap.square > F{smallest_quick_size})) {
-                const F length = std::sqrt(gap.square);
-                return {gap.offset / length, length - gap.radius};
-            }
-        } else if constexpr (has_estimate<P, Q>) {
-            const Estimate<F> guess = estimate(p, q);
-            if (HANTEI_DETAIL_LIKELY(guess.is_certain())) return guess.separation;
-        }
-        return penetration_of(Spilled<P>(p), Spilled<Q>(q), edges);
-    }
-};
-
-template <class P, class Q, class T = ShapeCoordinate<P>>
-HANTEI_DETAIL_INLINE std::optional<Contact<T>> shape_contact(const P& p, const Q& q, Edges edges) {
-    return detail::dispatch(ContactQuestion<T>{{}, edges}, p, q);
-}
-
-}  // namespace detail
-
-/// A `std::optional<Contact<T>>` that has a value exactly when `overlaps(p, q, edges)`. For convex shapes it
-/// is the least push that parts them. A shape of several parts is one solid, and gives no normal from a
-/// buried face. In a nook the deepest wall gives the push, so another may still overlap after it.
-template <class P, class Q>
-[[nodiscard]] HANTEI_DETAIL_INLINE auto contact(const P& p, const Q& q,
-                                                [[maybe_unused]] Edges edges = Edges::closed) {
-    if constexpr (detail::require_shape_arguments<P, Q>())
-        return detail::shape_contact(detail::as_shape(p), detail::as_shape(q), edges);
-}
-
-/// Which part of a compound `shape` has hit: the index of the one that gives `contact(compound, shape,
-/// edges)`, or none. A compound is also a set, so `query` lists all the parts that a shape overlaps, and
-/// `raycast` finds the first that a moving one meets.
-template <class Part, std::size_t N, class S>
-[[nodiscard]] std::optional<std::size_t> deepest_part(const Compound<Part, N>& compound, const S& shape,
-                                                      Edges edges = Edges::closed) {
-    std::optional<std::size_t> index;
-    if constexpr (detail::require_shape_arguments<Part, S>()) {
-        using Question = detail::ContactQuestion<detail::CoordinateIn<S>>;
-        const Question question{{}, edges};
-        const auto& other = detail::as_shape(shape);
-        typename Question::Answer deepest;
-        for (std::size_t k = 0, size = hantei::is_valid(compound) ? compound.size() : 0; k < size; ++k) {
-            const auto found = detail::dispatch_parts(question, compound[k], other, compound, other);
-            if (!question.is_better(found, deepest)) continue;
-            deepest = found;
-            index = k;
-        }
-    }
-    return index;
-}
-
-// Where two shapes touch, or come nearest.
-//
-// Given the normal between two convex shapes, each has one face that turns most squarely to the other: a
-// side, or just a corner. Both are clipped to the stretch that they share across the normal (as Sutherland
-// and Hodgman clip polygons, and as Box2D makes its manifolds). The faces are straight, so the ends of that
-// stretch are where the shapes are deepest and least deep in each other, or nearest and farthest.
-//
-// Points are as accurate as the normal, and are then rounded to the type of the result.
 
 /// What `closest_points` finds. Coordinates are of type `T` if that is a floating type, and otherwise
 /// `double`.
@@ -211,7 +38,7 @@ struct ContactPoint {
 
 namespace detail {
 template <class T>
-struct PointsQuestion;
+struct PointedContact;
 }
 
 /// What `contact_points` finds: a range of up to two, the deepest first.
@@ -225,7 +52,7 @@ public:
     bool empty() const { return size_ == 0; }
 
 private:
-    friend struct detail::PointsQuestion<T>;
+    friend struct detail::PointedContact<T>;
 
     std::array<ContactPoint<T>, 2> points_{};
     std::size_t size_ = 0;
@@ -233,7 +60,14 @@ private:
 
 namespace detail {
 
-// Two faces that look at each other. Places are measured across the normal and along it, from a point near
+// Given the normal between two convex shapes, each has one face that turns most squarely to the other: a
+// side, or just a corner. Both are clipped to the stretch that they share across the normal (as Sutherland
+// and Hodgman clip polygons, and as Box2D makes its manifolds). The faces are straight, so the ends of that
+// stretch are where the shapes are deepest and least deep in each other, or nearest and farthest.
+//
+// Points are as accurate as the normal, and are then rounded to the type of the result.
+//
+// Places are measured across the normal and along it, from a point near
 // both. The forms have coordinates of type C, and the game's are of type T.
 template <class T, class C = T>
 class FacingFaces {
@@ -245,7 +79,7 @@ public:
         F across, on_p, on_q;
 
         F depth() const { return on_p - on_q; }
-    };
+    } deep, shallow;
 
     template <class P, class Q>
     FacingFaces(const P& p, const Q& q, const Vec2<F>& normal)
@@ -258,17 +92,14 @@ public:
             return End{across, of_p.height_at(across) + static_cast<F>(radius_of(p)),
                        of_q.height_at(across) - static_cast<F>(radius_of(q))};
         };
-        deep_ = end_at(low);
-        shallow_ = end_at(larger(low, high));
-        if (deep_.depth() < shallow_.depth()) std::swap(deep_, shallow_);
+        deep = end_at(low);
+        shallow = end_at(larger(low, high));
+        if (deep.depth() < shallow.depth()) std::swap(deep, shallow);
     }
-
-    const End& deep() const { return deep_; }
-    const End& shallow() const { return shallow_; }
 
     // How far rounding to T may have moved the shapes' nearby corners.
     F rounding() const {
-        const F extent = std::abs(deep_.across - shallow_.across) + std::abs(deep_.depth());
+        const F extent = std::abs(deep.across - shallow.across) + std::abs(deep.depth());
         const F place = std::is_floating_point_v<T> ? taxicab_length(vec2_cast<F>(origin_)) : 0;
         return (smaller<F>(extent, coordinate_limit<float>) + place) *
                (coordinate_roundings * epsilon<Real<T>>);
@@ -326,79 +157,204 @@ private:
 
     Vec2<F> normal_;
     Vec2<C> origin_;
-    End deep_, shallow_;
 };
 
+// How far apart two shapes are and, if it is `Pointed`, where they come nearest.
+template <class T, bool Pointed = false>
+struct DistanceQuestion {
+    using F = Precise<T>;
+    static constexpr bool is_symmetric = true;
+
+    struct Answer {
+        F distance = highest<F>;  // With points it is 0 only for an overlap, which has none.
+        ClosestPoints<T> points{};
+    };
+
+    HANTEI_DETAIL_INLINE static bool is_better(const Answer& found, const Answer& best) {
+        return found.distance < best.distance;
+    }
+    HANTEI_DETAIL_INLINE static bool is_final(const Answer& found) { return found.distance == 0; }
+    HANTEI_DETAIL_INLINE static Answer reversed(const Answer& found) {
+        return {found.distance, {found.points.second, found.points.first}};
+    }
+    static F limit(const Answer& best) { return smaller(best.distance, no_limit<F>); }
+
+    static Aabb<Raw<T>> region_of(const Aabb<Raw<T>>& /*other*/, Role /*role*/) {
+        return everywhere<Raw<T>>();
+    }
+
+    // The bounds of a round shape are rounded, and so is a distance.
+    HANTEI_DETAIL_RELEASE_INLINE static F lower_bound(const Aabb<F>& p, const Aabb<F>& q) {
+        const Vec2<F> way = way_between(p, q);
+        const F length = std::sqrt(dot(way, way)), place = smaller(furthest_in(p), furthest_in(q));
+        return length - times<F>(length + place, bounds_margin<T>);
+    }
+
+    template <class P, class Q>
+    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(const P& p, const Q& q) const {
+        if (!is_valid_convex(p) || !is_valid_convex(q)) return {};
+        if constexpr (are_boxlike<P, Q> && !Pointed) {
+            const Vec2<F> way = way_between(finite_box(p), finite_box(q));
+            return {std::sqrt(dot(way, way))};
+        } else if (OverlapQuestion{{}, Edges::closed}(p, q)) {
+            return {0};
+        } else if constexpr (Pointed) {
+            const auto [normal, width] = separation_of(p, q);
+            const FacingFaces<Raw<T>> faces(p, q, normal);
+            const auto& end = faces.deep;
+            return {larger(width, least_normal<F>),
+                    {faces.point(end.across, end.on_p), faces.point(end.across, end.on_q)}};
+        } else {
+            return {positive_part(separation_of(p, q).width)};
+        }
+    }
+};
+
+template <class P, class Q, class T = ShapeCoordinate<P>>
+HANTEI_DETAIL_INLINE Real<T> shape_distance(const P& p, const Q& q) {
+    return to_length<T>(detail::dispatch(DistanceQuestion<T>{}, p, q).distance);
+}
+
+// The contact of two convex forms, with its points.
 template <class T>
-struct PointsQuestion : StaticTest {
-    using Answer = ContactPoints<T>;
+struct PointedContact : Contact<T> {
+    ContactPoints<T> points;
+
+    template <class P, class Q>
+    PointedContact(const P& p, const Q& q, const Contact<T>& contact) : Contact<T>(contact) {
+        using F = Precise<T>;
+        const FacingFaces<Raw<T>, ShapeCoordinate<P>> faces(p, q,
+                                                            to_polar(vec2_cast<F>(contact.normal)).direction);
+        const auto add = [&](const auto& end, Real<T> deep) {
+            points.points_[points.size_++] = {faces.point(end.across, times<F>(end.on_p + end.on_q, 0.5)),
+                                              deep};
+        };
+        add(faces.deep, contact.depth);
+        const F tolerance = faces.rounding();
+        if (std::abs(faces.shallow.across - faces.deep.across) > tolerance &&
+            faces.shallow.depth() >= -tolerance)
+            add(faces.shallow, smaller(to_length<T>(faces.shallow.depth()), contact.depth));
+    }
+};
+
+// The separation of any two convex forms, in the precision of the result. Its width is positive exactly if
+// they do not overlap, and then means nothing.
+template <class P, class Q, class T = ShapeCoordinate<P>>
+HANTEI_DETAIL_NOINLINE Separation<Real<T>> penetration_of(const P& p, const Q& q, Edges edges) {
+    constexpr Separation<Real<T>> apart{{1, 0}, 1};
+    const Aabb<T> p_box = form_bounds(p), q_box = form_bounds(q);
+    if (!bounds_overlap(p_box, q_box)) return apart;
+    const auto [normal, width] = separation_of(p, q);
+    const auto size = size_of(box_around(p_box, q_box)) + joint_radius<Precise<T>>(p, q);
+    const bool is_certain = std::abs(width) > larger<Precise<T>>(size * general_error, least_general_size);
+    if (is_certain ? width > 0 : !convex_forms_overlap(p, q, edges)) return apart;
+    return {vec2_cast<Real<T>>(normal), -to_length<T>(-width)};
+}
+
+template <class T, bool Pointed = false>
+struct ContactQuestion : StaticTest {
+    using Answer = std::optional<std::conditional_t<Pointed, PointedContact<T>, Contact<T>>>;
+    using F = Real<T>;
 
     Edges edges;
 
-    static Answer nothing() { return {}; }
-    static bool is_better(const Answer& found, const Answer& best) {
-        return !found.empty() && (best.empty() || best[0].depth < found[0].depth);
+    HANTEI_DETAIL_RELEASE_INLINE static bool is_better(const Answer& found, const Answer& best) {
+        return found && (!best || best->depth < found->depth);
     }
-    static bool is_final(const Answer& /*found*/) { return false; }
-    static Answer reversed(const Answer& found) { return found; }
-
-    template <class P, class Q>
-    Answer operator()(const P& p, const Q& q) const {
-        const auto contact = ContactQuestion<T>{{}, edges}(p, q);
-        return contact ? answer_of(p, q, *contact) : nothing();
-    }
-
-    template <class P, class Q>
-    static Answer answer_of(const P& p, const Q& q, const Contact<T>& contact) {
-        using F = Precise<T>;
-        Answer answer;
-        const FacingFaces<Raw<T>, ShapeCoordinate<P>> faces(p, q,
-                                                            to_polar(vec2_cast<F>(contact.normal)).direction);
-        const auto add = [&](const auto& end, Real<T> depth) {
-            answer.points_[answer.size_++] = {faces.point(end.across, times<F>(end.on_p + end.on_q, 0.5)),
-                                              depth};
-        };
-        add(faces.deep(), contact.depth);
-        const F tolerance = faces.rounding();
-        if (std::abs(faces.shallow().across - faces.deep().across) > tolerance &&
-            faces.shallow().depth() >= -tolerance)
-            add(faces.shallow(), smaller(to_length<T>(faces.shallow().depth()), contact.depth));
-        return answer;
-    }
-};
-
-// For shapes that do not overlap.
-template <class T>
-struct ClosestQuestion : NearnessTest<T> {
-    struct Found {
-        ClosestPoints<T> points;
-        Precise<T> distance;
-    };
-    using Answer = std::optional<Found>;
-
-    static Answer nothing() { return std::nullopt; }
-    static bool is_better(const Answer& found, const Answer& best) {
-        return found && (!best || found->distance < best->distance);
-    }
-    static bool is_final(const Answer& /*found*/) { return false; }
-    static Answer reversed(Answer found) {
-        if (found) std::swap(found->points.first, found->points.second);
+    HANTEI_DETAIL_INLINE static bool is_final(const Answer& /*found*/) { return false; }
+    HANTEI_DETAIL_RELEASE_INLINE static Answer reversed(Answer found) {
+        if (found) found->normal = -found->normal;
         return found;
     }
 
-    static Precise<T> limit(const Answer& best) { return best ? best->distance : no_limit<Precise<T>>; }
+    template <class P, class Q>
+    HANTEI_DETAIL_INLINE static Answer answer_of([[maybe_unused]] const P& p, [[maybe_unused]] const Q& q,
+                                                 const Contact<T>& contact) {
+        if constexpr (Pointed) {
+            return PointedContact<T>(p, q, contact);
+        } else {
+            return contact;
+        }
+    }
+
+    // The routines give a separation: joining two optionals would send the common one through memory too.
+    template <class P, class Q>
+    HANTEI_DETAIL_RELEASE_INLINE Answer operator()(const P& p, const Q& q) const {
+        const Separation<F> separation = measure(p, q);
+        if (separation.width > 0) return std::nullopt;
+        return answer_of(p, q, {separation.normal, std::abs(separation.width)});
+    }
+
+private:
+    static constexpr Separation<F> apart{{1, 0}, 1};
 
     template <class P, class Q>
-    Answer operator()(const P& p, const Q& q) const {
-        if (!is_valid_convex(p) || !is_valid_convex(q)) return std::nullopt;
-        const auto [normal, width] = separation_of(p, q);
-        const FacingFaces<Raw<T>> faces(p, q, normal);
-        const auto& end = faces.deep();
-        return Found{{faces.point(end.across, end.on_p), faces.point(end.across, end.on_q)}, width};
+    HANTEI_DETAIL_RELEASE_INLINE Separation<F> measure(const P& p, const Q& q) const {
+        if constexpr (are_boxlike<P, Q>) {
+            if (!boxlikes_overlap(p, q, edges)) return apart;
+            const auto [normal, width] = axis_separation(finite_box(p), finite_box(q));
+            return {vec2_cast<F>(normal), -to_length<T>(-width)};
+        } else if constexpr (is_disc<Q> && (is_disc<P> || is_box<P>)) {
+            const DiscGap<F> gap = estimate(p, q);
+            if (HANTEI_DETAIL_LIKELY(gap.is_certain()) && !gap.is_overlap()) return apart;
+            if (HANTEI_DETAIL_LIKELY(gap.is_certain() && gap.square > F{smallest_quick_size})) {
+                const F length = std::sqrt(gap.square);
+                return {gap.offset / length, length - gap.radius};
+            }
+        } else if constexpr (has_estimate<P, Q>) {
+            const Estimate<F> guess = estimate(p, q);
+            if (HANTEI_DETAIL_LIKELY(guess.is_certain())) return guess.separation;
+        }
+        return penetration_of(Spilled<P>(p), Spilled<Q>(q), edges);
     }
 };
 
+template <class P, class Q, class T = ShapeCoordinate<P>>
+HANTEI_DETAIL_INLINE std::optional<Contact<T>> shape_contact(const P& p, const Q& q, Edges edges) {
+    return detail::dispatch(ContactQuestion<T>{{}, edges}, p, q);
+}
+
 }  // namespace detail
+
+/// The least distance between two shapes: 0 when they overlap, and the largest finite value if either is
+/// invalid. Its type is `T` if that is a floating type, and otherwise `double`.
+template <class P, class Q>
+[[nodiscard]] HANTEI_DETAIL_INLINE auto distance(const P& p, const Q& q) {
+    if constexpr (detail::require_shape_arguments<P, Q>())
+        return detail::shape_distance(detail::as_shape(p), detail::as_shape(q));
+}
+
+/// A `std::optional<Contact<T>>` that has a value exactly when `overlaps(p, q, edges)`. For convex shapes it
+/// is the least push that parts them. A shape of several parts is one solid, and gives no normal from a
+/// buried face. In a nook the deepest wall gives the push, so another may still overlap after it.
+template <class P, class Q>
+[[nodiscard]] HANTEI_DETAIL_INLINE auto contact(const P& p, const Q& q,
+                                                [[maybe_unused]] Edges edges = Edges::closed) {
+    if constexpr (detail::require_shape_arguments<P, Q>())
+        return detail::shape_contact(detail::as_shape(p), detail::as_shape(q), edges);
+}
+
+/// Which part of a compound `shape` has hit: the index of the one that gives `contact(compound, shape,
+/// edges)`, or none. A compound is also a set, so `query` lists all the parts that a shape overlaps, and
+/// `raycast` finds the first that a moving one meets.
+template <class Part, std::size_t N, class S>
+[[nodiscard]] std::optional<std::size_t> deepest_part(const Compound<Part, N>& compound, const S& shape,
+                                                      Edges edges = Edges::closed) {
+    std::optional<std::size_t> index;
+    if constexpr (detail::require_shape_arguments<Part, S>()) {
+        using Question = detail::ContactQuestion<detail::CoordinateIn<S>>;
+        const Question question{{}, edges};
+        const auto& other = detail::as_shape(shape);
+        typename Question::Answer deepest;
+        for (std::size_t k = 0, size = hantei::is_valid(compound) ? compound.size() : 0; k < size; ++k) {
+            const auto found = detail::dispatch_parts(question, compound[k], other, compound, other);
+            if (!question.is_better(found, deepest)) continue;
+            deepest = found;
+            index = k;
+        }
+    }
+    return index;
+}
 
 /// A `std::optional<ClosestPoints<T>>`: a point of each shape, `distance(p, q)` apart. It is empty if they
 /// overlap or either is invalid. Where several pairs of points are equally near, you get one of them.
@@ -406,13 +362,10 @@ template <class P, class Q>
 [[nodiscard]] auto closest_points(const P& p, const Q& q) {
     if constexpr (detail::require_shape_arguments<P, Q>()) {
         using T = detail::CoordinateIn<P>;
-        std::optional<ClosestPoints<T>> points;
-        const auto& first = detail::as_shape(p);
-        const auto& second = detail::as_shape(q);
-        if (detail::shapes_overlap(first, second)) return points;
-        if (const auto found = detail::dispatch(detail::ClosestQuestion<T>{}, first, second))
-            points = found->points;
-        return points;
+        const auto [apart, points] =
+            detail::dispatch(detail::DistanceQuestion<T, true>{}, detail::as_shape(p), detail::as_shape(q));
+        return apart > 0 && apart < detail::highest<detail::Precise<T>> ? std::optional(points)
+                                                                        : std::nullopt;
     }
 }
 
@@ -422,8 +375,10 @@ template <class P, class Q>
 template <class P, class Q>
 [[nodiscard]] auto contact_points(const P& p, const Q& q, [[maybe_unused]] Edges edges = Edges::closed) {
     if constexpr (detail::require_shape_arguments<P, Q>()) {
-        return detail::dispatch(detail::PointsQuestion<detail::CoordinateIn<P>>{{}, edges},
-                                detail::as_shape(p), detail::as_shape(q));
+        using T = detail::CoordinateIn<P>;
+        const auto found = detail::dispatch(detail::ContactQuestion<T, true>{{}, edges}, detail::as_shape(p),
+                                            detail::as_shape(q));
+        return found ? found->points : ContactPoints<T>{};
     }
 }
 

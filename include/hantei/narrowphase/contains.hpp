@@ -204,10 +204,10 @@ bool crosses_plain_edge(const EdgeTree<T>& tree, const S& shape) {
 }
 
 // `outer` is a valid form or a shape with parts, and `inner` a valid form.
-template <class P, class Q>
+template <bool IsForm = true, class P, class Q>
 bool holds_form(const P& outer, const Q& inner) {
     using T = ShapeCoordinate<P>;
-    constexpr bool is_tree = is_solid_form<P>, has_parts = !is_form<P>;
+    constexpr bool is_tree = is_solid_form<P>, has_parts = !IsForm;
     if constexpr (has_parts) {
         int near_parts = 0;
         const auto region = [&] { return from_raw<T>(form_bounds(inner)); };
@@ -220,7 +220,7 @@ bool holds_form(const P& outer, const Q& inner) {
     if constexpr (has_parts && !(is_union<P> && is_number<T>)) {
         return false;
     } else if constexpr (is_solid_form<Q>) {
-        const auto is_held = [&](const auto& edge) { return holds_form(outer, edge.segment()); };
+        const auto is_held = [&](const auto& edge) { return holds_form<IsForm>(outer, edge.segment()); };
         if (!inner.for_each_edge(search_box(inner.bounds()), is_held)) return false;
         // The edges may all be inside, and yet lie round a hole.
         if constexpr (is_tree || has_parts) return !inner.is_filled() || solid_covers(outer, inner);
@@ -243,7 +243,7 @@ bool shape_contains(const P& outer, const Q& inner) {
         if constexpr (has_form<P>) {
             return detail::holds_form(convex_form(outer), form);
         } else {
-            return detail::holds_form(outer, form);
+            return detail::holds_form<false>(outer, form);
         }
     });
 }

@@ -136,7 +136,7 @@ struct HullDifference {
         });
         if (at_side.found()) return at_side;
         // With no radius, what is left is a difference that is a point, or a segment along the line.
-        try_corner(last_corner<F>(q, p));
+        try_corner(-first_corner<F>(p, q));
         return at_corner;
     }
 

@@ -2,7 +2,7 @@
 // and keeps the best answer.
 //
 // A question has these members:
-//   Answer, nothing()            what it says of a pair, and of no pair at all
+//   Answer                       what it says of a pair, and by default of no pair at all
 //   operator()(p, q)             the answer for two convex forms
 //   is_better(a, b), is_final(a) how answers rank, and whether one cannot be beaten
 //   region_of(box, role)         a box which the parts of one shape must touch to matter to the other's box
@@ -66,7 +66,7 @@ HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer dispatch_parts(const Test& te
                                                                   const WholeP& whole_p,
                                                                   const WholeQ& whole_q) {
     using T = ShapeCoordinate<P>;
-    typename Test::Answer best = test.nothing();
+    typename Test::Answer best{};
     const auto near_q = [&] {
         return from_raw<T>(test.region_of(raw_value(hantei::bounds(q)), Role::second));
     };
@@ -182,7 +182,7 @@ private:
     const Test& test_;
     const P& p_;
     const Q& q_;
-    Answer best_ = test_.nothing();
+    Answer best_{};
     std::pair<Number, Number> best_pair_{};
 };
 
@@ -215,7 +215,7 @@ HANTEI_DETAIL_INLINE typename Test::Answer dispatch(const Test& test, const P& p
     } else if constexpr (require_number<ShapeCoordinate<P>>()) {
         return detail::dispatch_members(test, convex_form(p), convex_form(q), p, q);
     } else {
-        return test.nothing();
+        return {};
     }
 }
 

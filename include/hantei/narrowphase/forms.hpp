@@ -27,23 +27,27 @@ inline constexpr bool is_segment_like = is_one_of<S, Segment, Capsule>;
 template <class S>
 inline constexpr bool is_round = is_one_of<S, Circle, Capsule>;
 
+template <class S>
+inline constexpr bool is_polygon = false;
+template <class T, std::size_t N>
+inline constexpr bool is_polygon<Polygon<T, N>> = true;
+
 template <class P, class Q>
 inline constexpr bool are_boxlike = is_boxlike<P>&& is_boxlike<Q>;
 template <class S>
-inline constexpr bool is_convex_shape =
-    is_boxlike<S> || is_one_of<S, Circle, Segment, Capsule, Triangle, RotatedBox>;
-template <class T, std::size_t N>
-inline constexpr bool is_convex_shape<Polygon<T, N>> = true;
+inline constexpr bool is_convex_shape = is_boxlike<S> || is_plain_shape<S> || is_polygon<S>;
 
 // Any valid convex shape, without its type: all that is within a radius of a hull. It refers to the corners.
 template <class T>
 struct ConvexShape {  // X11 defines the shorter name as a macro.
     using F = Precise<T>;
+    using HanteiShape = void;
 
     Hull<T> hull;
     T radius;
     Aabb<T> box;
 
+    HANTEI_DETAIL_INLINE const Aabb<T>& bounds() const { return box; }
     std::size_t corner_count() const { return larger<std::size_t>(hull.sides, 1); }
     Vec2<F> corner(std::size_t k) const { return vec2_cast<F>(hull.corners[k]); }
 
@@ -89,17 +93,13 @@ template <class S>
 HANTEI_DETAIL_RELEASE_INLINE decltype(auto) convex_form(const S& shape) {
     if constexpr (is_one_of<S, RotatedBox>) {
         return OrientedBox<Raw<ShapeCoordinate<S>>>::of(raw_value(shape));
-    } else if constexpr (is_solid_shape<S>) {
-        return SolidAccess::form(shape);
+    } else if constexpr (is_polygon<S> || is_solid_shape<S>) {
+        return Stored::form(shape);
     } else if constexpr (is_fixed<ShapeCoordinate<S>>) {
         return raw_value(shape);
     } else {
         return shape;
     }
-}
-template <class T, std::size_t N>
-HANTEI_DETAIL_INLINE const auto& convex_form(const Polygon<T, N>& polygon) {
-    return PolygonAccess::data(polygon);
 }
 
 template <class T>
@@ -145,32 +145,24 @@ HANTEI_DETAIL_RELEASE_INLINE Aabb<T> finite_box(const Aabb<T>& box) {
 // Whether a box is valid and in range.
 template <class T>
 HANTEI_DETAIL_RELEASE_INLINE bool is_finite_box(const Aabb<T>& box) {
-    return is_valid_box(box) && in_range(Vec2<T>{box.x1, box.y1}) && in_range(Vec2<T>{box.x2, box.y2});
+    return is_valid_box(box) && in_range(box);
 }
 
 // The hull of each valid shape, without its radius.
-template <class T>
-HANTEI_DETAIL_RELEASE_INLINE HullCorners<T, 1> hull_corners(const Vec2<T>& point) {
-    return {{point, point}, 0, 0};
+template <class S, Require<is_disc<S>> = 0>
+HANTEI_DETAIL_RELEASE_INLINE HullCorners<ShapeCoordinate<S>, 1> hull_corners(const S& disc) {
+    return {{as_circle(disc).center, as_circle(disc).center}, 0, 0};
 }
-template <class T>
-HANTEI_DETAIL_RELEASE_INLINE HullCorners<T, 1> hull_corners(const Circle<T>& circle) {
-    return hull_corners(circle.center);
-}
-template <class T, std::size_t N = 2>
-HullCorners<T, N> hull_corners(const Segment<T>& segment) {
-    const auto& [a, b] = segment;
+template <std::size_t N = 2, class S, Require<is_segment_like<S>> = 0, class T = ShapeCoordinate<S>>
+HullCorners<T, N> hull_corners(const S& line) {
+    const Vec2<T> a = line.a, b = line.b;
     if (a == b) return {{a}, 0, 0};
     return comes_before(a, b) ? HullCorners<T, N>{{a, b, a}, 1, 2} : HullCorners<T, N>{{b, a, b}, 1, 2};
 }
 template <class T>
-HullCorners<T, 2> hull_corners(const Capsule<T>& capsule) {
-    return hull_corners(Segment<T>{capsule.a, capsule.b});
-}
-template <class T>
 HullCorners<T, 4> hull_corners(const Aabb<T>& box) {
     const auto [x1, y1, x2, y2] = finite_box(box);
-    if (x1 == x2 || y1 == y2) return hull_corners<T, 4>(Segment<T>{{x1, y1}, {x2, y2}});
+    if (x1 == x2 || y1 == y2) return hull_corners<4>(Segment<T>{{x1, y1}, {x2, y2}});
     return {{{{x1, y1}, {x2, y1}, {x2, y2}, {x1, y2}, {x1, y1}}}, 2, 4};
 }
 template <class T>
@@ -180,28 +172,18 @@ HullCorners<T, 3> hull_corners(const Triangle<T>& triangle) {
     if (comes_before(last, middle)) std::swap(middle, last);
     if (comes_before(middle, first)) std::swap(first, middle);
     const int side = orientation(first, last, middle);
-    if (side == 0) return hull_corners<T, 3>(Segment<T>{first, last});
+    if (side == 0) return hull_corners<3>(Segment<T>{first, last});
     return side < 0 ? HullCorners<T, 3>{{first, middle, last, first}, 2, 3}
                     : HullCorners<T, 3>{{first, last, middle, first}, 1, 3};
 }
 template <class T>
 HullCorners<T, 4> hull_corners(const OrientedBox<T>& box) {
-    const std::array<Vec2<T>, 4> at = box.corners();
-    if (!box.keeps_its_shape()) return convex_hull(at);
-    std::size_t first = 0, last = 0;
-    for (std::size_t k = 1; k < 4; ++k) {
-        first = comes_before(at[k], at[first]) ? k : first;
-        last = comes_before(at[last], at[k]) ? k : last;
-    }
-    return {{at[first], at[(first + 1) % 4], at[(first + 2) % 4], at[(first + 3) % 4], at[first]},
-            static_cast<std::uint16_t>((last - first) % 4),
-            4};
+    return convex_hull(box.corners());
 }
 template <class T, std::size_t N>
 HANTEI_DETAIL_RELEASE_INLINE const HullCorners<T, N>& hull_corners(const PolygonData<T, N>& polygon) {
     return polygon.hull;
 }
-
 template <class T>
 HANTEI_DETAIL_INLINE const Hull<T>& hull_corners(const ConvexShape<T>& convex) {
     return convex.hull;
@@ -233,12 +215,6 @@ HANTEI_DETAIL_RELEASE_INLINE auto with_convex(const S& form, Use use) {
 
 template <class S>
 inline constexpr bool is_solid_form = std::is_base_of_v<EdgeTree<Raw<ShapeCoordinate<S>>>, S>;
-
-template <class S>
-inline constexpr bool is_form =
-    is_solid_form<S> || is_convex_shape<S> || is_one_of<S, OrientedBox, ConvexShape>;
-template <class T, std::size_t N>
-inline constexpr bool is_form<PolygonData<T, N>> = true;
 
 // Whether a shape is one form.
 template <class S>
@@ -319,10 +295,10 @@ HANTEI_DETAIL_RELEASE_INLINE bool for_each_form(const S& shape, [[maybe_unused]]
     } else if constexpr (is_image<S>) {
         return shape.for_each_form(region, visit);
     } else if constexpr (is_variant<S>) {
-        const auto visit_held = [&](const auto& held) {
+        const auto visit_held = [&](const auto& held, auto) {
             return detail::for_each_form<true>(held, region, visit, place);
         };
-        return shape.valueless_by_exception() || std::visit(visit_held, shape);
+        return shape.valueless_by_exception() || detail::with_held(shape, visit_held);
     } else {
         using T = ShapeCoordinate<S>;
         const Aabb<T> box = hantei::bounds(shape), near_it = region();
@@ -337,8 +313,3 @@ HANTEI_DETAIL_RELEASE_INLINE bool for_each_form(const S& shape, [[maybe_unused]]
 }
 
 }  // namespace hantei::detail
-
-template <class T>
-struct hantei::ShapeTraits<hantei::detail::ConvexShape<T>> {
-    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const detail::ConvexShape<T>& convex) { return convex.box; }
-};

@@ -12,8 +12,7 @@
 #include "contact.hpp"
 #include "solids.hpp"
 
-namespace hantei {
-namespace detail {
+namespace hantei::detail {
 
 // In raw coordinates.
 template <class T>
@@ -190,9 +189,14 @@ private:
 template <class S>
 struct Image {
     using T = ShapeCoordinate<S>;
+    using HanteiShape = void;
 
     const S& shape;
     Vec2<Precise<T>> offset;
+
+    Aabb<T> bounds() const {
+        return from_raw<T>(Torus<Raw<T>>::image_of(raw_value(hantei::bounds(shape)), offset));
+    }
 
     // As `detail::for_each_form`.
     template <class Region, class Visit>
@@ -212,9 +216,13 @@ struct Images {
     using S = Bare<Held>;
     using T = ShapeCoordinate<S>;
     using F = Precise<T>;
+    using HanteiShape = void;
 
     Held shape;
     const Torus<Raw<T>>* torus;
+
+    // They are those of the shape itself.
+    HANTEI_DETAIL_INLINE Aabb<T> bounds() const { return HitboxKind<S>::bounds(shape); }
 
     template <class Region, class Visit>
     bool for_each_form(const Region& region, const Visit& visit) const {
@@ -246,7 +254,7 @@ private:
                            q_bounds = raw_value(hantei::bounds(shape));
         if (!is_valid_box(p_bounds) || !is_valid_box(q_bounds)) return best;
         const Aabb<F> p_box = search_box(p_bounds), q_box = search_box(q_bounds);
-        const Aabb<F> start = std::is_base_of_v<NearnessTest<T>, Test> ? torus->around(p_box) : p_box;
+        const Aabb<F> start = std::is_same_v<Test, DistanceQuestion<T>> ? torus->around(p_box) : p_box;
         Vec2<F> motion{};
         if constexpr (compiles<MotionOfTest, Test>) motion = vec2_cast<F>(test.motion);
         torus->for_each_offset(start, motion, q_box, [&](const Vec2<F>& offset) {
@@ -273,24 +281,4 @@ inline constexpr bool counts_as_box<Images<Held>> = counts_as_box<Bare<Held>>;
 template <class Held>
 inline constexpr bool has_band<Images<Held>> = has_band<Bare<Held>>;
 
-}  // namespace detail
-
-template <class S>
-struct ShapeTraits<detail::Image<S>> {
-    using T = detail::ShapeCoordinate<S>;
-
-    static Aabb<T> bounds(const detail::Image<S>& image) {
-        const auto box = detail::raw_value(hantei::bounds(image.shape));
-        return detail::from_raw<T>(detail::Torus<detail::Raw<T>>::image_of(box, image.offset));
-    }
-};
-
-// Its bounds are those of the shape itself.
-template <class Held>
-struct ShapeTraits<detail::Images<Held>> {
-    HANTEI_DETAIL_INLINE static auto bounds(const detail::Images<Held>& images) {
-        return detail::HitboxKind<detail::Bare<Held>>::bounds(images.shape);
-    }
-};
-
-}  // namespace hantei
+}  // namespace hantei::detail

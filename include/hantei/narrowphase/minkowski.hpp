@@ -26,27 +26,18 @@ struct Side {
     HANTEI_DETAIL_INLINE bool faces_origin() const { return turns_left(along, from); }
 };
 
-// The two ends of the difference by `comes_before`. They are all there is of one without sides.
+// The first corner of the difference by `comes_before`. It is all there is of one without sides.
 template <class N, class T>
 HANTEI_DETAIL_INLINE Vec2<N> first_corner(const Hull<T>& p, const Hull<T>& q) {
     return difference<N>(p.corners[0], q.corners[q.turn]);
-}
-template <class N, class T>
-HANTEI_DETAIL_INLINE Vec2<N> last_corner(const Hull<T>& p, const Hull<T>& q) {
-    return difference<N>(p.corners[p.turn], q.corners[0]);
-}
-
-// Whether the origin lies between those ends. If so, and no side faces it, it is inside.
-template <class T>
-HANTEI_DETAIL_INLINE bool spans_origin(const Hull<T>& p, const Hull<T>& q) {
-    return !comes_before(q.corners[q.turn], p.corners[0]) && !comes_before(p.corners[p.turn], q.corners[0]);
 }
 
 // One chain of the difference, as a cursor. Within a chain directions differ by less than half a turn, so a
 // cross product orders them.
 template <class N, class T>
-class ChainCursor {
-public:
+struct ChainCursor {
+    const Vec2<T>*p_at, *p_end, *q_at, *q_end;
+
     HANTEI_DETAIL_INLINE static ChainCursor lower(const Hull<T>& p, const Hull<T>& q) {
         return {p.corners, p.corners + p.turn, q.corners + q.turn, q.corners + q.sides};
     }
@@ -54,31 +45,21 @@ public:
         return {p.corners + p.turn, p.corners + p.sides, q.corners, q.corners + q.turn};
     }
 
-    HANTEI_DETAIL_INLINE bool done() const { return p_ == p_end_ && q_ == q_end_; }
-
-    // Whether the corner reached so far comes before the origin.
-    HANTEI_DETAIL_INLINE bool before_origin() const { return comes_before(*p_, *q_); }
+    HANTEI_DETAIL_INLINE bool done() const { return p_at == p_end && q_at == q_end; }
 
     HANTEI_DETAIL_INLINE Side<N> next() {
         HANTEI_DETAIL_ASSERT(!done());
-        const Vec2<N> from = difference<N>(*p_, *q_);
-        const bool from_p = q_ == q_end_ || (p_ != p_end_ && turns_left(difference<N>(p_[1], *p_),
-                                                                        difference<N>(*q_, q_[1])));
-        Vec2<N> along = from_p ? difference<N>(p_[1], *p_) : difference<N>(*q_, q_[1]);
-        ++(from_p ? p_ : q_);
+        const Vec2<N> from = difference<N>(*p_at, *q_at);
+        const bool from_p = q_at == q_end || (p_at != p_end && turns_left(difference<N>(p_at[1], *p_at),
+                                                                          difference<N>(*q_at, q_at[1])));
+        Vec2<N> along = from_p ? difference<N>(p_at[1], *p_at) : difference<N>(*q_at, q_at[1]);
+        ++(from_p ? p_at : q_at);
         if constexpr (std::is_floating_point_v<N>) {
             if (along.x == 0) along.y = std::copysign(N{1}, along.y);
             if (along.y == 0) along.x = std::copysign(N{1}, along.x);
         }
-        return {from, difference<N>(*p_, *q_), along, from_p};
+        return {from, difference<N>(*p_at, *q_at), along, from_p};
     }
-
-private:
-    HANTEI_DETAIL_INLINE ChainCursor(const Vec2<T>* p, const Vec2<T>* p_end, const Vec2<T>* q,
-                                     const Vec2<T>* q_end)
-        : p_(p), p_end_(p_end), q_(q), q_end_(q_end) {}
-
-    const Vec2<T>*p_, *p_end_, *q_, *q_end_;
 };
 
 template <class N, class T, class Visit>
@@ -104,13 +85,14 @@ template <class N, class T>
 HANTEI_DETAIL_RELEASE_INLINE Side<N> side_below_origin(const Hull<T>& p, const Hull<T>& q) {
     auto chain = ChainCursor<N, T>::lower(p, q);
     Side<N> side = chain.next();
-    while (!chain.done() && chain.before_origin()) side = chain.next();
+    while (!chain.done() && comes_before(*chain.p_at, *chain.q_at)) side = chain.next();
     return side;
 }
 
 template <class N, class T>
 HANTEI_DETAIL_RELEASE_INLINE bool holds_origin(const Hull<T>& p, const Hull<T>& q) {
-    if (!spans_origin(p, q)) return false;
+    if (comes_before(q.corners[q.turn], p.corners[0]) || comes_before(p.corners[p.turn], q.corners[0]))
+        return false;
     return p.sides + q.sides == 0 ||
            (!side_below_origin<N>(p, q).faces_origin() && !side_below_origin<N>(q, p).faces_origin());
 }

@@ -31,7 +31,6 @@ struct OverlapQuestion : StaticTest {
 
     Edges edges;
 
-    HANTEI_DETAIL_INLINE static bool nothing() { return false; }
     HANTEI_DETAIL_INLINE static bool is_better(bool found, bool best) { return found && !best; }
     HANTEI_DETAIL_INLINE static bool is_final(bool found) { return found; }
     HANTEI_DETAIL_INLINE static bool reversed(bool found) { return found; }

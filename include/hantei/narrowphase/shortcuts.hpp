@@ -37,15 +37,9 @@ using Spilled = std::conditional_t<is_disc<S> || is_box<S>, S, const S&>;
 // As HullCorners, but from any corner, and spare corners go on round the polygon.
 template <class T, std::size_t Sides>
 struct Ring {
-    static constexpr std::size_t sides = Sides;
+    static constexpr std::size_t sides = Sides, most_corners = Sides;
     std::array<Vec2<T>, 5> corners;
 };
-
-// How many of a ring's corners can differ.
-template <class AnyRing>
-inline constexpr std::size_t most_corners = AnyRing::sides;
-template <class T, std::size_t N>
-inline constexpr std::size_t most_corners<HullCorners<T, N>> = N;
 
 // The corners of each small polygon, counter-clockwise. They mean something only if it `is_plain`.
 template <class T>
@@ -87,8 +81,7 @@ HANTEI_DETAIL_RELEASE_INLINE bool is_plain(const S& shape) {
     if constexpr (is_one_of<S, OrientedBox>) {
         return shape.keeps_its_shape();
     } else if constexpr (is_box<S>) {
-        return is_valid_box(shape) && (shows_bad_values<T> || (in_range(Vec2<T>{shape.x1, shape.y1}) &&
-                                                               in_range(Vec2<T>{shape.x2, shape.y2})));
+        return is_valid_box(shape) && (shows_bad_values<T> || in_range(shape));
     } else if constexpr (is_round<S>) {
         return shows_bad_values<T> ? is_length(shape.radius)
                                    : is_valid_convex(shape) && in_range(shape.radius);
@@ -225,7 +218,7 @@ HANTEI_DETAIL_RELEASE_INLINE WidestFace<T> widest_face(const Faces<T, N>& faces,
 template <class AnyRing, class T>
 HANTEI_DETAIL_RELEASE_INLINE Separation<T> corner_separation(const AnyRing& ring, const Capsule<T>& line) {
     using Q = Quad<T>;
-    constexpr std::size_t quads = most_corners<AnyRing> <= 4 ? 2 : 4;
+    constexpr std::size_t quads = AnyRing::most_corners <= 4 ? 2 : 4;
     const auto low = CornerLanes<T>::template of<0>(ring.corners),
                high = CornerLanes<T>::template of<4>(ring.corners);
     const CornerLanes<T> ways[] = {low.from(line.a), low.from(line.b), high.from(line.a), high.from(line.b)};
@@ -268,9 +261,9 @@ HANTEI_DETAIL_RELEASE_INLINE Estimate<T> estimate(const P& p, const Q& q) {
     const auto& p_faces = faces_of(p, p_ring);
     const auto& q_faces = faces_of(q, q_ring);
     const auto of_p =
-        widest_face<most_corners<Bare<decltype(q_ring)>>>(p_faces, p_ring.corners[0], q_ring.corners.data());
+        widest_face<Bare<decltype(q_ring)>::most_corners>(p_faces, p_ring.corners[0], q_ring.corners.data());
     const auto of_q =
-        widest_face<most_corners<Bare<decltype(p_ring)>>>(q_faces, q_ring.corners[0], p_ring.corners.data());
+        widest_face<Bare<decltype(p_ring)>::most_corners>(q_faces, q_ring.corners[0], p_ring.corners.data());
     if (HANTEI_DETAIL_UNLIKELY(p_faces.size == 0 || q_faces.size == 0 || of_p.index >= p_ring.sides ||
                                of_q.index >= q_ring.sides))
         return {};
@@ -493,7 +486,7 @@ HANTEI_DETAIL_RELEASE_INLINE Verdict ray_at_polygon(const Vec2<T>& from, const V
                                                     const S& polygon, Entry<double>& entry) {
     if (HANTEI_DETAIL_UNLIKELY(!is_plain(polygon))) return Verdict::unsure;
     const auto& ring = ring_of(polygon);
-    static constexpr unsigned lanes = most_corners<Bare<decltype(ring)>> <= 4 ? 4 : 8,
+    static constexpr unsigned lanes = Bare<decltype(ring)>::most_corners <= 4 ? 4 : 8,
                               all = (1U << lanes) - 1;
     // The general routine looks at what lies within the game's rounding, and within a point's skin.
     const T overshoot = times(taxicab_length(from) + taxicab_length(motion), search_margin<T>);

@@ -40,7 +40,8 @@ bool search_edges(const Test& test, const EdgeTree<T>& tree, const S& other, con
 
 // The best answer for two forms, with a tree's edges in place of the tree, unless `best` is better.
 template <class Test, class P, class Q>
-typename Test::Answer best_of_edges(const Test& test, const P& p, const Q& q, typename Test::Answer best) {
+typename Test::Answer best_of_edges(const Test& test, const P& p, const Q& q,
+                                    typename Test::Answer best = {}) {
     [[maybe_unused]] auto limit = test.limit(best);
     const auto keep = [&](const typename Test::Answer& found) {
         if (test.is_better(found, best)) best = found;
@@ -326,9 +327,8 @@ HANTEI_DETAIL_NOINLINE typename Test::Answer contact_between(const Boundary<T>& 
     });
 }
 
-template <template <class> class Test, class T, class P, class Q,
-          Require<is_one_of<Test<T>, ContactQuestion, PointsQuestion>> = 0>
-typename Test<T>::Answer solid_answer(const Test<T>& test, const P& p, const Q& q) {
+template <class T, bool Pointed, class P, class Q, class Test = ContactQuestion<T, Pointed>>
+typename Test::Answer solid_answer(const ContactQuestion<T, Pointed>& test, const P& p, const Q& q) {
     const auto do_overlap = [&] { return solid_answer(OverlapQuestion{{}, test.edges}, p, q); };
     std::optional<Separation<Precise<T>>> own;
     if constexpr (!P::is_tree && !Q::is_tree) {
@@ -341,18 +341,14 @@ typename Test<T>::Answer solid_answer(const Test<T>& test, const P& p, const Q& 
         return {};
     }
     return with_boundaries(
-        p, q, [&](const auto& of_p, const auto& of_q) { return contact_between<Test<T>>(of_p, of_q, own); });
+        p, q, [&](const auto& of_p, const auto& of_q) { return contact_between<Test>(of_p, of_q, own); });
 }
 
-template <class T, class P, class Q>
-Real<T> solid_answer(const DistanceQuestion<T>& test, const P& p, const Q& q) {
-    if ((P::is_tree || Q::is_tree) && solid_answer(OverlapQuestion{{}, Edges::closed}, p, q)) return 0;
-    return best_of_edges(test, p.form, q.form, test.nothing());
-}
-
-template <class T, class P, class Q>
-auto solid_answer(const ClosestQuestion<T>& test, const P& p, const Q& q) {
-    return best_of_edges(test, p.form, q.form, test.nothing());
+template <class T, bool Pointed, class P, class Q>
+typename DistanceQuestion<T, Pointed>::Answer solid_answer(const DistanceQuestion<T, Pointed>& test,
+                                                           const P& p, const Q& q) {
+    if ((P::is_tree || Q::is_tree) && solid_answer(OverlapQuestion{{}, Edges::closed}, p, q)) return {0};
+    return best_of_edges(test, p.form, q.form);
 }
 
 // `touch` is that of two convex forms by themselves.
@@ -366,7 +362,7 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_members(const SweepQuestion<T>& test
     const SweepQuestion<T> closed{test.motion, Edges::closed};
     const bool do_overlap = solid_answer(OverlapQuestion{{}, Edges::closed}, p, q);
     if constexpr (P::is_tree || Q::is_tree) {
-        if (!is_open && !do_overlap) touch = best_of_edges(closed, p.form, q.form, closed.nothing());
+        if (!is_open && !do_overlap) touch = best_of_edges(closed, p.form, q.form);
         if (!is_open && !do_overlap && !touch) return {};
     } else if (is_open && !touch) {
         // Shapes with an inside cannot slip into a seam, unless they are sunk in already.
@@ -387,7 +383,7 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_members(const SweepQuestion<T>& test
             const SweepQuestion<T> by{vec2_cast<F>(Vec2<std::int64_t>{nearest_to<std::int64_t>(step.x),
                                                                       nearest_to<std::int64_t>(step.y)}),
                                       Edges::closed};
-            return by.motion != Vec2<F>{} && best_of_edges(by, p.form, q.form, by.nothing());
+            return by.motion != Vec2<F>{} && best_of_edges(by, p.form, q.form);
         };
         const bool stops_short = is_open && found && !do_overlap &&
                                  smaller(size_of(p_box), size_of(q_box)) == 0 && is_flat(p.form) &&

@@ -169,7 +169,6 @@ struct SpinQuestion {
     Edges edges;
     const Boundary<R>* boundary = nullptr;  // Of the second shape, if that is to give the normal.
 
-    static Answer nothing() { return {}; }
     static bool is_better(const Answer& found, const Answer& best) { return found.time < best.time; }
     static bool is_final(const Answer& found) { return found.time == 0; }
     static Precise<T> limit(const Answer& /*best*/) { return 0; }
@@ -270,12 +269,11 @@ private:
 // then, so a part that stands still takes its normal from the boundary of the whole.
 template <class T, class P, class Q>
 Touch<Real<T>> solid_answer(SpinQuestion<T> test, const P& p, const Q& q) {
-    Touch<Real<T>> touch = best_of_edges(test, p.form, q.form, test.nothing());
+    Touch<Real<T>> touch = best_of_edges(test, p.form, q.form);
     const auto ask_boundary = [&](const auto& turning, const auto& still) {
         const auto ask = [&](const Boundary<Raw<T>>& whole) {
             test.boundary = &whole;
-            if (const auto again = best_of_edges(test, turning.form, still.form, test.nothing()))
-                touch.normal = again.normal;
+            if (const auto again = best_of_edges(test, turning.form, still.form)) touch.normal = again.normal;
             return true;
         };
         with_boundary(still, FunctionRef<bool(const Boundary<Raw<T>>&)>(&ask));

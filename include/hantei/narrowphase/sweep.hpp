@@ -318,7 +318,6 @@ struct SweepQuestion {
     Vec2<Real<T>> motion;
     Edges edges;
 
-    HANTEI_DETAIL_INLINE static Answer nothing() { return {}; }
     HANTEI_DETAIL_RELEASE_INLINE static bool is_better(const Answer& found, const Answer& best) {
         return found.time < best.time ||
                (found.time == best.time && best.is_at_corner && !found.is_at_corner);

@@ -99,7 +99,7 @@ public:
         constexpr F least_size = 0x1p-100;
         F error = 2;
         if constexpr (std::is_floating_point_v<T>) {
-            if (!in_range(corner_) || !in_range(Vec2<T>{box.x2, box.y2})) return;
+            if (!in_range(box)) return;
             error = search_margin<T> * furthest_in(box);
         } else {
             // Bounds that have saturated do not end where the shape does.
@@ -153,7 +153,7 @@ Band band_of([[maybe_unused]] const S& shape) {
     } else if constexpr (is_image<S>) {
         return detail::band_of(shape.shape);
     } else if constexpr (!is_convex_shape<S>) {
-        return std::visit([](const auto& held) { return detail::band_of(held); }, shape);
+        return detail::with_held(shape, [](const auto& held, auto) { return detail::band_of(held); });
     } else {
         using T = Raw<ShapeCoordinate<S>>;
         using F = Precise<T>;

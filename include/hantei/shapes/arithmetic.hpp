@@ -101,6 +101,11 @@ HANTEI_DETAIL_INLINE bool in_range(const Vec2<T>& point) {
     return in_range(point.x) && in_range(point.y);
 }
 
+template <class T>
+HANTEI_DETAIL_INLINE bool in_range(const Aabb<T>& box) {
+    return in_range(box.x1) && in_range(box.y1) && in_range(box.x2) && in_range(box.y2);
+}
+
 // False for a NaN, and below zero.
 template <class T>
 HANTEI_DETAIL_INLINE bool is_length(const T& value) {

@@ -25,7 +25,16 @@
 #include "polygon.hpp"
 #include "precision.hpp"
 
-namespace hantei::detail {
+namespace hantei {
+
+template <class T>
+class Outline;
+template <class T>
+class Chain;
+template <class T>
+class PixelMask;
+
+namespace detail {
 
 // A Placement, worked out in raw coordinates.
 template <class T>
@@ -72,6 +81,7 @@ template <class T>
 class EdgeTree {
 public:
     using F = Precise<T>;
+    using HanteiShape = void;
 
     // It leads from corner `index` to the next. A ring of one point has one edge, of no length.
     struct Edge : Segment<T> {
@@ -393,41 +403,21 @@ class SolidShape {
     static_assert(require_number<T>());
 
 protected:
-    friend struct SolidAccess;
+    friend struct Stored;
 
     Form form_;
 };
 
-struct SolidAccess {
-    template <class T, class Form>
-    HANTEI_DETAIL_RELEASE_INLINE static const Form& form(const SolidShape<T, Form>& shape) {
-        return shape.form_;
-    }
-
-    template <class S, class T>
-    static S placed(const S& shape, const Transform<T>& by) {
-        S moved;
-        moved.form_ = shape.form_.placed(by);
-        return moved;
-    }
-};
-
 template <class S>
-using SolidForm = decltype(SolidAccess::form(std::declval<const S&>()));
+inline constexpr bool is_solid_shape = is_one_of<S, Outline, Chain, PixelMask>;
 
-template <class S>
-inline constexpr bool is_solid_shape = compiles<SolidForm, S>;
+}  // namespace detail
 
-template <class S, class T>
-struct SolidShapeTraits {
-    HANTEI_DETAIL_RELEASE_INLINE static Aabb<T> bounds(const S& shape) {
-        return from_raw<T>(SolidAccess::form(shape).bounds());
+template <template <class> class Shape, class T>
+struct ShapeTraits<Shape<T>, std::enable_if_t<detail::is_solid_shape<Shape<T>>>> {
+    HANTEI_DETAIL_RELEASE_INLINE static Aabb<T> bounds(const Shape<T>& shape) {
+        return detail::from_raw<T>(detail::Stored::form(shape).bounds());
     }
 };
 
-}  // namespace hantei::detail
-
-template <class T>
-struct hantei::ShapeTraits<hantei::detail::EdgeTree<T>> {
-    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const detail::EdgeTree<T>& tree) { return tree.bounds(); }
-};
+}  // namespace hantei

@@ -11,9 +11,13 @@ namespace hantei {
 
 namespace detail {
 
-template <class T, class Range, class Add>
-void add_points(const Range& points, Add& add) {
-    for (const auto& point : points) add(raw_value(Vec2<T>{point.x, point.y}));
+// A range of points as an EdgeTree's `trace` of one ring.
+template <class T, class Range>
+auto trace_of(const Range& points) {
+    return [&points](auto add, auto end) {
+        for (const auto& point : points) add(raw_value(Vec2<T>{point.x, point.y}));
+        end();
+    };
 }
 
 // An ellipse, as corners that lie on it.
@@ -74,20 +78,14 @@ public:
     /// From a range of points with members `x` and `y`, which is read twice. The last is joined to the first.
     template <class Range = std::initializer_list<Vec2<T>>>
     [[nodiscard]] static Outline from_points(const Range& points, const Memory& memory = {}) {
-        return traced(memory, [&](auto add, auto end) {
-            detail::add_points<T>(points, add);
-            end();
-        });
+        return traced(memory, detail::trace_of<T>(points));
     }
 
     /// From a range of such ranges. A ring within another is a hole, and one within that an island.
     template <class Rings = std::initializer_list<std::initializer_list<Vec2<T>>>>
     [[nodiscard]] static Outline from_rings(const Rings& rings, const Memory& memory = {}) {
         return traced(memory, [&](auto add, auto end) {
-            for (const auto& ring : rings) {
-                detail::add_points<T>(ring, add);
-                end();
-            }
+            for (const auto& ring : rings) detail::trace_of<T>(ring)(add, end);
         });
     }
 
@@ -159,19 +157,10 @@ public:
     /// From a range of points with members `x` and `y`, which is read twice.
     template <class Range = std::initializer_list<Vec2<T>>>
     [[nodiscard]] static Chain from_points(const Range& points, const Memory& memory = {}) {
-        const auto trace = [&](auto add, auto end) {
-            detail::add_points<T>(points, add);
-            end();
-        };
         Chain chain;
-        chain.form_ = {trace, false, memory};
+        chain.form_ = {detail::trace_of<T>(points), false, memory};
         return chain;
     }
 };
-
-template <class T>
-struct ShapeTraits<Outline<T>> : detail::SolidShapeTraits<Outline<T>, T> {};
-template <class T>
-struct ShapeTraits<Chain<T>> : detail::SolidShapeTraits<Chain<T>, T> {};
 
 }  // namespace hantei

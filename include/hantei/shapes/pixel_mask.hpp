@@ -324,9 +324,4 @@ private:
     }
 };
 
-template <class T>
-struct ShapeTraits<PixelMask<T>> : detail::SolidShapeTraits<PixelMask<T>, T> {};
-template <class T>
-struct ShapeTraits<detail::MaskForm<T>> : ShapeTraits<detail::EdgeTree<T>> {};
-
 }  // namespace hantei

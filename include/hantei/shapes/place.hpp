@@ -2,9 +2,9 @@
 //
 // A shape is mapped point by point. `place`, `translated` and a tile map's cells differ only in their `Map`:
 //
-//   operator()(point), operator()(box)   a point, and a box as whichever shape it becomes
-//   length(r), rotated(box)              a radius, and a rotated box but for its center
-//   transform_of(bounds)                 the same as a Transform, for a tree with those bounds
+//   operator()(x)          a point, a radius, or a box as whichever shape it becomes
+//   rotated(box)           a rotated box but for its center
+//   transform_of(bounds)   the same as a Transform, for a tree with those bounds
 #pragma once
 
 #include <array>
@@ -47,7 +47,7 @@ HANTEI_DETAIL_PURE HANTEI_DETAIL_NOINLINE Polygon<T, N> mapped_polygon(Map map, 
     std::array<Vec2<Raw<T>>, N> points{};
     std::size_t count = 0;
     for (const Vec2<T>& corner : corners) points[count++] = raw_value(map(corner));
-    return PolygonAccess::around<T, N>(points, count);
+    return Stored::as<Polygon<T, N>>(PolygonData<Raw<T>, N>::around(points, count));
 }
 
 template <class T, class Map>
@@ -56,18 +56,11 @@ public:
     using Map::Map;
     using Map::operator();
 
-    HANTEI_DETAIL_INLINE Circle<T> operator()(const Circle<T>& s) const {
-        return {(*this)(s.center), this->length(s.radius)};
+    template <class S, Require<is_one_of<S, Circle, Segment, Capsule, Triangle>> = 0>
+    HANTEI_DETAIL_INLINE S operator()(const S& shape) const {
+        return detail::mapped_members<S>(shape, static_cast<const Map&>(*this));
     }
-    HANTEI_DETAIL_INLINE Segment<T> operator()(const Segment<T>& s) const {
-        return {(*this)(s.a), (*this)(s.b)};
-    }
-    HANTEI_DETAIL_INLINE Capsule<T> operator()(const Capsule<T>& s) const {
-        return {(*this)(s.a), (*this)(s.b), this->length(s.radius)};
-    }
-    HANTEI_DETAIL_INLINE Triangle<T> operator()(const Triangle<T>& s) const {
-        return {(*this)(s.a), (*this)(s.b), (*this)(s.c)};
-    }
+
     HANTEI_DETAIL_INLINE RotatedBox<T> operator()(const RotatedBox<T>& s) const {
         RotatedBox<T> mapped = this->rotated(s);
         mapped.center = (*this)(s.center);
@@ -81,16 +74,16 @@ public:
         Polygon<T, N> mapped = mapped_polygon<N, T, Map>(*this, polygon);
         if constexpr (std::is_same_v<std::invoke_result_t<const Map&, Aabb<T>>, Aabb<T>>) {
             const auto box = raw_value((*this)(hantei::bounds(polygon)));
-            const bool is_valid =
-                polygon.size() > 0 && in_range(Vec2{box.x1, box.y1}) && in_range(Vec2{box.x2, box.y2});
-            PolygonAccess::set_bounds(mapped, is_valid ? box : invalid_box<Raw<T>>());
+            Stored::form(mapped).box = polygon.size() > 0 && in_range(box) ? box : invalid_box<Raw<T>>();
         }
         return mapped;
     }
 
     template <class S, Require<is_solid_shape<S>> = 0>
     S operator()(const S& shape) const {
-        return SolidAccess::placed(shape, this->transform_of(raw_value(hantei::bounds(shape))));
+        S mapped;
+        Stored::form(mapped) = Stored::form(shape).placed(this->transform_of(Stored::form(shape).bounds()));
+        return mapped;
     }
 
     template <class Part, std::size_t N, class Mapped = std::invoke_result_t<const ShapeMap&, const Part&>>
@@ -103,17 +96,10 @@ public:
     template <class... Shapes,
               class Mapped = std::variant<std::invoke_result_t<const ShapeMap&, const Shapes&>...>>
     Mapped operator()(const std::variant<Shapes...>& variant) const {
-        return alternative<Mapped, 0>(variant);
-    }
-
-private:
-    // Goes by index, because two alternatives can be mapped to the same type.
-    template <class Mapped, std::size_t Index, class Variant>
-    Mapped alternative(const Variant& variant) const {
-        if constexpr (Index + 1 < std::variant_size_v<Variant>) {
-            if (variant.index() != Index) return alternative<Mapped, Index + 1>(variant);
-        }
-        return Mapped{std::in_place_index<Index>, (*this)(std::get<Index>(variant))};
+        // It goes by index, because two alternatives can be mapped to the same type.
+        return detail::with_held(variant, [&](const auto& held, auto index) {
+            return Mapped{index, (*this)(held)};
+        });
     }
 };
 
@@ -121,8 +107,9 @@ private:
 template <class T, class Shift>
 struct Shifted : Shift {
     using Shift::Shift;
+    using Shift::operator();
 
-    HANTEI_DETAIL_INLINE static const T& length(const T& value) { return value; }
+    HANTEI_DETAIL_INLINE const T& operator()(const T& radius) const { return radius; }
     HANTEI_DETAIL_INLINE static const RotatedBox<T>& rotated(const RotatedBox<T>& box) { return box; }
 
     // An unsigned type could not hold the offset, so for integers a corner is the pivot.
@@ -166,7 +153,7 @@ public:
         return mapped_polygon<4, T>(*this, corners);
     }
 
-    T length(T radius) const {
+    T operator()(const T& radius) const {
         if (raw_value(radius) > 0 && is_stretched())
             fail(
                 "hantei: a shape with a radius cannot be stretched; use an Outline::ellipse, or one scale "

@@ -7,7 +7,6 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
-#include <optional>
 #include <type_traits>
 
 #include "../core/config.hpp"
@@ -58,6 +57,8 @@ int orientation(const Vec2<T>& a, const Vec2<T>& b, const Vec2<T>& c) {
 // Storage for a hull of up to N corners.
 template <class T, std::size_t N>
 struct HullCorners {
+    static constexpr std::size_t most_corners = N;
+
     std::array<Vec2<T>, N + 1> corners;
     std::uint16_t turn;
     std::uint16_t sides;
@@ -125,59 +126,39 @@ int clear_orientation(const Vec2<T>& a, const Vec2<T>& b, const Vec2<T>& c, [[ma
 // and splits each side at the point that lies farthest outside of it, until there is none. Each side takes
 // one pass over the points.
 //
-// `Points` is called as `points(visit)`, and calls `visit(point)` for each of them. They are in range.
+// `points(visit)` calls `visit(point)` for each of them. They are in range, and those within `tolerance` of a
+// side make no corner. It returns how many corners it has written, or 0 if they are more than N.
 template <class T, std::size_t N, class Points>
-class QuickHull {
-public:
-    // Points within `tolerance` of a side make no corner.
-    QuickHull(const Points& points, const Vec2<T>& first, const Vec2<T>& last, T tolerance)
-        : points_(points), tolerance_(tolerance), corners_{first, last}, count_(first == last ? 1 : 2) {}
-
-    // Writes the corners and returns how many they are, or 0 if they are more than N.
-    std::size_t find(std::array<Vec2<T>, N>& out) {
-        for (std::size_t side = 0; side < count_ && count_ > 1;) {
-            const std::optional<Vec2<T>> apex =
-                farthest_outside(corners_[side], corners_[(side + 1) % count_]);
-            if (!apex) {
-                ++side;
-                continue;
-            }
-            if (count_ == corners_.size()) return 0;
-            for (std::size_t k = count_++; k > side + 1; --k) corners_[k] = corners_[k - 1];
-            corners_[side + 1] = *apex;
-        }
-        drop_flat_corners();
-        if (count_ > N) return 0;
-        for (std::size_t k = 0; k < count_; ++k) out[k] = corners_[k];
-        return count_;
-    }
-
-private:
-    std::optional<Vec2<T>> farthest_outside(const Vec2<T>& from, const Vec2<T>& to) const {
+std::size_t quick_hull(const Points& points, const Segment<T>& ends, T tolerance,
+                       std::array<Vec2<T>, N>& out) {
+    std::array<Vec2<T>, 2 * N + 2> corners{ends.a, ends.b};
+    std::size_t count = ends.a == ends.b ? 1 : 2;
+    for (std::size_t side = 0; side < count && count > 1;) {
+        const Vec2<T> from = corners[side], to = corners[(side + 1) % count];
         Vec2<T> farthest = from;
-        points_([&](const Vec2<T>& point) {
+        points([&](const Vec2<T>& point) {
             // Of points that are equally far, only those at the ends are corners.
             const int turn = turn_between(from, to, farthest, point);
             if (turn < 0 || (turn == 0 && comes_before(point, farthest))) farthest = point;
         });
-        return clear_orientation(from, to, farthest, tolerance_) < 0 ? std::optional(farthest) : std::nullopt;
-    }
-
-    // Rounding can make a point in the middle of a side the farthest one.
-    void drop_flat_corners() {
-        for (std::size_t k = count_; k-- > 0 && count_ > N;) {
-            const Vec2<T> before = corners_[(k + count_ - 1) % count_], after = corners_[(k + 1) % count_];
-            if (count_ < 3 || clear_orientation(before, after, corners_[k], tolerance_) != 0) continue;
-            for (std::size_t later = k + 1; later < count_; ++later) corners_[later - 1] = corners_[later];
-            --count_;
+        if (clear_orientation(from, to, farthest, tolerance) >= 0) {
+            ++side;
+            continue;
         }
+        if (count == corners.size()) return 0;
+        for (std::size_t k = count++; k > side + 1; --k) corners[k] = corners[k - 1];
+        corners[side + 1] = farthest;
     }
-
-    const Points& points_;
-    T tolerance_;
-    std::array<Vec2<T>, 2 * N + 2> corners_;
-    std::size_t count_;
-};
+    // Rounding can make a point in the middle of a side the farthest one.
+    for (std::size_t k = count; k-- > 0 && count > N;) {
+        const Vec2<T> before = corners[(k + count - 1) % count], after = corners[(k + 1) % count];
+        if (count < 3 || clear_orientation(before, after, corners[k], tolerance) != 0) continue;
+        for (std::size_t later = k + 1; later < count; ++later) corners[later - 1] = corners[later];
+        --count;
+    }
+    for (std::size_t k = 0; k < N; ++k) out[k] = corners[k];
+    return count <= N ? count : 0;
+}
 
 template <class T, std::size_t N>
 inline constexpr bool keeps_faces = is_ieee<T>&& N <= 8;
@@ -216,26 +197,27 @@ Faces<T, N> faces_of(const HullCorners<T, N>& hull, const Aabb<T>& box) {
     return faces;
 }
 
-struct PolygonAccess;
-
 inline constexpr std::size_t most_polygon_corners = 1024;
 
 // A Polygon as the tests see it.
 template <class T, std::size_t N>
 struct PolygonData {
-    Aabb<T> bounds = invalid_box<T>();
+    using HanteiShape = void;
+
+    Aabb<T> box = invalid_box<T>();
     HullCorners<T, N> hull{};
     std::conditional_t<keeps_faces<T, N>, Faces<T, N>, Absent> faces{};
 
-    bool is_valid() const { return bounds.x1 <= bounds.x2; }
+    HANTEI_DETAIL_INLINE const Aabb<T>& bounds() const { return box; }
+    bool is_valid() const { return box.x1 <= box.x2; }
 
     // The convex hull of the first `count` points.
     static PolygonData around(const std::array<Vec2<T>, N>& points, std::size_t count) {
         PolygonData data;
-        if (count != 0) data.bounds = box_around(points, count);
+        if (count != 0) data.box = box_around(points, count);
         if (!data.is_valid()) return data;
         data.hull = convex_hull(points, count);
-        if constexpr (keeps_faces<T, N>) data.faces = faces_of(data.hull, data.bounds);
+        if constexpr (keeps_faces<T, N>) data.faces = faces_of(data.hull, data.box);
         return data;
     }
 };
@@ -289,7 +271,7 @@ public:
             points[count++] = raw_point(point);
         }
         const Data data = Data::around(points, count);
-        if (data.is_valid() && !detail::is_convex(points.data(), count, data.bounds)) {
+        if (data.is_valid() && !detail::is_convex(points.data(), count, data.box)) {
             detail::fail(
                 "hantei: a Polygon is concave or crosses itself; make it a hantei::Outline, list its points "
                 "in order, or take their Polygon::hull_of");
@@ -319,7 +301,7 @@ public:
 
         std::array<Vec2<R>, N> corners{};
         for (const R tolerance : {R{0}, detail::corner_rounding(box)}) {
-            count = detail::QuickHull<R, N, decltype(points)>(points, first, last, tolerance).find(corners);
+            count = detail::quick_hull(points, {first, last}, tolerance, corners);
             if (count > 0) return of(Data::around(corners, count));
         }
         detail::fail("hantei: this hull has too many corners for this Polygon; raise N in Polygon<T, N>");
@@ -333,17 +315,17 @@ public:
         if constexpr (detail::is_fixed<T>) {
             return fixed_corners_.data();
         } else {
-            return data_.hull.corners.data();
+            return form_.hull.corners.data();
         }
     }
     const Vec2<T>* end() const { return begin() + size(); }
     const Vec2<T>& operator[](std::size_t index) const { return begin()[index]; }
     std::size_t size() const {
-        return data_.is_valid() ? detail::larger<std::size_t>(data_.hull.sides, 1) : 0;
+        return form_.is_valid() ? detail::larger<std::size_t>(form_.hull.sides, 1) : 0;
     }
 
 private:
-    friend struct detail::PolygonAccess;
+    friend struct detail::Stored;
     friend struct ShapeTraits<Polygon>;
 
     template <class Point>
@@ -357,7 +339,7 @@ private:
 
     static Polygon of(const Data& data) {
         Polygon polygon;
-        polygon.data_ = data;
+        polygon.form_ = data;
         if constexpr (detail::is_fixed<T>) {
             for (std::size_t k = 0; k < N; ++k)
                 polygon.fixed_corners_[k] = detail::from_raw<T>(data.hull.corners[k]);
@@ -365,7 +347,7 @@ private:
         return polygon;
     }
 
-    Data data_;
+    Data form_;
     std::conditional_t<detail::is_fixed<T>, std::array<Vec2<T>, N>, detail::Absent> fixed_corners_{};
 };
 
@@ -373,38 +355,11 @@ template <class T, std::size_t N>
 struct ShapeTraits<Polygon<T, N>> {
     HANTEI_DETAIL_INLINE static Aabb<T> bounds([[maybe_unused]] const Polygon<T, N>& polygon) {
         if constexpr (detail::is_number<T>) {
-            return detail::from_raw<T>(polygon.data_.bounds);
+            return detail::from_raw<T>(polygon.form_.box);
         } else {
             detail::fail("hantei: no number");
         }
     }
 };
 
-template <class T, std::size_t N>
-struct ShapeTraits<detail::PolygonData<T, N>> {
-    HANTEI_DETAIL_INLINE static Aabb<T> bounds(const detail::PolygonData<T, N>& data) { return data.bounds; }
-};
-
-namespace detail {
-
-struct PolygonAccess {
-    template <class T, std::size_t N>
-    HANTEI_DETAIL_INLINE static const auto& data(const Polygon<T, N>& polygon) {
-        return polygon.data_;
-    }
-
-    // `box` is what the bounds are already.
-    template <class T, std::size_t N>
-    HANTEI_DETAIL_INLINE static void set_bounds(Polygon<T, N>& polygon, const Aabb<Raw<T>>& box) {
-        polygon.data_.bounds = box;
-    }
-
-    // The convex hull of the first `count` points.
-    template <class T, std::size_t N>
-    static Polygon<T, N> around(const std::array<Vec2<Raw<T>>, N>& points, std::size_t count) {
-        return Polygon<T, N>::of(PolygonData<Raw<T>, N>::around(points, count));
-    }
-};
-
-}  // namespace detail
 }  // namespace hantei

@@ -66,19 +66,6 @@ HANTEI_DETAIL_INLINE decltype(auto) as_shape(const S& argument) {
 template <class S>
 using ShapeOf = Bare<decltype(detail::as_shape(std::declval<const S&>()))>;
 
-template <class Visit>
-using IsDone = decltype(std::declval<const Visit&>().is_done());
-
-// A user's `parts` may call one of hantei's with a plain function.
-template <class Visit>
-HANTEI_DETAIL_INLINE bool has_seen_enough([[maybe_unused]] const Visit& visit) {
-    if constexpr (compiles<IsDone, Visit>) {
-        return visit.is_done();
-    } else {
-        return false;
-    }
-}
-
 // Such as a rectangle without `Traits`, or a 3D vector.
 template <class S>
 inline constexpr bool is_more_than_point = !is_shape<S> && has_xy<S> && !is_vector<S>();
@@ -111,13 +98,9 @@ constexpr bool require_shape_arguments() {
 }
 
 // The coordinate type of such an argument. The stand-in for one that is no shape lets `require_shapes` speak.
-template <class S, class = void>
-struct ArgumentCoordinate {
-    using Type = float;
-};
 template <class S>
-struct ArgumentCoordinate<S, std::enable_if_t<is_shape<ShapeOf<S>>>> {
-    using Type = ShapeCoordinate<ShapeOf<S>>;
+struct ArgumentCoordinate {
+    using Type = ShapeCoordinate<std::conditional_t<is_shape<ShapeOf<S>>, ShapeOf<S>, Vec2<float>>>;
 };
 template <class S>
 using CoordinateIn = typename ArgumentCoordinate<S>::Type;
@@ -193,40 +176,51 @@ HANTEI_DETAIL_RELEASE_INLINE Precise<T> size_of(const Aabb<T>& box) {
 template <class T>
 HANTEI_DETAIL_INLINE Aabb<T> grown(const Aabb<T>& box, T radius) {
     if constexpr (std::is_integral_v<T>) {
-        const auto down = [=](T v) {
-            return v < lowest<T> + radius ? lowest<T> : static_cast<T>(v - radius);
-        };
-        return {down(box.x1), down(box.y1), saturating_add(box.x2, radius), saturating_add(box.y2, radius)};
+        return box.grown(radius);
     } else {
         return {box.x1 - radius, box.y1 - radius, box.x2 + radius, box.y2 + radius};
     }
 }
 
-template <class T>
-HANTEI_DETAIL_INLINE Circle<Raw<T>> raw_value(const Circle<T>& circle) {
-    return {raw_value(circle.center), raw_value(circle.radius)};
+template <class S>
+inline constexpr bool is_plain_shape = is_one_of<S, Circle, Segment, Capsule, Triangle, RotatedBox>;
+
+// A plain shape, made of what `map` makes of each member of another.
+template <class To, class S, class Map>
+HANTEI_DETAIL_INLINE To mapped_members(const S& shape, const Map& map) {
+    if constexpr (is_one_of<S, Circle, Segment>) {
+        const auto& [first, second] = shape;
+        return {map(first), map(second)};
+    } else {
+        const auto& [first, second, third] = shape;
+        return {map(first), map(second), map(third)};
+    }
 }
-template <class T>
-HANTEI_DETAIL_INLINE Segment<Raw<T>> raw_value(const Segment<T>& segment) {
-    return {raw_value(segment.a), raw_value(segment.b)};
+
+template <template <class> class Shape, class T, Require<is_plain_shape<Shape<T>>> = 0>
+HANTEI_DETAIL_INLINE Shape<Raw<T>> raw_value(const Shape<T>& shape) {
+    const auto raw = [](const auto& member) HANTEI_DETAIL_INLINE_LAMBDA { return raw_value(member); };
+    return detail::mapped_members<Shape<Raw<T>>>(shape, raw);
 }
-template <class T>
-HANTEI_DETAIL_INLINE Capsule<Raw<T>> raw_value(const Capsule<T>& capsule) {
-    return {raw_value(capsule.a), raw_value(capsule.b), raw_value(capsule.radius)};
-}
-template <class T>
-HANTEI_DETAIL_INLINE Triangle<Raw<T>> raw_value(const Triangle<T>& triangle) {
-    return {raw_value(triangle.a), raw_value(triangle.b), raw_value(triangle.c)};
-}
-template <class T>
-HANTEI_DETAIL_INLINE RotatedBox<Raw<T>> raw_value(const RotatedBox<T>& box) {
-    return {raw_value(box.center), raw_value(box.half_size), box.angle};
-}
+
+// Reaches the form in which a polygon, an outline, a chain or a mask is stored for the tests.
+struct Stored {
+    template <class S>
+    HANTEI_DETAIL_INLINE static auto& form(S& shape) {
+        return shape.form_;
+    }
+
+    template <class S, class Form>
+    static S as(const Form& form) {
+        return S::of(form);
+    }
+};
 
 // A RotatedBox as the tests see it, so that each finds its sine and cosine once.
 template <class T>
 struct OrientedBox {
     using F = Real<T>;
+    using HanteiShape = void;
 
     Vec2<T> center;
     Vec2<F> half, axis;
@@ -248,6 +242,10 @@ struct OrientedBox {
         return {at(-(u + v)), at(u - v), at(u + v), at(-(u - v))};
     }
 
+    Aabb<T> bounds() const {
+        return is_valid && in_range(center) && in_range(half) ? box_around(corners()) : invalid_box<T>();
+    }
+
     // No coordinate of a corner is larger.
     HANTEI_DETAIL_INLINE F furthest() const { return taxicab_length(vec2_cast<F>(center)) + half.x + half.y; }
 
@@ -261,43 +259,26 @@ struct OrientedBox {
     }
 };
 
+// Of a plain shape in raw coordinates.
+template <template <class> class Shape, class T>
+inline Aabb<T> plain_bounds(const Shape<T>& shape) {
+    if constexpr (is_one_of<Shape<T>, RotatedBox>) {
+        return OrientedBox<T>::of(shape).bounds();
+    } else if constexpr (is_one_of<Shape<T>, Triangle>) {
+        return box_around(std::array{shape.a, shape.b, shape.c});
+    } else if constexpr (is_one_of<Shape<T>, Segment>) {
+        return box_around(std::array{shape.a, shape.b});
+    } else {
+        const Aabb<T> core = box_around(std::array{shape.a, shape.b});
+        return core.x1 <= core.x2 && is_length(shape.radius) ? grown(core, shape.radius) : invalid_box<T>();
+    }
+}
 template <class T>
-HANTEI_DETAIL_INLINE Aabb<T> bounds_of(const Circle<T>& circle) {
+HANTEI_DETAIL_INLINE Aabb<T> plain_bounds(const Circle<T>& circle) {
     if (HANTEI_DETAIL_LIKELY(in_range(circle.center) && is_length(circle.radius)))
         return grown(point_box(circle.center), circle.radius);
     return invalid_box<T>();
 }
-
-template <class T>
-HANTEI_DETAIL_INLINE Aabb<T> bounds_of(const Segment<T>& segment) {
-    return box_around(std::array{segment.a, segment.b});
-}
-
-template <class T>
-Aabb<T> bounds_of(const Capsule<T>& capsule) {
-    const Aabb<T> core = box_around(std::array{capsule.a, capsule.b});
-    return core.x1 <= core.x2 && is_length(capsule.radius) ? grown(core, capsule.radius) : invalid_box<T>();
-}
-
-template <class T>
-Aabb<T> bounds_of(const Triangle<T>& triangle) {
-    return box_around(std::array{triangle.a, triangle.b, triangle.c});
-}
-
-template <class T>
-Aabb<T> bounds_of(const OrientedBox<T>& box) {
-    return box.is_valid && in_range(box.center) && in_range(box.half) ? box_around(box.corners())
-                                                                      : invalid_box<T>();
-}
-
-template <class T>
-Aabb<T> bounds_of(const RotatedBox<T>& box) {
-    return bounds_of(OrientedBox<T>::of(box));
-}
-
-template <class S>
-using RequirePlainShape =
-    std::enable_if_t<is_one_of<S, Circle, Segment, Capsule, Triangle, RotatedBox, OrientedBox>>;
 
 }  // namespace detail
 
@@ -317,14 +298,20 @@ struct ShapeTraits<Vec2<T>> {
 };
 
 template <template <class> class Shape, class T>
-struct ShapeTraits<Shape<T>, detail::RequirePlainShape<Shape<T>>> {
+struct ShapeTraits<Shape<T>, std::enable_if_t<detail::is_plain_shape<Shape<T>>>> {
     HANTEI_DETAIL_INLINE static Aabb<T> bounds([[maybe_unused]] const Shape<T>& shape) {
         if constexpr (detail::require_number<T>()) {
-            return detail::from_raw<T>(detail::bounds_of(detail::raw_value(shape)));
+            return detail::from_raw<T>(detail::plain_bounds(detail::raw_value(shape)));
         } else {
             detail::fail("hantei: no number");
         }
     }
+};
+
+// The shapes that only the tests see have this member type, and know their own bounds.
+template <class S>
+struct ShapeTraits<S, typename S::HanteiShape> {
+    HANTEI_DETAIL_INLINE static auto bounds(const S& shape) { return shape.bounds(); }
 };
 
 /// The box around a shape, invalid exactly when the shape is. Shapes that overlap have bounds that touch.
@@ -383,6 +370,16 @@ private:
 
 namespace detail {
 
+// Calls `use(held, std::in_place_index<I>)` for a variant that has a value. It compiles faster than
+// std::visit.
+template <std::size_t I = 0, class Variant, class Use>
+HANTEI_DETAIL_RELEASE_INLINE auto with_held(const Variant& variant, const Use& use) {
+    if constexpr (I + 1 < std::variant_size_v<Variant>) {
+        if (variant.index() != I) return detail::with_held<I + 1>(variant, use);
+    }
+    return use(std::get<I>(variant), std::in_place_index<I>);
+}
+
 template <class Part, std::size_t N>
 struct IsEmpty<Compound<Part, N>> {
     static bool of(const Compound<Part, N>& compound) {
@@ -397,7 +394,7 @@ template <class... Shapes>
 struct IsEmpty<std::variant<Shapes...>, Require<(compiles<EmptyTest, Shapes> || ...)>> {
     static bool of(const std::variant<Shapes...>& variant) {
         return !variant.valueless_by_exception() &&
-               std::visit([](const auto& held) { return is_empty(held); }, variant);
+               detail::with_held(variant, [](const auto& held, auto) { return is_empty(held); });
     }
 };
 
@@ -420,9 +417,8 @@ struct ShapeTraits<Compound<Part, N>> {
 
     template <class Visit>
     static void parts(const Compound<Part, N>& compound, const Box& /*region*/, Visit visit) {
-        for (const Part* part = compound.begin(); part != compound.end() && !detail::has_seen_enough(visit);
-             ++part) {
-            if (!detail::is_empty(*part)) visit(*part);
+        for (const Part& part : compound) {
+            if (!detail::is_empty(part)) visit(part);
         }
     }
 };
@@ -435,7 +431,7 @@ struct ShapeTraits<std::variant<First, Rest...>,
 
     static Box bounds(const std::variant<First, Rest...>& variant) {
         if (variant.valueless_by_exception()) return detail::invalid_box<detail::ShapeCoordinate<First>>();
-        return std::visit([](const auto& shape) { return hantei::bounds(shape); }, variant);
+        return detail::with_held(variant, [](const auto& held, auto) { return hantei::bounds(held); });
     }
 };
 
