@@ -271,6 +271,12 @@ struct InPlace {
     }
 };
 
+// Keeps a visitor from being copied into the case of each shape that a variant can hold.
+template <class Visit, class T>
+HANTEI_DETAIL_NOINLINE bool visit_convex(const Visit& visit, const ConvexShape<T>& convex) {
+    return visit(convex);
+}
+
 // Calls `visit(form)` for the valid forms that a shape is made of, or at least for those that touch the box
 // `region()`, until that returns false. Returns whether it never did. `place` moves each convex shape or
 // tree.
@@ -286,7 +292,7 @@ HANTEI_DETAIL_RELEASE_INLINE bool for_each_form(const S& shape, [[maybe_unused]]
         const auto& form = convex_form(placed);
         if (HANTEI_DETAIL_UNLIKELY(!hantei::is_valid(form))) return true;
         if constexpr (InVariant && is_convex_shape<S> && !is_boxlike<S> && !is_disc<S>) {
-            return with_convex(form, visit);
+            return with_convex(form, [&](const auto& convex) { return detail::visit_convex(visit, convex); });
         } else {
             return visit(form);
         }
