@@ -191,24 +191,18 @@ public:
 
     template <class Visit>
     bool for_each_edge(const Aabb<F>& region, Visit visit) const {
-        return search(
-            region, [](const Aabb<F>& /*box*/) { return F{0}; }, 0, visit);
+        const auto no_score = [](const Aabb<F>& /*box*/) { return F{0}; };
+        return search(region, no_score, 0, visit);
     }
 
-    // The one-sided edge in a region that is nearest to a point.
-    std::optional<Edge<F>> nearest_face(const Vec2<F>& point, const Aabb<F>& region) const {
-        const auto square_distance = [&](const Aabb<F>& box) { return square_distance_to(box, point); };
-        std::optional<Edge<F>> nearest;
-        F least = no_limit<F>;
-        search(region, square_distance, least, [&](const Edge<F>& edge) {
-            const Vec2<F> way = way_to_line(point, edge.line);
-            if (dot(way, way) >= least || edge.is_two_sided) return true;
-            least = dot(way, way);
-            nearest = edge;
-            return true;
-        });
-        return nearest;
+    // Whether it has an outward normal in a region.
+    bool has_normal(const Vec2<F>& out, const Aabb<F>& region) const {
+        const auto lacks_it = [&](const Edge<F>& edge) { return !edge.has_normal(out); };
+        return is_lone_convex() || !for_each_edge(grown(region, crack_width<T>(region)), lacks_it);
     }
+
+    // How far from a shape the way out is sought edge by edge. A tile map may go on for long.
+    F search_range() const { return is_map() ? taxicab_length(union_->cell) : no_limit<F> / 4; }
 
     // A line as a part gives it. A polygon's has the solid on its left, but a tree's may have it anywhere.
     struct Side {
@@ -249,28 +243,25 @@ public:
         return (exposure_of(tree, index) & meets_others) == 0;
     }
 
-    // Where the sides that run along a line end, going from a point of that line in its unit direction. That
-    // point is up to `error` off.
-    struct Run {
-        F length = 0;
-        bool leaves_left = false, leaves_right = false;  // Whether other sides branch off on the way.
-    };
-    Run run_from(const Vec2<F>& start, const Vec2<F>& direction, F most_length, F error) const {
-        Run run;
-        for (F reached = lowest<F>; reached < run.length && run.length <= most_length;) {
-            reached = run.length;
-            const Vec2<F> at = start + direction * reached;
-            const F width = larger(error, crack_width<T>(point_box(at)));
-            for_each_end_of_sides_at(at, 0, width, [&](const Vec2<F>& end, const Vec2<F>& /*way*/) {
-                const F aside = cross(direction, end - start);
-                if (std::abs(aside) <= larger(width, crack_width<T>(point_box(end)))) {
-                    run.length = larger(run.length, dot(direction, end - start));
-                } else {
-                    (aside > 0 ? run.leaves_left : run.leaves_right) = true;
-                }
-            });
+    // Whether a line that touches an end of a two-sided edge passes it by. `axis` leads from the line to the
+    // edge. If sides run along the line from there, it still crosses where they leave it to the other side,
+    // unless that is more than `most_length` away.
+    bool is_passed_by(const Vec2<F>& start, const Vec2<F>& axis, F most_length) const {
+        bool is_crossed = false;
+        for (const Vec2<F>& direction : {turned_left(axis), -turned_left(axis)}) {
+            for (F reached = lowest<F>, length = 0; reached < length && length <= most_length;) {
+                reached = length;
+                const Vec2<F> at = start + direction * reached;
+                const F width = crack_width<T>(box_around(start, at));
+                for_each_end_of_sides_at(at, 0, width, [&](const Vec2<F>& end, const Vec2<F>& /*way*/) {
+                    const F beyond = dot(axis, start - end),
+                            error = larger(width, crack_width<T>(point_box(end)));
+                    if (std::abs(beyond) <= error) length = larger(length, dot(direction, end - start));
+                    is_crossed |= beyond > error;
+                });
+            }
         }
-        return run;
+        return !is_crossed;
     }
 
 private:

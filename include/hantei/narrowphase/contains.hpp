@@ -194,15 +194,6 @@ bool solid_covers(const S& solid, const Form& form) {
     return visit_as_part(form, VisitPart<T>(&covers));
 }
 
-// This much is exact for integers.
-template <class T, class S>
-bool crosses_plain_edge(const EdgeTree<T>& tree, const S& shape) {
-    return !tree.for_each_edge(search_box(form_bounds(shape)), [&](const auto& edge) {
-        return !dispatch_forms(OverlapQuestion{{}, Edges::open}, edge.segment(), shape) ||
-               !Boundary<T>::is_plain(tree, edge.index);
-    });
-}
-
 // `outer` is a valid form or a shape with parts, and `inner` a valid form.
 template <bool IsForm = true, class P, class Q>
 bool holds_form(const P& outer, const Q& inner) {
@@ -227,25 +218,19 @@ bool holds_form(const P& outer, const Q& inner) {
         return true;
     } else if constexpr (is_tree || has_parts) {
         if constexpr (is_tree) {
-            if (!forms_overlap(inner, outer, Edges::closed) || crosses_plain_edge(outer, inner)) return false;
+            // This much is exact for integers.
+            const auto may_hold = [&](const auto& edge) {
+                return !forms_overlap(edge.segment(), inner, Edges::open) ||
+                       !Boundary<T>::is_plain(outer, edge.index);
+            };
+            if (!forms_overlap(inner, outer, Edges::closed) ||
+                !outer.for_each_edge(search_box(form_bounds(inner)), may_hold))
+                return false;
         }
         return size_of(form_bounds(inner)) == 0 ? is_tree : solid_covers(outer, inner);
     } else {
         return convex_contains(outer, inner);
     }
-}
-
-template <class P, class Q>
-bool shape_contains(const P& outer, const Q& inner) {
-    if (!hantei::is_valid(outer) || !hantei::is_valid(inner)) return false;
-    const auto region = [&] { return hantei::bounds(inner); };
-    return detail::for_each_form(inner, region, [&](const auto& form) {
-        if constexpr (has_form<P>) {
-            return detail::holds_form(convex_form(outer), form);
-        } else {
-            return detail::holds_form<false>(outer, form);
-        }
-    });
 }
 
 }  // namespace detail
@@ -256,7 +241,17 @@ bool shape_contains(const P& outer, const Q& inner) {
 template <class P, class Q>
 [[nodiscard]] bool contains([[maybe_unused]] const P& outer, [[maybe_unused]] const Q& inner) {
     if constexpr (detail::require_shape_arguments<P, Q>()) {
-        return detail::shape_contains(detail::as_shape(outer), detail::as_shape(inner));
+        const auto& whole = detail::as_shape(outer);
+        const auto is_held = [&](const auto& form) {
+            if constexpr (detail::has_form<detail::ShapeOf<P>>) {
+                return detail::holds_form(detail::convex_form(whole), form);
+            } else {
+                return detail::holds_form<false>(whole, form);
+            }
+        };
+        const auto region = [&] { return hantei::bounds(inner); };
+        return hantei::is_valid(whole) && hantei::is_valid(inner) &&
+               detail::for_each_form(detail::as_shape(inner), region, is_held);
     } else {
         return false;
     }

@@ -36,8 +36,9 @@ HANTEI_DETAIL_RELEASE_INLINE typename Test::Answer dispatch_forms(const Test& te
 }
 
 // A form, and the shape that it is, or is a part of.
-template <class Form, class Whole>
+template <class Own, class Whole>
 struct Member {
+    using Form = Own;
     static constexpr bool is_tree = is_solid_form<Form>, is_lone = !is_union<Whole>;
 
     const Form& form;

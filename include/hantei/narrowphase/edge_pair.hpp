@@ -19,44 +19,37 @@ namespace hantei::detail {
 // It is seen from the first shape, so the edge is moved back by that shape's offset. Axes lead from the first
 // shape toward the edge.
 template <class F>
-class EdgePair {
-public:
-    // `first_edge` is null if the first shape is convex and in no union.
-    EdgePair(const ConvexShape<F>& first, const Edge<F>* first_edge, const Vec2<F>& offset,
-             const Edge<F>& edge)
-        : first_(first),
-          first_edge_(first_edge),
-          edge_(edge),
-          line_{edge.line.a - offset, edge.line.b - offset, edge.line.radius},
-          corners_(hull_corners(line_)),
-          error_(crack_width<F>(box_around(box_of(line_), box_of(edge.line)))) {}
+struct EdgePair {
+    const ConvexShape<F>& first;
+    const Edge<F>* first_edge;  // Null if the first shape is convex and in no union.
+    Vec2<F> offset;
+    const Edge<F>& edge;
 
-    const ConvexShape<F>& first() const { return first_; }
-    const Edge<F>* first_edge() const { return first_edge_; }
-    const Edge<F>& edge() const { return edge_; }
-    const Capsule<F>& line() const { return line_; }
-    HullDifference<F> shapes() const { return {first_.hull, corners_.view(), first_.radius + line_.radius}; }
+    Capsule<F> line{edge.line.a - offset, edge.line.b - offset, edge.line.radius};
+    HullCorners<F, 2> corners = hull_corners(line);
 
     // The most by which hantei's own arithmetic changes a gap.
-    F error() const { return error_; }
+    F error = crack_width<F>(box_around(box_of(line), box_of(edge.line)));
+
+    HullDifference<F> shapes() const { return {first.hull, corners.view(), first.radius + line.radius}; }
 
     // Whether neither has an inside, by which a touch could tell on which side of the other it is.
     bool is_two_sided() const {
-        return first_.is_flat() && line_.radius == 0 && edge_.is_two_sided &&
-               (!first_edge_ || first_edge_->is_two_sided);
+        return first.is_flat() && line.radius == 0 && edge.is_two_sided &&
+               (!first_edge || first_edge->is_two_sided);
     }
 
     bool is_exposed(const Vec2<F>& axis) const {
-        return edge_.has_normal(-axis) && (!first_edge_ || first_edge_->has_normal(axis));
+        return edge.has_normal(-axis) && (!first_edge || first_edge->has_normal(axis));
     }
 
     // The end of the edge that comes first along an axis.
     const Vec2<F>& nearer_end(const Vec2<F>& axis) const {
-        return dot(axis, line_.b - line_.a) < 0 ? line_.b : line_.a;
+        return dot(axis, line.b - line.a) < 0 ? line.b : line.a;
     }
 
     Separation<F> along(const Vec2<F>& axis) const {
-        return {axis, dot(axis, nearer_end(axis) - first_.support(axis)) - first_.radius - line_.radius};
+        return {axis, dot(axis, nearer_end(axis) - first.support(axis)) - first.radius - line.radius};
     }
 
     // Visits the separation along each axis that can be the widest of all, or the widest that is exposed.
@@ -67,56 +60,37 @@ public:
             visit(along(-axis));
             visit(along(axis));
         };
-        both_ways(edge_.normal);
-        if (first_edge_) {
-            both_ways(first_edge_->normal);
+        both_ways(edge.normal);
+        if (first_edge) {
+            both_ways(first_edge->normal);
             // Two edges in line have no other axis in common.
-            for (const Edge<F>* each : {&edge_, first_edge_}) {
+            for (const Edge<F>* each : {&edge, first_edge}) {
                 both_ways(turned_left(each->at_a.ways[0]));
                 both_ways(turned_left(each->at_b.ways[0]));
             }
-        } else if (first_.hull.sides > 0) {
-            const HullDifference<F> both = shapes();
-            both.for_each_face([&](const auto& face) {
-                visit(Separation<F>{face.normal, face.width - both.radius});
-            });
+        } else if (first.hull.sides > 0) {
+            shapes().for_each_face([&](const Separation<F>& face) { visit(face.less(shapes().radius)); });
         }
-        both_ways(edge_.direction());
-        if (shapes().radius > 0 || edge_.normal == Vec2<F>{}) visit(shapes().separation());
+        both_ways(edge.direction());
+        if (shapes().radius > 0 || edge.normal == Vec2<F>{}) visit(shapes().separation());
     }
 
     struct Gaps {
         F widest = lowest<F>;                  // Of all axes. The pair touches unless it is above zero.
         Separation<F> exposed{{}, lowest<F>};  // Its normal is zero if no axis is exposed.
 
-        bool is_exposed() const { return exposed.width > lowest<F>; }
+        bool is_push(F margin) const { return widest <= margin && exposed.width > lowest<F>; }
     };
-
-    // A quick test whose yes is certain.
-    bool is_apart(F margin) const {
-        const auto parts = [&](const Vec2<F>& axis) {
-            return larger(along(axis).width, along(-axis).width) > margin;
-        };
-        return parts(edge_.normal) || (first_edge_ && parts(first_edge_->normal));
-    }
 
     // Of exposed axes that rounding alone tells apart, the edge's own normal stays.
     Gaps gaps() const {
         Gaps gaps;
         for_each_axis([&](const Separation<F>& axis) {
             gaps.widest = larger(gaps.widest, axis.width);
-            if (axis.width - error_ > gaps.exposed.width && is_exposed(axis.normal)) gaps.exposed = axis;
+            if (axis.width - error > gaps.exposed.width && is_exposed(axis.normal)) gaps.exposed = axis;
         });
         return gaps;
     }
-
-private:
-    const ConvexShape<F>& first_;
-    const Edge<F>* first_edge_;
-    const Edge<F>& edge_;
-    Capsule<F> line_;
-    HullCorners<F, 2> corners_;
-    F error_;
 };
 
 // Calls `visit(convex)` with a line that is known to be valid.
@@ -161,23 +135,14 @@ bool for_each_pair(const Boundary<T>& p, const Vec2<F>& offset, const Boundary<T
                    F margin, Visit visit) {
     if (p.is_lone_convex()) {
         return q.for_each_edge(grown(region, margin), [&](const Edge<F>& edge) {
-            return visit(EdgePair<F>(*p.convex(), nullptr, offset, edge));
+            return visit(EdgePair<F>{*p.convex(), nullptr, offset, edge});
         });
     }
     return for_each_two_edges(p, offset, q, region, margin, [&](const Edge<F>& own, const Edge<F>& edge) {
         return with_line(own.line, [&](const ConvexShape<F>& first) {
-            return visit(EdgePair<F>(first, &own, offset, edge));
+            return visit(EdgePair<F>{first, &own, offset, edge});
         });
     });
-}
-
-// Whether a line that touches an end of a two-sided edge passes it by. `axis` leads from the line to the
-// edge. If sides run along the line from there, it still crosses where they leave it to the other side.
-template <class T, class F>
-bool passes_by(const Boundary<T>& solid, const Vec2<F>& end, const Vec2<F>& axis, F most_length) {
-    const F error = crack_width<T>(point_box(end));
-    return !solid.run_from(end, turned_left(axis), most_length, error).leaves_left &&
-           !solid.run_from(end, -turned_left(axis), most_length, error).leaves_right;
 }
 
 // Penetration, where the exact tests cannot tell
@@ -188,18 +153,17 @@ bool passes_by(const Boundary<T>& solid, const Vec2<F>& end, const Vec2<F>& axis
 // Whether no tiny move parts a pair. The edge is one of `solid`.
 template <class T, class F>
 bool penetrates(const EdgePair<F>& pair, const Boundary<T>& solid) {
-    if (pair.is_apart(pair.error())) return false;
     const auto gaps = pair.gaps();
-    if (gaps.widest > pair.error()) return false;
-    if (gaps.exposed.width < -pair.error()) return true;
+    if (gaps.widest > pair.error) return false;
+    if (gaps.exposed.width < -pair.error) return true;
     const Vec2<F> axis = gaps.exposed.normal, end = pair.nearer_end(axis);
-    const bool is_in_line = std::abs(dot(axis, pair.edge().direction())) <= F{same_normal_sine};
-    if (!pair.is_two_sided() || is_in_line || pair.first().hull.sides == 0) return false;
+    const bool is_in_line = std::abs(dot(axis, pair.edge.direction())) <= F{same_normal_sine};
+    if (!pair.is_two_sided() || is_in_line || pair.first.hull.sides == 0) return false;
     // A segment crosses a chain that runs along it for a while, if it goes on past that run.
     const Vec2<F> ahead = turned_left(axis);
     const F overhang =
-        larger(dot(ahead, pair.first().support(ahead) - end), dot(ahead, end - pair.first().support(-ahead)));
-    return !passes_by(solid, end + (pair.edge().line.a - pair.line().a), axis, overhang - pair.error());
+        larger(dot(ahead, pair.first.support(ahead) - end), dot(ahead, end - pair.first.support(-ahead)));
+    return !solid.is_passed_by(end + (pair.edge.line.a - pair.line.a), axis, overhang - pair.error);
 }
 
 // A point of a ring or a part of `p`, moved by `offset`, that is inside the solid of `q`. No pair of them

@@ -216,11 +216,11 @@ private:
     // Until the first gap opens. One that is only closed by a touch has to open by more than the error.
     static F length_to_part(const EdgePair<F>& pair, const Vec2<F>& direction) {
         const HullDifference<F> shapes = pair.shapes();
-        if (shapes.radius > 0) return larger(-shapes.entry(-direction, shapes.radius).time, pair.error());
+        if (shapes.radius > 0) return larger(-shapes.entry(-direction, shapes.radius).time, pair.error);
         F least = highest<F>;
         pair.for_each_axis([&](const Separation<F>& axis) {
             const F opening = -dot(axis.normal, direction);
-            const F way = (axis.width < -pair.error() ? 0 : 2 * pair.error()) - axis.width;
+            const F way = (axis.width < -pair.error ? 0 : 2 * pair.error) - axis.width;
             if (opening > F{own_rounding}) least = smaller(least, way / opening);
         });
         return least;
@@ -265,10 +265,9 @@ public:
     template <class T>
     EdgePushes(const ConvexShape<F>& shape, const Boundary<T>& solid) : shape_(shape) {
         solid.for_each_edge(grown(shape.box, crack_width<F>(shape.box)), [&](const Edge<F>& edge) {
-            const EdgePair<F> pair(shape, nullptr, {}, edge);
-            const auto gaps = pair.gaps();
+            const auto gaps = EdgePair<F>{shape, nullptr, {}, edge}.gaps();
             const F width = crack_width<T>(box_of(edge.line));
-            if (gaps.widest > width || !gaps.is_exposed()) return true;
+            if (!gaps.is_push(width)) return true;
             tolerance_ = larger(tolerance_, width);
             insert({gaps.exposed, edge.line});
             return true;
@@ -366,7 +365,7 @@ Push<F> push_past(const ConvexShape<F>& shape, const Vec2<F>& point, const Vec2<
 // For a shape that is deep among tiles: straight to the nearest place that is free, a cell at a time. A map
 // with no bounds may have none, so the search ends somewhere.
 template <class T, class F>
-std::optional<Push<F>> push_from_among_tiles(const ConvexShape<F>& shape, const Union<T>& map) {
+Push<F> push_from_among_tiles(const ConvexShape<F>& shape, const Union<T>& map) {
     constexpr F most_cells = 1024;
     HANTEI_DETAIL_ASSERT(map.cell.x > 0 && map.cell.y > 0);
     const Vec2<F> outs[] = {{0, -1}, {-1, 0}, {1, 0}, {0, 1}}, middle = shape.middle();
@@ -385,7 +384,7 @@ std::optional<Push<F>> push_from_among_tiles(const ConvexShape<F>& shape, const 
             if (!best || push.separation.width > best->separation.width) best = push;
         }
     }
-    return best;
+    return best ? *best : push_past(shape, middle, outs[0]);
 }
 
 // The exposed axis, of all the pairs in a region that touch within `margin`, along which they overlap least.
@@ -401,10 +400,10 @@ std::optional<Push<F>> push_at_touch(const Boundary<T>& p, const Vec2<F>& offset
         const std::pair rank(
             width >= -margin && dot(normal, motion) > times(taxicab_length(motion), F{same_normal_sine}),
             width);
-        if (gaps.widest > margin || !gaps.is_exposed() || rank <= best_rank) return true;
+        if (!gaps.is_push(margin) || rank <= best_rank) return true;
         best_rank = rank;
-        best = {gaps.exposed, pair.first_edge() ? std::optional(pair.first_edge()->line) : std::nullopt,
-                pair.edge().line};
+        best = {gaps.exposed, pair.first_edge ? std::optional(pair.first_edge->line) : std::nullopt,
+                pair.edge.line};
         return true;
     });
     return best;
@@ -424,25 +423,25 @@ HANTEI_DETAIL_NOINLINE std::optional<Push<F>> parting_push(const Boundary<T>& sh
     return push;
 }
 
-// How far from a shape the way out of a solid is sought edge by edge. A tile map may go on for long.
-template <class T, class F = Precise<T>>
-F search_range(const Boundary<T>& solid) {
-    return solid.is_map() ? taxicab_length(solid.in_union()->cell) : no_limit<F> / 4;
-}
-
 // For a convex shape that is inside of a whole solid: out by the edge that is nearest to its middle.
 template <class T, class F>
 Push<F> push_from_inside(const ConvexShape<F>& shape, const Boundary<T>& solid) {
     const Vec2<F> middle = shape.middle();
-    if (const auto edge = solid.nearest_face(middle, finite_box(grown(shape.box, search_range(solid))))) {
-        const Vec2<F> way = way_to_line(middle, edge->line);
-        const bool is_at_end = std::abs(dot(way, edge->direction())) > crack_width<F>(point_box(middle));
-        return push_past(shape, middle + way, is_at_end ? to_polar(way).direction : edge->normal);
-    }
-    if (solid.is_map())
-        return push_from_among_tiles(shape, *solid.in_union()).value_or(push_past(shape, middle, {0, -1}));
+    const auto square_distance = [&](const Aabb<F>& box) { return square_distance_to(box, middle); };
+    std::optional<Push<F>> push;
+    F least = no_limit<F>;
+    solid.search(
+        finite_box(grown(shape.box, solid.search_range())), square_distance, least, [&](const Edge<F>& edge) {
+            const Vec2<F> way = way_to_line(middle, edge.line);
+            if (dot(way, way) >= least || edge.is_two_sided) return true;
+            least = dot(way, way);
+            const bool is_at_end = std::abs(dot(way, edge.direction())) > crack_width<F>(point_box(middle));
+            push = push_past(shape, middle + way, is_at_end ? to_polar(way).direction : edge.normal);
+            return true;
+        });
+    if (!push && solid.is_map()) return push_from_among_tiles(shape, *solid.in_union());
     // Only a solid that rounding has shrunk to nothing has no edge.
-    return push_past(shape, middle, {-1, 0});
+    return push ? *push : push_past(shape, middle, {-1, 0});
 }
 
 // For a convex shape that overlaps a solid, or a part of one.
@@ -463,18 +462,10 @@ Push<F> push_convex(const ConvexShape<F>& shape, const Boundary<T>& solid) {
 template <class T, class F = Precise<T>>
 Push<F> push_tree(const Boundary<T>& tree, const Boundary<T>& solid) {
     const Boundary<T> whole = solid.whole();
-    const F limit = smaller(search_range(whole), size_of(whole.box())) + size_of(tree.box());
+    const F limit = smaller(whole.search_range(), size_of(whole.box())) + size_of(tree.box());
     if (const auto push = parting_push(tree.alone(), whole, limit + limit)) return *push;
     return with_convex(tree.box(),
                        [&](const ConvexShape<F>& bounds) { return push_from_inside(bounds, whole); });
-}
-
-// Whether a convex part has an outward normal on its boundary, in a region.
-template <class T, class F>
-bool has_normal(const Boundary<T>& solid, const Vec2<F>& out, const Aabb<F>& region) {
-    return solid.is_lone_convex() ||
-           !solid.for_each_edge(grown(region, crack_width<T>(region)),
-                                [&](const Edge<F>& edge) { return !edge.has_normal(out); });
 }
 
 // Where the second of two shapes can touch the first, on its way out.
@@ -492,7 +483,7 @@ HANTEI_DETAIL_NOINLINE Push<F> push_between(const Boundary<T>& p, const Boundary
     HANTEI_DETAIL_ASSERT(own.has_value() == (p.convex() && q.convex()));
     // Whether the first of two has its face or corner where the second leaves it.
     const auto is_exposed = [](const Boundary<T>& first, const Boundary<T>& second, const Separation<F>& by) {
-        return has_normal(first, by.normal, way_out_of(first.box(), second.box(), by));
+        return first.has_normal(by.normal, way_out_of(first.box(), second.box(), by));
     };
     if (own) {
         const bool is_right_for_p = is_exposed(p, q, *own),

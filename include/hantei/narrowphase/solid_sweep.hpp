@@ -61,7 +61,7 @@ private:
         };
         const bool is_certain = !is_open || (is_open_hit && (has_inside(p) || has_inside(q)));
         const Aabb<F> touched = shared_box(moved_by(p.box(), motion_ * touch.time), q.box());
-        if (is_certain && !do_overlap && !p.in_union() && has_normal(q, -touch.normal, touched)) return touch;
+        if (is_certain && !do_overlap && !p.in_union() && q.has_normal(-touch.normal, touched)) return touch;
 
         const Separation<F> start = do_overlap ? push_between(p, q).separation : Separation<F>{{}, 0};
         const Touch<F> at_once{0, start.normal, touch.is_at_corner};
@@ -85,7 +85,7 @@ private:
         const Boundary<T> shape = (is_first_solid ? q : p).alone(), solid = (is_first_solid ? p : q).whole();
         if (!solid.in_union() || !solids_penetrate(shape, solid)) return 0;
         const Push<F> push = shape.convex() ? push_convex(*shape.convex(), solid) : push_tree(shape, solid);
-        return -push.separation.width <= search_range(solid) ? positive_part(-push.separation.width) : 0;
+        return -push.separation.width <= solid.search_range() ? positive_part(-push.separation.width) : 0;
     }
 
     // A shape that slides along the surface meets the internal edges beneath it, and gets the surface's
@@ -136,14 +136,14 @@ private:
     }
 
     Entry<F> cast(const EdgePair<F>& pair, const Boundary<T>& q) const {
-        const Vec2<F> normal = -pair.edge().normal;
-        const ConvexShape<F>& first = pair.first();
-        const bool is_flat = first.is_flat() && pair.line().radius == 0 && normal != Vec2<F>{} &&
+        const Vec2<F> normal = -pair.edge.normal;
+        const ConvexShape<F>& first = pair.first;
+        const bool is_flat = first.is_flat() && pair.line.radius == 0 && normal != Vec2<F>{} &&
                              std::abs(dot(normal, first.corner(first.hull.turn) - first.corner(0))) <=
                                  tolerance_.along(normal);
         if (is_flat && pair.is_two_sided()) return cast_two_sided(pair, q);
         const Entry<F> hit = cast_by_axes(pair, is_flat);
-        if (!is_flat || pair.first_edge()) return hit;
+        if (!is_flat || pair.first_edge) return hit;
 
         const auto line = FlatGap<F>::of(pair.shapes(), normal);
         const F depth = -line.front.width / tolerance_.along(normal);
@@ -153,12 +153,12 @@ private:
 
     // In a nook a point has to keep its skin from both lines, though it crosses only one.
     Entry<F> cast_two_sided(const EdgePair<F>& pair, const Boundary<T>& q) const {
-        const Edge<F>& edge = pair.edge();
+        const Edge<F>& edge = pair.edge;
         return sweep_flat(pair.shapes(), edge.normal, motion_, skin_, [&](const Separation<F>& axis) {
             if (axis.width < -skin_.own_error) return false;
             if (!pair.is_exposed(axis.normal)) return axis.width > 2 * skin_.along(axis.normal);
             const Vec2<F> end = dot(axis.normal, edge.direction()) < 0 ? edge.line.b : edge.line.a;
-            return axis.width > skin_.own_error || passes_by(q, end, axis.normal, no_limit<F>);
+            return axis.width > skin_.own_error || q.is_passed_by(end, axis.normal, no_limit<F>);
         });
     }
 
@@ -176,12 +176,12 @@ private:
         };
 
         // Nor may a point cut a corner that touches another, as those of a diagonal line of pixels do.
-        const Vec2<F> front = -pair.edge().normal;
+        const Vec2<F> front = -pair.edge.normal;
         if (is_flat && pair.along(front).width > tolerance_.along(front)) {
             const Separation<F> left = pair.along(across), right = pair.along(-across);
             const Separation<F>& cut = left.width > right.width ? left : right;
             const F gap = pair.along(front).width, closing = dot(front, motion_);
-            if (pair.edge().end_toward(-cut.normal).is_pinched && cut.width < -pair.error() &&
+            if (pair.edge.end_toward(-cut.normal).is_pinched && cut.width < -pair.error &&
                 gap - closing < -tolerance_.along(front))
                 return {gap / closing, front};
         }
@@ -209,7 +209,7 @@ private:
         Separation<F> widest{{}, lowest<F>};
         for_each_axis([&](const Separation<F>& axis) {
             const F width = axis.width - times(dot(axis.normal, motion_), time);
-            if (width - pair.error() > widest.width && pair.is_exposed(axis.normal))
+            if (width - pair.error > widest.width && pair.is_exposed(axis.normal))
                 widest = {axis.normal, width};
         });
         const F touch = tolerance_.along(widest.normal);

@@ -80,14 +80,6 @@ bool convex_overlaps_tree(const S& shape, const EdgeTree<T>& tree, Edges edges) 
     });
 }
 
-// Whether a ring of `p` starts inside `q`. Both are valid.
-template <class T>
-bool has_ring_inside(const EdgeTree<T>& p, const EdgeTree<T>& q, Edges edges) {
-    return q.is_filled() && p.has_ring_where(search_box(q.bounds()), [&](const Vec2<T>& corner) {
-        return convex_overlaps_tree(corner, q, edges);
-    });
-}
-
 // For any two forms. Under the open rule a no is certain only where both have an inside and one is convex.
 template <class P, class Q>
 HANTEI_DETAIL_RELEASE_INLINE bool forms_overlap(const P& p, const Q& q, Edges edges) {
@@ -102,8 +94,14 @@ HANTEI_DETAIL_RELEASE_INLINE bool forms_overlap(const P& p, const Q& q, Edges ed
         const auto misses = [&](const auto& edge) {
             return !convex_overlaps_tree<Segment<T>, T>(edge, q, edges);
         };
+        const auto has_ring_in = [&](const EdgeTree<T>& own, const EdgeTree<T>& other) {
+            const auto is_inside = [&](const Vec2<T>& corner) {
+                return convex_overlaps_tree(corner, other, edges);
+            };
+            return other.is_filled() && own.has_ring_where(search_box(other.bounds()), is_inside);
+        };
         return bounds_overlap(p, q) && (!search_edges<Role::first>(StaticTest{}, p, q, 0, misses) ||
-                                        has_ring_inside<T>(p, q, edges) || has_ring_inside<T>(q, p, edges));
+                                        has_ring_in(p, q) || has_ring_in(q, p));
     }
 }
 
@@ -199,33 +197,28 @@ bool may_have_neighbours(const Part<T>& part, const Union<T>& whole) {
     return whole.is_map() || !whole.for_each_part(grown(box, crack_width<T>(box)), VisitPart<T>(&count_part));
 }
 
-template <class Form, class Whole, class T>
-bool with_boundary(const Member<Form, Whole>& member, FunctionRef<bool(const Boundary<T>&)> use) {
+// What `use(boundary)` returns for a valid member.
+template <class Form, class Whole, class Use, class T = ShapeCoordinate<Form>>
+auto with_boundary(const Member<Form, Whole>& member, Use use) {
+    std::invoke_result_t<Use, const Boundary<T>&> answer{};
     const auto use_part = [&](const Part<T>& part) {
         if constexpr (is_union<Whole>) {
             const UnionOf<Whole> whole(member.whole);
-            return use(Boundary<T>(part, may_have_neighbours(part, whole) ? &whole : nullptr));
+            answer = use(Boundary<T>(part, may_have_neighbours(part, whole) ? &whole : nullptr));
         } else {
-            return use(Boundary<T>(part));
+            answer = use(Boundary<T>(part));
         }
+        return true;
     };
-    return visit_as_part(member.form, VisitPart<T>(&use_part));
+    visit_as_part(member.form, VisitPart<T>(&use_part));
+    return answer;
 }
 
-// Calls `use(p, q)` with the boundaries of two valid members.
 template <class P, class Q, class Use>
 auto with_boundaries(const P& p, const Q& q, Use use) {
-    using Erased = Boundary<ShapeCoordinate<Bare<decltype(p.form)>>>;
-    std::invoke_result_t<Use, const Erased&, const Erased&> answer{};
-    const auto use_p = [&](const Erased& of_p) {
-        const auto use_q = [&](const Erased& of_q) {
-            answer = use(of_p, of_q);
-            return true;
-        };
-        return with_boundary(q, FunctionRef<bool(const Erased&)>(&use_q));
-    };
-    with_boundary(p, FunctionRef<bool(const Erased&)>(&use_p));
-    return answer;
+    return with_boundary(p, [&](const auto& of_p) {
+        return with_boundary(q, [&](const auto& of_q) { return use(of_p, of_q); });
+    });
 }
 
 // A quick test of whether the face that a normal leads into is exposed, for a convex member.
@@ -294,13 +287,12 @@ template <class P, class Q>
 HANTEI_DETAIL_NOINLINE bool penetrates_at_seam(const P& p, const Q& q) {
     return forms_overlap(p.form, q.form, Edges::closed) &&
            ((P::is_tree && Q::is_tree) || is_flat(p.form) || is_flat(q.form)) &&
-           with_boundaries(p, q, solids_penetrate<ShapeCoordinate<Bare<decltype(p.form)>>>);
+           with_boundaries(p, q, solids_penetrate<ShapeCoordinate<typename P::Form>>);
 }
 
 template <class P, class Q>
 HANTEI_DETAIL_RELEASE_INLINE bool solid_answer(const OverlapQuestion& test, const P& p, const Q& q) {
-    if constexpr (is_one_of<Bare<decltype(p.form)>, MaskForm> &&
-                  is_one_of<Bare<decltype(q.form)>, MaskForm>) {
+    if constexpr (is_one_of<typename P::Form, MaskForm> && is_one_of<typename Q::Form, MaskForm>) {
         if (p.form.pixel_size == 1 && q.form.pixel_size == 1) {
             return p.form.is_valid() && q.form.is_valid() && do_meet(p.form.bounds(), q.form.bounds()) &&
                    masks_overlap(p.form, q.form, offset_between(p.form, q.form), test.edges);
@@ -405,7 +397,7 @@ HANTEI_DETAIL_RELEASE_INLINE Touch<Real<T>> solid_answer(const SweepQuestion<T>&
             return touch;
         // A ray that goes in between the ends of a face has met the surface there, or has pierced it before.
         // Only one along an axis can run along a box's side without meeting its corner.
-        if constexpr (is_one_of<Bare<decltype(p.form)>, Vec2> && P::is_lone) {
+        if constexpr (is_one_of<typename P::Form, Vec2> && P::is_lone) {
             const bool is_slanted = test.motion.x != 0 && test.motion.y != 0;
             if (test.edges != Edges::open && touch.time > 0 && !touch.is_at_corner && is_slanted)
                 return touch;

@@ -270,24 +270,19 @@ private:
 template <class T, class P, class Q>
 Touch<Real<T>> solid_answer(SpinQuestion<T> test, const P& p, const Q& q) {
     Touch<Real<T>> touch = best_of_edges(test, p.form, q.form);
-    const auto ask_boundary = [&](const auto& turning, const auto& still) {
-        const auto ask = [&](const Boundary<Raw<T>>& whole) {
+    const auto ask_boundary = [&](const auto& turning, const auto& still, Real<T> sign) {
+        const Touch<Real<T>> again = with_boundary(still, [&](const Boundary<Raw<T>>& whole) {
             test.boundary = &whole;
-            if (const auto again = best_of_edges(test, turning.form, still.form)) touch.normal = again.normal;
-            return true;
-        };
-        with_boundary(still, FunctionRef<bool(const Boundary<Raw<T>>&)>(&ask));
+            return best_of_edges(test, turning.form, still.form);
+        });
+        if (again) touch.normal = again.normal * sign;
     };
     if constexpr (!Q::is_lone) {
-        if (touch && test.of_q.angle == 0 && !is_open_face(q, touch.normal)) ask_boundary(p, q);
+        if (touch && test.of_q.angle == 0 && !is_open_face(q, touch.normal)) ask_boundary(p, q, 1);
     }
     if constexpr (!P::is_lone) {
-        if (touch && test.of_p.angle == 0) {
-            test = {-test.motion, test.of_q, test.of_p, test.clearance, test.edges};
-            touch.normal = -touch.normal;
-            ask_boundary(q, p);
-            touch.normal = -touch.normal;
-        }
+        test = {-test.motion, test.of_q, test.of_p, test.clearance, test.edges};
+        if (touch && test.of_q.angle == 0) ask_boundary(q, p, -1);
     }
     return touch;
 }

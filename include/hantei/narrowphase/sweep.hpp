@@ -62,18 +62,13 @@ public:
     // closed.
     Entry<F> first_hit(bool may_close_gap) const {
         const Separation<F> start = shapes_.separation();
-        if (start.width <= tolerance_.along(start.normal)) {
-            if (!is_blocked(start)) return {};
-            if (start.width <= 0 || may_close_gap) return {0, start.normal};
-            const Entry<F> entry = shapes_.entry(motion_, shapes_.radius);
-            return entry.time <= 1 ? Entry<F>{positive_part(entry.time), entry.normal} : Entry<F>{};
-        }
-
+        const bool touches = start.width <= tolerance_.along(start.normal);
+        if (touches ? !is_blocked(start) : dot(start.normal, motion_) <= 0) return {};
+        if (touches && (start.width <= 0 || may_close_gap)) return {0, start.normal};
         const Entry<F> entry = shapes_.entry(motion_, shapes_.radius);
-        const bool is_reached = entry.time <= 1 && dot(start.normal, motion_) > 0;
-        return is_reached && penetrates(motion_, tolerance_.along(entry.normal))
-                   ? Entry<F>{positive_part(entry.time), entry.normal}
-                   : Entry<F>{};
+        const bool is_hit =
+            entry.time <= 1 && (touches || penetrates(motion_, tolerance_.along(entry.normal)));
+        return is_hit ? Entry<F>{positive_part(entry.time), entry.normal} : Entry<F>{};
     }
 
 private:
@@ -237,16 +232,6 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_open(const Difference& shapes, const
     return Touch<Real<T>>::at(entry, meets_at_corner(shapes, motion, entry, tolerance));
 }
 
-// Whether a point is on one of a box's two far sides at some time, which `beyond` and `speed` give for each
-// axis as they do for a Slab.
-template <class F>
-bool is_on_far_side(const Vec2<F>& beyond, const Vec2<F>& speed, F time, bool is_only_time) {
-    const auto is_on = [&](F way, F step) {
-        return step == 0 ? way == 0 : is_only_time && way / step == time;
-    };
-    return is_on(beyond.x, speed.x) || is_on(beyond.y, speed.y);
-}
-
 // Finite boxes, by the closed or the half-open rule. `P` and `Q` say which of them is a point.
 template <class P, class Q, class T, class F>
 HANTEI_DETAIL_RELEASE_INLINE Touch<Real<T>> sweep_boxes(const Aabb<T>& p, const Vec2<F>& motion,
@@ -260,8 +245,13 @@ HANTEI_DETAIL_RELEASE_INLINE Touch<Real<T>> sweep_boxes(const Aabb<T>& p, const 
     const F from = larger(slabs.enter(), F{0}), until = smaller(slabs.leave(), F{1});
     if (rule == Edges::closed ? until < from : until <= from) return {};
     if constexpr (is_box<P> != is_box<Q>) {
-        const Vec2<F> beyond = difference<F>(Vec2<T>{q.x2, q.y2}, Vec2<T>{p.x2, p.y2});
-        if (is_half_open && is_on_far_side(beyond, motion, from, until == from)) return {};
+        // A point misses if it is on one of the box's two far sides for all the time that they meet.
+        const auto is_on_far_side = [&](F way, F step) {
+            return step == 0 ? way == 0 : until == from && way / step == from;
+        };
+        if (is_half_open && (is_on_far_side(difference<F>(q.x2, p.x2), motion.x) ||
+                             is_on_far_side(difference<F>(q.y2, p.y2), motion.y)))
+            return {};
     }
 
     const bool start_at_corner = (p.x2 == q.x1 || p.x1 == q.x2) && (p.y2 == q.y1 || p.y1 == q.y2);
