@@ -42,11 +42,7 @@ struct SweepTest {
         const auto& p = reader_a.hitbox(a);
         const auto& q = reader_b.hitbox(b);
         Touch<Real<T>> touch{0};
-        constexpr bool has_spin = ReaderA::has_spin || ReaderB::has_spin;
-        if constexpr (has_spin && has_images<Bare<decltype(q)>>) {
-            touch = detail::first_turning_image(p, spin_of(reader_a, a), relative, q, spin_of(reader_b, b),
-                                                edges);
-        } else if constexpr (has_spin) {
+        if constexpr (ReaderA::has_spin || ReaderB::has_spin) {
             touch = detail::first_turning_touch(p, spin_of(reader_a, a), relative, q, spin_of(reader_b, b),
                                                 edges);
         } else if (edges == Edges::open || !start_inside(p, relative, q)) {

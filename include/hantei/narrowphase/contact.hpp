@@ -65,10 +65,9 @@ namespace detail {
 // and Hodgman clip polygons, and as Box2D makes its manifolds). The faces are straight, so the ends of that
 // stretch are where the shapes are deepest and least deep in each other, or nearest and farthest.
 //
-// Points are as accurate as the normal, and are then rounded to the type of the result.
-//
-// Places are measured across the normal and along it, from a point near
-// both. The forms have coordinates of type C, and the game's are of type T.
+// Places are measured across the normal and along it, from a point near both. Points are as accurate as the
+// normal, and are then rounded to the type of the result. The forms have coordinates of type C, and the
+// game's are of type T.
 template <class T, class C = T>
 class FacingFaces {
 public:
@@ -212,7 +211,8 @@ struct DistanceQuestion {
 
 template <class P, class Q, class T = ShapeCoordinate<P>>
 HANTEI_DETAIL_INLINE Real<T> shape_distance(const P& p, const Q& q) {
-    return to_length<T>(detail::dispatch(DistanceQuestion<T>{}, p, q).distance);
+    const Precise<T> apart = detail::dispatch(DistanceQuestion<T>{}, p, q).distance;
+    return converted<Real<T>>(smaller<Precise<T>>(apart, highest<Real<T>>));
 }
 
 // The contact of two convex forms, with its points.

@@ -206,8 +206,7 @@ HANTEI_DETAIL_INLINE typename Test::Answer dispatch(const Test& test, const P& p
     } else if constexpr (has_images<P>) {
         static_assert(Test::is_symmetric);
         return test.reversed(p.best_answer(test, q));
-    } else if constexpr ((has_form<P> || is_tile<P>)&&(has_form<Q> || is_tile<Q>)&&(is_tile<P> ||
-                                                                                    is_tile<Q>)) {
+    } else if constexpr ((is_tile<P> && has_form<Q>) || (has_form<P> && is_tile<Q>)) {
         return detail::dispatch_parts(test, p, q, p, q);
     } else if constexpr (!has_form<P> || !has_form<Q>) {
         return detail::dispatch_shapes_with_parts(test, p, q);

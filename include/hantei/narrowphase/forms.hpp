@@ -4,7 +4,6 @@
 
 #include <array>
 #include <cstddef>
-#include <cstdint>
 #include <type_traits>
 #include <utility>
 #include <variant>
@@ -247,20 +246,16 @@ Aabb<T> everywhere() {
 
 // What `ShapeTraits::parts` is given. It returns nothing, since a `parts` may end with `return visit(part)`.
 template <class Visit>
-class PartVisitor {
-public:
-    PartVisitor(const Visit& visit, bool& is_done) : visit_(&visit), is_done_(&is_done) {}
+struct PartVisitor {
+    const Visit* visit;
+    bool* has_ended;
 
     template <class Part>
     HANTEI_DETAIL_INLINE void operator()(const Part& part) const {
-        if (!*is_done_) *is_done_ = !(*visit_)(part);
+        if (!*has_ended) *has_ended = !(*visit)(part);
     }
 
-    bool is_done() const { return *is_done_; }
-
-private:
-    const Visit* visit_;
-    bool* is_done_;
+    bool is_done() const { return *has_ended; }
 };
 
 // Where a shape is, when nothing moves it.
@@ -313,7 +308,8 @@ HANTEI_DETAIL_RELEASE_INLINE bool for_each_form(const S& shape, [[maybe_unused]]
             return detail::for_each_form<InVariant>(part, region, visit, place);
         };
         bool is_done = false;
-        ShapeTraits<S>::parts(shape, shared_box(near_it, box), PartVisitor(visit_part, is_done));
+        ShapeTraits<S>::parts(shape, shared_box(near_it, box),
+                              PartVisitor<decltype(visit_part)>{&visit_part, &is_done});
         return !is_done;
     }
 }

@@ -89,29 +89,27 @@ HANTEI_DETAIL_RELEASE_INLINE Side<N> side_below_origin(const Hull<T>& p, const H
     return side;
 }
 
+// With `is_open` it must be inside, and not on the boundary.
 template <class N, class T>
-HANTEI_DETAIL_RELEASE_INLINE bool holds_origin(const Hull<T>& p, const Hull<T>& q) {
-    if (comes_before(q.corners[q.turn], p.corners[0]) || comes_before(p.corners[p.turn], q.corners[0]))
-        return false;
+HANTEI_DETAIL_RELEASE_INLINE bool holds_origin(const Hull<T>& p, const Hull<T>& q, bool is_open) {
+    const Vec2<T> p_first = p.corners[0], p_last = p.corners[p.turn];
+    const Vec2<T> q_first = q.corners[0], q_last = q.corners[q.turn];
+    if (comes_before(q_last, p_first) || comes_before(p_last, q_first)) return false;
+    if (is_open && (p.sides + q.sides <= 2 || q_last.x == p_first.x || p_last.x == q_first.x)) return false;
+    const auto is_above = [&](const Side<N>& side) {
+        return is_open ? turns_left(side.from, side.along) : !side.faces_origin();
+    };
     return p.sides + q.sides == 0 ||
-           (!side_below_origin<N>(p, q).faces_origin() && !side_below_origin<N>(q, p).faces_origin());
-}
-
-// Whether it is inside, and not on the boundary.
-template <class N, class T>
-HANTEI_DETAIL_RELEASE_INLINE bool surrounds_origin(const Hull<T>& p, const Hull<T>& q) {
-    const auto is_above = [](const Side<N>& side) { return turns_left(side.from, side.along); };
-    const bool has_area = p.sides + q.sides > 2;
-    return has_area && p.corners[0].x < q.corners[q.turn].x && q.corners[0].x < p.corners[p.turn].x &&
-           is_above(side_below_origin<N>(p, q)) && is_above(side_below_origin<N>(q, p));
+           (is_above(side_below_origin<N>(p, q)) && is_above(side_below_origin<N>(q, p)));
 }
 
 // Not inlined, so that a compiler that is free to round as it likes still gives every caller the same answer.
 template <class N, class T>
 HANTEI_DETAIL_NOINLINE bool hulls_overlap(const Hull<T>& p, const Hull<T>& q, const N& radius, bool is_open) {
     const N zero{};
-    if (!(zero < radius)) return is_open ? surrounds_origin<N>(p, q) : holds_origin<N>(p, q);
-    if (holds_origin<N>(p, q)) return true;
+    const bool is_round = zero < radius;
+    if (holds_origin<N>(p, q, is_open && !is_round)) return true;
+    if (!is_round) return false;
 
     const N radius_square = squared(radius);
     const auto is_within = [&](const Vec2<N>& corner) {

@@ -66,12 +66,12 @@ private:
         const Separation<F> start = do_overlap ? push_between(p, q).separation : Separation<F>{{}, 0};
         const Touch<F> at_once{0, start.normal, touch.is_at_corner};
         if (!is_open && do_overlap) return at_once;
+        // A point that only rounding has sunk is left to the edges, which lift it out.
+        const bool goes_deeper = start.width < -tolerance_.along(start.normal) && closes_in(start.normal);
+        if (goes_deeper && start.width < -sunk_tolerances * tolerance_.most()) return at_once;
         depth_ = larger(positive_part(-start.width), depth_in_union(p, q));
         HANTEI_DETAIL_ASSERT(depth_ >= 0);
         if (is_open) {
-            // A point that only rounding has sunk is left to the edges, which lift it out.
-            const bool goes_deeper = start.width < -tolerance_.along(start.normal) && closes_in(start.normal);
-            if (goes_deeper && start.width < -sunk_tolerances * tolerance_.most()) return at_once;
             if (const Touch<F> hit = first_hit(p, q)) return hit;
             if (goes_deeper) return at_once;
             if (!touch || do_overlap || !(p.in_union() || q.in_union())) return {};

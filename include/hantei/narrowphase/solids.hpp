@@ -114,7 +114,7 @@ struct Neighbours {
     template <class Visit>
     static bool for_each_form(const S& whole, const Aabb<Raw<T>>& region, const Visit& visit) {
         const auto near_it = [&] { return from_raw<T>(region); };
-        if constexpr (most_parts < S >> 0) {
+        if constexpr (most_parts<S> != 0) {
             // It is known to be valid, so its own bounds need not be found again.
             for (const auto& part : whole) {
                 if (do_meet(raw_value(hantei::bounds(part)), region) &&
@@ -372,9 +372,7 @@ HANTEI_DETAIL_NOINLINE Touch<Real<T>> sweep_members(const SweepQuestion<T>& test
     if constexpr (is_whole<T>) {
         // Near a corner, rounding a whole step can take a point across a line that its path does not cross.
         const auto is_crossed = [&](const Vec2<F>& step) {
-            const SweepQuestion<T> by{vec2_cast<F>(Vec2<std::int64_t>{nearest_to<std::int64_t>(step.x),
-                                                                      nearest_to<std::int64_t>(step.y)}),
-                                      Edges::closed};
+            const SweepQuestion<T> by{vec2_cast<F>(stepped(Vec2<std::int64_t>{}, step)), Edges::closed};
             return by.motion != Vec2<F>{} && best_of_edges(by, p.form, q.form);
         };
         const bool stops_short = is_open && found && !do_overlap &&

@@ -287,62 +287,50 @@ Touch<Real<T>> solid_answer(SpinQuestion<T> test, const P& p, const Q& q) {
     return touch;
 }
 
-// `first_touch` of two shapes that may both turn. `motion` is that of the first, less that of the second.
-template <class P, class Q, class T = ShapeCoordinate<P>, class R = Raw<T>>
-Touch<Real<T>> first_turning_touch(const P& p, Spin<R> of_p, const Vec2<Real<Exactly<T>>>& motion, const Q& q,
-                                   Spin<R> of_q, Edges edges) {
-    const Aabb<R> p_box = raw_value(hantei::bounds(p)), q_box = raw_value(hantei::bounds(q));
-    if (!can_spin(p_box, of_p) || !can_spin(q_box, of_q) || !in_range(motion)) return {};
-    const bool turns = of_p.angle != 0 || of_q.angle != 0;
-    if (!turns || edges != Edges::open) {
-        const auto touch = detail::first_touch(p, turns ? Vec2<Real<T>>{} : motion, q, edges);
-        if (touch || !turns) return touch;
-    }
-    // Any pivot serves a shape that does not turn, and a near one keeps the numbers small.
-    if (of_p.angle == 0) of_p.pivot = of_q.pivot;
-    if (of_q.angle == 0) of_q.pivot = of_p.pivot;
-    const auto size = static_cast<double>(size_of(p_box) + size_of(q_box));
-    const double radius = larger(of_p.angle != 0 ? turning_radius(p_box, of_p.pivot) : 0,
-                                 of_q.angle != 0 ? turning_radius(q_box, of_q.pivot) : 0);
-    const double clearance = turning_clearance(size, radius, taxicab_length(vec2_cast<double>(motion)));
-    return detail::dispatch(SpinQuestion<T>{motion, of_p, of_q, clearance, edges}, p, q);
-}
-
 // Calls `visit(image, spin)` for those images of a valid shape, in a wrapped world, that may turn into the
 // way of a moving box. Each has a pivot of its own.
 template <class Held, class R, class Visit>
 void for_each_turning_image(const Images<Held>& images, const Spin<R>& spin, const Aabb<R>& moving,
                             const Vec2<Precise<R>>& motion, Visit visit) {
     const Aabb<R> own = turning_box(raw_value(hantei::bounds(images)), spin);
-    images.torus->for_each_offset(
-        search_box(moving), motion, search_box(own), [&](const Vec2<Precise<R>>& offset) {
-            const Vec2<R> pivot{stepped(spin.pivot.x, static_cast<Real<R>>(offset.x)),
-                                stepped(spin.pivot.y, static_cast<Real<R>>(offset.y))};
-            visit(Image<Bare<Held>>{images.shape, offset}, Spin<R>{pivot, spin.angle});
-            return true;
-        });
+    images.torus->for_each_offset(search_box(moving), motion, search_box(own), [&](const auto& offset) {
+        const Vec2<R> pivot = stepped(spin.pivot, vec2_cast<Real<R>>(offset));
+        visit(Image<Bare<Held>>{images.shape, offset}, Spin<R>{pivot, spin.angle});
+        return true;
+    });
 }
 
-// The earliest touch of any of those.
-template <class P, class Held, class T = ShapeCoordinate<P>, class R = Raw<T>>
-Touch<Real<T>> first_turning_image(const P& p, Spin<R> of_p, const Vec2<Real<Exactly<T>>>& motion,
-                                   const Images<Held>& q, Spin<R> of_q, Edges edges) {
-    Touch<Real<T>> first;
-    const Aabb<R> p_box = raw_value(hantei::bounds(p));
-    if (!can_spin(p_box, of_p) || !can_spin(raw_value(hantei::bounds(q)), of_q) || !in_range(motion))
+// `first_touch` of two shapes that may both turn. `motion` is that of the first, less that of the second.
+template <class P, class Q, class T = ShapeCoordinate<P>, class R = Raw<T>>
+Touch<Real<T>> first_turning_touch(const P& p, Spin<R> of_p, const Vec2<Real<Exactly<T>>>& motion, const Q& q,
+                                   Spin<R> of_q, Edges edges) {
+    const Aabb<R> p_box = raw_value(hantei::bounds(p)), q_box = raw_value(hantei::bounds(q));
+    if (!can_spin(p_box, of_p) || !can_spin(q_box, of_q) || !in_range(motion)) return {};
+    if constexpr (has_images<P> && has_images<Q>) {
+        return detail::first_turning_touch(p.shape, of_p, motion, q, of_q, edges);
+    } else if constexpr (has_images<Q>) {
+        Touch<Real<T>> first;
+        const auto keep_first = [&](const auto& image, const Spin<R>& spin) {
+            const Touch<Real<T>> found = detail::first_turning_touch(p, of_p, motion, image, spin, edges);
+            if (SweepQuestion<T>::is_better(found, first)) first = found;
+        };
+        for_each_turning_image(q, of_q, turning_box(p_box, of_p), vec2_cast<Precise<T>>(motion), keep_first);
         return first;
-    for_each_turning_image(q, of_q, turning_box(p_box, of_p), vec2_cast<Precise<T>>(motion),
-                           [&](const auto& image, const Spin<R>& spin) {
-                               Touch<Real<T>> found;
-                               if constexpr (has_images<P>) {
-                                   found =
-                                       detail::first_turning_touch(p.shape, of_p, motion, image, spin, edges);
-                               } else {
-                                   found = detail::first_turning_touch(p, of_p, motion, image, spin, edges);
-                               }
-                               if (SweepQuestion<T>::is_better(found, first)) first = found;
-                           });
-    return first;
+    } else {
+        const bool turns = of_p.angle != 0 || of_q.angle != 0;
+        if (!turns || edges != Edges::open) {
+            const auto touch = detail::first_touch(p, turns ? Vec2<Real<T>>{} : motion, q, edges);
+            if (touch || !turns) return touch;
+        }
+        // Any pivot serves a shape that does not turn, and a near one keeps the numbers small.
+        if (of_p.angle == 0) of_p.pivot = of_q.pivot;
+        if (of_q.angle == 0) of_q.pivot = of_p.pivot;
+        const auto size = static_cast<double>(size_of(p_box) + size_of(q_box));
+        const double radius = larger(of_p.angle != 0 ? turning_radius(p_box, of_p.pivot) : 0,
+                                     of_q.angle != 0 ? turning_radius(q_box, of_q.pivot) : 0);
+        const double clearance = turning_clearance(size, radius, taxicab_length(vec2_cast<double>(motion)));
+        return detail::dispatch(SpinQuestion<T>{motion, of_p, of_q, clearance, edges}, p, q);
+    }
 }
 
 }  // namespace detail

@@ -47,8 +47,7 @@ struct Transform {
     HANTEI_DETAIL_INLINE Vec2<F> turned(const Vec2<F>& v) const { return x_axis * v.x + y_axis * v.y; }
 
     HANTEI_DETAIL_INLINE Vec2<T> operator()(const Vec2<T>& point) const {
-        const Vec2<F> arm = turned(difference<F>(point, pivot));
-        return {stepped(position.x, arm.x), stepped(position.y, arm.y)};
+        return stepped(position, turned(difference<F>(point, pivot)));
     }
 
     // Whether boxes stay boxes, and whether they also keep their sizes.

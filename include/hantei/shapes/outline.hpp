@@ -44,7 +44,7 @@ struct Curve {
             const Vec2<F> unit = unit_vector(
                 k == count ? to : from + times(to - from, static_cast<F>(k) / static_cast<F>(count)));
             const Vec2<F> arm = axis * times(unit.x, radii.x) + turned_left(axis) * times(unit.y, radii.y);
-            add(raw_value(Vec2<T>{stepped(center.x, arm.x), stepped(center.y, arm.y)}));
+            add(raw_value(stepped(center, arm)));
         }
     }
 

@@ -65,6 +65,11 @@ HANTEI_DETAIL_INLINE constexpr T nearest_to(Real<T> value) {
     return stepped(from_raw<T>(0), value);
 }
 
+template <class T>
+HANTEI_DETAIL_INLINE Vec2<T> stepped(const Vec2<T>& point, const Vec2<Real<T>>& step) {
+    return {stepped(point.x, step.x), stepped(point.y, step.y)};
+}
+
 // Whether a Vec2<T> would lose something by converting a factor of this type to T.
 template <class T, class Factor>
 using RequireRounding = Require<(std::is_integral_v<T> && std::is_floating_point_v<Factor>) ||

@@ -282,7 +282,7 @@ public:
     /// The convex hull of any number of points, in any order, from a range that can be read more than once.
     /// More than `N` corners raise `Error`, not counting those that only rounding keeps from lying on a side.
     /// It allocates nothing, and reads the range a few times for each corner.
-    template <class Range>
+    template <class Range = std::initializer_list<Vec2<T>>>
     [[nodiscard]] static Polygon hull_of(const Range& range) {
         const auto points = [&range](auto visit) {
             for (const auto& point : range) visit(raw_point(point));
@@ -305,9 +305,6 @@ public:
             if (count > 0) return of(Data::around(corners, count));
         }
         detail::fail("hantei: this hull has too many corners for this Polygon; raise N in Polygon<T, N>");
-    }
-    [[nodiscard]] static Polygon hull_of(std::initializer_list<Vec2<T>> points) {
-        return hull_of<std::initializer_list<Vec2<T>>>(points);
     }
 
     /// The corners, without repeated and collinear points, turning from +x toward +y. None if it is invalid.

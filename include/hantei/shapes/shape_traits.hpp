@@ -236,10 +236,8 @@ struct OrientedBox {
     // They run counter-clockwise.
     HANTEI_DETAIL_RELEASE_INLINE std::array<Vec2<T>, 4> corners() const {
         const Vec2<F> u = axis * half.x, v = turned_left(axis) * half.y;
-        const auto at = [&](const Vec2<F>& arm) HANTEI_DETAIL_INLINE_LAMBDA {
-            return Vec2<T>{stepped(center.x, arm.x), stepped(center.y, arm.y)};
-        };
-        return {at(-(u + v)), at(u - v), at(u + v), at(-(u - v))};
+        return {stepped(center, -(u + v)), stepped(center, u - v), stepped(center, u + v),
+                stepped(center, -(u - v))};
     }
 
     Aabb<T> bounds() const {
