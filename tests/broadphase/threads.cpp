@@ -144,7 +144,7 @@ TEST_CASE("two threads may query an Index while one of them optimises it", "[thr
     });
     CHECK(right[0] == 4000);
     CHECK(right[1] == 4000);
-    CHECK(hantei::detail::hierarchy_of(*hantei::detail::reader_of(level).snapshot()->lookup).is_optimised);
+    CHECK(hantei::detail::reader_of(level).snapshot()->lookup->is_optimised());
 }
 
 }  // namespace threads

@@ -1,7 +1,6 @@
 // Index and layers.
 #include <cstdint>
 #include <functional>
-#include <hantei/index/lookup.hpp>
 #include <list>
 #include <new>
 #include <utility>
@@ -118,7 +117,7 @@ Rects pillars() {
 // Builds the loose grid now. An Index does so by itself only after many searches.
 template <class Level>
 void optimise(const Level& level) {
-    hantei::detail::reader_of(level).snapshot()->lookup->optimise();
+    hantei::detail::optimise(*hantei::detail::reader_of(level).snapshot()->lookup);
 }
 
 TEST_CASE("a heap of any size in one spot of a level is found whole", "[index]") {

@@ -150,12 +150,12 @@ TEST_CASE("warm rebuilds and updates allocate nothing, nor does a search that op
     }
     level.rebuild(walls);
     const hantei::detail::Lookup& lookup = *hantei::detail::reader_of(level).snapshot()->lookup;
-    CHECK_FALSE(hantei::detail::hierarchy_of(lookup).is_optimised);
+    CHECK_FALSE(lookup.is_optimised());
     std::size_t wrong = 0;
     for (std::size_t k = 0; k < 20000; ++k)
         wrong += level.nearest(walls[k % 2600])->index == k % 2600 ? 0 : 1;
     CHECK(wrong == 0);
-    CHECK(hantei::detail::hierarchy_of(lookup).is_optimised);
+    CHECK(lookup.is_optimised());
     CHECK(memory.requests == requests);
 }
 

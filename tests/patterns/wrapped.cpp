@@ -271,4 +271,31 @@ TEST_CASE("what cannot wrap raises Error") {
     CHECK(raises("half", [&] { return query_any(wrapped(level, screen), Point{5, 21}); }));
 }
 
+TEMPLATE_TEST_CASE("an Index raises Error for an oversize object wherever a call looks", "[wrapped][misuse]",
+                   float, double, int) {
+    using Rect = hantei::Aabb<TestType>;
+    const Rect world{0, 0, 200, 100}, far_off{150, 90, 151, 91};
+    const Rect large = GENERATE(Rect{0, 20, 101, 30}, Rect{0, 20, 10, 71}), half{0, 20, 100, 70};
+    // The large ones are oversize for the Index's grid, or else typical.
+    std::vector<Rect> boxes(300, GENERATE_COPY(Rect{120, 5, 121, 6}, half));
+    boxes.push_back(large);
+    hantei::Index level{boxes};
+    const auto require_raising = [&](bool does_raise) {
+        CHECK(raises("half", [&] { return query_any(wrapped(level, world), far_off); }) == does_raise);
+        CHECK(raises("half", [&] {
+                  return hitcheck_count(std::vector(3, far_off), wrapped(level, world));
+              }) == does_raise);
+    };
+    require_raising(true);
+    for (const Rect& changed : {half, large}) {
+        boxes.back() = changed;
+        level.update(boxes.size() - 1);
+        require_raising(changed == large);
+        level.rebuild(boxes);
+        require_raising(changed == large);
+        boxes.back() = half;
+        level.rebuild(boxes);
+    }
+}
+
 }  // namespace wrapping

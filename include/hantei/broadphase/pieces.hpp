@@ -98,19 +98,21 @@ private:
 // Tells which boxes lie wholly outside a band.
 class BandTest {
 public:
-    BandTest(const KeyBox& bounds, const Band& band, KeyKind kind)
-        : kind_(kind), rises_(band.rises), width_(band.width) {
+    BandTest(const KeyBox& bounds, const Band& band, KeyKind kind) : kind_(kind), width_(band.width) {
         for (const Axis axis : {Axis::x, Axis::y}) {
             const double low = value_of(bounds.low(axis), kind), high = value_of(bounds.high(axis), kind);
-            (axis == Axis::x ? x_ : y_) = {low, 1 / (high - low)};
+            // Upside down, a falling band rises.
+            (axis == Axis::x ? x_ : y_) =
+                axis == Axis::x || band.rises ? Scale{low, 1 / (high - low)} : Scale{high, 1 / (low - high)};
             width_ += 2 * key_error(low, high, kind) / (high - low);
         }
     }
 
+    // It has no branch, so that a loop over it can be vectorised.
     HANTEI_DETAIL_INLINE bool misses(const KeyBox& box) const {
         const double x1 = share(box.x1, x_), x2 = share(box.x2, x_), y1 = share(box.y1, y_),
                      y2 = share(box.y2, y_);
-        return (rises_ ? larger(x1 - y2, y1 - x2) : larger(x1 + y1 - 1, 1 - x2 - y2)) > width_;
+        return larger(x1 - larger(y1, y2), smaller(y1, y2) - x2) > width_;
     }
 
 private:
@@ -123,7 +125,6 @@ private:
     }
 
     KeyKind kind_;
-    bool rises_;
     double width_;
     Scale x_{}, y_{};
 };

@@ -86,9 +86,6 @@ struct LayerTable {
     HANTEI_DETAIL_INLINE Layers operator[](Id id) const { return by_id ? by_id[id] : Layers{}; }
 };
 
-// Up to this many hits of one probe in a Lookup are found and sorted without scratch memory.
-inline constexpr std::size_t most_few = 127;
-
 enum class Method { brute_force, grid, strips, halves, lookup };
 
 class MethodSet {

@@ -15,6 +15,16 @@
 
 namespace hantei::detail {
 
+// Whether a box of this size is no larger than half the world. An Index that may have a larger one is read as
+// a plain set, which raises the error.
+template <class R>
+bool has_room_for_size(const Torus<R>& torus, const Vec2<double>& size) {
+    const auto fits = [](double length, Precise<R> period) {
+        return period == 0 || length <= period / 2 * (1 + bounds_margin<R>);
+    };
+    return fits(size.x, torus.period.x) && fits(size.y, torus.period.y);
+}
+
 template <class T>
 class WrappedPairs {
     using R = Raw<T>;
@@ -32,8 +42,9 @@ public:
                                             Oversize oversize, Receiver receive, Result& result) {
         WrappedPairs pairs(scratch, torus, problem.pairing, oversize, receive);
         const bool has_two_sets = problem.pairing == Pairing::two_sets;
-        const bool keeps_index =
-            has_two_sets && b.index && b.size > a.size && pairs.is_near_world(b.index->extent);
+        const bool keeps_index = has_two_sets && b.index && b.size > a.size &&
+                                 pairs.is_near_world(b.index->extent) &&
+                                 has_room_for_size(torus, b.index->largest);
         const bool copies_b = has_two_sets && !keeps_index;
         Arena arena = scratch.take(Purpose::copies, Copy::bytes(a) + (copies_b ? Copy::bytes(b) : 0));
         Copy first(a, arena), second(copies_b ? b : Source<T>{}, arena);
@@ -43,13 +54,7 @@ public:
 
         problem.keeps_order = true;
         const Source<T> with_images = first.source();
-        const auto merge = [&](const Batch& batch) {
-            // An Index is not read, so its objects are judged when they are met, as in a query.
-            for (const Id j : Span<Id>{batch.pairs.j, keeps_index ? batch.pairs.count : 0}) {
-                if (!torus.has_room_for(raw_value(b.index->boxes()[j]))) oversize(1, j);
-            }
-            return pairs.merge(batch.pairs);
-        };
+        const auto merge = [&](const Batch& batch) { return pairs.merge(batch.pairs); };
         find_candidates<MayLookUp>(context, scratch, with_images,
                                    copies_b      ? second.source()
                                    : keeps_index ? b

@@ -43,20 +43,14 @@ public:
     void update(const Source<T>& set, std::size_t first, std::size_t last, const Memory& memory) {
         HANTEI_DETAIL_ASSERT(data_.lookup && first <= data_.size && first <= last && last <= set.size);
         const std::size_t size = smaller(set.size, larger(data_.size, last));
-        const std::size_t moves = last - first + (data_.size - smaller(size, data_.size));
-        if constexpr (has_exact_keys<T>) {
-            if (allows_moves_ && !has_room_for_moves(*data_.lookup, moves)) absorb_moves();
-        }
-        if (size <= capacity_ && !allows_moves_) {
-            Reservation room(moves_block_, memory, LookupSizes::for_moves(capacity_),
-                             LookupSizes::for_moves(capacity_));
-            room.commit();
-            allow_moves(*data_.lookup, capacity_, moves_block_.arena());
-            allows_moves_ = true;
-        }
-        if (HANTEI_DETAIL_UNLIKELY(size > capacity_ || !has_room_for_moves(*data_.lookup, moves))) {
+        if (HANTEI_DETAIL_UNLIKELY(size > capacity_ || needs_new_keys_)) {
             const Merge merge{data_, set, first, last};
             return build({size, set.has_layers, set.handle_bytes, &merge, &Merge::read}, memory);
+        }
+        if (HANTEI_DETAIL_UNLIKELY(!data_.lookup->grid.moved.has_room())) {
+            Reservation(moves_block_, memory, MovedBoxes::bytes(capacity_), MovedBoxes::bytes(capacity_))
+                .commit();
+            allow_moves();
         }
         for (auto id = static_cast<Id>(first); id < last; ++id) {
             const OneBox read(set, id, data_.layers);
@@ -101,10 +95,10 @@ private:
     HANTEI_DETAIL_NOINLINE void build(const Source<T>& set, const Memory& memory) {
         const bool is_first = data_.size == 0;
         const std::size_t capacity = set.size <= capacity_ ? capacity_ : capacity_for(set.size);
-        const Bytes permanent = LookupSizes::permanent(capacity);
+        const Bytes permanent = Lookup::own_bytes(capacity);
         const Bytes snapshot_bytes = Snapshot<T>::bytes(capacity, set.has_layers, keeps_exact);
         const Bytes needed =
-            permanent + snapshot_bytes + larger(LookupSizes::spare(capacity), is_first ? 0 : snapshot_bytes);
+            permanent + snapshot_bytes + larger(Lookup::spare_bytes(capacity), is_first ? 0 : snapshot_bytes);
         // What is left of the memory bound goes to the loose grid.
         const Bytes allowed =
             Bytes{bytes_per_object - smaller(set.handle_bytes, bytes_per_object)} * capacity + fixed_bytes;
@@ -115,7 +109,7 @@ private:
         const bool is_at_front = room.is_new() || is_first || !is_at_front_;
         const Bytes rest = region.left() - snapshot_bytes;
         Arena own = is_at_front ? region.front(snapshot_bytes) : region.after(rest);
-        if (!room.is_new()) release_spare(*data_.lookup);
+        if (!room.is_new()) data_.lookup->release_spare();
         Snapshot<T> snapshot;
         KeyMap<T> map;
         snapshot.reserve(capacity, set.has_layers, keeps_exact, own);
@@ -148,38 +142,35 @@ private:
         spare_ = is_at_front ? region.after(snapshot_bytes) : region.front(rest);
         valid_ids_ = snapshot.store.id;
         data_ = {set.size, snapshot.store.box, snapshot.exact, snapshot.layers, snapshot.invalid, map};
+        needs_new_keys_ = false;
         make_lookup(snapshot.store.count);
     }
 
     void make_lookup(std::size_t valid_count) {
-        data_.lookup = build_lookup(
-            {data_.keys, data_.size, {valid_ids_, valid_count}, data_.map.kind(), data_.map.has_table()},
-            permanent_, spare_);
-        allows_moves_ = false;
-        find_extent(valid_count);
-    }
-
-    // Exact keys have it in the root of their BVH already.
-    void find_extent([[maybe_unused]] std::size_t valid_count) {
+        const Span<Id> valid{valid_ids_, valid_count};
         if constexpr (is_number<T>) {
             data_.extent = invalid_box<T>();
-            if constexpr (keeps_exact) {
-                for (const Id id : Span<Id>{valid_ids_, valid_count}) extend(data_.exact[id]);
-            } else if (const Bvh& bvh = *hierarchy_of(*data_.lookup).bvh; bvh.height > 0) {
-                const auto& [root, entries] = bvh.levels[bvh.height - 1];
-                for (std::size_t k = 0; k < entries; ++k)
-                    extend(KeyMap<T>::box_of({root->x1[k], root->y1[k], root->x2[k], root->y2[k]}));
-            }
+            data_.largest = {};
+            for (const Id id : keeps_exact ? valid : Span<Id>{}) extend(data_.exact[id]);
+        }
+        data_.lookup = build_lookup(
+            {{data_.keys, data_.size}, valid, data_.map.kind(), data_.map.has_table()}, permanent_, spare_);
+        if constexpr (is_number<T> && !keeps_exact) {
+            if (valid_count > 0) data_.extent = KeyMap<T>::box_of(data_.lookup->bounds);
+            data_.largest = data_.lookup->largest;
         }
     }
 
     HANTEI_DETAIL_INLINE void extend([[maybe_unused]] const Aabb<T>& box) {
-        if constexpr (is_number<T>)
+        if constexpr (is_number<T>) {
             data_.extent = is_valid_box(data_.extent) ? box_around(data_.extent, box) : box;
+            data_.largest = {larger(data_.largest.x, difference<double>(limited(box.x2), limited(box.x1))),
+                             larger(data_.largest.y, difference<double>(limited(box.y2), limited(box.y1)))};
+        }
     }
 
-    // Builds the lookup again from the keys as they are now. Only exact keys allow that: rounded or ranked
-    // ones may need a new origin or new ranks.
+    // Builds the lookup again from the keys as they are now, which cannot fail. Rounded or ranked ones may by
+    // now need a new origin or new ranks, and get those at the next update.
     HANTEI_DETAIL_NOINLINE void absorb_moves() {
         const KeyBox* const keys = data_.keys;
         std::size_t count = 0;
@@ -188,6 +179,13 @@ private:
             count += keys[id].x1 <= keys[id].x2 ? 1 : 0;
         }
         make_lookup(count);
+        allow_moves();
+        needs_new_keys_ = keeps_exact;
+    }
+
+    void allow_moves() {
+        data_.lookup->grid.moved =
+            MovedBoxes(data_.lookup->for_moves, data_.size, capacity_, moves_block_.arena());
     }
 
     // Changes the keys to ranks, and keeps the ranked values so that probes can be given keys too.
@@ -230,7 +228,9 @@ private:
         data_.keys[id] = is_valid ? data_.map.keys_of(*box) : box ? invalid_keys : absent_keys;
         if (keeps_exact && box) put_box(data_.exact + id, *box);
         if (is_valid) extend(*box);
-        record_move(*data_.lookup, id);
+        LookupGrid& grid = data_.lookup->grid;
+        grid.moved.move(id, data_.keys[id], grid.steps_of(data_.keys[id]));
+        if (HANTEI_DETAIL_UNLIKELY(!grid.moved.has_room())) absorb_moves();
         if (HANTEI_DETAIL_UNLIKELY(was_invalid != (box && !is_valid))) count_invalid(id, !was_invalid);
     }
 
@@ -249,7 +249,7 @@ private:
     Id* valid_ids_ = nullptr;
     std::size_t capacity_ = 0;
     bool is_at_front_ = true;  // Where the snapshot lies.
-    bool allows_moves_ = false;
+    bool needs_new_keys_ = false;
     IndexData<T> data_;
 };
 

@@ -18,13 +18,11 @@
 #include "../core/bits.hpp"
 #include "../core/meta.hpp"
 #include "../core/scratch.hpp"
-#include "../query/probes.hpp"
 #include "../query/search.hpp"
 #include "../simd/cpu.hpp"
 #include "../snapshot/key_map.hpp"
 #include "../snapshot/snapshot.hpp"
 #include "api.hpp"
-#include "lookup_types.hpp"
 
 namespace hantei::detail {
 
@@ -175,7 +173,7 @@ public:
         : bvh_(bvh), plane_(plane), lower_bound_(lower_bound), limit_(limit), visitor_(visitor) {}
 
     HANTEI_DETAIL_INLINE void run() {
-        if (bvh_.height > 0) walk(bvh_.height - 1, 0);
+        if (bvh_.height > 0) walk(bvh_.height - 1, bvh_.root());
     }
 
     std::size_t opened() const { return opened_; }
@@ -195,17 +193,18 @@ public:
                 const Rank head = least_from(heads, 0);
                 if ((head & never) > bit_cast<Rank>(limit_)) return;
                 OpenNode& node = nodes[head & lane_bits];
-                entry = node.first_child + (node.best & lane_bits);
+                entry = node.first_entry + (node.best & lane_bits);
                 level = node.level - std::size_t{1};
                 node.best = least_from(node.children, node.best + 1);
                 set_head(heads, head & lane_bits, node.best);
                 if (node.level == 0) {
-                    limit_ = visitor_(bvh_.ids[entry]);
-                } else if (open_count < lanes) {
-                    break;
-                } else {
-                    walk(level, entry);
+                    limit_ = visitor_(bvh_.table.ids[entry]);
+                    continue;
                 }
+                // This is the entry's id, which may not be in the cache.
+                entry = bvh_.levels[level].first + (entry - bvh_.levels[level + 1].first) * lanes;
+                if (open_count < lanes) break;
+                walk(level, entry);
             }
         }
     }
@@ -219,7 +218,7 @@ private:
     struct OpenNode {
         Rank children[lanes];
         Rank best;  // The children below this rank are done.
-        std::uint32_t level, first_child;
+        std::uint32_t level, first_entry;
     };
 
     void walk(std::size_t level, std::size_t entry) { call_vectorised(*this, level, entry); }
@@ -240,19 +239,20 @@ private:
     }
 
     HANTEI_DETAIL_INLINE void open(OpenNode& opened, std::size_t level, std::size_t entry) const {
-        HANTEI_DETAIL_ASSERT(level < bvh_.height && entry * lanes < bvh_.levels[level].entries);
-        if (level == 0) bvh_.prefetch_ids(entry);
-        const BvhNode& node = bvh_.levels[level].nodes[entry];
-        const auto count = static_cast<std::int32_t>(bvh_.levels[level].entries - entry * lanes);
+        HANTEI_DETAIL_ASSERT(level < bvh_.height && entry < bvh_.levels[level].last);
+        if (level == 0) HANTEI_DETAIL_PREFETCH(bvh_.table.ids + entry);
+        const auto count = static_cast<std::int32_t>(bvh_.levels[level].last - entry);
+        const Key *const x1 = bvh_.table.x1 + entry, *const y1 = bvh_.table.y1 + entry;
+        const Key *const x2 = bvh_.table.x2 + entry, *const y2 = bvh_.table.y2 + entry;
         for (std::int32_t k = 0; k < std::int32_t{lanes}; ++k) {
-            const float score = lower_bound_(plane_(node.x1[k], Axis::x), plane_(node.y1[k], Axis::y),
-                                             plane_(node.x2[k], Axis::x), plane_(node.y2[k], Axis::y));
+            const float score = lower_bound_(plane_(x1[k], Axis::x), plane_(y1[k], Axis::y),
+                                             plane_(x2[k], Axis::x), plane_(y2[k], Axis::y));
             opened.children[k] =
                 ((bit_cast<Rank>(score) | (k < count ? 0 : never)) & never) | static_cast<Rank>(k);
         }
         opened.best = least_from(opened.children, 0);
         opened.level = static_cast<std::uint32_t>(level);
-        opened.first_child = static_cast<std::uint32_t>(entry * lanes);
+        opened.first_entry = static_cast<std::uint32_t>(entry);
     }
 
     const Bvh& bvh_;
@@ -277,6 +277,8 @@ public:
 
     HANTEI_DETAIL_INLINE InvalidCount invalid() const { return invalid_; }
 
+    Vec2<double> largest() const { return index_->largest; }
+
     std::optional<Aabb<Precise<T>>> extent() const {
         if (!index_ || has_rest() || !is_valid_box(index_->extent)) return std::nullopt;
         return search_box(raw_value(index_->extent));
@@ -285,7 +287,15 @@ public:
     template <class Probe, class Visit>
     HANTEI_DETAIL_INLINE bool overlap(const Probe& probe, Visit visit) {
         const auto if_touching = [&](Id j) { return !touches(probe.box, j) || offer(j, visit); };
-        return (!index_ || find(Among::all, index_->map.keys_of(probe.box), probe.band(), if_touching)) &&
+        const auto search_index = [&] {
+            const KeyBox keys = index_->map.keys_of(probe.box);
+            Id few[most_few + 1];
+            const std::size_t count = find_few(*index_->lookup, keys, few);
+            return HANTEI_DETAIL_LIKELY(count <= most_few)
+                       ? visit_all({few, count}, if_touching)
+                       : find(Among::all, keys, probe.band(), if_touching);
+        };
+        return (!index_ || search_index()) &&
                scan_rest([&](Scan& scan) { return scan.overlap(probe, visit); });
     }
 
@@ -301,14 +311,10 @@ public:
         Span<Id> ids{few, most_few + 1};
         if (HANTEI_DETAIL_LIKELY(index_ && !has_rest()))
             ids.size = find_few(*index_->lookup, index_->map.keys_of(probe.box), few);
-        CandidateList<Id> found(scratch);
+        CandidateList<Id> many(scratch);
         if (HANTEI_DETAIL_UNLIKELY(ids.size > most_few)) {
-            if (index_) find_many(*index_, probe.box, probe.band(), found, scratch);
-            scan_rest([&](Scan& scan) {
-                scan.append_overlaps(probe, found);
-                return true;
-            });
-            ids = found.items();
+            invalid_ = find_many(reader_, probe, many, scratch);
+            ids = many.items();
         }
         if constexpr (!has_exact_keys<T>)
             ids = keep_if(ids, [&](Id j) { return j >= indexed() || touches(probe.box, j); });
@@ -328,22 +334,15 @@ private:
     HANTEI_DETAIL_INLINE std::size_t indexed() const { return index_ ? index_->size : 0; }
     HANTEI_DETAIL_INLINE bool has_rest() const { return HANTEI_DETAIL_UNLIKELY(indexed() < reader_.size()); }
 
-    // Returns `use(scan)` for the objects that are not indexed, or true if there are none. The scan has a
-    // copy of the reader, so that the caller's own can stay in registers.
+    // Returns `use(scan)` for the objects that are not indexed, or true if there are none.
     template <class Use>
     HANTEI_DETAIL_INLINE bool scan_rest(Use use) {
         if (!has_rest()) return true;
-        const Reader reader = reader_;
-        Scan scan(reader, indexed());
-        const bool goes_on = call_apart(use, scan);
+        Scan scan(reader_, indexed());
+        const bool goes_on = use(scan);
         invalid_ = {invalid_.count + scan.invalid().count,
                     invalid_.count > 0 ? invalid_.first : scan.invalid().first};
         return goes_on;
-    }
-
-    template <class Use>
-    HANTEI_DETAIL_NOINLINE static bool call_apart(Use use, Scan& scan) {
-        return use(scan);
     }
 
     template <class Visit>
@@ -360,51 +359,62 @@ private:
         }
     }
 
-    // Calls `visit(j)` until that returns false, and returns whether it never did.
+    // These two call `visit(j)` until that returns false, and return whether it never did.
+    template <class Visit>
+    static bool visit_all(Span<const Id> ids, const Visit& visit) {
+        for (const Id j : ids) {
+            if (!visit(j)) return false;
+        }
+        return true;
+    }
+
     template <class Visit>
     HANTEI_DETAIL_INLINE bool find(Among among, const KeyBox& keys, const Band& band,
                                    const Visit& visit) const {
-        bool goes_on = true;
-        const auto each = [&](Span<const Id> ids) {
-            for (std::size_t k = 0; goes_on && k < ids.size; ++k) goes_on = visit(ids[k]);
-            return goes_on;
-        };
-        find_touching(*index_->lookup, among, keys, band, IdVisitor(&each));
-        return goes_on;
+        const auto each = [&](Span<const Id> ids) { return visit_all(ids, visit); };
+        return find_touching(*index_->lookup, among, keys, band, IdVisitor(&each));
     }
 
-    HANTEI_DETAIL_NOINLINE static void find_many(const IndexData<T>& index, Aabb<T> box, Band band,
-                                                 HitBuffer<Id>& out, Scratch& scratch) {
-        const auto append = [&](Span<const Id> ids) {
-            out.append(ids);
-            return true;
-        };
-        find_touching(*index.lookup, Among::all, index.map.keys_of(box), band, IdVisitor(&append));
-        const Span<Id> ids = out.items();
-        if (ids.size > 1)
-            sort_ids(ids, index.size, scratch.take(Purpose::work, LookupSizes::for_sorting(ids.size)));
+    // It has copies of the reader and the probe, so that the caller's own can stay in registers.
+    template <class Probe>
+    HANTEI_DETAIL_NOINLINE static InvalidCount find_many(const Reader reader, const Probe probe,
+                                                         HitBuffer<Id>& out, Scratch& scratch) {
+        SetSearch search(reader);
+        if (const IndexData<T>* const index = search.index_) {
+            const auto append = [&](Span<const Id> ids) {
+                out.append(ids);
+                return true;
+            };
+            const auto take = [&](Purpose purpose, Bytes bytes) { return scratch.take(purpose, bytes); };
+            find_touching(*index->lookup, Among::all, index->map.keys_of(probe.box), probe.band(),
+                          IdVisitor(&append));
+            if (out.items().size > 1) sort_ids(out.items(), index->size, TakeScratch(&take));
+        }
+        search.scan_rest([&](Scan& scan) { return append_overlaps(scan, probe, out); });
+        return search.invalid();
     }
 
     // Walks the BVH, and then looks at those of the moved boxes that are still within the limit.
     template <class Probe, class Visit>
     HANTEI_DETAIL_INLINE bool best_first(const Probe& probe, const Real<T>& limit, Visit& visit) {
         using LowerBound = decltype(lower_bound_of<typename Reader::Hitbox>(probe, const_ref<Vec2<T>>()));
-        const Hierarchy hierarchy = hierarchy_of(*index_->lookup);
+        const Lookup& lookup = *index_->lookup;
         bool goes_on = true;
         const auto step = [&](Id j) {
-            if (goes_on && !(hierarchy.moved && has_bit(hierarchy.moved, j))) goes_on = offer(j, visit);
+            if (goes_on && !lookup.grid.moved.has(j)) goes_on = offer(j, visit);
             return goes_on ? LowerBound::limit_for(limit) : 0;
         };
         const ScoreVisitor visitor(&step);
         with_plane(index_->map, {limited(probe.box.x1), limited(probe.box.y1)},
                    [&](const auto& plane, const Vec2<T>& origin) {
-                       BestFirstWalk walk(*hierarchy.bvh, plane,
+                       BestFirstWalk walk(lookup.bvh(), plane,
                                           lower_bound_of<typename Reader::Hitbox>(probe, origin),
                                           LowerBound::limit_for(limit), visitor);
                        walk.run();
-                       if (!hierarchy.is_optimised) charge(*index_->lookup, walk.opened() * loss_per_node);
+                       if (!lookup.is_optimised()) charge(lookup, walk.opened() * loss_per_node);
                    });
-        return goes_on && (!HANTEI_DETAIL_UNLIKELY(hierarchy.moved) || visit_moved(probe, limit, visit));
+        return goes_on &&
+               (HANTEI_DETAIL_LIKELY(lookup.grid.moved.empty()) || visit_moved(probe, limit, visit));
     }
 
     template <class Probe, class Visit>

@@ -8,9 +8,7 @@
 
 #include "../check/motion.hpp"
 #include "../query/arguments.hpp"
-#include "../query/members.hpp"
-#include "../query/probes.hpp"
-#include "../query/search.hpp"
+#include "../query/query.hpp"
 #include "../sets/joined.hpp"
 #include "body.hpp"
 #include "turning.hpp"

@@ -77,7 +77,7 @@ Result query(Set&& set, const Shape& shape, Edges edges, Callback&& callback, Fi
     if constexpr (detail::require_query<detail::Asks::overlap, Set, Shape, Filter, Callback>()) {
         const auto& own = detail::as_shape(shape);
         return detail::Query(set, detail::OverlapProbe<detail::ShapeOf<Shape>>{own, edges})
-            .all_by_index(callback, filter);
+            .all(callback, filter);
     } else {
         return {};
     }
@@ -140,7 +140,7 @@ Result raycast_all(Set&& set, const Shape& shape, const Motion& motion, Edges ed
         using T = detail::CoordinateIn<Shape>;
         const auto& own = detail::as_shape(shape);
         const detail::RayProbe<detail::ShapeOf<Shape>> probe{own, detail::real_vector<T>(motion), edges};
-        return detail::Query(set, probe).all_by_score(callback, filter);
+        return detail::Query(set, probe).all(callback, filter);
     } else {
         return {};
     }

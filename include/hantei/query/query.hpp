@@ -4,81 +4,69 @@
 #include <algorithm>
 #include <cstddef>
 #include <functional>
+#include <new>
 #include <optional>
 #include <type_traits>
 #include <utility>
 #include <variant>
 
 #include "../check/callbacks.hpp"
-#include "../check/deliver.hpp"
-#include "../check/scored.hpp"
-#include "members.hpp"
-#include "probes.hpp"
 #include "search.hpp"
 
 namespace hantei::detail {
 
-// A query is delivered as a check of its probe, alone in the first set, against the searched set.
-template <class Probe>
-struct ProbeReader : ReaderDefaults {
-    const Probe* probe;
+// The readers of a set's members, for a call that runs callbacks. They are all made and captured before the
+// first callback, so that a position means the same object to the end.
+template <class Set>
+class Members {
+    using AnyReader = typename decltype(TypeList<>{} | ReadersOf<Set>{})::template As<std::variant>;
+    static_assert(std::is_trivially_destructible_v<AnyReader>);
 
-    HANTEI_DETAIL_INLINE const Probe& operator[](Position /*i*/) const { return *probe; }
-    HANTEI_DETAIL_INLINE static bool is_gone(const Probe& /*probe*/) { return false; }
-    HANTEI_DETAIL_INLINE static std::size_t size() { return 1; }
-};
+public:
+    explicit Members(Set& set) : scratch_(memory_of(set)) {
+        std::size_t count = 0;
+        Bytes bytes = 0;
+        for_each_member(set, [&](const auto& reader, Id /*number*/) {
+            ++count;
+            bytes += reader.capture_bytes();
+            return true;
+        });
+        Arena arena = scratch_.take(Purpose::first_handles, bytes_for<AnyReader>(count) + bytes);
+        readers_ = {arena.take<AnyReader>(count), count};
+        for_each_member(set, [&](auto reader, Id number) {
+            if (!reader.is_captured()) reader.capture(arena.take_arena(reader.capture_bytes()));
+            ::new (static_cast<void*>(&readers_[number]))
+                AnyReader(std::in_place_type<decltype(reader)>, reader);
+            return true;
+        });
+    }
 
-// A probe has no layer, so it meets objects of any layer and mask.
-template <class Reader>
-struct Unlayered : Reader {
-    static constexpr bool has_layers = false;
-};
+    Scratch& scratch() { return scratch_; }
 
-// What the probe finds of an element that is admitted, unless a filter that sees that too rejects it.
-template <class Probe, class Filter, class Reader, class Element>
-HANTEI_DETAIL_INLINE auto filtered_test(const Probe& probe, [[maybe_unused]] Filter& filter,
-                                        const Reader& reader, Element& element) {
-    auto found = probe.test(reader.hitbox(element));
-    if constexpr (!filters_objects<Filter, typename Reader::Object>) {
-        if (found && !is_null_callback(filter)) {
-            const auto answer = Probe::answer(found);
-            if (!std::invoke(filter, object_of(element), answer)) found = {};
+    // As `for_each_member`.
+    template <class Visit>
+    bool for_each(const Visit& visit) const {
+        for (Id number = 0; number < readers_.size; ++number) {
+            if (!std::visit([&](const auto& reader) { return visit(reader, number); }, readers_[number]))
+                return false;
         }
-        reader.require_unchanged();
+        return true;
     }
-    return found;
-}
 
-template <class Filter>
-struct ProbeTest {
-    Filter& filter;
-
-    template <class Probe, class Reader, class Element>
-    HANTEI_DETAIL_INLINE auto operator()(const ProbeReader<Probe>& /*probes*/, const Probe& probe,
-                                         const Reader& reader, Element& element) const {
-        using Found = decltype(probe.test(reader.hitbox(element)));
-        return admits(filter, reader, element) ? filtered_test(probe, filter, reader, element) : Found{};
+    // Returns `use(reader)`.
+    template <class Use>
+    bool visit(Id number, const Use& use) {
+        return std::visit(use, readers_[number]);
     }
-};
 
-template <class Callback>
-struct Answer {
-    Callback& callback;
-
-    template <class Probe, class Reader, class Found>
-    HANTEI_DETAIL_INLINE Flow operator()(ProbeReader<Probe>& /*probes*/, Position /*i*/, Reader& reader,
-                                         Position j, [[maybe_unused]] const Found& found) const {
-        auto&& element = reader[j];
-        Flow flow = Flow::next;
-        if constexpr (std::is_same_v<Found, bool>) {
-            flow = call(callback, object_of(element));
-        } else {
-            const auto answer = Probe::answer(found);
-            flow = call(callback, object_of(element), answer);
-        }
-        reader.require_intact();
-        return flow;
+private:
+    static Memory memory_of([[maybe_unused]] Set& set) {
+        if constexpr (!KindOf<Set>::is_joined) return reader_of(set).memory();
+        return {};
     }
+
+    Scratch scratch_;
+    Span<AnyReader> readers_;
 };
 
 // A pointer to the object, or the element itself where the set makes or copies its elements.
@@ -150,32 +138,45 @@ public:
                });
     }
 
+    // By score, and then by member and position.
     template <class Callback, class Filter>
-    HANTEI_DETAIL_INLINE Result all_by_index(Callback& callback, Filter& filter) {
+    HANTEI_DETAIL_INLINE Result all(Callback& callback, Filter& filter) {
         if (!probe_.is_valid()) return no_result();
-        if constexpr (KindOf<Set>::is_joined) {
-            Members<Set> members(set_);
+        if constexpr (Probe::is_cast || KindOf<Set>::is_joined) {
             // All are found before the first callback, which may move the objects of a later member.
+            Members<Set> members(set_);
             HitBuffer<Ranked<F>> found(members.scratch());
-            search_each(members, [&](const auto& /*reader*/, auto& search, Id number) {
-                search.overlap(probe_, [&](Position j, const auto& /*element*/) {
-                    found.push_back({0, number, j});
-                    return true;
-                });
+            search_each(members, [&]([[maybe_unused]] const auto& reader, auto& search, Id number) {
+                if constexpr (Probe::is_cast) {
+                    // An Index's flags are read only at delivery.
+                    search.within(probe_, probe_.limit(), [&](Position j, auto& element) {
+                        if (reader.is_absent(element)) return true;
+                        if (const auto hit = probe_.test(reader.hitbox(element)))
+                            found.push_back({Probe::score(hit), number, j});
+                        return true;
+                    });
+                } else {
+                    search.overlap(probe_, [&](Position j, const auto& /*element*/) {
+                        found.push_back({0, number, j});
+                        return true;
+                    });
+                }
             });
             return deliver_sorted(members, found, highest<std::size_t>, callback, filter);
         } else {
-            // The scratch is an object of its own, so that the reader can stay in registers.
-            auto delivery = delivery_to(reader_of(set_), callback, filter);
-            Scratch scratch(delivery.b.memory());
-            capture(delivery.b, scratch, Purpose::first_handles);
-            auto search = search_of(delivery.b);
+            // Members would keep the reader out of registers.
+            auto reader = reader_of(set_);
+            Scratch scratch(reader.memory());
+            capture(reader, scratch, Purpose::first_handles);
+            auto search = search_of(reader);
             search.overlap_in_order(probe_, scratch, [&](auto ids) HANTEI_DETAIL_INLINE_LAMBDA {
                 HANTEI_DETAIL_ASSERT(std::is_sorted(ids.begin(), ids.end()));
-                return delivery.deliver_row(0, ids) && !delivery.rows.is_closed(0);
+                for (const Position j : ids) {
+                    if (!deliver(reader, j, callback, filter)) return false;
+                }
+                return true;
             });
             report_invalid(search.invalid(), 1, result_);
-            result_.hits = delivery.hits;
             return result_;
         }
     }
@@ -213,23 +214,6 @@ public:
         return best;
     }
 
-    template <class Callback, class Filter>
-    Result all_by_score(Callback& callback, Filter& filter) {
-        if (!probe_.is_valid()) return no_result();
-        Members<Set> members(set_);
-        HitBuffer<Ranked<F>> found(members.scratch());
-        search_each(members, [&](const auto& reader, auto& search, Id number) {
-            const Ahead<Bare<decltype(reader)>> ahead{reader};
-            Absent everything;
-            search.within(probe_, probe_.limit(), [&](Position j, auto& element) {
-                if (const auto hit = test(ahead, element, everything))
-                    found.push_back({Probe::score(hit), number, j});
-                return true;
-            });
-        });
-        return deliver_sorted(members, found, highest<std::size_t>, callback, filter);
-    }
-
     template <class Filter, class Callback>
     Result best_few(std::size_t wanted, Filter& filter, Callback& callback) {
         if (!probe_.is_valid()) return no_result();
@@ -255,6 +239,7 @@ public:
                 waiting[waiting_count++] = j;
                 if (waiting_count == std::size(waiting) || kept.items().size + waiting_count >= wanted)
                     test_waiting();
+                return true;
             };
             const auto restart = [&] {
                 const auto is_earlier = [&](const Ranked<F>& ranked) { return ranked.member < number; };
@@ -282,13 +267,41 @@ private:
         return Search<Reader>(reader);
     }
 
+    // What the probe finds of an element, unless that is deleted or the filter rejects it.
     template <class Reader, class Element, class Filter>
     HANTEI_DETAIL_INLINE auto test(const Reader& reader, Element& element, Filter& filter) {
-        using Found = decltype(probe_.test(reader.hitbox(element)));
-        if (!reader.is_gone(element) && admits(filter, reader, element))
-            return filtered_test(probe_, filter, reader, element);
-        ++skipped_;
-        return Found{};
+        if (HANTEI_DETAIL_UNLIKELY(reader.is_gone(element)) || !admits(filter, reader, element)) {
+            ++skipped_;
+            return decltype(probe_.test(reader.hitbox(element))){};
+        }
+        auto found = probe_.test(reader.hitbox(element));
+        if constexpr (!filters_objects<Filter, typename Reader::Object>) {
+            if (found && !is_null_callback(filter)) {
+                const auto answer = Probe::answer(found);
+                if (!std::invoke(filter, object_of(element), answer)) found = {};
+            }
+            reader.require_unchanged();
+        }
+        return found;
+    }
+
+    // Tests an object as it is at its turn, and calls back if it is hit. Returns whether to go on.
+    template <class Reader, class Callback, class Filter>
+    HANTEI_DETAIL_INLINE bool deliver(Reader& reader, Position j, Callback& callback, Filter& filter) {
+        HANTEI_DETAIL_ASSERT(j < reader.size());
+        auto&& element = reader[j];
+        const auto found = test(reader, element, filter);
+        if (!found) return true;
+        ++result_.hits;
+        Flow flow = Flow::next;
+        if constexpr (std::is_same_v<decltype(found), const bool>) {
+            flow = call(callback, object_of(element));
+        } else {
+            const auto answer = Probe::answer(found);
+            flow = call(callback, object_of(element), answer);
+        }
+        reader.require_intact();
+        return flow == Flow::next;
     }
 
     template <class Use>
@@ -306,32 +319,17 @@ private:
     template <class Reader, class Visit, class Restart>
     HANTEI_DETAIL_INLINE void search_within(const Reader& reader, Search<Reader>& search, const F& limit,
                                             Visit& visit, [[maybe_unused]] Restart restart) {
-        static constexpr bool may_give_up = Reader::structure == Structure::index && !Reader::wraps;
-        const Position most_skipped = skipped_ + reader.size() / cost_of_skipping + cost_of_skipping;
-        [[maybe_unused]] const bool is_done = search.within(probe_, limit, [&](Position j, auto& element) {
-            visit(j, element);
-            return !may_give_up || skipped_ <= most_skipped;
-        });
-        if constexpr (may_give_up) {
-            if (HANTEI_DETAIL_LIKELY(is_done)) return;
+        if constexpr (Reader::structure == Structure::index && !Reader::wraps) {
+            const Position most_skipped = skipped_ + reader.size() / cost_of_skipping + cost_of_skipping;
+            const auto while_it_pays = [&](Position j, auto& element) {
+                return visit(j, element) && skipped_ <= most_skipped;
+            };
+            if (HANTEI_DETAIL_LIKELY(search.within(probe_, limit, while_it_pays))) return;
             restart();
-            scan_instead(reader, limit, visit);
+            SetSearch<Structure::none, Reader, HitboxBounds>(reader).within(probe_, limit, visit);
+        } else {
+            search.within(probe_, limit, visit);
         }
-    }
-
-    template <class Reader, class Visit>
-    HANTEI_DETAIL_NOINLINE void scan_instead(const Reader& reader, const F& limit, Visit& visit) const {
-        SetSearch<Structure::none, Reader, HitboxBounds>(reader).within(probe_, limit,
-                                                                        [&](Position j, auto& element) {
-                                                                            visit(j, element);
-                                                                            return true;
-                                                                        });
-    }
-
-    template <class Reader, class Callback, class Filter>
-    HANTEI_DETAIL_INLINE auto delivery_to(const Reader& reader, Callback& callback, Filter& filter) const {
-        return Delivery<ProbeReader<Probe>, Unlayered<Reader>, ProbeTest<Filter>, Answer<Callback>>{
-            {{}, &probe_}, {reader}, {filter}, {callback}};
     }
 
     template <class Callback, class Filter>
@@ -340,21 +338,14 @@ private:
         std::sort(found.items().begin(), found.items().end());
         found.drop_repeats();
         found.keep_first(most);
-        const Ranked<F>*next = found.items().begin(), *const end = found.items().end();
-        // It delivers as long as the answers are in one member.
-        const auto deliver_run = [&](auto& reader) {
-            const Id number = next->member;
-            auto delivery = delivery_to(reader, callback, filter);
-            // The callback for another member may have changed this one.
-            delivery.b.require_intact();
-            for (; next != end && next->member == number && !delivery.rows.is_closed(0); ++next) {
-                delivery.deliver_row(0, Span<const Position>{&next->position, 1});
-            }
-            reader = delivery.b;
-            result_.hits += delivery.hits;
-            return !delivery.rows.is_closed(0);
-        };
-        for (bool goes_on = true; goes_on && next != end;) goes_on = members.visit(next->member, deliver_run);
+        for (const Ranked<F>& each : found.items()) {
+            const auto deliver_from = [&](auto& reader) {
+                // The callback for another member may have changed this one.
+                reader.require_intact();
+                return deliver(reader, each.position, callback, filter);
+            };
+            if (!members.visit(each.member, deliver_from)) break;
+        }
         return result_;
     }
 

@@ -7,7 +7,6 @@
 
 #include "../narrowphase/solids.hpp"
 #include "arguments.hpp"
-#include "probes.hpp"
 #include "search.hpp"
 
 namespace hantei {

@@ -8,7 +8,6 @@
 
 #include "../check/wrapped_pairs.hpp"
 #include "../narrowphase/images.hpp"
-#include "probes.hpp"
 #include "search.hpp"
 
 namespace hantei {
@@ -42,7 +41,10 @@ public:
     WrappedSearch(const Reader& reader, const Torus<Raw<T>>& torus)
         : reader_(reader), torus_(torus), search_(reader), scan_(reader) {
         if constexpr (Reader::structure != Structure::none) extent_ = search_.extent();
-        if (Reader::structure == Structure::index && extent_ && !is_compact(*extent_)) extent_.reset();
+        if constexpr (Reader::structure == Structure::index) {
+            if (extent_ && !(is_compact(*extent_) && has_room_for_size(torus, search_.largest())))
+                extent_.reset();
+        }
     }
 
     InvalidCount invalid() const { return extent_ ? search_.invalid() : scan_.invalid(); }
@@ -51,9 +53,8 @@ public:
     bool overlap(const Probe& probe, Visit visit) {
         if (!extent_) return scan(probe.box, visit);
         return torus_.for_each_offset(box_of(probe.box), {}, *extent_, [&](const Vec2<F>& offset) {
-            return search_.overlap(
-                OverlapProbe<Aabb<T>>{moved_back(probe.box, offset), Edges::closed},
-                [&](Position j, auto& element) { return !has_room(element) || visit(j, element); });
+            return search_.overlap(OverlapProbe<Aabb<T>>{moved_back(probe.box, offset), Edges::closed},
+                                   visit);
         });
     }
 
@@ -65,10 +66,7 @@ public:
             Probe moved = probe;
             moved.box = moved_back(probe.box, offset);
             return search_.within(moved, limit, [&](Position j, auto& element) {
-                const auto is_nearest = [&] {
-                    return torus_.nearest_offset(box, box_of(HitboxBounds{}(reader_, element))) == offset;
-                };
-                return !has_room(element) || !(Probe::is_cast || is_nearest()) || visit(j, element);
+                return !(Probe::is_cast || is_nearest_at(offset, box, element)) || visit(j, element);
             });
         };
         if constexpr (Probe::is_cast) {
@@ -86,10 +84,7 @@ public:
     template <class Probe, class Deliver>
     void overlap_in_order(const Probe& probe, Scratch& scratch, Deliver deliver) {
         CandidateList<Position> found(scratch);
-        overlap(probe, [&](Position j, const auto& /*element*/) {
-            found.push_back(j);
-            return true;
-        });
+        append_overlaps(*this, probe, found);
         std::sort(found.items().begin(), found.items().end());
         found.drop_repeats();
         deliver(found.items());
@@ -113,14 +108,12 @@ private:
         return from_raw<T>(Torus<Raw<T>>::image_of(raw_value(box), -offset));
     }
 
-    // Whether an object is there and valid. One that is too large raises Error.
+    // Whether an object is there and valid, and has its nearest image at this offset from a box.
     template <class Element>
-    bool has_room(Element& element) const {
-        if (Reader::structure == Structure::grid) return true;
+    bool is_nearest_at(const Vec2<F>& offset, const Aabb<F>& box, Element& element) const {
         if (reader_.is_absent(element)) return false;
-        const Aabb<Raw<T>> box = raw_value(HitboxBounds{}(reader_, element));
-        torus_.require_room_for(box);
-        return is_valid_box(box);
+        const Aabb<T> own = HitboxBounds{}(reader_, element);
+        return is_valid_box(own) && torus_.nearest_offset(box, box_of(own)) == offset;
     }
 
     // An invalid window rules nothing out.
@@ -131,7 +124,8 @@ private:
         } else {
             const bool is_valid = is_valid_box(window);
             return scan_.for_each_valid([&](Id j, auto& element, const Aabb<T>& box) {
-                if (HANTEI_DETAIL_UNLIKELY(!torus_.has_room_for(raw_value(box)))) has_room(element);
+                if (HANTEI_DETAIL_UNLIKELY(!torus_.has_room_for(raw_value(box))))
+                    torus_.require_room_for(raw_value(HitboxBounds{}(reader_, element)));
                 return (is_valid && !torus_.may_touch(box_of(window), box_of(box))) || visit(j, element);
             });
         }

@@ -160,6 +160,7 @@ struct IndexData {
 
     // Round every valid box, for a search of a wrapped world. It is invalid if there is none.
     std::conditional_t<is_number<T>, Aabb<T>, Absent> extent{};
+    Vec2<double> largest{};  // No valid box is wider or higher, in raw coordinates.
 
     HANTEI_DETAIL_INLINE ExactBoxes<T> boxes() const { return {exact, keys}; }
 
