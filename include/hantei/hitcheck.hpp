@@ -7,10 +7,7 @@
 HANTEI_DETAIL_BEGIN_HEADER
 
 #include "check/checker.hpp"
-#include "check/free_call.hpp"
-#include "sets/adapters.hpp"
 #include "sets/joined.hpp"
-#include "sets/view.hpp"
 
 namespace hantei {
 

@@ -6,11 +6,26 @@
 #ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
-#include "check/contact_check.hpp"
 #include "hitcheck.hpp"
 #include "narrowphase/all.hpp"
 
 namespace hantei {
+
+template <>
+struct detail::Procedure<detail::Feature::contacts> : Procedure<Feature::overlaps> {
+    explicit Procedure(Edges rule) : Procedure<Feature::overlaps>{rule} {}
+
+    template <class A, class B>
+    static constexpr bool require() {
+        return require_measurable<A, B>();
+    }
+
+    template <class ReaderA, class A, class ReaderB, class B>
+    HANTEI_DETAIL_INLINE std::optional<Contact<typename ReaderA::Coordinate>> operator()(
+        const ReaderA& reader_a, A& a, const ReaderB& reader_b, B& b) const {
+        return detail::shape_contact(reader_a.hitbox(a), reader_b.hitbox(b), edges);
+    }
+};
 
 /// `Result hitcheck_contacts([Edges,] a, b, shot [, hit])`: see `Checker::hitcheck_contacts`.
 HANTEI_DETAIL_FREE_CALL(hitcheck_contacts)

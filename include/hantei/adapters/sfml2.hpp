@@ -8,8 +8,7 @@
 #ifdef HANTEI_DETAIL_HAS_CXX17
 HANTEI_DETAIL_BEGIN_HEADER
 
-#include "../core/aabb.hpp"
-#include "../sets/traits.hpp"
+#include "../core/hitbox.hpp"
 
 namespace sf {
 template <class T>

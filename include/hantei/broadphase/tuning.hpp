@@ -17,8 +17,8 @@ namespace hantei::detail::tuning {
 inline constexpr std::size_t most_direct_few = 16;
 inline constexpr std::size_t most_direct_pairs = 1024;
 
-// Testing objects where they lie pays if it gets past this many without a hit. [sizes, blasts_16x100k]
-inline constexpr std::size_t least_passed_over = 32;
+// Up to this many objects, copying them all costs less than sifting them where they lie. [sizes]
+inline constexpr std::size_t most_unsifted = 32;
 
 // From this many pairs on, it judges by their rate whether the broad phase should take over.
 inline constexpr std::size_t least_foreseen_pairs = 64;

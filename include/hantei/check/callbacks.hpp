@@ -1,14 +1,6 @@
 // Calling the user's callbacks.
 #pragma once
 
-#include <functional>
-#include <type_traits>
-#include <utility>
-
-#include "../broadphase/keys.hpp"
-#include "../core/meta.hpp"
-#include "../core/number.hpp"
-#include "../core/result.hpp"
 #include "../sets/view.hpp"
 
 namespace hantei::detail {
@@ -84,6 +76,10 @@ private:
     }
 };
 
+// A callback that is left out or is `nullptr` is skipped.
+template <class Callback>
+inline constexpr bool is_callback = is_given<Callback> && !std::is_null_pointer_v<Callback>;
+
 // These two are true, or else give one readable error. `Args` are references, and `Readers` those of the
 // objects among them.
 template <class Callback, class... Readers, class... Args>
@@ -104,7 +100,7 @@ constexpr bool require_callback(TypeList<Args...> /*arguments*/) {
         !is_rule,
         "hantei: an Edges stands in the place of a callback; it comes first in a free check, and in "
         "the constructor of a Checker or Tracker");
-    static_assert(is_rule || is_callable,
+    static_assert(is_rule || is_callable || !is_callback<Callback>,
                   "hantei: the callback cannot take these objects; write [](A& a, B& b), in the order of the "
                   "sets (the other way round for a second callback), with references for pointers, const for "
                   "const sets, and the Contact or Impact last where the check has one");
@@ -115,91 +111,102 @@ constexpr bool require_callback(TypeList<Args...> /*arguments*/) {
                       "hantei: a callback must return void or hantei::Flow (next, next_object or stop)");
         return is_flow && require_no_copy<Callback, Readers...>(TypeList<Args...>{});
     } else {
-        return false;
+        return !is_callback<Callback>;
     }
 }
 
 // One that holds null is skipped.
 template <class Callback, class... Args>
 HANTEI_DETAIL_INLINE Flow call(Callback& callback, Args&... args) {
-    if (is_null_callback(callback)) return Flow::next;
-    if constexpr (std::is_void_v<std::invoke_result_t<Callback&, Args&...>>) {
-        std::invoke(callback, args...);
+    if constexpr (!is_callback<Callback>) {
+        return Flow::next;
+    } else if constexpr (std::is_void_v<std::invoke_result_t<Callback&, Args&...>>) {
+        if (!is_null_callback(callback)) detail::call_on(callback, args...);
         return Flow::next;
     } else {
-        return std::invoke(callback, args...);
+        return is_null_callback(callback) ? Flow::next : detail::call_on(callback, args...);
     }
 }
 
-// The action of a Delivery that calls `shot(a, b)`, then `hit(b, a)` unless that is Absent. Where the test
-// finds more than a yes, each gets that too; `hit` with the normal turned round.
+// The callback for a pair. Where the test finds more than a yes, it gets that too.
+template <class Callback, class P, class Q, class Found>
+constexpr bool require_pair_callback() {
+    using First = typename P::Object&;
+    using Second = typename Q::Object&;
+    if constexpr (std::is_same_v<Found, bool>) {
+        return require_callback<Callback, P, Q>(TypeList<First, Second>{});
+    } else {
+        return require_callback<Callback, P, Q>(TypeList<First, Second, const typename Found::value_type&>{});
+    }
+}
+
+template <class Callback, class P, class Q, class Found>
+HANTEI_DETAIL_INLINE Flow call_for_pair(Callback& callback, P&& p, Q&& q, const Found& found) {
+    if constexpr (std::is_same_v<Found, bool>) {
+        return detail::call(callback, object_of(p), object_of(q));
+    } else {
+        return detail::call(callback, object_of(p), object_of(q), *found);
+    }
+}
+
+// The actions of a check's Delivery follow. `require` is true for two readers and what the test finds, or
+// else gives one readable error.
+
+// Calls `shot(a, b)`, and then `hit(b, a)` with the normal turned round.
 template <class Shot, class Hit>
 struct Callbacks {
     Shot& shot;
     Hit& hit;
 
-    // `A` and `B` are readers.
-    template <class A, class B, class Found>
-    static constexpr bool require_callable() {
-        if constexpr (!require_one<Shot, A, B, Found>()) {
-            return false;
-        } else if constexpr (is_given<Bare<Hit>>) {
-            return require_one<Hit, B, A, Found>();
-        } else {
-            return true;
-        }
+    template <class ReaderA, class ReaderB, class Found>
+    static constexpr bool require() {
+        if constexpr (require_pair_callback<Shot, ReaderA, ReaderB, Found>())
+            return require_pair_callback<Hit, ReaderB, ReaderA, Found>();
+        return false;
     }
 
     template <class ReaderA, class ReaderB, class Found>
-    HANTEI_DETAIL_INLINE Flow operator()(ReaderA& a, Position i, ReaderB& b, Position j,
-                                         const Found& found) const {
-        const Flow flow = call_one(shot, a, i, b, j, found);
-        if constexpr (is_given<Bare<Hit>>) {
+    HANTEI_DETAIL_INLINE Flow operator()(ReaderA& a, Position i, ReaderB& b, Position j, Found found) const {
+        const Flow flow = detail::call_for_pair(shot, a[i], b[j], found);
+        if constexpr (is_callback<Hit>) {
+            a.require_intact();
+            b.require_intact();
             auto&& element_a = a[i];
             auto&& element_b = b[j];
+            if constexpr (!std::is_same_v<Found, bool>) found->normal = {-found->normal.x, -found->normal.y};
             if (!is_null(element_a) && !is_null(element_b))
-                return larger(flow, call_one(hit, b, j, a, i, reversed(found)));
+                return larger(flow, detail::call_for_pair(hit, element_b, element_a, found));
         }
-        return flow;
-    }
-
-private:
-    template <class Callback, class P, class Q, class Found>
-    static constexpr bool require_one() {
-        if constexpr (std::is_same_v<Found, bool>) {
-            return require_callback<Callback, P, Q>(TypeList<typename P::Object&, typename Q::Object&>{});
-        } else {
-            return require_callback<Callback, P, Q>(
-                TypeList<typename P::Object&, typename Q::Object&, const typename Found::value_type&>{});
-        }
-    }
-
-    template <class Found>
-    HANTEI_DETAIL_INLINE static Found reversed(Found found) {
-        if constexpr (!std::is_same_v<Found, bool>) found->normal = {-found->normal.x, -found->normal.y};
-        return found;
-    }
-
-    template <class Callback, class ReaderP, class ReaderQ, class Found>
-    HANTEI_DETAIL_INLINE static Flow call_one(Callback& callback, ReaderP& p, Position i, ReaderQ& q,
-                                              Position j, [[maybe_unused]] const Found& found) {
-        auto&& element_p = p[i];
-        auto&& element_q = q[j];
-        Flow flow = Flow::next;
-        if constexpr (std::is_same_v<Found, bool>) {
-            flow = call(callback, object_of(element_p), object_of(element_q));
-        } else {
-            flow = call(callback, object_of(element_p), object_of(element_q), *found);
-        }
-        p.require_intact();
-        q.require_intact();
         return flow;
     }
 };
 
 template <class Shot, class Hit>
-HANTEI_DETAIL_INLINE Callbacks<Shot, Hit> callbacks(Shot& shot, Hit& hit) {
-    return {shot, hit};
-}
+Callbacks(Shot&, Hit&) -> Callbacks<Shot, Hit>;
+
+template <class Out>
+using PushPair =
+    decltype(std::declval<Out&>().push_back(typename Out::value_type{AnyInteger{}, AnyInteger{}}));
+
+// Appends the two positions to a container.
+template <class Out>
+struct AppendPair {
+    Out& out;
+
+    template <class ReaderA, class ReaderB, class Found>
+    static constexpr bool require() {
+        static_assert(compiles<PushPair, Out>,
+                      "hantei: this container cannot take pairs of indices; pass one such as "
+                      "std::vector<std::pair<std::size_t, std::size_t>>");
+        return compiles<PushPair, Out>;
+    }
+
+    template <class ReaderA, class ReaderB>
+    HANTEI_DETAIL_INLINE Flow operator()(ReaderA& /*a*/, Position i, ReaderB& /*b*/, Position j,
+                                         bool /*found*/) const {
+        out.push_back(typename Out::value_type{AnyInteger{i}, AnyInteger{j}});
+        return Flow::next;
+    }
+};
 
 }  // namespace hantei::detail

@@ -2,10 +2,6 @@
 // and makes up for keys that are not exact.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-
 #include "../broadphase/api.hpp"
 #include "../snapshot/ranks.hpp"
 #include "../snapshot/snapshot.hpp"
@@ -178,10 +174,7 @@ private:
             problem_.keeps_order = true;
         }
         rank();
-        const Id* const ids = a_.store.id;
-        search(
-            static_cast<std::size_t>(std::lower_bound(ids, ids + a_.store.count, first_of(resume_at)) - ids),
-            Receiver(&filter));
+        search(count_below({a_.store.id, a_.store.count}, first_of(resume_at)), Receiver(&filter));
     }
 
     // Replaces the keys with exact ones.

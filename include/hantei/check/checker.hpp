@@ -1,42 +1,11 @@
 // The checks, as members of an object that keeps their memory.
 #pragma once
 
-#include <utility>
-
-#include "options.hpp"
-#include "pair_list.hpp"
 #include "run.hpp"
 
 namespace hantei {
 
 namespace detail {
-
-// A callback that does nothing.
-struct Ignore {
-    template <class... Args>
-    HANTEI_DETAIL_INLINE void operator()(Args&... /*arguments*/) const {}
-};
-
-enum class Feature { overlaps, contacts, swept, crowd };
-
-// A check that needs geometry. Its own header specialises this, so that the box check need not include it.
-template <Feature Wanted, Pairing Pairs>
-struct Extension {
-    template <class... Args>
-    static Result run(Args&... /*arguments*/) {
-        require_callable<Args...>();
-        return {};
-    }
-
-    template <class... Args>
-    static constexpr bool require_callable() {
-        static_assert(always_false<Args...>,
-                      "hantei: this check needs another header; include <hantei/shapes.hpp> for contacts, "
-                      "<hantei/swept.hpp> for swept checks, <hantei/crowd.hpp> for move_crowd, or "
-                      "<hantei/hantei.hpp> for all");
-        return false;
-    }
-};
 
 struct TestAccess;
 
@@ -49,6 +18,9 @@ struct TestAccess;
 /// A set is any forward range, `Index`, tile map or wrapper. A callback takes the two objects and returns
 /// `void` or a `Flow`. One that takes an object with a delete flag by value does not compile.
 class Checker {
+    using Feature = detail::Feature;
+    using Pairing = detail::Pairing;
+
 public:
     Checker() : Checker(Edges::closed) {}
     explicit Checker(const Options& options) : context_(options) {}
@@ -70,19 +42,19 @@ public:
     /// the same pairs come in another order.
     template <class A, class B, class Shot, class Hit = detail::Absent>
     Result hitcheck(A&& a, B&& b, Shot&& shot, Hit&& hit = {}) {
-        return detail::run_check<detail::Pairing::two_sets>(context_, overlap(), a, b, shot, hit);
+        return check<Feature::overlaps, Pairing::two_sets>(a, b, detail::Callbacks{shot, hit});
     }
 
     /// As `hitcheck`, for each `i < j` of one set.
     template <class Set, class Shot, class Hit = detail::Absent>
     Result hitcheck_self(Set&& set, Shot&& shot, Hit&& hit = {}) {
-        return detail::run_check<detail::Pairing::self>(context_, overlap(), set, set, shot, hit);
+        return check<Feature::overlaps, Pairing::self>(set, set, detail::Callbacks{shot, hit});
     }
 
     /// As `hitcheck`, for each `i != j` of one set: every pair comes in both orders.
     template <class Set, class Shot, class Hit = detail::Absent>
     Result hitcheck_others(Set&& set, Shot&& shot, Hit&& hit = {}) {
-        return detail::run_check<detail::Pairing::others>(context_, overlap(), set, set, shot, hit);
+        return check<Feature::overlaps, Pairing::others>(set, set, detail::Callbacks{shot, hit});
     }
 
     /// As `hitcheck`, with `contact` of the two hitboxes, as they are at the pair's turn, for a third
@@ -90,13 +62,13 @@ public:
     /// round. Needs `<hantei/shapes.hpp>`.
     template <class A, class B, class Shot, class Hit = detail::Absent>
     Result hitcheck_contacts(A&& a, B&& b, Shot&& shot, Hit&& hit = {}) {
-        return extended<detail::Feature::contacts, detail::Pairing::two_sets>(a, b, shot, hit);
+        return check<Feature::contacts, Pairing::two_sets>(a, b, detail::Callbacks{shot, hit});
     }
 
     /// As `hitcheck_contacts`, for each `i < j` of one set.
     template <class Set, class Shot, class Hit = detail::Absent>
     Result hitcheck_contacts_self(Set&& set, Shot&& shot, Hit&& hit = {}) {
-        return extended<detail::Feature::contacts, detail::Pairing::self>(set, set, shot, hit);
+        return check<Feature::contacts, Pairing::self>(set, set, detail::Callbacks{shot, hit});
     }
 
     /// For each `a[i]` and `b[j]` that meet as both make their motions, ascending by time, `i` and `j`, calls
@@ -114,13 +86,13 @@ public:
     /// `Flow::next_object` for it, or it was deleted at one of its turns.
     template <class A, class B, class Shot, class Hit = detail::Absent>
     Result hitcheck_swept(A&& a, B&& b, Shot&& shot, Hit&& hit = {}) {
-        return extended<detail::Feature::swept, detail::Pairing::two_sets>(a, b, shot, hit);
+        return check<Feature::swept, Pairing::two_sets>(a, b, detail::Callbacks{shot, hit});
     }
 
     /// As `hitcheck_swept`, for each `i < j` of one set.
     template <class Set, class Shot, class Hit = detail::Absent>
     Result hitcheck_swept_self(Set&& set, Shot&& shot, Hit&& hit = {}) {
-        return extended<detail::Feature::swept, detail::Pairing::self>(set, set, shot, hit);
+        return check<Feature::swept, Pairing::self>(set, set, detail::Callbacks{shot, hit});
     }
 
     /// Appends `{i, j}` to `out` for each pair that `hitcheck` would deliver, in that order. `out` has a
@@ -128,25 +100,25 @@ public:
     /// yours. An index that its integer type cannot hold raises `Error`.
     template <class A, class B, class Out>
     Result hitcheck_pairs(A&& a, B&& b, Out& out) {
-        return detail::list_pairs<detail::Pairing::two_sets>(context_, a, b, out);
+        return check<Feature::overlaps, Pairing::two_sets>(a, b, detail::AppendPair<Out>{out});
     }
 
     /// As `hitcheck_pairs`, for each `i < j` of one set.
     template <class Set, class Out>
     Result hitcheck_pairs_self(Set&& set, Out& out) {
-        return detail::list_pairs<detail::Pairing::self>(context_, set, set, out);
+        return check<Feature::overlaps, Pairing::self>(set, set, detail::AppendPair<Out>{out});
     }
 
     /// Counts the pairs that `hitcheck` would deliver, as the `hits` of its result.
     template <class A, class B>
     [[nodiscard]] Result hitcheck_count(A&& a, B&& b) {
-        return hitcheck(a, b, detail::Ignore{});
+        return hitcheck(a, b, nullptr);
     }
 
     /// As `hitcheck_count`, for each `i < j` of one set.
     template <class Set>
     [[nodiscard]] Result hitcheck_count_self(Set&& set) {
-        return hitcheck_self(set, detail::Ignore{});
+        return hitcheck_self(set, nullptr);
     }
 
     /// Moves a set of convex actors by their motions, as far as the other actors and the `solids` let them.
@@ -163,18 +135,31 @@ public:
     /// result as of set 0. The solids count as set 1, and `hits` is the number of callbacks.
     template <class Actors, class Callback, class... Sets>
     Result move_crowd(Actors&& actors, Callback&& callback, Sets&&... solids) {
-        return extended<detail::Feature::crowd, detail::Pairing::self>(actors, callback, solids...);
+        return run<Feature::crowd>(actors, callback, solids...);
     }
 
 private:
     friend struct detail::TestAccess;
 
-    template <detail::Feature Wanted, detail::Pairing Pairs, class... Args>
-    Result extended(Args&... args) {
-        return detail::Extension<Wanted, Pairs>::run(context_, args...);
+    template <Feature Wanted, Pairing Pairs, class A, class B, class Action>
+    Result check(A& a, B& b, const Action& action) {
+        if constexpr (detail::require_check<Wanted, A, B, Action>()) {
+            detail::CheckOf<Wanted, Pairs, A, B> sets(context_, a, b);
+            const detail::Procedure<Wanted> test{options().edges};
+            return test.run(sets, test, action, options().order);
+        } else {
+            return {};
+        }
     }
 
-    detail::OverlapTest overlap() const { return {context_.options.edges}; }
+    template <Feature Wanted, class... Args>
+    Result run(Args&... args) {
+        if constexpr (detail::Procedure<Wanted>::template require<Args...>()) {
+            return detail::Procedure<Wanted>::run(context_, args...);
+        } else {
+            return {};
+        }
+    }
 
     detail::Context context_;
 };
@@ -190,3 +175,21 @@ struct TestAccess {
 }  // namespace detail
 
 }  // namespace hantei
+
+// Declares `name(arguments...)` and `name(edges, arguments...)`, which call that member of a Checker of their
+// own.
+#define HANTEI_DETAIL_FREE_CALL(name)                                                                       \
+    template <class... Args>                                                                                \
+    auto name(Edges edges, Args&&... args) {                                                                \
+        return Checker(edges).name(std::forward<Args>(args)...);                                            \
+    }                                                                                                       \
+    template <class First, class... Args, detail::Require<!std::is_same_v<detail::Bare<First>, Edges>> = 0> \
+    auto name(First&& first, Args&&... args) {                                                              \
+        constexpr bool has_edges = (std::is_same_v<detail::Bare<Args>, Edges> || ...);                      \
+        static_assert(!has_edges, "hantei: an Edges comes first in a check, before the sets");              \
+        if constexpr (has_edges) {                                                                          \
+            return Result{};                                                                                \
+        } else {                                                                                            \
+            return Checker().name(std::forward<First>(first), std::forward<Args>(args)...);                 \
+        }                                                                                                   \
+    }

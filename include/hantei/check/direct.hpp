@@ -3,9 +3,6 @@
 // time, and each vector is tested against every box of the smaller set.
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-
 #include "../core/sort.hpp"
 #include "../simd/inlined.hpp"
 #include "../snapshot/snapshot.hpp"
@@ -16,161 +13,211 @@ namespace hantei::detail {
 template <class T>
 inline constexpr bool can_search_directly = is_raw<T> && (std::is_integral_v<T> || trusts_hardware_less<T>);
 
-// What a direct search is asked, and what it finds. It lies on the stack.
-template <class T>
+// What a direct search finds. It lies on the stack.
 struct DirectPairs {
     static constexpr std::size_t most_few = 32, most_pairs = 512;
-
-    struct Stretch {
-        std::size_t first, count;
-    };
-
-    struct Side {
-        const void* set;
-        std::size_t size;
-        typename Source<T>::Read read;
-        Stretch (*pass_over)(const void* set, std::size_t first, Span<const Aabb<T>> few);  // May be null.
-        InvalidCount invalid{};
-    };
-
-    // NOLINTNEXTLINE(*-member-init): clearing the arrays would cost more than the check
-    HANTEI_DETAIL_INLINE DirectPairs(Pairing own_pairing, Edges own_edges, const Side& first,
-                                     const Side& second)
-        : pairing(own_pairing), edges(own_edges), a(first), b(second) {}
 
     HANTEI_DETAIL_INLINE static bool pays(std::size_t size_a, std::size_t size_b) {
         const std::size_t few = smaller(size_a, size_b), many = larger(size_a, size_b);
         return few <= tuning::most_direct_few || (few <= most_few && few * many <= tuning::most_direct_pairs);
     }
 
-    Pairing pairing;
-    Edges edges;
-    Side a, b;
-    std::size_t count = 0;
+    std::size_t count;
     Id i[most_pairs], j[most_pairs];  // In loop order.
 };
 
 HANTEI_DETAIL_BEGIN_INLINED
 template <class T>
 class DirectSearch {
-    using Pairs = DirectPairs<T>;
-    using Stretch = typename Pairs::Stretch;
-    using Side = typename Pairs::Side;
+    using Lanes = inlined::BoxLanes;
+    using Mask = inlined::Mask;
+
+    static constexpr std::size_t lanes = inlined::lanes;
+    static constexpr unsigned every_lane = (1U << lanes) - 1;
 
 public:
-    // False if the pairs are too many, and the broad phase must take over.
-    HANTEI_DETAIL_NOINLINE static bool run(Pairs& pairs) {
-        const bool is_a_few = pairs.a.size <= pairs.b.size;
-        Side &few_side = is_a_few ? pairs.a : pairs.b, &many = is_a_few ? pairs.b : pairs.a;
-        Found found(pairs, is_a_few);
-        Part<Pairs::most_few> few;
-        read(few_side, {0, few_side.size}, few);
-        if (!test<true>(few, few, pairs.pairing == Pairing::self, few_side, found)) return false;
-        Part<batch> part;
-        for (Stretch next{0, 0}; next.first < many.size && pairs.pairing != Pairing::self;
-             next.first += next.count) {
-            const std::size_t first = next.first;
-            if (many.size - first > tuning::least_passed_over && many.pass_over)
-                next = many.pass_over(many.set, first, {few.boxes, few.present.count});
-            // Where it stops so soon it would stop again, and each stop repeats the tests of a vector.
-            if (next.first - first < tuning::least_passed_over) next.count = batch;
-            next.count = smaller(next.count, many.size - next.first);
-            read(many, next, part);
-            if (!test<false>(few, part, true, many, found) ||
-                found.would_overflow(next.first + next.count, many.size))
-                return false;
+    // The boxes of some objects of a set, with room to fill up the last vector.
+    struct Part {
+        static constexpr std::size_t most = 128;
+
+        Present present;
+        Aabb<T> boxes[most + lanes];
+        Id ids[most];
+    };
+
+    struct Side {
+        const void* set;
+        std::size_t size;
+        ReadBoxes<T> read;
+        std::size_t (*sift)(const void* set, std::size_t first, const Part& few, Part& out);  // May be null.
+    };
+
+    // False if the pairs are too many, and the broad phase must take over. `result` is then unchanged.
+    HANTEI_DETAIL_NOINLINE static bool between(const Side& a, const Side& b, Edges edges, DirectPairs& pairs,
+                                               Result& result) {
+        const bool is_a_few = a.size <= b.size;
+        const Side &smaller_set = is_a_few ? a : b, &many = is_a_few ? b : a;
+        Found found(edges, is_a_few);
+        InvalidCount invalid_few, invalid_many;
+        Part few, part;
+        copy(smaller_set, 0, few);
+        for (std::size_t k = 0; k < few.present.count; k += lanes) load(few, k, invalid_few);
+
+        // A sift ends at a deleted object. More will follow that, and a copy takes no branch for each.
+        bool sifts = many.size > tuning::most_unsifted && many.sift;
+        for (std::size_t done = 0; done < many.size; sifts = !sifts && many.sift) {
+            done = sifts ? many.sift(many.set, done, few, part) : copy(many, done, part);
+            for (std::size_t k = 0; k < part.present.count; k += lanes) {
+                const Group group = load(part, k, invalid_many);
+                for (std::size_t w = 0; w < few.present.count; ++w) {
+                    if (!found.add(few, w, part, k, may_overlap(group.box, few.boxes[w]) & group.real))
+                        return false;
+                }
+            }
+            if (found.would_overflow(done, many.size)) return false;
         }
-        found.hand_over();
+        report_invalid(is_a_few ? invalid_few : invalid_many, 0, result);
+        report_invalid(is_a_few ? invalid_many : invalid_few, 1, result);
+        found.put_in_order(pairs);
         return true;
     }
 
-    // Goes past the objects that are there, are valid and miss the few, and copies none of them. It returns
-    // the next that need a closer look.
+    // The same for one set, whose objects each meet those before them. With `both_orders`, each pair also
+    // comes the other way round.
+    HANTEI_DETAIL_NOINLINE static bool within(const Side& set, bool both_orders, Edges edges,
+                                              DirectPairs& pairs, Result& result) {
+        Found found(edges, true);
+        InvalidCount invalid;
+        Part all;
+        copy(set, 0, all);
+        for (std::size_t k = 0; k < all.present.count; k += lanes) {
+            const Group group = load(all, k, invalid);
+            for (std::size_t w = 0, end = smaller(k + lanes, all.present.count) - 1; w < end; ++w) {
+                const unsigned later = group.real & ~1U << w >> k;
+                if (!found.add(all, w, all, k, may_overlap(group.box, all.boxes[w]) & later)) return false;
+            }
+        }
+        if (both_orders && !found.add_reversed()) return false;
+        report_invalid(invalid, 0, result);
+        found.put_in_order(pairs);
+        return true;
+    }
+
+    // Tests the objects from `first` on where they lie, and copies only those that may be invalid or may
+    // overlap one of the few. It returns how far it got.
     template <class Bounds, class Reader>
-    static Stretch pass_over(const void* erased, std::size_t first, Span<const Aabb<T>> few) {
+    static std::size_t sift(const void* erased, std::size_t first, const Part& few, Part& out) {
         const Reader reader = *static_cast<const Reader*>(erased);
-        const auto element_at = reader.elements_from(first);
-        const std::size_t count = (reader.size() - first) / lanes * lanes;
-        std::size_t done = 0;
-        for (; done < count; done += lanes) {
-            // Where one is deleted more will be, and a batch is read without a branch for each.
-            if (is_any_gone<lanes, false>(reader, element_at, done)) return {first + done, batch};
+        const auto element_at = reader.elements_from(0);
+        const Span<const Aabb<T>> others{few.boxes, few.present.count};
+        std::size_t kept = 0;
+        for (const std::size_t end = reader.size() - (reader.size() - first) % lanes; first < end;
+             first += lanes) {
+            if (is_any_gone<lanes>(reader, element_at, first)) break;
             Aabb<T> boxes[lanes];
             HANTEI_DETAIL_UNROLL_FULLY
             for (std::size_t k = 0; k < lanes; ++k) {
-                auto&& element = element_at(done + k);
+                auto&& element = element_at(first + k);
                 put_box(boxes + k, Bounds{}(reader, element));
             }
             const Lanes box = inlined::load_boxes(boxes);
             unsigned bits = may_be_invalid(box);
-            for (const Aabb<T>& other : few) bits |= may_overlap(box, other);
-            if (HANTEI_DETAIL_UNLIKELY(bits != 0)) break;
+            for (const Aabb<T>& other : others) bits |= may_overlap(box, other);
+            if (HANTEI_DETAIL_LIKELY(bits == 0)) continue;
+            if (kept + lanes > Part::most) break;
+            for (; bits != 0; bits &= bits - 1, ++kept) {
+                auto&& element = element_at(out.ids[kept] = static_cast<Id>(first + lowest_bit(bits)));
+                put_box(out.boxes + kept, Bounds{}(reader, element));
+            }
         }
-        return {first + done, lanes};
+        out.present = {kept, 0, out.ids};
+        fill_last_vector(out);
+        return first;
     }
 
 private:
-    using Lanes = inlined::BoxLanes;
-    using Mask = inlined::Mask;
-
-    static constexpr std::size_t lanes = inlined::lanes, batch = 128;
-    static constexpr unsigned every_lane = (1U << lanes) - 1;
-
-    // The boxes of those objects of a stretch that are there.
-    template <std::size_t Most>
-    struct Part {
-        Present present;
-        Aabb<T> boxes[Most + lanes];
-        Id ids[Most];
-    };
-
-    // The pairs, in the order in which they are found.
+    // The pairs, in the order in which they are found. Whatever adds some returns false if there is no room.
     class Found {
     public:
         // NOLINTNEXTLINE(*-member-init): clearing the array would cost more than the check
-        HANTEI_DETAIL_INLINE Found(Pairs& pairs, bool is_a_few) : pairs_(pairs), is_a_few_(is_a_few) {}
+        HANTEI_DETAIL_INLINE Found(Edges edges, bool is_a_few) : edges_(edges), is_a_few_(is_a_few) {}
 
-        // Notes a pair if its boxes do overlap. False if there is no room.
-        HANTEI_DETAIL_INLINE bool add(Id of_few, const Aabb<T>& p, Id of_many, const Aabb<T>& q) {
-            if (!boxes_overlap(p, q, pairs_.edges) ||
-                (pairs_.pairing == Pairing::others && of_few == of_many))
-                return true;
-            if (count_ == Pairs::most_pairs) return false;
-            words_[count_++] = is_a_few_ ? make_pair(of_few, of_many) : make_pair(of_many, of_few);
+        // Those of the lanes `bits` of the vector at `first` that do overlap box `w` of the few.
+        HANTEI_DETAIL_INLINE bool add(const Part& few, std::size_t w, const Part& part, std::size_t first,
+                                      unsigned bits) {
+            for (; HANTEI_DETAIL_UNLIKELY(bits != 0); bits &= bits - 1) {
+                if (count_ == most) return false;
+                const std::size_t place = first + lowest_bit(bits);
+                const Id own = part.present[place], other = few.present[w];
+                words_[count_] = is_a_few_ ? make_pair(other, own) : make_pair(own, other);
+                count_ += boxes_overlap(few.boxes[w], part.boxes[place], edges_) ? 1U : 0U;
+            }
+            return true;
+        }
+
+        HANTEI_DETAIL_INLINE bool add_reversed() {
+            if (2 * count_ > most) return false;
+            for (const Pair pair : Span<Pair>{words_, count_})
+                words_[count_++] = make_pair(second_of(pair), first_of(pair));
             return true;
         }
 
         // Whether the pairs have come so fast that the rest of the set would only be read in vain.
         HANTEI_DETAIL_INLINE bool would_overflow(std::size_t done, std::size_t size) const {
-            return count_ > tuning::least_foreseen_pairs &&
-                   Bytes{count_} * size > Bytes{Pairs::most_pairs} * done;
+            return count_ > tuning::least_foreseen_pairs && Bytes{count_} * size > Bytes{most} * done;
         }
 
-        HANTEI_DETAIL_INLINE void hand_over() {
-            Pair spare[Pairs::most_pairs];
+        HANTEI_DETAIL_INLINE void put_in_order(DirectPairs& pairs) {
+            Pair spare[most];
             if (count_ > 1) sort_by_key(Span<Pair>{words_, count_}, spare);
-            pairs_.count = count_;
+            pairs.count = count_;
             for (std::size_t k = 0; k < count_; ++k) {
-                pairs_.i[k] = first_of(words_[k]);
-                pairs_.j[k] = second_of(words_[k]);
+                pairs.i[k] = first_of(words_[k]);
+                pairs.j[k] = second_of(words_[k]);
             }
         }
 
     private:
-        Pairs& pairs_;
+        static constexpr std::size_t most = DirectPairs::most_pairs;
+
+        Edges edges_;
         bool is_a_few_;
         std::size_t count_ = 0;
-        Pair words_[Pairs::most_pairs];
+        Pair words_[most];
     };
 
-    // Between denormals, a CPU may say yes wrongly.
-    HANTEI_DETAIL_INLINE static Mask and_at_most(Mask mask, inlined::Keys a, inlined::Keys b) {
-        return std::is_integral_v<T> ? inlined::and_at_most(mask, a, b)
-                                     : inlined::and_floats_at_most(mask, a, b);
+    struct Group {
+        Lanes box;
+        unsigned real;  // The lanes that hold an object.
+    };
+
+    // Takes as many objects from `first` on as fit, and returns how far it got.
+    HANTEI_DETAIL_INLINE static std::size_t copy(const Side& side, std::size_t first, Part& out) {
+        const std::size_t count = smaller(Part::most, side.size - first);
+        out.present = Source<T>{side.size, false, 0, side.set, side.read}.read_stretch(
+            first, count, out.boxes, out.ids, nullptr);
+        fill_last_vector(out);
+        return first + count;
     }
 
-    HANTEI_DETAIL_INLINE static Mask all() { return inlined::at_most(inlined::splat(0), inlined::splat(0)); }
-    HANTEI_DETAIL_INLINE static inlined::Keys spread(T value) { return inlined::splat(bit_cast<Key>(value)); }
+    HANTEI_DETAIL_INLINE static void fill_last_vector(Part& part) {
+        auto* const spare = reinterpret_cast<std::byte*>(part.boxes + part.present.count);
+        HANTEI_DETAIL_UNROLL_FULLY
+        for (std::size_t k = 0; k < sizeof(Lanes); k += sizeof(inlined::Keys))
+            inlined::store(spare + k, spread(T{}));
+    }
+
+    // The vector of boxes from `first` on. It counts those that are invalid.
+    HANTEI_DETAIL_INLINE static Group load(const Part& part, std::size_t first, InvalidCount& invalid) {
+        const Group group{inlined::load_boxes(part.boxes + first),
+                          (1U << smaller(part.present.count - first, lanes)) - 1};
+        for (unsigned bits = may_be_invalid(group.box) & group.real; HANTEI_DETAIL_UNLIKELY(bits != 0);
+             bits &= bits - 1) {
+            const std::size_t place = first + lowest_bit(bits);
+            if (!is_valid_box(part.boxes[place])) invalid.add(part.present[place]);
+        }
+        return group;
+    }
 
     HANTEI_DETAIL_INLINE static unsigned may_be_invalid(Lanes box) {
         // Only the file that compiles this once can get here with fast math.
@@ -187,57 +234,22 @@ private:
         return inlined::to_bits(and_at_most(and_at_most(in_x, p.y1, spread(q.y2)), spread(q.y1), p.y2));
     }
 
-    // It fills the last vector up with zeros.
-    template <std::size_t Most>
-    HANTEI_DETAIL_INLINE static void read(const Side& side, Stretch part, Part<Most>& out) {
-        HANTEI_DETAIL_ASSERT(part.count <= Most);
-        const Source<T> source{side.size, false, 0, side.set, side.read};
-        out.present = source.read_stretch(part.first, part.count, out.boxes, out.ids, nullptr);
-        auto* const spare = reinterpret_cast<std::byte*>(out.boxes + out.present.count);
-        HANTEI_DETAIL_UNROLL_FULLY
-        for (std::size_t k = 0; k < sizeof(Lanes); k += sizeof(inlined::Keys))
-            inlined::store(spare + k, spread(T{}));
+    // Between denormals, a CPU may say yes wrongly.
+    HANTEI_DETAIL_INLINE static Mask and_at_most(Mask mask, inlined::Keys a, inlined::Keys b) {
+        return std::is_integral_v<T> ? inlined::and_at_most(mask, a, b)
+                                     : inlined::and_floats_at_most(mask, a, b);
     }
 
-    // Counts the invalid objects of a part, and if it `meets_few`, finds their pairs with those. Within the
-    // few themselves, each meets only those before it. False if there is no room.
-    template <bool IsFew, std::size_t Most>
-    HANTEI_DETAIL_INLINE static bool test(const Part<Pairs::most_few>& few, const Part<Most>& part,
-                                          bool meets_few, Side& side, Found& found) {
-        const std::size_t count = part.present.count;
-        for (std::size_t k = 0; k < count; k += lanes) {
-            const Lanes box = inlined::load_boxes(part.boxes + k);
-            const std::size_t end = smaller(k + lanes, count), met = !meets_few ? 0
-                                                                     : IsFew    ? end - 1
-                                                                                : few.present.count;
-            const unsigned real = (1U << (end - k)) - 1;
-            for (unsigned bits = may_be_invalid(box) & real; HANTEI_DETAIL_UNLIKELY(bits != 0);
-                 bits &= bits - 1) {
-                const std::size_t place = k + lowest_bit(bits);
-                if (!is_valid_box(part.boxes[place])) side.invalid.add(part.present[place]);
-            }
-            for (std::size_t w = 0; w < met; ++w) {
-                const unsigned wanted = IsFew ? real & ~1U << w >> k : real;
-                for (unsigned bits = may_overlap(box, few.boxes[w]) & wanted;
-                     HANTEI_DETAIL_UNLIKELY(bits != 0); bits &= bits - 1) {
-                    const std::size_t place = k + lowest_bit(bits);
-                    if (!found.add(few.present[w], few.boxes[w], part.present[place], part.boxes[place]))
-                        return false;
-                }
-            }
-        }
-        return true;
-    }
+    HANTEI_DETAIL_INLINE static Mask all() { return inlined::at_most(inlined::splat(0), inlined::splat(0)); }
+    HANTEI_DETAIL_INLINE static inlined::Keys spread(T value) { return inlined::splat(bit_cast<Key>(value)); }
 };
 HANTEI_DETAIL_END_INLINED
 
 // Beside working out the bounds of another shape or of a motion, copying them costs little.
-template <class Bounds, class Reader, class T = typename Reader::Coordinate>
-HANTEI_DETAIL_INLINE typename DirectPairs<T>::Side direct_side(const Reader& reader) {
-    typename DirectPairs<T>::Side side{&reader, reader.size(), Source<T>::template of<Bounds>(reader).read,
-                                       nullptr};
-    if constexpr (is_box<typename Reader::Hitbox> && !Bounds::template is_swept<Reader>)
-        side.pass_over = &DirectSearch<T>::template pass_over<Bounds, Reader>;
+template <class Bounds, class Reader, class Search = DirectSearch<typename Reader::Coordinate>>
+HANTEI_DETAIL_INLINE typename Search::Side direct_side(const Reader& reader) {
+    typename Search::Side side{&reader, reader.size(), &read_boxes<Bounds, Reader>, nullptr};
+    if constexpr (is_own_bounds<Bounds, Reader>) side.sift = &Search::template sift<Bounds, Reader>;
     return side;
 }
 

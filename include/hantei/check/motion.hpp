@@ -1,9 +1,6 @@
 // How the objects of a set move and turn in a frame, and the boxes that they cover on their way.
 #pragma once
 
-#include <type_traits>
-#include <utility>
-
 #include "../narrowphase/spin.hpp"
 #include "../snapshot/source.hpp"
 
@@ -38,8 +35,7 @@ constexpr bool require_motion() {
 }
 
 template <class Reader, class Element, class F = Real<typename Reader::Coordinate>>
-HANTEI_DETAIL_INLINE Vec2<F> motion_of([[maybe_unused]] const Reader& reader,
-                                       [[maybe_unused]] Element& element) {
+HANTEI_DETAIL_INLINE Vec2<F> motion_of(const Reader& reader, Element& element) {
     if constexpr (Reader::has_motion) {
         const auto motion = reader.motion(element);
         return {static_cast<F>(raw_value(motion.x)), static_cast<F>(raw_value(motion.y))};
@@ -49,8 +45,7 @@ HANTEI_DETAIL_INLINE Vec2<F> motion_of([[maybe_unused]] const Reader& reader,
 }
 
 template <class Reader, class Element>
-HANTEI_DETAIL_INLINE Spin<Raw<typename Reader::Coordinate>> spin_of([[maybe_unused]] const Reader& reader,
-                                                                    [[maybe_unused]] Element& element) {
+HANTEI_DETAIL_INLINE Spin<Raw<typename Reader::Coordinate>> spin_of(const Reader& reader, Element& element) {
     if constexpr (Reader::has_spin) {
         return raw_spin(reader.spin(element));
     } else {

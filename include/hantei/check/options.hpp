@@ -2,11 +2,9 @@
 #pragma once
 
 #include <atomic>
-#include <cstddef>
 
 #include "../broadphase/api.hpp"
 #include "../core/edges.hpp"
-#include "../core/error.hpp"
 #include "../core/executor.hpp"
 #include "../core/memory.hpp"
 #include "../core/scratch.hpp"

@@ -1,12 +1,6 @@
 // The course of every check: snapshot, broad phase, delivery.
 #pragma once
 
-#include <array>
-#include <type_traits>
-#include <utility>
-
-#include "../core/scratch.hpp"
-#include "../core/sort.hpp"
 #include "callbacks.hpp"
 #include "candidates.hpp"
 #include "deliver.hpp"
@@ -40,8 +34,7 @@ struct ObjectProbe {
 // false. It counts all those that are invalid. The box of an `IsSingle` object needs no snapshot, and tiles
 // are read live.
 template <class Bounds, bool IsSingle, class Reader, class Visit>
-HANTEI_DETAIL_INLINE InvalidCount for_each_probe(const Reader& reader, [[maybe_unused]] Scratch& scratch,
-                                                 Visit visit) {
+HANTEI_DETAIL_INLINE InvalidCount for_each_probe(const Reader& reader, Scratch& scratch, Visit visit) {
     using T = typename Reader::Coordinate;
     InvalidCount invalid;
     bool goes_on = true;
@@ -69,6 +62,13 @@ HANTEI_DETAIL_INLINE InvalidCount for_each_probe(const Reader& reader, [[maybe_u
     return invalid;
 }
 
+// A pair whose positions may need more than 32 bits.
+struct WidePair {
+    Position i, j;
+
+    bool operator<(const WidePair& other) const { return i != other.i ? i < other.i : j < other.j; }
+};
+
 // check/wrapped_pairs.hpp has it.
 template <class T>
 class WrappedPairs;
@@ -86,127 +86,181 @@ HANTEI_DETAIL_INLINE void find_candidates(Context& context, Scratch& scratch, co
     Candidates<T>::find(settings, TakeScratch(&take), a, b, problem, receive, result);
 }
 
-// The two sets of a check, ready to be read. Unless `Pairs` is two_sets, both are one set.
-template <Pairing Pairs, class A, class B>
+// The two sets of a check, ready to be read. Unless `Pairs` is two_sets, both are one set. `Bounds` gives the
+// boxes by which it finds the candidates.
+template <Pairing Pairs, class Bounds, class ReaderA, class ReaderB>
 class Check {
 public:
-    using ReaderA = ReaderOf<A>;
-    using ReaderB = ReaderOf<B>;
-    using T = typename ReaderA::Coordinate;
+    template <class A, class B>
+    HANTEI_DETAIL_INLINE Check(Context& context, A& first, B& second)
+        : scratch(context.options.memory, &context.pool),
+          a(captured(first, Purpose::first_handles)),
+          b(second_reader(second)),
+          context_(context) {}
 
-    HANTEI_DETAIL_INLINE Check(Context& context, A& a, B& b)
-        : context_(context),
-          scratch_(context.options.memory, &context.pool),
-          a_(captured(a, Purpose::first_handles)),
-          b_(second_reader(b)) {}
-
-    const ReaderA& a() const { return a_; }
-    const ReaderB& b() const { return b_; }
-    Scratch& scratch() { return scratch_; }
-
-    template <class Test, class Action>
-    HANTEI_DETAIL_INLINE Result run(const Test& test, const Action& action, Order order) {
-        Delivery<ReaderA, ReaderB, Test, Action> delivery{a_, b_, test, action};
-        return feed(delivery, order);
-    }
-
-    // Hands the candidates to a delivery that the caller has set up. The objects of one set may each search
-    // the other, as queries would. That is always the way through a tile map, and through an Index it is the
-    // way for one object.
-    template <class AnyDelivery>
-    HANTEI_DETAIL_INLINE Result feed(AnyDelivery& delivery, [[maybe_unused]] Order order) {
+    // Hands the candidates to a Delivery, which reads the sets as `ReadA` and `ReadB`. The objects of one set
+    // may each search the other, as queries would. That is always the way through a tile map, and through an
+    // Index it is the way for one object.
+    template <class ReadA = ReaderA, class ReadB = ReaderB, class Test, class Action>
+    HANTEI_DETAIL_INLINE Result feed(const Test& test, const Action& action, Order order) {
         static_assert(
             !has_two_sets || !ReaderA::wraps,
             "hantei: wrapped() is the second set of a check, or the only one; pass the first as it is");
-        constexpr bool is_a_grid = ReaderA::structure == Structure::grid,
-                       is_b_grid = ReaderB::structure == Structure::grid;
+        constexpr Structure of_a = ReaderA::structure, of_b = ReaderB::structure;
         Result result;
-        if constexpr (has_two_sets && is_a_grid && is_b_grid) {
-            a_.size() <= b_.size() ? search_second(delivery, result) : search_first(delivery, result);
-        } else if constexpr (is_b_grid) {
-            search_second(delivery, result);
-        } else if constexpr (is_a_grid) {
-            search_first(delivery, result);
-        } else if constexpr (has_two_sets && ReaderA::structure == Structure::none &&
-                             ReaderB::structure == Structure::index) {
-            const bool searches = a_.size() == 1 && !context_.hooks && b_.whole_snapshot();
-            searches ? search_second(delivery, result) : join(delivery, order, result);
-        } else if (!search_directly(delivery, result)) {
-            join(delivery, order, result);
+        Feed<Delivery<ReadA, ReadB, Test, Action>> feed{a, b, test, action, result};
+        if constexpr (has_two_sets && of_a == Structure::grid && of_b == Structure::grid) {
+            a.size() <= b.size() ? search_second(feed.open(), result) : search_first(feed.open(), result);
+        } else if constexpr (of_b == Structure::grid) {
+            search_second(feed.open(), result);
+        } else if constexpr (of_a == Structure::grid) {
+            search_first(feed.open(), result);
+        } else if constexpr (of_a == Structure::none && of_b == Structure::index) {
+            const bool searches = a.size() == 1 && !context_.hooks && b.whole_snapshot();
+            searches ? search_second(feed.open(), result) : join(Receiver(&feed), order, result);
+        } else if constexpr (of_a == Structure::none && !ReaderB::wraps && can_search_directly<T>) {
+            if (!search_directly(feed, result)) join(Receiver(&feed), order, result);
+        } else {
+            join(Receiver(&feed), order, result);
         }
-        result.hits = delivery.hits;
         return result;
     }
 
-private:
-    static constexpr bool has_two_sets = Pairs == Pairing::two_sets;
+    Scratch scratch;
+    ReaderA a;
+    ReaderB b;
 
-    // In a wrapped world, raises Error if an object of either set is too large.
-    template <class Reader>
-    HANTEI_DETAIL_INLINE void require_room_for([[maybe_unused]] const Reader& reader,
-                                               [[maybe_unused]] Position k) const {
+private:
+    using T = typename ReaderA::Coordinate;
+
+    static constexpr bool has_two_sets = Pairs == Pairing::two_sets,
+                          has_layers = ReaderA::has_layers || ReaderB::has_layers;
+
+    // Receives the batches, and keeps what one Delivery must hand on to the next.
+    template <class AnyDelivery>
+    struct Feed {
+        ReaderA& a;
+        ReaderB& b;
+        const decltype(AnyDelivery::test)& test;
+        const decltype(AnyDelivery::action)& action;
+        Result& result;
+        Id closed_row = no_row;
+
+        HANTEI_DETAIL_INLINE AnyDelivery open() const { return {{a}, {b}, test, action}; }
+
+        HANTEI_DETAIL_NOINLINE BatchResult operator()(const Batch& batch) {
+            AnyDelivery delivery = open();
+            const BatchResult outcome = delivery.deliver_batch(batch, closed_row);
+            a = delivery.a;
+            b = delivery.b;
+            closed_row = outcome.closed_row;
+            result.hits += delivery.hits;
+            return outcome;
+        }
+    };
+
+    // The rule by which the candidates' boxes overlap. Bounds that are not the hitboxes themselves are
+    // closed.
+    HANTEI_DETAIL_INLINE Edges edges() const {
+        constexpr bool are_hitboxes = is_own_bounds<Bounds, ReaderA> && is_own_bounds<Bounds, ReaderB>;
+        return are_hitboxes ? context_.options.edges : Edges::closed;
+    }
+
+    // False if it has done nothing, and the broad phase is needed.
+    template <class Receive>
+    HANTEI_DETAIL_INLINE bool search_directly(Receive& receive, Result& result) {
+        if (!DirectPairs::pays(a.size(), b.size()) || !may_use_inlined(context_.options.simd) ||
+            context_.hooks)
+            return false;
+        DirectPairs found;
+        if constexpr (has_two_sets) {
+            if (!DirectSearch<T>::between(direct_side<Bounds>(a), direct_side<Bounds>(b), edges(), found,
+                                          result))
+                return false;
+        } else if (!DirectSearch<T>::within({&a, a.size(), &read_boxes<Bounds, ReaderA>, nullptr},
+                                            Pairs == Pairing::others, edges(), found, result)) {
+            return false;
+        }
+        PairSpan pairs{found.i, found.j, found.count};
+        if constexpr (has_layers) {
+            pairs = pairs.filtered([this](Id i, Id j) {
+                auto&& first = a[i];
+                auto&& second = b[j];
+                return may_meet(a.layers(first), b.layers(second));
+            });
+        }
+        if (pairs.count > 0) receive(Batch{pairs, true});
+        return true;
+    }
+
+    // It does not depend on the callbacks, so checks of the same kinds of sets share its code.
+    HANTEI_DETAIL_NOINLINE void join(Receiver receive, Order order, Result& result) {
+        const Source<T> first = source_of<Bounds>(a), second = source_of<Bounds>(b);
+        Problem problem{Pairs, edges(), order == Order::loop};
+        if constexpr (has_layers) problem.join_by_layers = &join_by_layers;
+        if constexpr (Bounds::template has_band<ReaderA> || Bounds::template has_band<ReaderB>) {
+            if (first.read_band || second.read_band) problem.in_pieces = &search_in_pieces;
+        }
+        constexpr bool may_look_up = has_two_sets && (ReaderA::structure == Structure::index ||
+                                                      ReaderB::structure == Structure::index);
         if constexpr (ReaderB::wraps) {
-            auto&& element = reader[k];
-            if (!reader.is_absent(element)) b_.require_room_for(raw_value(HitboxBounds{}(reader, element)));
+            const auto oversize = [this](int set, Id k) {
+                set == 0 ? require_room_for(a, k) : require_room_for(b, k);
+            };
+            WrappedPairs<T>::template find<may_look_up>(context_, scratch, *b.torus, first, second, problem,
+                                                        FunctionRef<void(int, Id)>(&oversize), receive,
+                                                        result);
+        } else {
+            find_candidates<may_look_up>(context_, scratch, first, second, problem, receive, result);
         }
     }
 
     template <class AnyDelivery>
-    using BoundsOf = typename decltype(AnyDelivery::test)::Bounds;
-
-    template <class AnyDelivery>
-    HANTEI_DETAIL_INLINE void search_second(AnyDelivery& given, Result& result) {
-        using Bounds = BoundsOf<AnyDelivery>;
-        // On a copy, the compiler knows that no callback changes it.
-        AnyDelivery delivery = given;
+    HANTEI_DETAIL_INLINE void search_second(AnyDelivery&& delivery, Result& result) {
         SearchOf<decltype(delivery.b), Bounds> search(delivery.b);
-
         const auto search_for = [&](const ObjectProbe<Bounds, ReaderA>& probe) HANTEI_DETAIL_INLINE_LAMBDA {
-            bool goes_on = true;
-            require_room_for(a_, probe.id);
-            search.overlap_in_order(probe, scratch_, [&](auto ids) HANTEI_DETAIL_INLINE_LAMBDA {
+            Flow flow = Flow::next;
+            require_room_for(a, probe.id);
+            search.overlap_in_order(probe, scratch, [&](auto ids) HANTEI_DETAIL_INLINE_LAMBDA {
                 if constexpr (!has_two_sets)
                     ids = keep_if(ids, [&](Position j) {
                         return Pairs == Pairing::self ? probe.id < j : probe.id != j;
                     });
-                if (ids.size > 1) ids = keep_hits(delivery, probe, ids);
-                goes_on = delivery.deliver_row(probe.id, ids);
-                return !delivery.rows.is_closed(probe.id);
+                if (ids.size > 1) ids = keep_hits(probe, ids, delivery.b);
+                flow = delivery.deliver_row(probe.id, ids);
+                return flow == Flow::next;
             });
-            return goes_on;
+            return flow != Flow::stop;
         };
-        report_invalid(
-            for_each_probe<Bounds, ReaderB::structure == Structure::index>(a_, scratch_, search_for), 0,
-            result);
+        report_invalid(for_each_probe<Bounds, ReaderB::structure == Structure::index>(a, scratch, search_for),
+                       0, result);
         if constexpr (has_two_sets) report_invalid(search.invalid(), 1, result);
-        given.hits = delivery.hits;
+        result.hits = delivery.hits;
     }
 
     // A search knows neither layers nor any but the closed rule, and the first callback must not turn the
     // other candidates into hits.
-    template <class AnyDelivery, class Probe, class Target>
-    HANTEI_DETAIL_INLINE static Span<Target> keep_hits(const AnyDelivery& delivery, const Probe& probe,
-                                                       Span<Target> ids) {
-        const Edges edges = delivery.test.template snapshot_edges<ReaderA, ReaderB>();
-        if (!ReaderA::has_layers && !ReaderB::has_layers && edges == Edges::closed) return ids;
-        auto&& own = delivery.a[probe.id];
-        if (delivery.a.is_absent(own)) return ids;
-        return keep_if(ids, [&, layers = delivery.a.layers(own)](Position j) {
-            auto&& element = delivery.b[j];
-            return !delivery.b.is_absent(element) && may_meet(layers, delivery.b.layers(element)) &&
-                   (edges == Edges::closed ||
-                    boxes_overlap(probe.box, HitboxBounds{}(delivery.b, element), edges));
+    template <class Probe, class Target>
+    HANTEI_DETAIL_INLINE Span<Target> keep_hits(const Probe& probe, Span<Target> ids,
+                                                const ReaderB& searched) const {
+        if (!has_layers && edges() == Edges::closed) return ids;
+        auto&& own = a[probe.id];
+        if (a.is_absent(own)) return ids;
+        return keep_if(ids, [&, layers = a.layers(own)](Position j) {
+            auto&& element = searched[j];
+            return !searched.is_absent(element) && may_meet(layers, searched.layers(element)) &&
+                   (edges() == Edges::closed ||
+                    boxes_overlap(probe.box, HitboxBounds{}(searched, element), edges()));
         });
     }
 
     // Here the pairs come by their second objects, and have to be sorted.
     template <class AnyDelivery>
-    void search_first(AnyDelivery& delivery, Result& result) {
-        using Bounds = BoundsOf<AnyDelivery>;
-        auto search = search_of_first<Bounds>();
-        CandidateList<std::array<Position, 2>> pairs(scratch_);
-        const InvalidCount invalid = for_each_probe<Bounds, false>(b_, scratch_, [&](const auto& probe) {
-            require_room_for(b_, probe.id);
+    void search_first(AnyDelivery delivery, Result& result) {
+        auto search = search_of_first();
+        CandidateList<WidePair> pairs(scratch);
+        const InvalidCount invalid = for_each_probe<Bounds, false>(b, scratch, [&](const auto& probe) {
+            require_room_for(b, probe.id);
             return search.overlap(probe, [&](Position i, const auto& /*element*/) {
                 pairs.push_back({i, probe.id});
                 return true;
@@ -214,123 +268,107 @@ private:
         });
         report_invalid(search.invalid(), 0, result);
         report_invalid(invalid, 1, result);
-        sort_by_key(pairs.items(), pairs.spare(), [](const auto& pair) { return pair[0]; });
+        sort_by_key(pairs.items(), pairs.spare(), [](const WidePair& pair) { return pair.i; });
         if constexpr (ReaderB::wraps) pairs.drop_repeats();
-        for (auto& [i, j] : pairs.items()) {
-            if (!delivery.deliver_row(i, Span<Position>{&j, 1})) break;
+        Position closed_row = highest<Position>;
+        for (const auto [i, j] : pairs.items()) {
+            const Flow flow = i == closed_row ? Flow::next : delivery.deliver(i, j);
+            if (flow == Flow::stop) break;
+            if (flow == Flow::next_object) closed_row = i;
         }
+        result.hits = delivery.hits;
     }
 
-    template <class Bounds>
     auto search_of_first() const {
         if constexpr (ReaderB::wraps) {
-            return WrappedSearch<ReaderA, Bounds>(a_, *b_.torus);
+            return WrappedSearch<ReaderA, Bounds>(a, *b.torus);
         } else {
-            return SearchOf<ReaderA, Bounds>(a_);
+            return SearchOf<ReaderA, Bounds>(a);
         }
     }
 
-    // False if it has done nothing, and the broad phase is needed.
-    template <class AnyDelivery>
-    HANTEI_DETAIL_INLINE bool search_directly([[maybe_unused]] AnyDelivery& delivery,
-                                              [[maybe_unused]] Result& result) {
-        using Bounds = BoundsOf<AnyDelivery>;
-        constexpr bool are_plain =
-            ReaderA::structure == Structure::none && ReaderB::structure == Structure::none && !ReaderB::wraps;
-        if constexpr (are_plain && can_search_directly<T>) {
-            if (!DirectPairs<T>::pays(a_.size(), b_.size()) || !may_use_inlined(context_.options.simd) ||
-                context_.hooks)
-                return false;
-            DirectPairs<T> found(Pairs, delivery.test.template snapshot_edges<ReaderA, ReaderB>(),
-                                 direct_side<Bounds>(a_), direct_side<Bounds>(b_));
-            if (!DirectSearch<T>::run(found)) return false;
-            report_invalid(found.a.invalid, 0, result);
-            if constexpr (has_two_sets) report_invalid(found.b.invalid, 1, result);
-            PairSpan pairs{found.i, found.j, found.count};
-            if constexpr (ReaderA::has_layers || ReaderB::has_layers) {
-                pairs = pairs.filtered([this](Id i, Id j) {
-                    auto&& first = a_[i];
-                    auto&& second = b_[j];
-                    return may_meet(a_.layers(first), b_.layers(second));
-                });
-            }
-            if (pairs.count > 0) delivery(Batch{pairs, true});
-            return true;
-        } else {
-            return false;
-        }
-    }
-
-    template <class AnyDelivery>
-    HANTEI_DETAIL_INLINE void join(AnyDelivery& delivery, Order order, Result& result) {
-        using Bounds = BoundsOf<AnyDelivery>;
-        const Source<T> a = source_of<Bounds>(a_), b = source_of<Bounds>(b_);
-        Problem problem{Pairs, delivery.test.template snapshot_edges<ReaderA, ReaderB>(),
-                        order == Order::loop};
-        if constexpr (ReaderA::has_layers || ReaderB::has_layers) problem.join_by_layers = &join_by_layers;
-        if constexpr (Bounds::template has_band<ReaderA> || Bounds::template has_band<ReaderB>) {
-            if (a.read_band || b.read_band) problem.in_pieces = &search_in_pieces;
-        }
-        constexpr bool may_look_up = has_two_sets && (ReaderA::structure == Structure::index ||
-                                                      ReaderB::structure == Structure::index);
+    // In a wrapped world, raises Error if an object of either set is too large.
+    template <class Reader>
+    HANTEI_DETAIL_INLINE void require_room_for(const Reader& reader, Position k) const {
         if constexpr (ReaderB::wraps) {
-            const auto oversize = [this](int set, Id k) {
-                set == 0 ? require_room_for(a_, k) : require_room_for(b_, k);
-            };
-            WrappedPairs<T>::template find<may_look_up>(context_, scratch_, *b_.torus, a, b, problem,
-                                                        FunctionRef<void(int, Id)>(&oversize),
-                                                        Receiver(&delivery), result);
-        } else {
-            find_candidates<may_look_up>(context_, scratch_, a, b, problem, Receiver(&delivery), result);
+            auto&& element = reader[k];
+            if (!reader.is_absent(element)) b.require_room_for(raw_value(HitboxBounds{}(reader, element)));
         }
     }
 
     template <class Set>
     HANTEI_DETAIL_INLINE ReaderOf<Set> captured(Set& set, Purpose purpose) {
         ReaderOf<Set> reader = reader_of(set);
-        capture(reader, scratch_, purpose);
+        capture(reader, scratch, purpose);
         return reader;
     }
 
-    HANTEI_DETAIL_INLINE ReaderB second_reader([[maybe_unused]] B& b) {
+    template <class Set>
+    HANTEI_DETAIL_INLINE ReaderB second_reader(Set& set) {
         if constexpr (has_two_sets) {
-            return captured(b, Purpose::second_handles);
+            return captured(set, Purpose::second_handles);
         } else {
-            return a_;
+            return a;
         }
     }
 
     Context& context_;
-    Scratch scratch_;
-    ReaderA a_;
-    ReaderB b_;
 };
 
-// What `Test` says of an object of each set.
-template <class Test, class A, class B>
-using FoundBy = decltype(std::declval<const Test&>()(
-    std::declval<ReaderOf<A>&>(), std::declval<typename ReaderOf<A>::Element&>(),
-    std::declval<ReaderOf<B>&>(), std::declval<typename ReaderOf<B>::Element&>()));
+enum class Feature { overlaps, contacts, swept, crowd };
 
-// True, or else one readable error.
-template <class Test, class A, class B, class Shot, class Hit>
-constexpr bool require_check() {
-    if constexpr (require_sets<A, B>()) {
-        return Callbacks<Shot, Hit>::template require_callable<ReaderOf<A>, ReaderOf<B>,
-                                                               FoundBy<Test, A, B>>();
-    } else {
+// How one kind of check goes. Those that need geometry are specialised in their own headers, so that the box
+// check need not include them. Each but the crowd's is the test of its Delivery, and has the members that the
+// one for overlaps has.
+template <Feature Wanted>
+struct Procedure {
+    template <class... Sets>
+    static constexpr bool require() {
+        static_assert(always_false<Sets...>,
+                      "hantei: this check needs another header; include <hantei/shapes.hpp> for contacts, "
+                      "<hantei/swept.hpp> for swept checks, <hantei/crowd.hpp> for move_crowd, or "
+                      "<hantei/hantei.hpp> for all");
         return false;
     }
-}
+};
 
-template <Pairing Pairs, class Test, class A, class B, class Shot, class Hit>
-Result run_check([[maybe_unused]] Context& context, [[maybe_unused]] const Test& test, [[maybe_unused]] A& a,
-                 [[maybe_unused]] B& b, [[maybe_unused]] Shot& shot, [[maybe_unused]] Hit& hit) {
-    if constexpr (require_check<Test, A, B, Shot, Hit>()) {
-        return Check<Pairs, A, B>(context, a, b).run(test, callbacks(shot, hit), context.options.order);
-    } else {
-        return {};
+template <>
+struct Procedure<Feature::overlaps> {
+    using Bounds = HitboxBounds;
+
+    Edges edges;
+
+    // True for two sets that it can check, or else one readable error.
+    template <class A, class B>
+    static constexpr bool require() {
+        return require_sets<A, B>();
     }
+
+    template <class ReaderA, class A, class ReaderB, class B>
+    HANTEI_DETAIL_INLINE bool operator()(const ReaderA& reader_a, A& a, const ReaderB& reader_b, B& b) const {
+        return hitboxes_overlap(reader_a.hitbox(a), reader_b.hitbox(b), edges);
+    }
+
+    // `test` is this, or derives from it.
+    template <class AnyCheck, class Test, class Action>
+    HANTEI_DETAIL_INLINE static Result run(AnyCheck& check, const Test& test, const Action& action,
+                                           Order order) {
+        return check.feed(test, action, order);
+    }
+};
+
+template <Feature Wanted, Pairing Pairs, class A, class B>
+using CheckOf = Check<Pairs, typename Procedure<Wanted>::Bounds, ReaderOf<A>, ReaderOf<B>>;
+
+// True, or else one readable error.
+template <Feature Wanted, class A, class B, class Action>
+constexpr bool require_check() {
+    if constexpr (Procedure<Wanted>::template require<A, B>()) {
+        using Found = std::invoke_result_t<Procedure<Wanted>, ReaderOf<A>&, typename ReaderOf<A>::Element&,
+                                           ReaderOf<B>&, typename ReaderOf<B>::Element&>;
+        return Action::template require<ReaderOf<A>, ReaderOf<B>, Found>();
+    }
+    return false;
 }
 
 }  // namespace hantei::detail

@@ -1,15 +1,11 @@
 // Enter, stay and exit.
 #pragma once
 
-#include <cstddef>
 #include <initializer_list>
 #include <iterator>
 #include <optional>
-#include <type_traits>
-#include <utility>
 
 #include "checker.hpp"
-#include "ids.hpp"
 #include "pair_table.hpp"
 
 namespace hantei {
@@ -51,7 +47,7 @@ struct FilteredTest : Test {
                 "hantei: a Tracker's filter must take the two objects and give a bool, and its Edges "
                 "go to its constructor; write [](const A& a, const B& b) { return ...; }");
             if constexpr (is_filter) {
-                if (found && !is_null_callback(keep) && !std::invoke(keep, object_of(a), object_of(b)))
+                if (found && !is_null_callback(keep) && !detail::call_on(keep, object_of(a), object_of(b)))
                     found = {};
                 reader_a.require_unchanged();
                 reader_b.require_unchanged();
@@ -60,32 +56,6 @@ struct FilteredTest : Test {
         return found;
     }
 };
-
-// The plain check, with the members that a Tracker also uses of the swept one.
-template <Pairing Pairs>
-struct Extension<Feature::overlaps, Pairs> {
-    using Test = OverlapTest;
-
-    template <class A, class B, class Shot, class Hit>
-    static constexpr bool require_callable() {
-        return require_check<OverlapTest, A, B, Shot, Hit>();
-    }
-
-    template <class A, class B, class AnyTest, class Action>
-    HANTEI_DETAIL_INLINE static Result deliver(Check<Pairs, A, B>& check, const AnyTest& test,
-                                               const Action& action) {
-        return check.run(test, action, Order::loop);
-    }
-};
-
-template <class Callback>
-HANTEI_DETAIL_INLINE Callback& or_ignore(Callback& callback) {
-    return callback;
-}
-HANTEI_DETAIL_PRIVATE inline const Ignore& or_ignore(std::nullptr_t& /*callback*/) {
-    static constexpr Ignore ignore;
-    return ignore;
-}
 
 // What `Tracker::pairs` returns.
 template <class IdA, class IdB>
@@ -135,6 +105,8 @@ template <class IdA, class IdB = IdA>
 class Tracker {
     static_assert(detail::is_id<IdA> && detail::is_id<IdB>,
                   "hantei: an id must be an integer or an enum of up to 64 bits; pack a handle into one");
+    using Feature = detail::Feature;
+    using Pairing = detail::Pairing;
 
 public:
     Tracker() : Tracker(Edges::closed) {}
@@ -158,10 +130,7 @@ public:
     }
 
     /// Leaves `other` without pairs.
-    Tracker(Tracker&& other) noexcept
-        : context_(std::move(other.context_)),
-          pairs_(std::move(other.pairs_)),
-          is_one_set_(other.is_one_set_) {}
+    Tracker(Tracker&& other) noexcept = default;
     Tracker& operator=(Tracker&& other) {  // NOLINT(performance-noexcept-move-constructor): it reports misuse
         if (this == &other) return *this;
         const Busy busy(*this);
@@ -190,16 +159,14 @@ public:
     /// An `Index` is not walked, so there it is raised only when both hit the same object.
     template <class A, class B, class Enter, class Stay, class Exit, class Keep = detail::Absent>
     Result update(A&& a, B&& b, Enter&& enter, Stay&& stay, Exit&& exit, Keep keep = {}) {
-        return track<detail::Feature::overlaps, detail::Pairing::two_sets>(
-            a, b, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit), keep);
+        return track<Feature::overlaps, Pairing::two_sets>(a, b, enter, stay, exit, keep);
     }
 
     /// As `update`, for each `i < j` of one set; `exit` gets the lower id first. Changing between `update`
     /// and `update_self` while pairs are remembered raises `Error`.
     template <class Set, class Enter, class Stay, class Exit, class Keep = detail::Absent>
     Result update_self(Set&& set, Enter&& enter, Stay&& stay, Exit&& exit, Keep keep = {}) {
-        return track<detail::Feature::overlaps, detail::Pairing::self>(
-            set, set, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit), keep);
+        return track<Feature::overlaps, Pairing::self>(set, set, enter, stay, exit, keep);
     }
 
     /// As `update`, but runs `hitcheck_swept(a, b, ...)`, so that a piercing shot enters each enemy once,
@@ -207,15 +174,13 @@ public:
     /// tracker may be given both kinds of update. Needs `<hantei/swept.hpp>`.
     template <class A, class B, class Enter, class Stay, class Exit, class Keep = detail::Absent>
     Result update_swept(A&& a, B&& b, Enter&& enter, Stay&& stay, Exit&& exit, Keep keep = {}) {
-        return track<detail::Feature::swept, detail::Pairing::two_sets>(
-            a, b, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit), keep);
+        return track<Feature::swept, Pairing::two_sets>(a, b, enter, stay, exit, keep);
     }
 
     /// As `update_swept`, for each `i < j` of one set, as in `update_self`.
     template <class Set, class Enter, class Stay, class Exit, class Keep = detail::Absent>
     Result update_swept_self(Set&& set, Enter&& enter, Stay&& stay, Exit&& exit, Keep keep = {}) {
-        return track<detail::Feature::swept, detail::Pairing::self>(
-            set, set, detail::or_ignore(enter), detail::or_ignore(stay), detail::or_ignore(exit), keep);
+        return track<Feature::swept, Pairing::self>(set, set, enter, stay, exit, keep);
     }
 
     /// Gives every remembered pair its `exit`, as an update of empty sets would.
@@ -223,7 +188,7 @@ public:
     void clear(Exit&& exit) {
         const Busy busy(*this);
         pairs_.start_round();
-        give_exits(detail::or_ignore(exit));
+        give_exits(exit);
     }
 
     /// How many pairs have entered and not exited.
@@ -264,7 +229,7 @@ private:
         bool& flag_;
     };
 
-    HANTEI_DETAIL_INLINE static detail::PairTable::Entry entry(IdA a, IdB b, bool is_one_set) {
+    HANTEI_DETAIL_INLINE static detail::IdPair entry(IdA a, IdB b, bool is_one_set) {
         const detail::IdWord p = detail::to_word(a), q = detail::to_word(b);
         if (is_one_set) return {detail::smaller(p, q), detail::larger(p, q)};
         return {p, q};
@@ -274,7 +239,7 @@ private:
     void replace_pairs(const Range& range, bool is_one_set) {
         spare_pairs_.assign({}, options().memory);
         for (const auto& [a, b] : range) {
-            const detail::PairTable::Entry pair = entry(IdA{a}, IdB{b}, is_one_set);
+            const auto pair = entry(IdA{a}, IdB{b}, is_one_set);
             if (spare_pairs_.contains(pair))
                 detail::fail("hantei: a Tracker was assigned one pair twice; pass what pairs() gave");
             spare_pairs_.mark_present(pair, options().memory);
@@ -282,67 +247,80 @@ private:
         std::swap(pairs_, spare_pairs_);
     }
 
-    template <detail::Feature Kind, detail::Pairing Pairs, class A, class B, class Enter, class Stay,
-              class Exit, class Keep>
+    template <Feature Wanted, Pairing Pairs, class A, class B, class Enter, class Stay, class Exit,
+              class Keep>
     Result track(A& a, B& b, Enter& enter, Stay& stay, Exit& exit, Keep& keep) {
-        static_assert(Pairs == detail::Pairing::two_sets || std::is_same_v<IdA, IdB>,
+        static constexpr bool is_one_set = Pairs == Pairing::self;
+        static_assert(!is_one_set || std::is_same_v<IdA, IdB>,
                       "hantei: one set has one type of id; use a hantei::Tracker<Id>");
-        using Method = detail::Extension<Kind, Pairs>;
-        if constexpr (Method::template require_callable<A, B, Enter, detail::Absent>()) {
-            if constexpr (Method::template require_callable<A, B, Stay, detail::Absent>() &&
-                          detail::require_ids<IdA, detail::ReaderOf<A>>() &&
-                          detail::require_ids<IdB, detail::ReaderOf<B>>()) {
-                const Busy busy(*this);
-                bool has_stopped = false;
-                const Result result =
-                    give_enters_and_stays<Kind, Pairs>(a, b, enter, stay, keep, has_stopped);
-                if (!has_stopped) give_exits(exit);
-                return result;
+        if constexpr (detail::require_check<Wanted, A, B, Events<Enter, Stay>>()) {
+            const Busy busy(*this);
+            if (size() > 0 && is_one_set_ && *is_one_set_ != is_one_set)
+                detail::fail(
+                    "hantei: a Tracker was given both update and update_self; use one Tracker for each "
+                    "check");
+            if (is_one_set && !is_one_set_) replace_pairs(pairs(), true);
+            is_one_set_ = is_one_set;
+
+            bool has_stopped = false;
+            Result result;
+            {  // Its memory goes back to the pool before the exits.
+                detail::CheckOf<Wanted, Pairs, A, B> sets(context_, a, b);
+                detail::require_distinct_ids<IdA>(sets.a, sets.scratch);
+                if constexpr (!is_one_set) detail::require_distinct_ids<IdB>(sets.b, sets.scratch);
+                pairs_.start_round();
+                const detail::FilteredTest<detail::Procedure<Wanted>, Keep> test{{options().edges}, keep};
+                result =
+                    test.run(sets, test, Events<Enter, Stay>{*this, enter, stay, is_one_set, has_stopped},
+                             Order::loop);
             }
+            if (!has_stopped) give_exits(exit);
+            return result;
+        } else {
+            return {};
         }
-        return {};
     }
 
-    template <detail::Feature Kind, detail::Pairing Pairs, class A, class B, class Enter, class Stay,
-              class Keep>
-    Result give_enters_and_stays(A& a, B& b, Enter& enter, Stay& stay, Keep& keep, bool& has_stopped) {
-        static constexpr bool is_one_set = Pairs == detail::Pairing::self;
-        if (size() > 0 && is_one_set_ && *is_one_set_ != is_one_set)
-            detail::fail(
-                "hantei: a Tracker was given both update and update_self; use one Tracker for each check");
-        if (is_one_set && !is_one_set_) replace_pairs(pairs(), true);
-        is_one_set_ = is_one_set;
+    // The action of its checks.
+    template <class Enter, class Stay>
+    struct Events {
+        Tracker& tracker;
+        Enter& enter;
+        Stay& stay;
+        bool is_one_set;
+        bool& has_stopped;
 
-        detail::Check<Pairs, A, B> pass(context_, a, b);
-        detail::require_distinct_ids<IdA>(pass.a(), pass.scratch());
-        if constexpr (!is_one_set) detail::require_distinct_ids<IdB>(pass.b(), pass.scratch());
-        pairs_.start_round();
+        template <class ReaderA, class ReaderB, class Found>
+        static constexpr bool require() {
+            if constexpr (detail::require_pair_callback<Enter, ReaderA, ReaderB, Found>())
+                return detail::require_pair_callback<Stay, ReaderA, ReaderB, Found>() &&
+                       detail::require_ids<IdA, ReaderA>() && detail::require_ids<IdB, ReaderB>();
+            return false;
+        }
 
-        const auto give = [&](auto& reader_a, detail::Position i, auto& reader_b, detail::Position j,
-                              const auto& found) {
-            auto&& element_a = reader_a[i];
-            auto&& element_b = reader_b[j];
-            const auto pair = entry(IdA{reader_a.id(element_a)}, IdB{reader_b.id(element_b)}, is_one_set);
-            detail::Absent none;
-            const Flow flow = pairs_.mark_present(pair, options().memory)
-                                  ? detail::callbacks(enter, none)(reader_a, i, reader_b, j, found)
-                                  : detail::callbacks(stay, none)(reader_a, i, reader_b, j, found);
+        template <class ReaderA, class ReaderB, class Found>
+        Flow operator()(ReaderA& a, detail::Position i, ReaderB& b, detail::Position j,
+                        const Found& found) const {
+            auto&& first = a[i];
+            auto&& second = b[j];
+            const auto pair = entry(IdA{a.id(first)}, IdB{b.id(second)}, is_one_set);
+            const Flow flow = tracker.pairs_.mark_present(pair, tracker.options().memory)
+                                  ? detail::call_for_pair(enter, first, second, found)
+                                  : detail::call_for_pair(stay, first, second, found);
             has_stopped = flow == Flow::stop;
             return flow;
-        };
-        using Method = detail::Extension<Kind, Pairs>;
-        return Method::deliver(
-            pass, detail::FilteredTest<typename Method::Test, Keep>{{options().edges}, keep}, give);
-    }
+        }
+    };
 
     template <class Exit>
     void give_exits(Exit& exit) {
-        constexpr bool takes_ids = std::is_invocable_v<Exit&, const IdA&, const IdB&>;
+        constexpr bool takes_ids =
+            std::is_invocable_v<Exit&, const IdA&, const IdB&> || !detail::is_callback<Exit>;
         static_assert(takes_ids,
                       "hantei: exit gets ids, since the objects may be gone; write [](IdA a, IdB b)");
         if constexpr (takes_ids) {
             if constexpr (detail::require_callback<Exit>(detail::TypeList<const IdA&, const IdB&>{})) {
-                pairs_.exit_missing([&](const detail::PairTable::Entry& pair) {
+                pairs_.exit_missing([&](const detail::IdPair& pair) {
                     const auto a = detail::from_word<IdA>(pair.a);
                     const auto b = detail::from_word<IdB>(pair.b);
                     return detail::call(exit, a, b) != Flow::stop;

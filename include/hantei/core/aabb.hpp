@@ -2,10 +2,7 @@
 // those of glm, SFML, raylib and Godot.
 #pragma once
 
-#include <type_traits>
-
 #include "lockstep.hpp"
-#include "number.hpp"
 
 namespace hantei {
 
@@ -229,7 +226,7 @@ using ExtendsVec2 = Require<std::is_base_of_v<Vec2<XyOf<V>>, V>>;
 // An argument that can only be a vector, such as a motion, as a Vec2 of its own coordinate type. Any other
 // type gets one compile error, and the dummy result prevents further ones.
 template <class V>
-HANTEI_DETAIL_INLINE constexpr auto as_vec2([[maybe_unused]] const V& vector) {
+HANTEI_DETAIL_INLINE constexpr auto as_vec2(const V& vector) {
     constexpr bool is_known = is_vector<V>() || compiles<ExtendsVec2, V>;
     static_assert(
         is_known,
@@ -247,7 +244,7 @@ HANTEI_DETAIL_INLINE constexpr auto as_vec2([[maybe_unused]] const V& vector) {
 /// The `x` and `y` of anything that has them, as a `Vec2` of their type. Tests and queries take a plain 2D
 /// vector as it is. This is for building shapes, and for a type that holds more, such as a 3D vector.
 template <class V>
-[[nodiscard]] HANTEI_DETAIL_INLINE constexpr auto vec([[maybe_unused]] const V& vector) {
+[[nodiscard]] HANTEI_DETAIL_INLINE constexpr auto vec(const V& vector) {
     static_assert(
         detail::has_xy<V>,
         "hantei: vec() needs data members x and y of one type; otherwise write hantei::Vec2<T>{x, y}");

@@ -1,9 +1,6 @@
 // Bit scans, which C++17 lacks, and sets of bits.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-
 #include "config.hpp"
 
 #if defined(_MSC_VER) && !defined(__clang__)

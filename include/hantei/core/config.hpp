@@ -64,18 +64,19 @@
 #define HANTEI_DETAIL_PRIVATE
 #endif
 
-// Each public header stands between these. At /W4 MSVC warns of what hantei does on purpose: constant
-// conditions (4127), padding up to a cache line (4324), a local name that the game also has as a global one
-// (4459), code that an `if constexpr` or a callback leaves unreachable (4702), and inlining that it refuses
-// (4714).
+// Each public header stands between these. At /W4 MSVC warns of what hantei does on purpose: parameters that
+// an `if constexpr` leaves unused (4100), constant conditions (4127), padding up to a cache line (4324), a
+// local name that the game also has as a global one (4459), code that an `if constexpr` or a callback leaves
+// unreachable (4702), and inlining that it refuses (4714).
 #if defined(_MSC_VER) && !defined(__clang__)
 #define HANTEI_DETAIL_BEGIN_HEADER \
-    __pragma(warning(push)) __pragma(warning(disable : 4127 4324 4459 4702 4714))
+    __pragma(warning(push)) __pragma(warning(disable : 4100 4127 4324 4459 4702 4714))
 #define HANTEI_DETAIL_END_HEADER __pragma(warning(pop))
 #elif defined(__GNUC__) && !defined(__clang__) && __GNUC__ < 12
-// These take the value of an empty std::optional for read.
-#define HANTEI_DETAIL_BEGIN_HEADER \
-    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"")
+// These take the value of an empty std::optional for read, and also warn of such parameters.
+#define HANTEI_DETAIL_BEGIN_HEADER                                                             \
+    _Pragma("GCC diagnostic push") _Pragma("GCC diagnostic ignored \"-Wmaybe-uninitialized\"") \
+        _Pragma("GCC diagnostic ignored \"-Wunused-but-set-parameter\"")
 #define HANTEI_DETAIL_END_HEADER _Pragma("GCC diagnostic pop")
 #else
 #define HANTEI_DETAIL_BEGIN_HEADER

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "aabb.hpp"
-#include "number.hpp"
 #include "quad.hpp"
 
 namespace hantei {

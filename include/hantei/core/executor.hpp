@@ -1,9 +1,6 @@
 // How a search borrows a game's threads.
 #pragma once
 
-#include <cstddef>
-
-#include "meta.hpp"
 #include "number.hpp"
 
 namespace hantei {

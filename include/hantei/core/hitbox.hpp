@@ -126,7 +126,7 @@ template <class H>
 using EmptyTest = decltype(&IsEmpty<H>::of);
 
 template <class H>
-HANTEI_DETAIL_INLINE bool is_empty([[maybe_unused]] const H& hitbox) {
+HANTEI_DETAIL_INLINE bool is_empty(const H& hitbox) {
     if constexpr (compiles<EmptyTest, H>) {
         return IsEmpty<H>::of(hitbox);
     } else {

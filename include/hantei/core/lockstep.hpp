@@ -6,9 +6,6 @@
 // those functions are written out, here and in shapes/arithmetic.hpp.
 #pragma once
 
-#include <cstdint>
-#include <type_traits>
-
 #include "number.hpp"
 
 // <cmath> would take longer to compile than all the rest of <hantei/types.hpp>.

@@ -3,16 +3,10 @@
 #pragma once
 
 #include <atomic>
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <new>
-#include <type_traits>
-#include <utility>
 
-#include "config.hpp"
 #include "error.hpp"
-#include "meta.hpp"
 #include "number.hpp"
 
 namespace hantei {

@@ -2,13 +2,9 @@
 // because -ffast-math removes NaN tests and a CPU in flush-to-zero mode takes denormals for zero.
 #pragma once
 
-#include <cstdint>
 #include <cstring>
 #include <limits>
-#include <type_traits>
-#include <utility>
 
-#include "config.hpp"
 #include "meta.hpp"
 
 namespace hantei {
@@ -121,7 +117,7 @@ template <class T>
 inline constexpr SignedBits<T> infinity_bits = SignedBits<T>(sizeof(T) == 4 ? 0x7f800000LL : 0x7ffLL << 52);
 
 template <class T>
-HANTEI_DETAIL_INLINE bool is_nan([[maybe_unused]] const T& value) {
+HANTEI_DETAIL_INLINE bool is_nan(const T& value) {
     if constexpr (is_ieee<T>) {
         return (bits_of(value) & highest<SignedBits<T>>) > infinity_bits<T>;
     } else if constexpr (std::is_floating_point_v<T>) {

@@ -3,10 +3,6 @@
 // rounds as plain arithmetic does, so all give the same answers.
 #pragma once
 
-#include <cstdint>
-#include <type_traits>
-
-#include "config.hpp"
 #include "lockstep.hpp"
 
 #if defined(HANTEI_DETAIL_X86)

@@ -1,8 +1,6 @@
 // What a callback tells a check, and what a check tells its caller.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <optional>
 
 namespace hantei {

@@ -2,11 +2,8 @@
 // for its next call.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <new>
-#include <utility>
 
 #include "memory.hpp"
 

@@ -4,14 +4,10 @@
 // The pairs of a check are sorted by broadphase/sort.hpp instead, which uses vectors and threads.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
-#include <utility>
 
 #include "bits.hpp"
 #include "memory.hpp"
-#include "number.hpp"
 
 namespace hantei::detail {
 
@@ -115,6 +111,32 @@ void sort_by_key(Span<Item> items, Item* spare, KeyOf key_of = {}) {
         HANTEI_DETAIL_ASSERT(k + 1 - first < items.size);
         sort_by_key(Span<Item>{items.data + first, k + 1 - first}, spare, key_of);
     }
+}
+
+// A stable sort for items that have no key. `spare` is as above. <algorithm> is slow to compile, and a check
+// does without it.
+template <class Item, class Precedes>
+void merge_sort(Span<Item> items, Item* spare, const Precedes& precedes) {
+    if (items.size < 2) return;
+    Span<Item> left{items.data, items.size / 2}, right{left.end(), items.size - left.size};
+    merge_sort(left, spare, precedes);
+    merge_sort(right, spare, precedes);
+    std::memcpy(spare, left.data, left.size * sizeof(Item));
+    for (std::size_t l = 0, r = 0; l < left.size;) {
+        Item& next = items[l + r];
+        next = r < right.size && precedes(right[r], spare[l]) ? right[r++] : spare[l++];
+    }
+}
+
+// How many of the sorted items precede `value`.
+template <class Item>
+std::size_t count_below(Span<const Item> items, const Item& value) {
+    std::size_t low = 0;
+    for (std::size_t high = items.size; low < high;) {
+        const std::size_t middle = low + (high - low) / 2;
+        less(items[middle], value) ? low = middle + 1 : high = middle;
+    }
+    return low;
 }
 
 }  // namespace hantei::detail

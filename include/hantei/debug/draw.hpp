@@ -1,9 +1,6 @@
 // A shape's outline, as straight lines.
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-
 #include "../tiles/tile_search.hpp"
 
 namespace hantei {
@@ -88,7 +85,7 @@ void draw_raw(const S& shape, Line line) {
 /// rounded to `T`, and which stay within 0.5% of its radius. What is infinite ends at ±1e60, or at the
 /// largest `float`, so a renderer that may get such a shape must clip.
 template <class S, class Line>
-void draw([[maybe_unused]] const S& shape, [[maybe_unused]] Line&& line) {
+void draw(const S& shape, Line&& line) {
     if constexpr (detail::require_shape_arguments<S>()) {
         using T = detail::CoordinateIn<S>;
         using RawPoint = Vec2<detail::Raw<T>>;

@@ -1,11 +1,9 @@
 // Why a pair hits or does not, in words.
 #pragma once
 
-#include <cstddef>
 #include <locale>
 #include <sstream>
 #include <string>
-#include <type_traits>
 
 #include "../check/swept_check.hpp"
 #include "../index/index.hpp"
@@ -49,7 +47,7 @@ struct Suspect {
 };
 
 template <class Set>
-std::string staleness([[maybe_unused]] const char* name, [[maybe_unused]] Set& set) {
+std::string staleness(const char* name, Set& set) {
     if constexpr (is_view<Bare<Set>>) {
         return detail::staleness(name, KindOf<Set>::inner(set));
     } else if constexpr (is_index<Set>) {
@@ -95,7 +93,8 @@ std::string swept_verdict(const First& first, const Second& second, Edges edges)
     if (!in_range(motion)) return " A swept check skips them, since a motion is NaN or infinite.";
     if (!first.can_spin() || !second.can_spin())
         return " A swept check skips them, since a spin is NaN or infinite, or turns an infinite shape.";
-    const auto touch = SweepTest<>{edges}(first.reader, first.element, second.reader, second.element);
+    const auto touch =
+        Procedure<Feature::swept>{edges}(first.reader, first.element, second.reader, second.element);
     return touch ? " In a swept check they meet at time " + number_text(touch->time) + "."
                  : " In a swept check they do not meet.";
 }
@@ -141,9 +140,7 @@ std::string describe_at(const char* name, Set& set, std::size_t position, const 
 /// It warns of an `Index` that is stale, and then judges the objects as they are now. The text is for people,
 /// and may change between versions. It may read both sets whole. A position past a set's end raises `Error`.
 template <class A, class B>
-[[nodiscard]] std::string explain([[maybe_unused]] A&& a, [[maybe_unused]] std::size_t i,
-                                  [[maybe_unused]] B&& b, [[maybe_unused]] std::size_t j,
-                                  [[maybe_unused]] Edges edges = Edges::closed) {
+[[nodiscard]] std::string explain(A&& a, std::size_t i, B&& b, std::size_t j, Edges edges = Edges::closed) {
     if constexpr (detail::require_measurable<std::remove_reference_t<A>, std::remove_reference_t<B>>()) {
         const std::string verdict = detail::describe_at("first", a, i, [&](const auto& first) {
             return detail::describe_at(

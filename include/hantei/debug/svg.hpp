@@ -2,11 +2,8 @@
 #pragma once
 
 #include <cmath>
-#include <cstddef>
 #include <iterator>
 #include <string>
-#include <type_traits>
-#include <utility>
 #include <vector>
 
 #include "../check/motion.hpp"

@@ -2,15 +2,12 @@
 #pragma once
 
 #include <charconv>
-#include <cstddef>
 #include <limits>
 #include <locale>
 #include <optional>
 #include <ostream>
 #include <sstream>
 #include <string>
-#include <type_traits>
-#include <utility>
 #include <variant>
 
 #include "../mover/move_and_bounce.hpp"
@@ -28,7 +25,7 @@ using Streamed = decltype(std::declval<std::ostream&>() << std::declval<const T&
 
 // Each floating value gets a text of its own, so that a gap of one bit shows. No locale changes it.
 template <class T>
-std::string number_text([[maybe_unused]] const T& number) {
+std::string number_text(const T& number) {
     if constexpr (is_whole<T>) {
         return std::to_string(+raw_value(number));
 #ifdef __cpp_lib_to_chars
@@ -232,7 +229,7 @@ inline constexpr bool is_printable = compiles<Text::Known, Value>;
 /// A floating number has the digits that tell it from every other, whatever the locale, and a fixed-point one
 /// is in raw units. An outline, a chain or a mask gives its number of edges and its bounds.
 template <class Value, detail::Require<!std::is_arithmetic_v<Value>> = 0>
-[[nodiscard]] std::string to_string([[maybe_unused]] const Value& value) {
+[[nodiscard]] std::string to_string(const Value& value) {
     if constexpr (detail::is_printable<Value>) {
         return detail::Text::of(value);
     } else if constexpr (detail::require_shape_arguments<Value>()) {

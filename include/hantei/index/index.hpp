@@ -128,7 +128,7 @@ class Index : detail::ToCopyOrMoveAnIndexUseAnOwningIndex {
     static constexpr bool is_wrapper = detail::IsWrapper<Set>::value;
     using Readable = std::conditional_t<is_readable, Set, Aabb<int>[1]>;
     using Chain = detail::ChainOf<Readable>;
-    using Reader = detail::SetReader<Chain>;
+    using Reader = detail::Ahead<detail::SetReader<Chain>, true>;
     using T = typename Reader::Coordinate;
 
     // A wrapper is copied, so it may be a temporary.
@@ -159,7 +159,7 @@ public:
     /// still. After any other, the call that finds that this would have paid does it, once.
     void rebuild(Argument set) {
         Held held = detail::kept(set);
-        Reader reader{detail::KindOf<Set>::open(held.get())};
+        Reader reader{{detail::KindOf<Set>::open(held.get())}};
         detail::Reservation handles = reserve_handles(next_handles_, reader.size());
         if constexpr (Reader::handle_bytes > 0) reader.capture(handles.arena());
         core_.rebuild(source_of(reader), memory_);
@@ -190,7 +190,7 @@ public:
             if (!set_)
                 detail::fail(
                     "hantei: update() was called on an Index that has no set; call rebuild(set) first");
-            const Reader now{detail::KindOf<Set>::open(set_->get())};
+            const Reader now{{detail::KindOf<Set>::open(set_->get())}};
             if (i > now.size())
                 detail::fail(
                     "hantei: update() was given an index past the set's end; pass a position in the set");
@@ -209,7 +209,7 @@ public:
     /// layers. It reads the whole set, which must still exist. An index of nothing is not stale.
     [[nodiscard]] bool is_stale() const {
         if (!set_) return false;
-        const Reader now{detail::KindOf<Set>::open(set_->get())};
+        const Reader now{{detail::KindOf<Set>::open(set_->get())}};
         const detail::IndexData<T>& data = *core_.data();
         return !now.has_same_elements(listing_) || !now.for_each(0, [&](std::size_t k, auto& element) {
             if (now.is_absent(element)) return detail::is_absent(data.keys[k]);
@@ -272,7 +272,7 @@ private:
     }
 
     static detail::Source<T> source_of(const Reader& reader) {
-        return detail::Source<T>::template of<detail::HitboxBounds, true>(reader);
+        return detail::Source<T>::template of<detail::HitboxBounds>(reader);
     }
 
     // The elements from `first` to before `last`. It also drops those past the set's end.

@@ -221,15 +221,15 @@ Result move_actors(Context& context, Reader reader, Callback& callback, Set set)
 }  // namespace mover
 
 template <>
-struct Extension<Feature::crowd, Pairing::self> {
+struct Procedure<Feature::crowd> {
     template <class Actors, class Callback, class... Sets>
-    static Result run([[maybe_unused]] Context& context, [[maybe_unused]] Actors& actors,
-                      [[maybe_unused]] Callback& callback, [[maybe_unused]] Sets&... solids) {
-        if constexpr (mover::require_crowd<Actors, Callback, mover::AllOf<Sets...>>()) {
-            return mover::move_actors(context, reader_of(actors), callback, mover::all_of(solids...));
-        } else {
-            return {};
-        }
+    static constexpr bool require() {
+        return mover::require_crowd<Actors, Callback, mover::AllOf<Sets...>>();
+    }
+
+    template <class Actors, class Callback, class... Sets>
+    static Result run(Context& context, Actors& actors, Callback& callback, Sets&... solids) {
+        return mover::move_actors(context, reader_of(actors), callback, mover::all_of(solids...));
     }
 };
 

@@ -3,7 +3,6 @@
 
 #include <algorithm>
 #include <cstddef>
-#include <functional>
 #include <new>
 #include <optional>
 #include <type_traits>
@@ -278,7 +277,7 @@ private:
         if constexpr (!filters_objects<Filter, typename Reader::Object>) {
             if (found && !is_null_callback(filter)) {
                 const auto answer = Probe::answer(found);
-                if (!std::invoke(filter, object_of(element), answer)) found = {};
+                if (!detail::call_on(filter, object_of(element), answer)) found = {};
             }
             reader.require_unchanged();
         }

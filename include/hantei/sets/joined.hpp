@@ -1,11 +1,7 @@
 // Several sets as one.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <tuple>
-#include <type_traits>
-#include <utility>
 
 #include "view.hpp"
 
@@ -44,8 +40,7 @@ struct JoinedSetsKind {
 
 private:
     template <bool GridsOnly, class Visit, std::size_t... Each>
-    HANTEI_DETAIL_INLINE static bool for_each_at([[maybe_unused]] const JoinedSets<Sets...>& joined,
-                                                 [[maybe_unused]] const Visit& visit,
+    HANTEI_DETAIL_INLINE static bool for_each_at(const JoinedSets<Sets...>& joined, const Visit& visit,
                                                  std::index_sequence<Each...> /*places*/) {
         return (detail::for_each_chain<GridsOnly>(std::get<Each>(joined.sets).get(), visit) && ...);
     }

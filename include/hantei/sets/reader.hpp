@@ -6,16 +6,12 @@
 // `SetReader` closes such a chain. Readers are small, refer to their sets, and are copied freely.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <new>
-#include <type_traits>
 
 #include "../core/edges.hpp"
-#include "../core/error.hpp"
 #include "../core/memory.hpp"
 #include "../core/result.hpp"
-#include "adapters.hpp"
+#include "range.hpp"
 #include "traits.hpp"
 
 namespace hantei::detail {
@@ -102,7 +98,7 @@ struct ReaderDefaults {
 };
 
 template <class Bits>
-HANTEI_DETAIL_INLINE std::uint64_t layer_bits([[maybe_unused]] Bits bits) {
+HANTEI_DETAIL_INLINE std::uint64_t layer_bits(Bits bits) {
     constexpr bool is_bits = std::is_integral_v<Bits> || std::is_enum_v<Bits>;
     static_assert(is_bits,
                   "hantei: a layer and a mask must be integers or enums; pass layers(&T::layer, &T::mask), "
@@ -194,7 +190,7 @@ public:
     HANTEI_DETAIL_INLINE std::size_t size() const { return size_; }
     HANTEI_DETAIL_INLINE bool is_captured() const { return by_index || handles_; }
 
-    void capture([[maybe_unused]] Arena memory) {
+    void capture(Arena memory) {
         if constexpr (!by_index) {
             handles_ = memory.take<Handle>(memory.left() / handle_bytes);
             if (size_ == 0) return;
@@ -283,7 +279,7 @@ public:
         }
     }
 
-    HANTEI_DETAIL_INLINE void prefetch([[maybe_unused]] Position k) const {
+    HANTEI_DETAIL_INLINE void prefetch(Position k) const {
         if constexpr (std::is_lvalue_reference_v<decltype((*this)[k])> && !by_place) {
             auto& element = (*this)[k];
             if (is_null(element)) return;
@@ -328,7 +324,7 @@ public:
         return detail::own_hitbox(object_of(element));
     }
 
-    HANTEI_DETAIL_INLINE static Layers layers([[maybe_unused]] Element& element) {
+    HANTEI_DETAIL_INLINE static Layers layers(Element& element) {
         Layers layers;
         if constexpr (compiles<TraitsLayer, Bare<Object>>)
             layers.layer = layer_bits(Own::layer(object_of(element)));
@@ -428,12 +424,21 @@ struct SetReader : Chain {
     }
 
 private:
-    HANTEI_DETAIL_INLINE bool is_empty([[maybe_unused]] Element& element) const {
+    HANTEI_DETAIL_INLINE bool is_empty(Element& element) const {
         if constexpr (compiles<EmptyTest, HitboxOf<Chain>>) {
             return IsEmpty<HitboxOf<Chain>>::of(own_hitbox(element));
         } else {
             return false;
         }
+    }
+};
+
+// For reading ahead of delivery. An Index's flags are read only at delivery, since its objects may be
+// revived.
+template <class Reader, bool IsIndexed = Reader::structure == Structure::index>
+struct Ahead : Reader {
+    HANTEI_DETAIL_INLINE bool is_gone(typename Reader::Element& element) const {
+        return IsIndexed ? this->is_absent(element) : Reader::is_gone(element);
     }
 };
 

@@ -1,9 +1,6 @@
 // From any set to its reader, or to those of its members, and what each call requires of a set.
 #pragma once
 
-#include <cstddef>
-#include <type_traits>
-
 #include "../core/scratch.hpp"
 #include "reader.hpp"
 
@@ -53,8 +50,7 @@ HANTEI_DETAIL_INLINE ReaderOf<Set> reader_of(Set& set) {
 }
 
 template <class Reader>
-HANTEI_DETAIL_INLINE void capture([[maybe_unused]] Reader& reader, [[maybe_unused]] Scratch& scratch,
-                                  [[maybe_unused]] Purpose purpose) {
+HANTEI_DETAIL_INLINE void capture(Reader& reader, Scratch& scratch, Purpose purpose) {
     if constexpr (Reader::handle_bytes > 0) {
         if (!reader.is_captured()) reader.capture(scratch.take(purpose, reader.capture_bytes()));
     }
@@ -70,7 +66,7 @@ constexpr auto chains_of() {
 }
 
 template <bool GridsOnly, class Set, class Visit>
-HANTEI_DETAIL_INLINE bool for_each_chain([[maybe_unused]] Set& set, [[maybe_unused]] const Visit& visit) {
+HANTEI_DETAIL_INLINE bool for_each_chain(Set& set, const Visit& visit) {
     if constexpr (GridsOnly && !KindOf<Set>::has_grid) {
         return true;
     } else if constexpr (KindOf<Set>::is_joined) {

@@ -1,13 +1,7 @@
 // How an element is read when no view says otherwise.
 #pragma once
 
-#include <functional>
-#include <type_traits>
-#include <utility>
-
-#include "../core/config.hpp"
 #include "../core/hitbox.hpp"
-#include "../core/meta.hpp"
 
 namespace hantei::detail {
 
@@ -40,7 +34,7 @@ inline constexpr bool has_own_flag =
     compiles<TraitsDeleted, Bare<Object>> || compiles<DeletedCall, Object> || compiles<DeletedField, Object>;
 
 template <class Object>
-HANTEI_DETAIL_INLINE decltype(auto) own_hitbox([[maybe_unused]] Object& object) {
+HANTEI_DETAIL_INLINE decltype(auto) own_hitbox(Object& object) {
     if constexpr (compiles<TraitsHitbox, Bare<Object>> || is_hitbox<Bare<Object>>) {
         return resolve_hitbox(object);
     } else if constexpr (compiles<HitboxCall, Object>) {
@@ -55,7 +49,7 @@ HANTEI_DETAIL_INLINE decltype(auto) own_hitbox([[maybe_unused]] Object& object) 
 }
 
 template <class Object>
-HANTEI_DETAIL_INLINE bool own_deleted([[maybe_unused]] Object& object) {
+HANTEI_DETAIL_INLINE bool own_deleted(Object& object) {
     using Type = Bare<Object>;
     if constexpr (compiles<TraitsDeleted, Type>) {
         return static_cast<bool>(Traits<Type>::deleted(object));
@@ -83,13 +77,13 @@ constexpr bool is_pointer_like() {
     }
 }
 
+// <functional> is slow to compile, so a std::reference_wrapper is told by `make_pair`, which unwraps it.
 template <class T>
-inline constexpr bool is_reference_wrapper = false;
-template <class T>
-inline constexpr bool is_reference_wrapper<std::reference_wrapper<T>> = true;
+inline constexpr bool is_reference_wrapper =
+    !std::is_same_v<decltype(std::make_pair(std::declval<T&>(), 0)), std::pair<std::decay_t<T&>, int>>;
 
 template <class Element>
-HANTEI_DETAIL_INLINE bool is_null([[maybe_unused]] Element& element) {
+HANTEI_DETAIL_INLINE bool is_null(Element& element) {
     if constexpr (is_pointer_like<Element>()) {
         return !static_cast<bool>(element) || is_null(*element);
     } else {
@@ -106,6 +100,25 @@ HANTEI_DETAIL_INLINE auto& object_of(Element& element) {
         return element.get();
     } else {
         return element;
+    }
+}
+
+template <class Member, class Class>
+const volatile Class* class_of(Member Class::*);
+
+// std::invoke, without <functional>.
+template <class Function, class First, class... Rest>
+HANTEI_DETAIL_INLINE decltype(auto) call_on(Function& function, First&& first, Rest&... rest) {
+    if constexpr (!std::is_member_pointer_v<Function>) {
+        return function(first, rest...);
+    } else if constexpr (is_reference_wrapper<Bare<First>>) {
+        return detail::call_on(function, first.get(), rest...);
+    } else if constexpr (!std::is_convertible_v<Bare<First>*, decltype(detail::class_of(function))>) {
+        return detail::call_on(function, *first, rest...);
+    } else if constexpr (std::is_member_function_pointer_v<Function>) {
+        return (first.*function)(rest...);
+    } else {
+        return first.*function;
     }
 }
 

@@ -1,11 +1,6 @@
 // The wrappers of a set. Each changes one thing about how its objects are read.
 #pragma once
 
-#include <cstdint>
-#include <functional>
-#include <type_traits>
-#include <utility>
-
 #include "set.hpp"
 
 namespace hantei {
@@ -39,12 +34,11 @@ struct Change {
 
 // Applies a projection to the object or, failing that, to the pointer that leads to it.
 template <class Projection, class Element>
-HANTEI_DETAIL_INLINE decltype(auto) project([[maybe_unused]] const Projection& projection,
-                                            [[maybe_unused]] Element& element) {
+HANTEI_DETAIL_INLINE decltype(auto) project(const Projection& projection, Element& element) {
     if constexpr (std::is_invocable_v<const Projection&, decltype(object_of(element))>) {
-        return std::invoke(projection, object_of(element));
+        return detail::call_on(projection, object_of(element));
     } else if constexpr (std::is_invocable_v<const Projection&, Element&>) {
-        return std::invoke(projection, element);
+        return detail::call_on(projection, element);
     } else {
         return Absent{};
     }
@@ -52,7 +46,7 @@ HANTEI_DETAIL_INLINE decltype(auto) project([[maybe_unused]] const Projection& p
 
 // The same, but what is no projection is one value for the whole set.
 template <class Given, class Element>
-HANTEI_DETAIL_INLINE decltype(auto) value_for(const Given& given, [[maybe_unused]] Element& element) {
+HANTEI_DETAIL_INLINE decltype(auto) value_for(const Given& given, Element& element) {
     if constexpr (is_given<decltype(project(given, element))>) {
         return project(given, element);
     } else {
@@ -65,7 +59,7 @@ template <class Callback>
 using Nullable = decltype(Callback(nullptr) == nullptr);
 
 template <class Callback>
-HANTEI_DETAIL_INLINE bool is_null_callback([[maybe_unused]] const Callback& callback) {
+HANTEI_DETAIL_INLINE bool is_null_callback(const Callback& callback) {
     if constexpr (compiles<Nullable, Callback>) {
         return callback == nullptr;
     } else {
@@ -83,12 +77,11 @@ inline constexpr bool filters_objects =
 
 // Whether a filter keeps an element. One that is Absent or null, or that takes more than an object, does.
 template <class Filter, class Reader, class Element>
-HANTEI_DETAIL_INLINE bool admits([[maybe_unused]] Filter& filter, [[maybe_unused]] const Reader& reader,
-                                 [[maybe_unused]] Element& element) {
+HANTEI_DETAIL_INLINE bool admits(Filter& filter, const Reader& reader, Element& element) {
     if constexpr (std::is_same_v<Filter, InLayers>) {
         return (reader.layers(element).layer & filter.mask) != 0;
     } else if constexpr (is_given<Filter> && filters_objects<Filter, typename Reader::Object>) {
-        const bool is_admitted = is_null_callback(filter) || std::invoke(filter, object_of(element));
+        const bool is_admitted = is_null_callback(filter) || detail::call_on(filter, object_of(element));
         reader.require_unchanged();
         return is_admitted;
     } else {
@@ -138,7 +131,7 @@ struct Decorated<Aspect::deleted, Given, Inner, IsGrid> : Inner {
     static constexpr bool has_flag = true;
     const Given* projection;
 
-    HANTEI_DETAIL_INLINE bool is_deleted([[maybe_unused]] typename Inner::Element& element) const {
+    HANTEI_DETAIL_INLINE bool is_deleted(typename Inner::Element& element) const {
         constexpr bool is_flag = std::is_constructible_v<bool, decltype(project(*projection, element))>;
         static_assert(
             is_flag, "hantei: a view's third argument must take an object and give a bool, such as &T::dead");
@@ -333,8 +326,9 @@ struct Inverted {
     Flag flag;
 
     template <class Object>
-    auto operator()(Object& object) const -> decltype(!std::invoke(flag, object)) {
-        return !std::invoke(flag, object);
+    auto operator()(Object& object) const
+        -> decltype(!std::declval<std::invoke_result_t<const Flag&, Object&>>()) {
+        return !detail::call_on(flag, object);
     }
 };
 
@@ -422,7 +416,7 @@ private:
 /// Any set, read through the projections `hitbox` and `deleted` (true means gone). Whichever is left out is
 /// read as in the set itself. The set must outlive the view, so it cannot be a temporary container.
 template <class Set, class Hitbox = detail::Absent, class Deleted = detail::Absent>
-[[nodiscard]] auto view(Set&& set, Hitbox hitbox = {}, [[maybe_unused]] Deleted deleted = {}) {
+[[nodiscard]] auto view(Set&& set, Hitbox hitbox = {}, Deleted deleted = {}) {
     using detail::Aspect;
     detail::require_lasting<Set>();
     constexpr Aspect first = detail::is_given<Hitbox> ? Aspect::hitbox : Aspect::none;

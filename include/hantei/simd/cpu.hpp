@@ -80,7 +80,7 @@ inline std::uint32_t read_xcr0() {
 #endif
 }
 
-inline Simd detect_simd() {
+HANTEI_DETAIL_NOINLINE inline Simd detect_simd() {
     X86Report report;
     report.leaf1_ecx = read_cpuid(1).ecx;
     if (read_cpuid(0).eax >= 7) report.leaf7_ebx = read_cpuid(7).ebx;

@@ -1,14 +1,8 @@
 // From any coordinate type to the raw boxes that the kernels turn into keys.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
 #include "../broadphase/problem.hpp"
-#include "../core/edges.hpp"
-#include "../core/meta.hpp"
+#include "../core/sort.hpp"
 
 namespace hantei::detail {
 
@@ -38,10 +32,8 @@ struct RankTable {
     // The key is odd for a value in the table, and even for one between two.
     Key key_of(const T& value, Axis axis) const {
         const Span<const T> sorted = values[axis == Axis::y];
-        const T* const at = std::lower_bound(sorted.begin(), sorted.end(), value,
-                                             [](const T& p, const T& q) { return less(p, q); });
-        return key_of_rank(static_cast<std::size_t>(at - sorted.begin()),
-                           at != sorted.end() && !less(value, *at));
+        const std::size_t rank = count_below(sorted, value);
+        return key_of_rank(rank, rank < sorted.size && !less(value, sorted[rank]));
     }
 
     static Key key_of_rank(std::size_t rank, bool is_listed) {
@@ -85,8 +77,7 @@ public:
     }
 
     // The raw boxes for `count` boxes: those themselves, or else in `room`. An invalid box stays invalid.
-    HANTEI_DETAIL_INLINE const void* to_raw(const Aabb<T>* boxes, [[maybe_unused]] std::size_t count,
-                                            [[maybe_unused]] KeyBox* room) {
+    HANTEI_DETAIL_INLINE const void* to_raw(const Aabb<T>* boxes, std::size_t count, KeyBox* room) {
         if constexpr (is_raw<T>) {
             return boxes;
         } else {
@@ -200,7 +191,7 @@ private:
     }
 
     // Whether it is so small that subtracting it from a coordinate cannot overflow.
-    static bool is_moderate([[maybe_unused]] const T& value) {
+    static bool is_moderate(const T& value) {
         if constexpr (std::is_floating_point_v<T>)
             return less(T(-most_origin), value) && less(value, T(most_origin));
         return true;

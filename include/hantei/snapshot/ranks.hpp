@@ -6,11 +6,6 @@
 // and use ranks.
 #pragma once
 
-#include <algorithm>
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
 #include "../broadphase/sample.hpp"
 #include "../core/sort.hpp"
 #include "snapshot.hpp"
@@ -90,8 +85,7 @@ public:
             }
             sort_by_key(ends, spare_, [](const End& end) { return make_pair(end.high, end.low); });
         } else {
-            std::sort(ends.begin(), ends.end(),
-                      [&](const End& p, const End& q) { return precedes(p, q, axis); });
+            merge_sort(ends, spare_, [&](const End& p, const End& q) { return precedes(p, q, axis); });
         }
         std::uint32_t rank = 0;
         for (std::size_t k = 0; k < count_; ++k) {
@@ -110,7 +104,7 @@ private:
         }
     }
 
-    bool precedes(const End& p, const End& q, [[maybe_unused]] Axis axis) const {
+    bool precedes(const End& p, const End& q, Axis axis) const {
         if constexpr (sorts_by_bits) {
             return make_pair(p.high, p.low) < make_pair(q.high, q.low);
         } else {

@@ -1,11 +1,8 @@
 // What a check remembers of each object before the first callback, and what an Index remembers between calls.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
 #include <cstring>
 #include <new>
-#include <type_traits>
 
 #include "../broadphase/api.hpp"
 #include "../core/result.hpp"
@@ -174,7 +171,7 @@ struct IndexData {
         return {size, layers != nullptr, handle_bytes, this, &read, this, {}, nullptr, look_up_pairs};
     }
 
-    // See `Source::Read`. It always writes the ids.
+    // See `ReadBoxes`. It always writes the ids.
     static std::size_t read(const void* erased, std::size_t first, std::size_t count, Aabb<T>* boxes, Id* ids,
                             Layers* layers) {
         const IndexData& data = *static_cast<const IndexData*>(erased);

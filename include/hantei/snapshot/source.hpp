@@ -1,9 +1,7 @@
 // Reads a set's boxes. This is the last code on the way to the broad phase that knows the set's type.
 #pragma once
 
-#include <cstddef>
 #include <new>
-#include <type_traits>
 
 #include "../broadphase/problem.hpp"
 #include "../broadphase/tuning.hpp"
@@ -34,6 +32,10 @@ struct HitboxBounds {
     }
 };
 
+// Whether the boxes that `Bounds` gives are a reader's very hitboxes.
+template <class Bounds, class Reader>
+inline constexpr bool is_own_bounds = is_box<typename Reader::Hitbox> && !Bounds::template is_swept<Reader>;
+
 template <class T>
 HANTEI_DETAIL_INLINE void put_box(Aabb<T>* place, const Aabb<T>& box) {
 #ifdef HANTEI_DETAIL_X86
@@ -49,19 +51,14 @@ HANTEI_DETAIL_INLINE void put_box(Aabb<T>* place, const Aabb<T>& box) {
 template <class T>
 struct IndexData;
 
-template <bool TakesDeleted, class Reader, class Element>
-HANTEI_DETAIL_INLINE bool is_left_out(const Reader& reader, Element& element) {
-    return TakesDeleted ? reader.is_absent(element) : reader.is_gone(element);
-}
-
 // One branch serves a few flags, as long as none of them is set.
-template <std::size_t Count, bool TakesDeleted, class Reader, class ElementAt>
+template <std::size_t Count, class Reader, class ElementAt>
 HANTEI_DETAIL_INLINE bool is_any_gone(const Reader& reader, const ElementAt& element_at, std::size_t first) {
     unsigned gone = 0;
     HANTEI_DETAIL_UNROLL_FULLY
     for (std::size_t k = 0; k < Count; ++k) {
         auto&& element = element_at(first + k);
-        gone |= unsigned{is_left_out<TakesDeleted>(reader, element)};
+        gone |= unsigned{reader.is_gone(element)};
     }
     return HANTEI_DETAIL_UNLIKELY(gone != 0);
 }
@@ -77,38 +74,82 @@ struct Present {
     }
 };
 
+// Writes the boxes of those of `count` objects from `first` on that are there, without gaps, and returns
+// how many those are. Only if some are missing need it write their `ids`. `layers` is by id, and null if
+// they are not wanted.
+template <class T>
+using ReadBoxes = std::size_t (*)(const void* set, std::size_t first, std::size_t count, Aabb<T>* boxes,
+                                  Id* ids, Layers* layers);
+
+// Without `__restrict`, each store would make the compiler fetch a view's projections again.
+template <class Bounds, class Reader>
+std::size_t read_boxes(const void* erased, std::size_t first, std::size_t count,
+                       Aabb<typename Reader::Coordinate>* __restrict boxes, Id* ids, Layers* layers) {
+    const Reader reader = *static_cast<const Reader*>(erased);
+    const auto read = [&](std::size_t place, std::size_t id, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
+        put_box(boxes + place, Bounds{}(reader, element));
+        if constexpr (Reader::has_layers) {
+            if (layers) layers[id] = reader.layers(element);
+        }
+    };
+
+    constexpr std::size_t step = 4;
+    const auto element_at = reader.elements_from(first);
+    std::size_t unbroken = 0;
+    for (; unbroken + step <= count; unbroken += step) {
+        if (is_any_gone<step>(reader, element_at, unbroken)) break;
+        HANTEI_DETAIL_UNROLL_FULLY
+        for (std::size_t k = 0; k < step; ++k) {
+            auto&& element = element_at(unbroken + k);
+            read(unbroken + k, first + unbroken + k, element);
+        }
+    }
+
+    // Where some are deleted a branch on each flag would be mispredicted, so the rest are listed without
+    // one.
+    std::size_t listed = unbroken;
+    for (std::size_t id = first + unbroken; id < first + count; ++id) {
+        auto&& element = reader[id];
+        ids[listed] = static_cast<Id>(id);
+        listed += reader.is_gone(element) ? 0 : 1;
+    }
+    for (std::size_t place = 0; listed < count && place < unbroken; ++place)
+        ids[place] = static_cast<Id>(first + place);
+    for (std::size_t place = unbroken; place < listed; ++place) {
+        auto&& element = reader[ids[place]];
+        read(place, ids[place], element);
+    }
+    return listed;
+}
+
+template <class Bounds, class Reader>
+Band read_band_of(const void* erased, Id id) {
+    const Reader& reader = *static_cast<const Reader*>(erased);
+    auto&& element = reader[id];
+    return Bounds::band(reader, element);
+}
+
 // A set with its type erased, so that all that follows is compiled once for each coordinate type.
 template <class T>
 struct Source {
-    // Writes the boxes of those of `count` objects from `first` on that are there, without gaps, and returns
-    // how many those are. Only if some are missing need it write their `ids`. `layers` is by id, and null if
-    // they are not wanted.
-    using Read = std::size_t (*)(const void* set, std::size_t first, std::size_t count, Aabb<T>* boxes,
-                                 Id* ids, Layers* layers);
-
     std::size_t size = 0;
     bool has_layers = false;
     std::size_t handle_bytes = 0;
     const void* set = nullptr;
-    Read read = nullptr;
+    ReadBoxes<T> read = nullptr;
     const IndexData<T>* index = nullptr;     // If it is an Index, which has its snapshot already.
     Span<const std::byte> first_bytes = {};  // See `RangeReader::first_bytes`.
     decltype(BandSource::read) read_band = nullptr;
     PairSearch look_up_pairs =
         nullptr;  // Of an Index. As a pointer, only a program that has one compiles it.
 
-    // `Bounds` gives an object's box. An Index `TakesDeleted` objects too, since they may be revived.
-    template <class Bounds, bool TakesDeleted = false, class Reader>
+    // `Bounds` gives an object's box.
+    template <class Bounds, class Reader>
     HANTEI_DETAIL_INLINE static Source of(const Reader& reader) {
-        Source source{reader.size(),
-                      Reader::has_layers,
-                      Reader::handle_bytes,
-                      &reader,
-                      &read_set<Bounds, TakesDeleted, Reader>,
-                      nullptr,
-                      reader.first_bytes()};
-        if constexpr (Bounds::template has_band<Reader> && !TakesDeleted)
-            source.read_band = &band_at<Bounds, Reader>;
+        Source source{reader.size(), Reader::has_layers, Reader::handle_bytes, &reader,
+                      &read_boxes<Bounds, Reader>};
+        source.first_bytes = reader.first_bytes();
+        if constexpr (Bounds::template has_band<Reader>) source.read_band = &read_band_of<Bounds, Reader>;
         return source;
     }
 
@@ -124,56 +165,6 @@ struct Source {
         const std::size_t each = first_bytes.size;
         if (size * each < tuning::least_prefetched_bytes) return {};
         return {first_bytes.data + first * each, smaller(RawBoxes::most, size - first) * each};
-    }
-
-private:
-    template <class Bounds, class Reader>
-    static Band band_at(const void* erased, Id id) {
-        const Reader& reader = *static_cast<const Reader*>(erased);
-        auto&& element = reader[id];
-        return Bounds::band(reader, element);
-    }
-
-    // Without `__restrict`, each store would make the compiler fetch a view's projections again.
-    template <class Bounds, bool TakesDeleted, class Reader>
-    static std::size_t read_set(const void* erased, std::size_t first, std::size_t count,
-                                Aabb<T>* __restrict boxes, Id* ids, [[maybe_unused]] Layers* layers) {
-        const Reader reader = *static_cast<const Reader*>(erased);
-        const auto read = [&](std::size_t place, [[maybe_unused]] std::size_t id, auto& element)
-                              HANTEI_DETAIL_INLINE_LAMBDA {
-                                  put_box(boxes + place, Bounds{}(reader, element));
-                                  if constexpr (Reader::has_layers) {
-                                      if (layers) layers[id] = reader.layers(element);
-                                  }
-                              };
-
-        constexpr std::size_t step = 4;
-        const auto element_at = reader.elements_from(first);
-        std::size_t unbroken = 0;
-        for (; unbroken + step <= count; unbroken += step) {
-            if (is_any_gone<step, TakesDeleted>(reader, element_at, unbroken)) break;
-            HANTEI_DETAIL_UNROLL_FULLY
-            for (std::size_t k = 0; k < step; ++k) {
-                auto&& element = element_at(unbroken + k);
-                read(unbroken + k, first + unbroken + k, element);
-            }
-        }
-
-        // Where some are deleted a branch on each flag would be mispredicted, so the rest are listed without
-        // one.
-        std::size_t listed = unbroken;
-        for (std::size_t id = first + unbroken; id < first + count; ++id) {
-            auto&& element = reader[id];
-            ids[listed] = static_cast<Id>(id);
-            listed += is_left_out<TakesDeleted>(reader, element) ? 0 : 1;
-        }
-        for (std::size_t place = 0; listed < count && place < unbroken; ++place)
-            ids[place] = static_cast<Id>(first + place);
-        for (std::size_t place = unbroken; place < listed; ++place) {
-            auto&& element = reader[ids[place]];
-            read(place, ids[place], element);
-        }
-        return listed;
     }
 };
 
