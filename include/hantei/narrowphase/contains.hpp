@@ -12,7 +12,6 @@
 
 #include <cmath>
 #include <cstddef>
-#include <type_traits>
 
 #include "solids.hpp"
 

@@ -18,7 +18,6 @@
 
 #include <cmath>
 #include <cstddef>
-#include <type_traits>
 
 #include "../core/edges.hpp"
 #include "minkowski.hpp"

@@ -10,7 +10,6 @@
 #include <cstddef>
 #include <initializer_list>
 #include <optional>
-#include <utility>
 
 #include "boundary.hpp"
 

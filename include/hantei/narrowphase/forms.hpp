@@ -266,10 +266,11 @@ struct InPlace {
     }
 };
 
-// Keeps a visitor from being copied into the case of each shape that a variant can hold.
-template <class Visit, class T>
-HANTEI_DETAIL_NOINLINE bool visit_convex(const Visit& visit, const ConvexShape<T>& convex) {
-    return visit(convex);
+// This and the visitor are each compiled once, and not for each case of a variant.
+template <class S, class T>
+HANTEI_DETAIL_NOINLINE bool visit_if_valid(const S& shape, FunctionRef<bool(const ConvexShape<T>&)> visit) {
+    const auto& form = convex_form(shape);
+    return !hantei::is_valid(form) || with_convex(form, visit);
 }
 
 // Calls `visit(form)` for the valid forms that a shape is made of, or at least for those that touch the box
@@ -282,15 +283,13 @@ template <bool InVariant = false, class S, class Region, class Visit, class Plac
 HANTEI_DETAIL_RELEASE_INLINE bool for_each_form(const S& shape, [[maybe_unused]] const Region& region,
                                                 const Visit& visit,
                                                 [[maybe_unused]] const Place& place = {}) {
-    if constexpr (has_form<S>) {
+    if constexpr (InVariant && is_convex_shape<S> && !is_boxlike<S> && !is_disc<S>) {
+        using Erased = ConvexShape<Raw<ShapeCoordinate<S>>>;
+        return detail::visit_if_valid(place(shape), FunctionRef<bool(const Erased&)>(&visit));
+    } else if constexpr (has_form<S>) {
         const auto& placed = place(shape);
         const auto& form = convex_form(placed);
-        if (HANTEI_DETAIL_UNLIKELY(!hantei::is_valid(form))) return true;
-        if constexpr (InVariant && is_convex_shape<S> && !is_boxlike<S> && !is_disc<S>) {
-            return with_convex(form, [&](const auto& convex) { return detail::visit_convex(visit, convex); });
-        } else {
-            return visit(form);
-        }
+        return HANTEI_DETAIL_UNLIKELY(!hantei::is_valid(form)) || visit(form);
     } else if constexpr (is_tile<S>) {
         return shape.for_each_form(visit, place);
     } else if constexpr (is_image<S>) {

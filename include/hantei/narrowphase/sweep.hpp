@@ -3,7 +3,6 @@
 
 #include <cmath>
 #include <optional>
-#include <type_traits>
 
 #include "difference.hpp"
 #include "overlaps.hpp"

@@ -1,7 +1,6 @@
 // The convex shapes that are plain aggregates, and arithmetic on Vec2.
 #pragma once
 
-#include <cstdint>
 #include <type_traits>
 
 #include "../core/aabb.hpp"
