@@ -23,7 +23,7 @@ struct detail::Procedure<detail::Feature::contacts> : Procedure<Feature::overlap
     template <class ReaderA, class A, class ReaderB, class B>
     HANTEI_DETAIL_INLINE std::optional<Contact<typename ReaderA::Coordinate>> operator()(
         const ReaderA& reader_a, A& a, const ReaderB& reader_b, B& b) const {
-        return detail::shape_contact(reader_a.hitbox(a), reader_b.hitbox(b), edges);
+        return hantei::contact(reader_a.hitbox(a), reader_b.hitbox(b), edges);
     }
 };
 

@@ -72,14 +72,14 @@ inline std::string layer_obstacle(const char* name, const Layers& own, const cha
 // Of two valid shapes.
 template <class P, class Q>
 std::string geometry_verdict(const P& p, const Q& q, Edges edges) {
-    const auto touch = detail::shape_contact(p, q, Edges::closed);
+    const auto touch = hantei::contact(p, q, Edges::closed);
     if (!touch) {
-        const auto apart = detail::shape_distance(p, q);
+        const auto apart = hantei::distance(p, q);
         if (apart == highest<decltype(+apart)>) return "No hit: a shape is invalid or out of range.";
         return "No hit: they are apart by " + number_text(apart) + ".";
     }
-    const bool is_hit = detail::shapes_overlap(p, q, edges);
-    if (detail::shapes_overlap(p, q, Edges::open)) {
+    const bool is_hit = hantei::overlaps(p, q, edges);
+    if (hantei::overlaps(p, q, Edges::open)) {
         if (is_hit) return "Hit: they overlap by " + number_text(touch->depth) + ".";
         return "No hit: a box has no area, which " + Text::of(edges) + " requires.";
     }

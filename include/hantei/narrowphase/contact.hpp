@@ -167,6 +167,10 @@ struct DistanceQuestion {
     struct Answer {
         F distance = highest<F>;  // With points it is 0 only for an overlap, which has none.
         ClosestPoints<T> points{};
+
+        HANTEI_DETAIL_INLINE Real<T> rounded() const {
+            return converted<Real<T>>(smaller<F>(distance, highest<Real<T>>));
+        }
     };
 
     HANTEI_DETAIL_INLINE static bool is_better(const Answer& found, const Answer& best) {
@@ -208,12 +212,6 @@ struct DistanceQuestion {
         }
     }
 };
-
-template <class P, class Q, class T = ShapeCoordinate<P>>
-HANTEI_DETAIL_INLINE Real<T> shape_distance(const P& p, const Q& q) {
-    const Precise<T> apart = detail::dispatch(DistanceQuestion<T>{}, p, q).distance;
-    return converted<Real<T>>(smaller<Precise<T>>(apart, highest<Real<T>>));
-}
 
 // The contact of two convex forms, with its points.
 template <class T>
@@ -309,19 +307,16 @@ private:
     }
 };
 
-template <class P, class Q, class T = ShapeCoordinate<P>>
-HANTEI_DETAIL_INLINE std::optional<Contact<T>> shape_contact(const P& p, const Q& q, Edges edges) {
-    return detail::dispatch(ContactQuestion<T>{{}, edges}, p, q);
-}
-
 }  // namespace detail
 
 /// The least distance between two shapes: 0 when they overlap, and the largest finite value if either is
 /// invalid. Its type is `T` if that is a floating type, and otherwise `double`.
 template <class P, class Q>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto distance(const P& p, const Q& q) {
-    if constexpr (detail::require_shape_arguments<P, Q>())
-        return detail::shape_distance(detail::as_shape(p), detail::as_shape(q));
+    if constexpr (detail::require_shape_arguments<P, Q>()) {
+        using Question = detail::DistanceQuestion<detail::CoordinateIn<P>>;
+        return detail::dispatch(Question{}, detail::as_shape(p), detail::as_shape(q)).rounded();
+    }
 }
 
 /// A `std::optional<Contact<T>>` that has a value exactly when `overlaps(p, q, edges)`. For convex shapes it
@@ -330,8 +325,10 @@ template <class P, class Q>
 template <class P, class Q>
 [[nodiscard]] HANTEI_DETAIL_INLINE auto contact(const P& p, const Q& q,
                                                 [[maybe_unused]] Edges edges = Edges::closed) {
-    if constexpr (detail::require_shape_arguments<P, Q>())
-        return detail::shape_contact(detail::as_shape(p), detail::as_shape(q), edges);
+    if constexpr (detail::require_shape_arguments<P, Q>()) {
+        using Question = detail::ContactQuestion<detail::CoordinateIn<P>>;
+        return detail::dispatch(Question{{}, edges}, detail::as_shape(p), detail::as_shape(q));
+    }
 }
 
 /// Which part of a compound `shape` has hit: the index of the one that gives `contact(compound, shape,

@@ -49,11 +49,6 @@ struct OverlapQuestion : StaticTest {
     }
 };
 
-template <class P, class Q>
-HANTEI_DETAIL_INLINE bool shapes_overlap(const P& p, const Q& q, Edges edges = Edges::closed) {
-    return detail::dispatch(OverlapQuestion{{}, edges}, p, q);
-}
-
 // Makes every shape a hitbox.
 template <class S>
 struct HitboxKind<S, std::enable_if_t<is_shape<S> && !is_box<S>>> {
@@ -84,7 +79,7 @@ struct HitboxKind<S, std::enable_if_t<is_shape<S> && !is_box<S>>> {
 
     template <class Other>
     HANTEI_DETAIL_INLINE static bool overlaps(const S& shape, const Other& other, Edges edges) {
-        return detail::shapes_overlap(shape, other, edges);
+        return detail::dispatch(OverlapQuestion{{}, edges}, shape, other);
     }
 };
 
@@ -96,7 +91,7 @@ template <class P, class Q>
 [[nodiscard]] HANTEI_DETAIL_INLINE bool overlaps(const P& p, const Q& q,
                                                  [[maybe_unused]] Edges edges = Edges::closed) {
     if constexpr (detail::require_shape_arguments<P, Q>()) {
-        return detail::shapes_overlap(detail::as_shape(p), detail::as_shape(q), edges);
+        return detail::dispatch(detail::OverlapQuestion{{}, edges}, detail::as_shape(p), detail::as_shape(q));
     } else {
         return false;
     }

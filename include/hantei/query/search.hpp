@@ -110,7 +110,7 @@ struct RangeProbe {
 
     template <class Hitbox>
     HANTEI_DETAIL_INLINE std::optional<F> test(const Hitbox& hitbox) const {
-        const F distance = detail::shape_distance(shape, hitbox);
+        const F distance = hantei::distance(shape, hitbox);
         if (limit() < distance || (distance == highest<F> && !hantei::is_valid(hitbox))) return std::nullopt;
         return distance;
     }
