@@ -1,7 +1,7 @@
 // What hantei said about a misuse.
 #pragma once
 
-#include <hantei/core/error.hpp>
+#include <hantei/core/result.hpp>
 #include <string>
 
 namespace support {

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "../broadphase/api.hpp"
-#include "../snapshot/ranks.hpp"
 #include "../snapshot/snapshot.hpp"
 
 namespace hantei::detail {

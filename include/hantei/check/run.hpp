@@ -3,7 +3,6 @@
 
 #include "callbacks.hpp"
 #include "candidates.hpp"
-#include "deliver.hpp"
 #include "direct.hpp"
 #include "options.hpp"
 

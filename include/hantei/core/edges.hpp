@@ -53,12 +53,9 @@ HANTEI_DETAIL_INLINE bool is_valid_box(const Aabb<T>& box) {
 template <class T>
 HANTEI_DETAIL_INLINE bool share_area(const Aabb<T>& p, const Aabb<T>& q) {
     if constexpr (std::is_same_v<T, double>) {
-        const auto low = [](const Aabb<T>& box)
-                             HANTEI_DETAIL_INLINE_LAMBDA { return TwoDoubles::of(box.x1, box.y1); };
-        const auto high = [](const Aabb<T>& box)
-                              HANTEI_DETAIL_INLINE_LAMBDA { return TwoDoubles::of(box.x2, box.y2); };
-        return (low(p).below(high(p)) & low(p).below(high(q)) & low(q).below(high(p)) &
-                low(q).below(high(q))) == 3;
+        const TwoDoubles p1 = TwoDoubles::of(p.x1, p.y1), p2 = TwoDoubles::of(p.x2, p.y2),
+                         q1 = TwoDoubles::of(q.x1, q.y1), q2 = TwoDoubles::of(q.x2, q.y2);
+        return (p1.below(p2) & p1.below(q2) & q1.below(p2) & q1.below(q2)) == 3;
     } else {
         return p.x1 < q.x2 && q.x1 < p.x2 && p.y1 < q.y2 && q.y1 < p.y2 &&  //
                p.x1 < p.x2 && q.x1 < q.x2 && p.y1 < p.y2 && q.y1 < q.y2;
@@ -86,15 +83,9 @@ HANTEI_DETAIL_PURE HANTEI_DETAIL_NOINLINE bool boxes_overlap_exactly(const Aabb<
             return Aabb<SignedBits<T>>{ordered_bits(box.x1), ordered_bits(box.y1), ordered_bits(box.x2),
                                        ordered_bits(box.y2)};
         };
-        // The bits of a NaN lie beyond those of an infinity. So it either swaps a box's corners, or shows
-        // here.
-        const auto is_in_range = [](const Aabb<SignedBits<T>>& box) HANTEI_DETAIL_INLINE_LAMBDA {
-            return smaller(box.x1, box.y1) >= -infinity_bits<T> && larger(box.x2, box.y2) <= infinity_bits<T>;
-        };
-        const Aabb<SignedBits<T>> p_bits = ordered(p), q_bits = ordered(q);
-        return ordered_boxes_overlap(p_bits, q_bits, edges) && is_in_range(p_bits) && is_in_range(q_bits);
+        return ordered_boxes_overlap(ordered(p), ordered(q), edges) && is_valid_box(p) && is_valid_box(q);
     } else {
-        return is_valid_box(p) && is_valid_box(q) && ordered_boxes_overlap(p, q, edges);
+        return ordered_boxes_overlap(p, q, edges) && is_valid_box(p) && is_valid_box(q);
     }
 }
 

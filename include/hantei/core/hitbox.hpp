@@ -3,7 +3,7 @@
 #pragma once
 
 #include "edges.hpp"
-#include "error.hpp"
+#include "result.hpp"
 
 namespace hantei {
 

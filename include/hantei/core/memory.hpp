@@ -6,8 +6,8 @@
 #include <cstring>
 #include <new>
 
-#include "error.hpp"
 #include "number.hpp"
+#include "result.hpp"
 
 namespace hantei {
 
@@ -181,9 +181,14 @@ public:
         if (!raw_) fail("hantei: out of memory; give it a larger memory resource, or smaller sets");
     }
 
-    Block(Block&& other) noexcept { swap(other); }
-    Block& operator=(Block&& other) noexcept {
-        Block(std::move(other)).swap(*this);
+    Block(Block&& other) noexcept
+        : memory_(other.memory_),
+          raw_(std::exchange(other.raw_, nullptr)),
+          size_(std::exchange(other.size_, 0)) {}
+    Block& operator=(Block other) noexcept {
+        std::swap(memory_, other.memory_);
+        std::swap(raw_, other.raw_);
+        std::swap(size_, other.size_);
         return *this;
     }
     ~Block() {
@@ -193,6 +198,7 @@ public:
     }
 
     std::size_t size() const { return size_; }
+    const Memory& memory() const { return memory_; }
 
     Arena arena() const {
         const std::size_t misalignment = reinterpret_cast<std::uintptr_t>(raw_) % cache_line;
@@ -200,12 +206,6 @@ public:
     }
 
 private:
-    void swap(Block& other) noexcept {
-        std::swap(memory_, other.memory_);
-        std::swap(raw_, other.raw_);
-        std::swap(size_, other.size_);
-    }
-
     Memory memory_;
     void* raw_ = nullptr;
     std::size_t size_ = 0;
@@ -235,45 +235,48 @@ private:
     Block new_;
 };
 
+// The base of a `Header` that lives at the start of the block which it owns.
+template <class Header>
+struct BlockHeader {
+    Block block;
+
+    static Header* make(const Memory& memory, Bytes bytes) {
+        Block made(memory, bytes_for<Header>(1) + bytes);
+        void* const place = made.arena().take<Header>(1);
+        return ::new (place) Header{{std::move(made)}};
+    }
+
+    Arena arena() const { return block.arena().after(bytes_for<Header>(1)); }
+    HANTEI_DETAIL_NOINLINE void destroy() { const Block last_owner(std::move(block)); }
+};
+
 // Memory that never changes once it is filled, and that all copies of a shape share. Copies may be made and
 // destroyed on any threads. The last one frees the block.
 class Shared {
 public:
     Shared() = default;
-
-    Shared(const Memory& memory, Bytes bytes) {
-        Block block(memory, bytes_for<Header>(1) + bytes);
-        void* const place = block.arena().take<Header>(1);
-        header_ = ::new (place) Header{{1}, memory, std::move(block)};
-    }
-
+    Shared(const Memory& memory, Bytes bytes) : header_(Header::make(memory, bytes)) {}
     Shared(const Shared& other) noexcept : header_(other.header_) {
         if (header_) header_->owners.fetch_add(1, std::memory_order_relaxed);
     }
-
     // There is no move, so a shape that has been moved from is still that shape.
     Shared& operator=(Shared other) noexcept {
         std::swap(header_, other.header_);
         return *this;
     }
-
     ~Shared() {
-        if (header_ && header_->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) {
-            const Block last_owner(std::move(header_->block));
-        }
+        if (header_ && header_->owners.fetch_sub(1, std::memory_order_acq_rel) == 1) header_->destroy();
     }
 
     Arena arena() const {
         HANTEI_DETAIL_ASSERT(header_);
-        return header_->block.arena().after(bytes_for<Header>(1));
+        return header_->arena();
     }
-    const Memory& memory() const { return header_->memory; }
+    const Memory& memory() const { return header_->block.memory(); }
 
 private:
-    struct Header {
-        std::atomic<std::size_t> owners;
-        Memory memory;
-        Block block;
+    struct Header : BlockHeader<Header> {
+        std::atomic<std::size_t> owners{1};
     };
 
     Header* header_ = nullptr;

@@ -1,7 +1,12 @@
-// What a callback tells a check, and what a check tells its caller.
+// What a callback tells a check, and what a call tells its caller: a result, or an error.
 #pragma once
 
+#include <cstdio>
+#include <cstdlib>
 #include <optional>
+#include <stdexcept>
+
+#include "config.hpp"
 
 namespace hantei {
 
@@ -28,4 +33,29 @@ struct Result {
 /// The most objects that a set may hold. A larger one raises `Error` before anything is allocated.
 inline constexpr std::size_t max_set_size = std::size_t{1} << 29;
 
+/// Raised on misuse, in release builds too. The message names the cause and the cure.
+class Error : public std::logic_error {
+public:
+    using std::logic_error::logic_error;
+};
+
 }  // namespace hantei
+
+/// What happens on misuse: throws `hantei::Error`, or without exceptions prints `message` (a `const char*`).
+/// Define it before including hantei, alike in every file, to replace that. If it returns, hantei aborts.
+#ifndef HANTEI_ON_ERROR
+#if defined(__cpp_exceptions) || defined(_CPPUNWIND)
+#define HANTEI_ON_ERROR(message) throw ::hantei::Error(message)
+#else
+#define HANTEI_ON_ERROR(message) static_cast<void>(std::fprintf(stderr, "%s\n", message))
+#endif
+#endif
+
+namespace hantei::detail {
+
+[[noreturn]] HANTEI_DETAIL_NOINLINE inline void fail([[maybe_unused]] const char* message) {
+    HANTEI_ON_ERROR(message);
+    std::abort();
+}
+
+}  // namespace hantei::detail

@@ -32,21 +32,15 @@ enum class Purpose {
 // The blocks that a Checker keeps between calls. A call takes those that it uses out of the pool, so one that
 // a callback makes meanwhile gets blocks of its own.
 struct BlockPool {
-    // It lives at the start of the block that it owns.
-    struct Node {
-        Node* next;
-        Purpose purpose;
-        Block block;
-
-        Arena arena() const { return block.arena().after(bytes_for<Node>(1)); }
-        HANTEI_DETAIL_NOINLINE void destroy() { const Block last_owner(std::move(block)); }
+    struct Node : BlockHeader<Node> {
+        Node* next = nullptr;
+        Purpose purpose{};
     };
 
     BlockPool() = default;
     BlockPool(BlockPool&& other) noexcept : first(std::exchange(other.first, nullptr)) {}
-    BlockPool& operator=(BlockPool&& other) noexcept {
-        BlockPool taken(std::move(other));
-        std::swap(first, taken.first);
+    BlockPool& operator=(BlockPool other) noexcept {
+        std::swap(first, other.first);
         return *this;
     }
     ~BlockPool() {
@@ -97,11 +91,8 @@ private:
         Node* node = extract(held_, purpose);
         if (!node && pool_) node = extract(pool_->first, purpose);
         if (node && !node->arena().fits(bytes)) std::exchange(node, nullptr)->destroy();
-        if (!node) {
-            Block block(memory_, bytes_for<Node>(1) + bytes + bytes / headroom_divisor);
-            void* const place = block.arena().take<Node>(1);
-            node = ::new (place) Node{nullptr, purpose, std::move(block)};
-        }
+        if (!node) node = Node::make(memory_, bytes + bytes / headroom_divisor);
+        node->purpose = purpose;
         node->next = std::exchange(held_, node);
         HANTEI_DETAIL_ASSERT(node->arena().fits(bytes));
         return node->arena();

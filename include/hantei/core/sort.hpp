@@ -35,38 +35,20 @@ void insertion_sort(Span<Item> items, KeyOf key_of = {}) {
     for (std::size_t k = 1; k < items.size; ++k) insert_in_order(items.data, k, key_of);
 }
 
-// Divides the range of some keys into equal buckets, whose numbers have two digits.
-struct KeyBuckets {
-    // Beyond this, the counts of a digit's values would take too much of the stack and of the cache.
-    static constexpr unsigned most_digit_bits = 10;
+// Beyond this, the counts of a digit's values would take too much of the stack and of the cache.
+inline constexpr unsigned most_digit_bits = 10;
 
-    // There are about 2^this buckets for each item, so that few items share one.
-    static constexpr unsigned surplus_bits = 4;
-
-    unsigned digit_bits, shift;
-    std::uint64_t least_key;
-
-    KeyBuckets(std::uint64_t least, std::uint64_t most, std::size_t items)
-        : digit_bits(smaller((bit_width(items) + surplus_bits) / 2, most_digit_bits)),
-          shift(bit_width((most - least) >> 2 * digit_bits)),
-          least_key(least) {}
-
-    HANTEI_DETAIL_INLINE std::size_t operator()(std::uint64_t key) const {
-        return static_cast<std::size_t>((key - least_key) >> shift);
-    }
-};
-
-// Sorts the items by bucket, with a counting sort by the low digit and then one by the high digit.
-template <class Item, class KeyOf>
-HANTEI_DETAIL_NOINLINE void radix_sort(Span<Item> items, Item* spare, KeyOf key_of, KeyBuckets bucket_of) {
-    const unsigned bits = bucket_of.digit_bits;
+// Sorts the items by their buckets, which have two digits of `bits` each: a counting sort by the low digit,
+// and then one by the high digit.
+template <class Item, class BucketOf>
+HANTEI_DETAIL_NOINLINE void radix_sort(Span<Item> items, Item* spare, unsigned bits, BucketOf bucket_of) {
     const std::size_t values = std::size_t{1} << bits;
-    std::uint32_t counts[2U << KeyBuckets::most_digit_bits];
+    std::uint32_t counts[2U << most_digit_bits];
     std::memset(counts, 0, 2 * values * sizeof *counts);
     std::uint32_t *const low = counts, *const high = counts + values;
     HANTEI_DETAIL_UNROLL
     for (const Item& item : items) {
-        const std::size_t bucket = bucket_of(key_of(item));
+        const std::size_t bucket = bucket_of(item);
         HANTEI_DETAIL_ASSERT(bucket >> bits < values);
         ++low[bucket & (values - 1)];
         ++high[bucket >> bits];
@@ -76,10 +58,9 @@ HANTEI_DETAIL_NOINLINE void radix_sort(Span<Item> items, Item* spare, KeyOf key_
         high_start += std::exchange(high[value], high_start);
     }
     HANTEI_DETAIL_UNROLL
-    for (const Item item : items) spare[low[bucket_of(key_of(item)) & (values - 1)]++] = item;
+    for (const Item item : items) spare[low[bucket_of(item) & (values - 1)]++] = item;
     HANTEI_DETAIL_UNROLL
-    for (const Item item : Span<Item>{spare, items.size})
-        items[high[bucket_of(key_of(item)) >> bits]++] = item;
+    for (const Item item : Span<Item>{spare, items.size}) items[high[bucket_of(item) >> bits]++] = item;
 }
 
 // A stable sort by an unsigned key. `spare` has room for all the items, and is overwritten.
@@ -95,19 +76,25 @@ void sort_by_key(Span<Item> items, Item* spare, KeyOf key_of = {}) {
         least = smaller<std::uint64_t>(least, key_of(item));
         most = larger<std::uint64_t>(most, key_of(item));
     }
-    const KeyBuckets bucket_of(least, most, items.size);
-    radix_sort(items, spare, key_of, bucket_of);
-    if (bucket_of.shift == 0) return;
+    // The keys' range is divided into equal buckets, about 2^this for each item, so that few items share one.
+    constexpr unsigned surplus_bits = 4;
+    const unsigned bits = smaller((bit_width(items.size) + surplus_bits) / 2, most_digit_bits);
+    const unsigned shift = bit_width((most - least) >> 2 * bits);
+    const auto bucket_of = [=](const Item& item) HANTEI_DETAIL_INLINE_LAMBDA {
+        return static_cast<std::size_t>((key_of(item) - least) >> shift);
+    };
+    radix_sort(items, spare, bits, bucket_of);
+    if (shift == 0) return;
 
     for (std::size_t k = 1; k < items.size; ++k) {
         if (HANTEI_DETAIL_LIKELY(key_of(items[k - 1]) <= key_of(items[k]))) continue;
         if (insert_in_order(items.data, k, key_of) < most_inserted / 2) continue;
         // Many items share this bucket, so insertion would take quadratic time. They are sorted by
         // themselves.
-        const std::size_t bucket = bucket_of(key_of(items[k]));
+        const std::size_t bucket = bucket_of(items[k]);
         std::size_t first = k;
-        while (first > 0 && bucket_of(key_of(items[first - 1])) == bucket) --first;
-        while (k + 1 < items.size && bucket_of(key_of(items[k + 1])) == bucket) ++k;
+        while (first > 0 && bucket_of(items[first - 1]) == bucket) --first;
+        while (k + 1 < items.size && bucket_of(items[k + 1]) == bucket) ++k;
         HANTEI_DETAIL_ASSERT(k + 1 - first < items.size);
         sort_by_key(Span<Item>{items.data + first, k + 1 - first}, spare, key_of);
     }

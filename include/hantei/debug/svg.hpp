@@ -13,30 +13,16 @@
 namespace hantei {
 namespace detail {
 
-// The stretch of one axis that a picture shows.
-class PictureAxis {
-public:
-    // A coordinate at the end of a wide type's range stands for infinity, and is left out.
-    template <class T>
-    void add(T coordinate) {
-        if constexpr (std::is_floating_point_v<T>) {
-            if (std::abs(coordinate) >= coordinate_limit<T>) return;
-        } else if constexpr (sizeof(T) >= sizeof(int)) {
-            if (coordinate == highest<T> || (std::is_signed_v<T> && coordinate == lowest<T>)) return;
-        }
-        const auto value = static_cast<double>(coordinate);
-        low_ = is_empty_ ? value : smaller(low_, value);
-        high_ = is_empty_ ? value : larger(high_, value);
-        is_empty_ = false;
+// Whether a coordinate is at the end of a wide type's range, and so stands for infinity.
+template <class T>
+bool is_endless(T coordinate) {
+    if constexpr (std::is_floating_point_v<T>) {
+        return std::abs(coordinate) >= coordinate_limit<T>;
+    } else {
+        return sizeof(T) >= sizeof(int) &&
+               (coordinate == highest<T> || (std::is_signed_v<T> && coordinate == lowest<T>));
     }
-
-    double low() const { return low_; }
-    double high() const { return high_; }
-
-private:
-    double low_ = 0, high_ = 0;
-    bool is_empty_ = true;
-};
+}
 
 // Collects lines in the world, and scales them to fit once all are known. It knows no user's type.
 class Picture {
@@ -53,7 +39,8 @@ public:
     }
 
     std::string svg() const {
-        const Aabb<double> world{across_.low(), down_.low(), across_.high(), down_.high()};
+        const Stretch across = across_.value_or(Stretch{}), down = down_.value_or(Stretch{});
+        const Aabb<double> world{across.first, down.first, across.second, down.second};
         const double extent = larger(world.size().x, world.size().y);
         const double scale = extent > least_normal<double> * longer_side ? longer_side / extent : 1;
         const Vec2<double> size = world.size() * scale + Vec2<double>{2 * margin, 2 * margin};
@@ -88,6 +75,8 @@ private:
     HANTEI_DETAIL_PRIVATE static constexpr const char* colors[] = {"blue",       "red",    "green",
                                                                    "darkorange", "purple", "teal"};
 
+    using Stretch = std::pair<double, double>;  // What it shows of one axis.
+
     struct Object {
         std::size_t set;
         std::string title;
@@ -104,13 +93,18 @@ private:
 
     template <class T>
     Vec2<double> add_point(const Vec2<T>& point) {
-        across_.add(point.x);
-        down_.add(point.y);
-        return vec2_cast<double>(point);
+        const Vec2<double> at = vec2_cast<double>(point);
+        if (!detail::is_endless(point.x)) across_ = extended(across_, at.x);
+        if (!detail::is_endless(point.y)) down_ = extended(down_, at.y);
+        return at;
+    }
+
+    static Stretch extended(const std::optional<Stretch>& stretch, double to) {
+        return stretch ? Stretch{smaller(stretch->first, to), larger(stretch->second, to)} : Stretch{to, to};
     }
 
     std::vector<Object> objects_;
-    PictureAxis across_, down_;
+    std::optional<Stretch> across_, down_;
 };
 
 template <class S>

@@ -13,7 +13,6 @@
 
 #include "../core/memory.hpp"
 #include "../shapes/shape_traits.hpp"
-#include "../snapshot/ranks.hpp"
 #include "../snapshot/snapshot.hpp"
 #include "api.hpp"
 

@@ -6,7 +6,7 @@
 #include <type_traits>
 
 #include "../check/callbacks.hpp"
-#include "../core/error.hpp"
+#include "../core/result.hpp"
 #include "../narrowphase/sweep.hpp"
 
 namespace hantei::detail {

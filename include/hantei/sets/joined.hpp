@@ -1,23 +1,30 @@
 // Several sets as one.
 #pragma once
 
-#include <tuple>
-
 #include "view.hpp"
 
 namespace hantei {
 namespace detail {
 
+// A std::tuple would be slow to compile.
+template <class... Sets>
+struct HeldSets {};
+template <class First, class... Rest>
+struct HeldSets<First, Rest...> {
+    HANTEI_DETAIL_INLINE explicit HeldSets(Held<First> own, Held<Rest>... others)
+        : first(std::move(own)), rest{std::move(others)...} {}
+
+    Held<First> first;
+    HeldSets<Rest...> rest;
+};
+
 // Sets of any types.
 template <class... Sets>
 struct JoinedSets : Viewable<JoinedSets<Sets...>> {
-    HANTEI_DETAIL_INLINE explicit JoinedSets(Held<Sets>... each) : sets(std::move(each)...) {}
+    HANTEI_DETAIL_INLINE explicit JoinedSets(Held<Sets>... each) : sets{std::move(each)...} {}
 
-    std::tuple<Held<Sets>...> sets;
-};
+    HeldSets<Sets...> sets;
 
-template <class... Sets>
-struct JoinedSetsKind {
     static constexpr bool is_joined = true, has_grid = (KindOf<Sets>::has_grid || ...);
 
     template <bool AsOne>
@@ -34,22 +41,19 @@ struct JoinedSetsKind {
     }
 
     template <bool GridsOnly, class Visit>
-    HANTEI_DETAIL_INLINE static bool for_each(const JoinedSets<Sets...>& joined, const Visit& visit) {
-        return for_each_at<GridsOnly>(joined, visit, std::index_sequence_for<Sets...>{});
+    HANTEI_DETAIL_INLINE static bool for_each(const JoinedSets& joined, const Visit& visit) {
+        return for_each_of<GridsOnly>(joined.sets, visit);
     }
 
 private:
-    template <bool GridsOnly, class Visit, std::size_t... Each>
-    HANTEI_DETAIL_INLINE static bool for_each_at(const JoinedSets<Sets...>& joined, const Visit& visit,
-                                                 std::index_sequence<Each...> /*places*/) {
-        return (detail::for_each_chain<GridsOnly>(std::get<Each>(joined.sets).get(), visit) && ...);
+    template <bool GridsOnly, class Visit, class... Left>
+    HANTEI_DETAIL_INLINE static bool for_each_of(const HeldSets<Left...>& left, const Visit& visit) {
+        if constexpr (sizeof...(Left) > 0)
+            return detail::for_each_chain<GridsOnly>(left.first.get(), visit) &&
+                   for_each_of<GridsOnly>(left.rest, visit);
+        return true;
     }
 };
-
-template <class... Sets>
-struct SetKind<JoinedSets<Sets...>> : JoinedSetsKind<Sets...> {};
-template <class... Sets>
-struct SetKind<const JoinedSets<Sets...>> : JoinedSetsKind<Sets...> {};
 
 // The set that an element of a range of sets is, or points at.
 template <class Element>
@@ -115,11 +119,7 @@ struct JoinedRange : Viewable<JoinedRange<Sets>> {
             return *(begin_of(member) + std::ptrdiff_t(place.index));
         }
     } sets;
-};
 
-template <class Sets>
-struct JoinedRangeKind {
-    using Member = typename JoinedRange<Sets>::Member;
     static constexpr bool is_joined = true, has_grid = KindOf<Member>::has_grid;
 
     template <bool AsOne>
@@ -132,14 +132,14 @@ struct JoinedRangeKind {
     }
 
     template <class... Earlier>
-    static auto open(const JoinedRange<Sets>& joined, const Earlier&... earlier) {
-        return RangeReader<const decltype(joined.sets)>(joined.sets, earlier...);
+    static auto open(const JoinedRange& joined, const Earlier&... earlier) {
+        return RangeReader<const Flattened>(joined.sets, earlier...);
     }
 
     static constexpr auto chains() { return chains_of<Member>(); }
 
     template <bool GridsOnly, class Visit>
-    static bool for_each(const JoinedRange<Sets>& joined, const Visit& visit) {
+    static bool for_each(const JoinedRange& joined, const Visit& visit) {
         for (auto& member : joined.sets.held.get()) {
             if (!detail::for_each_chain<GridsOnly>(member_in(member), visit)) return false;
         }
@@ -147,10 +147,9 @@ struct JoinedRangeKind {
     }
 };
 
-template <class Sets>
-struct SetKind<JoinedRange<Sets>> : JoinedRangeKind<Sets> {};
-template <class Sets>
-struct SetKind<const JoinedRange<Sets>> : JoinedRangeKind<Sets> {};
+// A joined set is its own kind.
+template <class Set>
+struct SetKind<Set, std::enable_if_t<IsWrapper<Bare<Set>>::value && !is_view<Bare<Set>>>> : Bare<Set> {};
 
 }  // namespace detail
 

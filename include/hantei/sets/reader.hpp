@@ -12,7 +12,6 @@
 #include "../core/memory.hpp"
 #include "../core/result.hpp"
 #include "range.hpp"
-#include "traits.hpp"
 
 namespace hantei::detail {
 

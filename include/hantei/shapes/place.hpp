@@ -17,8 +17,8 @@
 #include <utility>
 #include <variant>
 
-#include "../core/error.hpp"
 #include "../core/hitbox.hpp"
+#include "../core/result.hpp"
 #include "edge_tree.hpp"
 #include "polygon.hpp"
 #include "shape_traits.hpp"

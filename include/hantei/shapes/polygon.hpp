@@ -10,7 +10,7 @@
 #include <type_traits>
 
 #include "../core/config.hpp"
-#include "../core/error.hpp"
+#include "../core/result.hpp"
 #include "arithmetic.hpp"
 #include "precision.hpp"
 #include "shape_traits.hpp"

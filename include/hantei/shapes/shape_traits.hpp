@@ -10,9 +10,9 @@
 #include <variant>
 
 #include "../core/edges.hpp"
-#include "../core/error.hpp"
 #include "../core/hitbox.hpp"
 #include "../core/meta.hpp"
+#include "../core/result.hpp"
 #include "arithmetic.hpp"
 #include "plain.hpp"
 

@@ -9,7 +9,7 @@
 #include <optional>
 #include <type_traits>
 
-#include "../core/error.hpp"
+#include "../core/result.hpp"
 #include "../narrowphase/forms.hpp"
 #include "../narrowphase/swept_bounds.hpp"
 
