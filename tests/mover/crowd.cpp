@@ -395,6 +395,38 @@ TEST_CASE("a jam stands still", "[crowd]") {
     }
 }
 
+TEST_CASE("a jam in whole pixels stands still at the end of a wall that its target lies behind", "[crowd]") {
+    for (std::uint64_t seed = 0; seed < 6; ++seed) {
+        support::Random random(seed);
+        Stage<Circle<Subpixels>, Subpixels> stage;
+        stage.add_wall(0, 6, 9, 6);
+        stage.scatter(random, 12, {100, 30}, {170, 90}, 5, 5);
+        int frame = 0;
+        do {
+            stage.chase(seed % 2 == 0 ? Point{150, 126} : Point{140, 156}, seed < 3 ? 2 : 3);
+        } while (stage.play() > 0 && ++frame < 200);
+        CAPTURE(seed);
+        CHECK(frame < 200);
+    }
+}
+
+TEST_CASE("a stream in whole pixels slides off a corner, and along the wall beside it", "[crowd]") {
+    for (const Point way : {Point{1, 1}, Point{1, 2}, Point{2, 2}}) {
+        support::Random random(1);
+        Stage<Circle<Subpixels>, Subpixels> stage;
+        stage.add_wall(6, 6, 7, 6);
+        stage.add_actor({93, 92}, 5);
+        stage.scatter(random, 10, {50, 40}, {100, 90}, 5, 5);
+        for (int frame = 0; frame < 200; ++frame) {
+            for (auto& actor : stage.actors)
+                stage.steer(actor, stage.pixels_of(actor) + way, oracle::length(way));
+            stage.play();
+            stage.remove_if([](Point at) { return at.y > 112; });
+        }
+        CHECK(stage.actors.empty());
+    }
+}
+
 TEST_CASE("a heap on one spot parts gradually", "[crowd]") {
     for (const double speed : {0.0, 1.0}) CHECK(heap_parts<Circle<float>, float>({}, 14, speed, 150));
     CHECK(heap_parts<Aabb<Subpixels>, Subpixels>({}, 6, 0, 100));

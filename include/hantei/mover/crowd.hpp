@@ -115,6 +115,10 @@ private:
     // degrees.
     static constexpr double few_units = 8;
 
+    // A whole sidestep has to be nearer to the exact move than standing still is, by this much in squares.
+    // Two neighbouring places cannot then each send an actor to the other.
+    static constexpr double sidestep_margin = 0.1;
+
     // A contact as it is at an actor's turn.
     struct Limit : HalfPlane {
         const Member* other;
@@ -176,13 +180,19 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE void take_turn(Member& actor) {
         HANTEI_DETAIL_ASSERT(actor.turn == Member::waiting || actor.turn == Member::pushing);
         const bool has_pushed = std::exchange(actor.turn, Member::over) == Member::pushing;
-        if (is_whole<R> && !has_pushed) steer_round_corner(actor);
         Vec2d wanted = actor.wanted;
         const Vec2d yield = find_limits(actor, !has_pushed, wanted);
         const bool yields = yield != Vec2d{};
         const Vec2d goal = has_pushed && actor.is_yielding ? actor.claim : yield + wanted;
-        const Vec2d move = nearest_free(actor, goal), aim = yields ? yield : wanted;
+        Vec2d move = nearest_free(actor, goal);
+        if (is_whole<R> && !has_pushed && !yields && move != wanted && is_few_units(wanted)) {
+            const Vec2d steered = past_corner(actor, move);
+            if (steered != actor.wanted) move = nearest_free(actor, actor.wanted = wanted = steered);
+        }
+        const Vec2d aim = yields ? yield : wanted;
         if (has_pushed) {
+            // One that cannot give way goes its own, or a ring of pushes could hold them all fast.
+            if (move == Vec2d{} && actor.is_yielding) move = nearest_free(actor, actor.wanted);
             // Those whose turn comes later make room for the rest, which serves in the next frame.
             actor.claim -= at_most(move, length_of(actor.claim));
         } else if (yields || is_leader_) {
@@ -193,20 +203,37 @@ private:
     }
 
     // A short whole motion that aims past a corner may have been rounded to one that goes straight at the
-    // wall. Such an actor would block a door for ever. So one that holds up another is steered round the
-    // corner.
-    void steer_round_corner(Member& actor) {
-        const Vec2d wanted = actor.wanted;
-        if (!is_few_units(wanted) || actor.forced != Vec2d{}) return;
-        bool is_at_wall = actor.needs_mover, holds_up_another = false;
+    // wall, and such an actor would block a door for ever. So it is steered round a corner within its own
+    // width, if a neighbour heads that way too. It may then pass the line that it aims along, and lean back
+    // by a unit. There it only presses on, or it would step to and fro. Returns what it wants now.
+    Vec2d past_corner(const Member& actor, const Vec2d& move) const {
+        const Vec2d& wanted = actor.wanted;
+        Vec2d wall{};
+        bool is_alone = true;
         for (const CrowdContact& contact : contacts_of(actor)) {
-            is_at_wall |= contact.other == count_ && dot(contact.normal, wanted) > contact.gap;
-            holds_up_another |= contact.is_behind;
+            const double closing = dot(contact.normal, wanted);
+            if (contact.other == count_ && closing > contact.gap) wall += contact.normal;
+            is_alone &=
+                contact.other == count_ || contact.gap > actor.range || closing < -length_of(wanted) / 2;
         }
-        if (!is_at_wall || dot(slide_(actor, wanted, 0).motion, wanted) > 0) return;
-        const Vec2d forward = direction_of(wanted), aside = turned_left(forward);
-        const double shift = dot(slide_(actor, wanted, holds_up_another ? actor.thickness : 0).motion, aside);
-        if (shift != 0) actor.wanted = nearest_whole(forward + aside * std::copysign(1.0, shift));
+        if ((wall == Vec2d{} && !actor.needs_mover) || actor.forced != Vec2d{}) return wanted;
+
+        const Vec2d way = move != Vec2d{} ? turned_left(move) : wanted + direction_of(wall) / 2;
+        const Vec2d straight = std::abs(way.x) > std::abs(way.y) ? Vec2d{wanted.x, 0} : Vec2d{0, wanted.y};
+        const Vec2d forward = direction_of(straight), lean = wanted - straight;
+        const bool is_head_on = dot(move, forward) <= 0 && taxicab_length(lean) <= 1;
+        const Vec2d slid = is_head_on ? slide_(actor, straight, actor.thickness).motion : Vec2d{};
+        const Vec2d aside = slid == straight ? -lean : direction_of(slid - forward * dot(slid, forward));
+        const bool leans_back = dot(lean, aside) < 0;
+        for (const CrowdContact& contact : contacts_of(actor)) {
+            const Vec2d& other = actors_[contact.other].wanted;
+            const bool is_near = contact.other != count_ && (leans_back || contact.gap <= actor.range);
+            if (aside != Vec2d{} && is_near && dot(other, forward) > 0 && dot(other, aside) >= 0)
+                return leans_back ? forward : forward + aside;
+        }
+        // With nobody in its way it slides off a corner as it does in the mover, however slowly.
+        const bool is_on_corner = actor.needs_mover || (wall.x != 0 && wall.y != 0);
+        return is_alone && is_on_corner && move == Vec2d{} ? slide_(actor, wanted, 0).motion : wanted;
     }
 
     // Claims the move that it could make if those whose turn is still to come were gone. Returns whether it
@@ -311,13 +338,16 @@ private:
     // that is passed by does no harm.
     HANTEI_DETAIL_RELEASE_INLINE Vec2d nearest_free(const Member& actor, const Vec2d& goal) {
         NearestMove::Planes planes;
+        bool meets_actor = false;
         for (NearestMove nearest(goal, planes);;) {
             Vec2d move = nearest.move();
             bool needs_mover = actor.needs_mover;
             HalfPlane wall{};
-            const HalfPlane* plane = blocking_limit(actor, move, needs_mover);
+            const Limit* const limit = blocking_limit(actor, move, needs_mover);
+            const HalfPlane* plane = limit;
+            meets_actor |= is_whole<R> && limit && limit->other != actors_ + count_;
             if (!plane) {
-                if constexpr (is_whole<R>) move = whole_move(actor, move, goal, needs_mover);
+                if constexpr (is_whole<R>) move = whole_move(actor, move, goal, meets_actor, needs_mover);
                 if (HANTEI_DETAIL_LIKELY(!needs_mover) || move == Vec2d{}) return move;
                 const MoveOutcome slid = slide_(actor, actor.forced + move, 0);
                 if (slid.motion == actor.forced + move) return move;
@@ -335,8 +365,8 @@ private:
 
     // Of the limits that truly block a move, the one whose line it crosses furthest, or null. Where a solid
     // may or may not block it, this sets `needs_mover`.
-    HANTEI_DETAIL_RELEASE_INLINE const HalfPlane* blocking_limit(const Member& actor, const Vec2d& move,
-                                                                 bool& needs_mover) {
+    HANTEI_DETAIL_RELEASE_INLINE const Limit* blocking_limit(const Member& actor, const Vec2d& move,
+                                                             bool& needs_mover) {
         const double noise = times(taxicab_length(move), move_rounding);
         // Those that the move only passes by are set aside, at the end.
         for (std::size_t count = limits_.size;; --count) {
@@ -391,17 +421,21 @@ private:
         return true;
     }
 
-    // The nearest of the four whole moves round a move that is free and leads toward the goal, or else zero.
-    // One that only leads aside must be nearer than standing still, or an actor in a nook would shake.
-    Vec2d whole_move(const Member& actor, const Vec2d& move, const Vec2d& goal, bool& needs_mover) {
+    // The nearest of the four whole moves round a move that is free and of use, or else zero. One is of use
+    // if it leads toward the goal, which among actors means within 45 degrees, or is a sidestep that does not
+    // lead away.
+    Vec2d whole_move(const Member& actor, const Vec2d& move, const Vec2d& goal, bool meets_actor,
+                     bool& needs_mover) {
         const Vec2d low{std::floor(move.x), std::floor(move.y)}, high{std::ceil(move.x), std::ceil(move.y)};
         if (low == high) return move;
         Vec2d best{};
         double least = highest<double>;
         for (const Vec2d& corner : {low, Vec2d{low.x, high.y}, Vec2d{high.x, low.y}, high}) {
             const double square = dot(corner - move, corner - move), progress = dot(corner, goal);
-            const bool is_useful =
-                progress > 0 || (progress == 0 && square + negligible_unit < dot(move, move));
+            const bool leads_on =
+                progress > 0 &&
+                (!meets_actor || 2 * squared(progress) >= times(dot(corner, corner), dot(goal, goal)));
+            const bool is_useful = leads_on || (progress >= 0 && square + sidestep_margin < dot(move, move));
             if (square >= least || !is_useful || blocking_limit(actor, corner, needs_mover)) continue;
             least = square;
             best = corner;
