@@ -192,8 +192,10 @@ public:
              gap - actor.skin() <= actor.longest_move());
     }
 
-    // Adds the pairs of actors, and lists all contacts by actor. Returns the length of the longest list.
-    Id link() {
+    // Adds the pairs of actors, or only of those that reach a region, and lists all contacts by actor. Returns
+    // the length of the longest list.
+    Id link(const Aabb<double>* region = nullptr) {
+        region_ = region;
         solid_count_ = found_.items().size;
         find_pairs();
         return list_contacts();
@@ -263,11 +265,18 @@ private:
 
     // A Source of the areas.
     static std::size_t read_boxes(const void* self, std::size_t first, std::size_t count, Aabb<R>* boxes,
-                                  Id* /*ids*/, Layers* layers) {
+                                  Id* ids, Layers* layers) {
         const ContactGraph& graph = *static_cast<const ContactGraph*>(self);
         std::memcpy(boxes, graph.areas_ + first, count * sizeof(Aabb<R>));
         if (layers) std::memcpy(layers + first, graph.layers_ + first, count * sizeof(Layers));
-        return count;
+        if (!graph.region_) return count;
+        std::size_t kept = 0;
+        for (std::size_t k = 0; k < count; ++k) {
+            ids[kept] = static_cast<Id>(first + k);
+            boxes[kept] = boxes[k];
+            kept += do_meet(double_box(boxes[k]), *graph.region_) ? 1U : 0U;
+        }
+        return kept;
     }
 
     // The pairs come in loop order, so nothing that follows depends on the machine.
@@ -341,6 +350,7 @@ private:
     HitBuffer<Pair> found_;        // Each pair once.
     std::size_t solid_count_ = 0;  // The first of those are with solids.
     CrowdContact* contacts_ = nullptr;
+    const Aabb<double>* region_ = nullptr;  // Of the latest `link`.
     bool has_overlaps_ = false;
 };
 

@@ -60,8 +60,13 @@ private:
     // A wall is forgotten after this many rounds, since the actor may have gone round its end.
     static constexpr int wall_rounds = 16;
 
-    // These bound the time that a crowd takes which has no room left.
-    static constexpr int most_rounds = 128, most_visits_in_round = 16;
+    // A round is only for the actors that are within this many thicknesses of one that is being pushed.
+    static constexpr double spread = 4;
+
+    // These bound the time that a crowd takes which has no room left. One that has little overlap left gets
+    // the most rounds, since it may take many to find the last room. The overlaps are in thicknesses.
+    static constexpr int least_rounds = 128, most_rounds = 2048, most_visits_in_round = 16;
+    static constexpr double most_parted = 1024;
 
     struct State {
         Shape start;
@@ -92,8 +97,8 @@ private:
             add_wall(state, state.approved);
             graph_.update_area(i);
         }
-        for (; round_ < most_rounds && go_toward_approved(); ++round_) {
-            graph_.link();
+        for (; round_ < (parted_ < most_parted ? most_rounds : least_rounds) && go_toward_approved(); ++round_) {
+            graph_.link(&region_);
             relax();
             graph_.unlink();
             for (Id i = 0; i < actors_.size; ++i) ask_mover(actors_[i], states_[i]);
@@ -128,6 +133,8 @@ private:
             actor.forced = is_near ? state.approved : actor.forced + rounded(at_most(way, actor.range));
             actor.shape = Member::moved(state.start, actor.forced);
             graph_.update_area(i);
+            const Aabb<double> near_it = grown(double_box(graph_.area(i)), times(actor.thickness, spread));
+            region_ = queued_ == 0 ? near_it : box_around(region_, near_it);
             enqueue(i);
         }
         return queued_ > 0;
@@ -181,6 +188,7 @@ private:
         Member &p = actors_[i], &q = actors_[contact.other];
         const double depth = dot(contact.normal, p.step - q.step) - contact.gap;
         if (depth <= p.error) return;
+        if (states_[i].visits == 1) parted_ += depth / larger(p.thickness, depth);
         const Vec2d aside = turned_left(contact.normal) * (round_ < straight_rounds ? 0 : twist);
         const Vec2d way = (contact.normal + aside) *
                           (times(depth, over_relaxation) + times(smaller(p.push, q.push), extra_share));
@@ -214,6 +222,8 @@ private:
     Id* queue_;  // A ring.
     std::size_t head_ = 0, queued_ = 0;
     int round_ = 0;
+    double parted_ = 0;  // The sum of the overlaps that each round has started with.
+    Aabb<double> region_{};
     bool can_overlap_ = false;
 };
 
