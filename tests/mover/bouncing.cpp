@@ -224,7 +224,7 @@ HANTEI_TABLE_TEST("under gravity a ball comes to rest, on a floor and in a valle
         Table<TestType> table(balls[round % 3], {std::is_integral_v<TestType> ? 256.0 : 1.0});
         const double slope = round / 3 % 3 == 0 ? 0 : random.uniform(0.3, 4);
         table.add_room({{-200, -200 * slope}, {0, 0}, {200, -200 * slope}, {0, -2000}});
-        table.bouncing.restitution = random.uniform(0, 0.85);
+        table.bouncing.restitution = random.uniform(0, 0.95);
         table.put({random.uniform(-3, 3), -random.uniform(35, 60)}, {0, 0});
         CAPTURE(round, slope, table.bouncing.restitution);
         for (int frame = 0, still = 0; still < 10; ++frame) {
@@ -237,6 +237,26 @@ HANTEI_TABLE_TEST("under gravity a ball comes to rest, on a floor and in a valle
             HANTEI_ON_TABLE(!bounced.is_stuck && table.gap() >= -oracle::error && frame < 1500);
         }
         CHECK(table.gap() < 0.01);
+    }
+}
+
+TEST_CASE("a small lively ball comes to rest under any gravity up to half of its radius") {
+    const std::vector<hantei::Aabb<float>> floor{{-100, 0, 100, 16}};
+    support::Random random(12);
+    for (int round = 0; round < rounds(20); ++round) {
+        hantei::BounceOptions<float> how;
+        how.restitution = random.uniform(0.5, 0.97);
+        const auto gravity = static_cast<float>(random.uniform(0.2, 0.49));
+        hantei::Circle<float> ball{{0, static_cast<float>(-random.uniform(2, 40))}, 1};
+        CAPTURE(how.restitution, gravity, ball);
+        hantei::Bounced<float> flown;
+        int frame = 0;
+        do {
+            flown =
+                hantei::move_and_bounce(ball, flown.velocity + hantei::Vec2<float>{0, gravity}, how, floor);
+            ball.center += flown.motion;
+        } while ((flown.velocity.y != 0 || ball.center.y < -1.001F) && ++frame < 2000);
+        CHECK(frame < 2000);
     }
 }
 

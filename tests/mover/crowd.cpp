@@ -403,7 +403,10 @@ TEST_CASE("a jam in whole pixels stands still at the end of a wall that its targ
         stage.scatter(random, 12, {100, 30}, {170, 90}, 5, 5);
         int frame = 0;
         do {
-            stage.chase(seed % 2 == 0 ? Point{150, 126} : Point{140, 156}, seed < 3 ? 2 : 3);
+            const Point hero = seed % 2 == 0 ? Point{150, 126} : Point{140, 156};
+            for (auto& actor : stage.actors)
+                stage.steer(actor, hero,
+                            std::min(seed < 3 ? 2.0 : 3.0, oracle::length(hero - stage.pixels_of(actor))));
         } while (stage.play() > 0 && ++frame < 200);
         CAPTURE(seed);
         CHECK(frame < 200);

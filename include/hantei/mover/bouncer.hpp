@@ -1,10 +1,11 @@
 // The course of a ball: straight on until a surface blocks it, and then off that surface, through one frame.
 //
-// Reflecting is not enough for a ball to come to rest. A game adds a whole frame's gravity before the move,
-// so a bounce in the first half of a frame sends back speed that the ball has not yet fallen for. That can
-// make up for the restitution's loss for ever. After a slow bounce of that kind the ball is therefore held on
-// the surface, and leaves with its rebound only in the next frame. Every slow bounce then loses energy, until
-// the ball starts a frame on the surface and is pressed into it. That is rest, and no bounce.
+// Reflecting is not enough for a ball to come to rest. A game adds a whole frame's gravity g before the move,
+// so a bounce in the first half of a frame sends back speed that the ball has not yet fallen for. At a time t
+// and a speed v, that makes up for the restitution e wherever g (1 - 2t) >= v (1 - e), and the ball may hop
+// for ever. After a bounce that could be of that kind the ball is therefore held on the surface, and leaves
+// with its rebound only in the next frame. Every bounce then loses energy, until the ball starts a frame on
+// the surface and is pressed into it. That is rest, and no bounce.
 //
 // Where bouncing gets nowhere, in a corner that holds the ball or in a pinch, the slider ends the frame.
 #pragma once
@@ -194,10 +195,13 @@ private:
                 return {rests ? Meeting::rest : Meeting::held_bounce, normal, surface.motion, place_.time,
                         load};
         }
+        // The strongest gravity that is allowed for is half of the rest speed.
+        const double lost = 2 * (1 - flight_.restitution), gained = 1 - 2 * place_.time;
+        const bool may_hop = lost > 0 && lost < gained && is_slow(times(closing, lost / gained), surface);
         // With no room between two opposite faces, the ball would bounce without end.
         const bool is_in_corridor = is_at_once && taxicab_length(normal + last_.normal) < distinct_face_sine;
         if (is_in_corridor) corridor_ = normal;
-        const bool is_held = is_in_corridor || flight_.restitution == 0;
+        const bool is_held = may_hop || is_in_corridor || flight_.restitution == 0;
         return {is_held ? Meeting::held_bounce : Meeting::free_bounce, normal, surface.motion, place_.time,
                 0};
     }

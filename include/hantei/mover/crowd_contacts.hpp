@@ -192,8 +192,8 @@ public:
              gap - actor.skin() <= actor.longest_move());
     }
 
-    // Adds the pairs of actors, or only of those that reach a region, and lists all contacts by actor. Returns
-    // the length of the longest list.
+    // Adds the pairs of actors, or only of those that reach a region, and lists all contacts by actor.
+    // Returns the length of the longest list.
     Id link(const Aabb<double>* region = nullptr) {
         region_ = region;
         solid_count_ = found_.items().size;

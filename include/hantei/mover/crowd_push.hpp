@@ -97,7 +97,8 @@ private:
             add_wall(state, state.approved);
             graph_.update_area(i);
         }
-        for (; round_ < (parted_ < most_parted ? most_rounds : least_rounds) && go_toward_approved(); ++round_) {
+        for (; round_ < (parted_ < most_parted ? most_rounds : least_rounds) && go_toward_approved();
+             ++round_) {
             graph_.link(&region_);
             relax();
             graph_.unlink();
