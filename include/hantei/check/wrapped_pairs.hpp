@@ -20,7 +20,7 @@ namespace hantei::detail {
 template <class R>
 bool has_room_for_size(const Torus<R>& torus, const Vec2<double>& size) {
     const auto fits = [](double length, Precise<R> period) {
-        return period == 0 || length <= period / 2 * (1 + bounds_margin<R>);
+        return period == 0 || length <= period / 2 + period / 4 * bounds_margin<R>;
     };
     return fits(size.x, torus.period.x) && fits(size.y, torus.period.y);
 }

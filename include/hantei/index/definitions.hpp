@@ -57,8 +57,8 @@ private:
         visited_ += firsts.size;
         for (std::size_t k = 0; k < firsts.size;) {
             NodeList<most_nodes> nodes;
-            while (k < firsts.size && nodes(Bvh::node(firsts[k++], bvh_.levels[level].last))) {
-            }
+            for (bool has_room = true; has_room && k < firsts.size; ++k)
+                has_room = nodes(Bvh::node(firsts[k], bvh_.levels[level].last));
             Id below[most_below];
             const std::size_t count = kernels_.search_nodes(bvh_.table, nodes.items(), probe_, below);
             if (!(level > 0 ? walk(level - 1, {below, count})
@@ -247,7 +247,7 @@ HANTEI_DETAIL_API bool look_up_pairs(const Problem& problem, const Settings& set
     PairBuffer out;
     bool is_in_order = false;
     for (Bytes wanted = SearchMemory::first_pairs(probes.size);;
-         wanted = out.capacity * tuning::buffer_growth) {
+         wanted = Bytes{out.capacity} * tuning::buffer_growth) {
         // The buffer uses all the room that earlier calls have left.
         Arena arena = take.at_least(Purpose::pairs, PairBuffer::bytes(smaller<Bytes>(wanted, most)));
         out = PairBuffer::take(arena, smaller(PairBuffer::capacity_in(arena), most));

@@ -128,7 +128,9 @@ public:
     }
 
     HANTEI_DETAIL_INLINE bool empty() const { return count_ == 0; }
-    HANTEI_DETAIL_INLINE bool has_room() const { return count_ < most_boxes_ && used_nodes_ < most_nodes_; }
+    HANTEI_DETAIL_INLINE bool has_room_for(std::size_t moves) const {
+        return count_ + moves <= most_boxes_ && used_nodes_ + moves <= most_nodes_;
+    }
     HANTEI_DETAIL_INLINE bool has(Id id) const { return !empty() && has_bit(has_moved_, id); }
     HANTEI_DETAIL_INLINE const BoxTable& table() const { return table_; }
 
@@ -139,7 +141,7 @@ public:
 
     // Gives `id` a new box, or none if that has `x1 > x2`.
     HANTEI_DETAIL_RELEASE_INLINE void move(Id id, const KeyBox& box, const KeyBox& steps) {
-        HANTEI_DETAIL_ASSERT(has_room());
+        HANTEI_DETAIL_ASSERT(has_room_for(1));
         if (!has_bit(has_moved_, id)) {
             set_bit(has_moved_, id);
             ++count_;

@@ -42,14 +42,17 @@ public:
     void update(const Source<T>& set, std::size_t first, std::size_t last, const Memory& memory) {
         HANTEI_DETAIL_ASSERT(data_.lookup && first <= data_.size && first <= last && last <= set.size);
         const std::size_t size = smaller(set.size, larger(data_.size, last));
-        if (HANTEI_DETAIL_UNLIKELY(size > capacity_ || needs_new_keys_)) {
+        const std::size_t moves = last - first + (data_.size - smaller(size, data_.size));
+        const MovedBoxes& moved = data_.lookup->grid.moved;
+        if (HANTEI_DETAIL_UNLIKELY(!moved.has_room_for(1)) && size <= capacity_) {
+            const Bytes bytes = MovedBoxes::bytes(capacity_);
+            Reservation(moves_block_, memory, bytes, bytes).commit();
+            allow_moves();
+        }
+        // After many moves, rounded or ranked keys may need a new origin or new ranks.
+        if (HANTEI_DETAIL_UNLIKELY(size > capacity_ || (keeps_exact && !moved.has_room_for(moves + 1)))) {
             const Merge merge{data_, set, first, last};
             return build({size, set.has_layers, set.handle_bytes, &merge, &Merge::read}, memory);
-        }
-        if (HANTEI_DETAIL_UNLIKELY(!data_.lookup->grid.moved.has_room())) {
-            Reservation(moves_block_, memory, MovedBoxes::bytes(capacity_), MovedBoxes::bytes(capacity_))
-                .commit();
-            allow_moves();
         }
         for (auto id = static_cast<Id>(first); id < last; ++id) {
             const OneBox read(set, id, data_.layers);
@@ -141,7 +144,6 @@ private:
         spare_ = is_at_front ? region.after(snapshot_bytes) : region.front(rest);
         valid_ids_ = snapshot.store.id;
         data_ = {set.size, snapshot.store.box, snapshot.exact, snapshot.layers, snapshot.invalid, map};
-        needs_new_keys_ = false;
         make_lookup(snapshot.store.count);
     }
 
@@ -168,8 +170,7 @@ private:
         }
     }
 
-    // Builds the lookup again from the keys as they are now, which cannot fail. Rounded or ranked ones may by
-    // now need a new origin or new ranks, and get those at the next update.
+    // Builds the lookup again from the keys as they are now, which cannot fail.
     HANTEI_DETAIL_NOINLINE void absorb_moves() {
         const KeyBox* const keys = data_.keys;
         std::size_t count = 0;
@@ -179,7 +180,6 @@ private:
         }
         make_lookup(count);
         allow_moves();
-        needs_new_keys_ = keeps_exact;
     }
 
     void allow_moves() {
@@ -229,7 +229,7 @@ private:
         if (is_valid) extend(*box);
         LookupGrid& grid = data_.lookup->grid;
         grid.moved.move(id, data_.keys[id], grid.steps_of(data_.keys[id]));
-        if (HANTEI_DETAIL_UNLIKELY(!grid.moved.has_room())) absorb_moves();
+        if (HANTEI_DETAIL_UNLIKELY(!grid.moved.has_room_for(1))) absorb_moves();
         if (HANTEI_DETAIL_UNLIKELY(was_invalid != (box && !is_valid))) count_invalid(id, !was_invalid);
     }
 
@@ -248,7 +248,6 @@ private:
     Id* valid_ids_ = nullptr;
     std::size_t capacity_ = 0;
     bool is_at_front_ = true;  // Where the snapshot lies.
-    bool needs_new_keys_ = false;
     IndexData<T> data_;
 };
 

@@ -172,11 +172,11 @@ public:
                                        float limit, ScoreVisitor visitor)
         : bvh_(bvh), plane_(plane), lower_bound_(lower_bound), limit_(limit), visitor_(visitor) {}
 
-    HANTEI_DETAIL_INLINE void run() {
+    // Returns how many nodes it has opened.
+    HANTEI_DETAIL_INLINE std::size_t run() {
         if (bvh_.height > 0) walk(bvh_.height - 1, bvh_.root());
+        return opened_;
     }
-
-    std::size_t opened() const { return opened_; }
 
     // Walks the subtree of one node. If its table of open nodes is full, it walks a child's subtree by
     // itself.
@@ -404,15 +404,14 @@ private:
             if (goes_on && !lookup.grid.moved.has(j)) goes_on = offer(j, visit);
             return goes_on ? LowerBound::limit_for(limit) : 0;
         };
-        const ScoreVisitor visitor(&step);
-        with_plane(index_->map, {limited(probe.box.x1), limited(probe.box.y1)},
-                   [&](const auto& plane, const Vec2<T>& origin) {
-                       BestFirstWalk walk(lookup.bvh(), plane,
-                                          lower_bound_of<typename Reader::Hitbox>(probe, origin),
-                                          LowerBound::limit_for(limit), visitor);
-                       walk.run();
-                       if (!lookup.is_optimised()) charge(lookup, walk.opened() * loss_per_node);
-                   });
+        const auto walk = [&](const auto& plane, const Vec2<T>& origin) {
+            const LowerBound bound = lower_bound_of<typename Reader::Hitbox>(probe, origin);
+            const std::size_t opened =
+                BestFirstWalk(lookup.bvh(), plane, bound, LowerBound::limit_for(limit), ScoreVisitor(&step))
+                    .run();
+            if (!lookup.is_optimised()) charge(lookup, opened * loss_per_node);
+        };
+        with_plane(index_->map, {limited(probe.box.x1), limited(probe.box.y1)}, walk);
         return goes_on &&
                (HANTEI_DETAIL_LIKELY(lookup.grid.moved.empty()) || visit_moved(probe, limit, visit));
     }

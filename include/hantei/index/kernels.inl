@@ -220,8 +220,8 @@ inline std::size_t search_loose_grid(const Lookup& lookup, const Boxes& batch, P
         store(cells + k, add(multiply(y.cell, splat_unsigned(grid.x.cells)), x.cell));
         const Keys highs = subtract(splat(LooseGrid::last_bin * 0x101), add(x.high, shift_left(y.high, 8)));
         store(words + k, add(highs, shift_left(add(x.low, shift_left(y.low, 8)), 16)));
-        if (const unsigned fitting = x.fitting & y.fitting; HANTEI_DETAIL_UNLIKELY(fitting != every_lane))
-            probes.count = smaller(probes.count, k + lowest_bit(~fitting));
+        const unsigned too_large = ~(x.fitting & y.fitting) & first_lanes(probes.count - k);
+        if (HANTEI_DETAIL_UNLIKELY(too_large != 0)) probes.count = k + lowest_bit(too_large);
     }
 
     const std::uint32_t* const entries = grid.words;

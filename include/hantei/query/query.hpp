@@ -15,14 +15,40 @@
 namespace hantei::detail {
 
 // The readers of a set's members, for a call that runs callbacks. They are all made and captured before the
-// first callback, so that a position means the same object to the end.
-template <class Set>
+// first callback, so that a position means the same object to the end. Each has `for_each(visit)`, as
+// `for_each_member`, and `visit(number, use)`, which returns `use(reader)`.
+template <class Set, bool IsJoined = KindOf<Set>::is_joined>
 class Members {
+public:
+    // It makes the reader only once, since that may walk a list.
+    explicit Members(Set& set) : reader_(reader_of(set)), scratch_(reader_.memory()) {
+        capture(reader_, scratch_, Purpose::first_handles);
+    }
+
+    Scratch& scratch() { return scratch_; }
+
+    template <class Visit>
+    HANTEI_DETAIL_INLINE bool for_each(const Visit& visit) const {
+        return visit(reader_, Id{0});
+    }
+
+    template <class Use>
+    HANTEI_DETAIL_INLINE bool visit(Id /*number*/, const Use& use) {
+        return use(reader_);
+    }
+
+private:
+    ReaderOf<Set> reader_;
+    Scratch scratch_;
+};
+
+template <class Set>
+class Members<Set, true> {
     using AnyReader = typename decltype(TypeList<>{} | ReadersOf<Set>{})::template As<std::variant>;
     static_assert(std::is_trivially_destructible_v<AnyReader>);
 
 public:
-    explicit Members(Set& set) : scratch_(memory_of(set)) {
+    explicit Members(Set& set) {
         std::size_t count = 0;
         Bytes bytes = 0;
         for_each_member(set, [&](const auto& reader, Id /*number*/) {
@@ -42,7 +68,6 @@ public:
 
     Scratch& scratch() { return scratch_; }
 
-    // As `for_each_member`.
     template <class Visit>
     bool for_each(const Visit& visit) const {
         for (Id number = 0; number < readers_.size; ++number) {
@@ -52,19 +77,13 @@ public:
         return true;
     }
 
-    // Returns `use(reader)`.
     template <class Use>
     bool visit(Id number, const Use& use) {
         return std::visit(use, readers_[number]);
     }
 
 private:
-    static Memory memory_of([[maybe_unused]] Set& set) {
-        if constexpr (!KindOf<Set>::is_joined) return reader_of(set).memory();
-        return {};
-    }
-
-    Scratch scratch_;
+    Scratch scratch_{Memory{}};
     Span<AnyReader> readers_;
 };
 
