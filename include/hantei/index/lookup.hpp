@@ -82,7 +82,7 @@ public:
     Span<const KeyBox> boxes;  // By id. An invalid one has `x1 > x2`.
     KeyKind kind;
     Arena spare;
-    Simd simd = best_kernels().simd;
+    Simd simd = best_simd();
 
     // The rest is set by `build_lookup`.
     double least_banded = 0;  // A probe must be longer than this on both axes for its band to pay.
