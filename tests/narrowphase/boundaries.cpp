@@ -341,6 +341,23 @@ TEST_CASE("outlines that have just met are parted by no more than brought them t
     }
 }
 
+TEST_CASE("a ball that would graze a block's far corner stops at its near one") {
+    const auto outline = Outline<float>::from_points({{-6, -4}, {0, -4}, {0, -2}, {-6, -2}});
+    const Compound<Box> halves{{-6, -4, -3, -2}, {-3, -4, 0, -2}};
+    const Point motion{-16, -12};
+    // Its path is a tangent of the corner (0, -2), or is so but for a rounding.
+    for (const float y : {0.0F, -1e-6F, 1e-6F}) {
+        CAPTURE(y);
+        const Circle<float> ball{{16, y}, 8};
+        for (const auto& hit :
+             {sweep(ball, motion, outline, Edges::open), sweep(ball, motion, halves, Edges::open)}) {
+            CHECK(std::abs(hit->time - 0.52F) < 1e-6F);
+            CHECK((hit->normal - Point{-0.96F, 0.28F}).length() < 1e-6F);
+        }
+        CHECK_FALSE(sweep(ball, motion * 0.51F, outline, Edges::open));
+    }
+}
+
 TEST_CASE("a compound has no seams") {
     const Compound<Box> stack{{0, 0, 16, 16}, {0, 16, 16, 32}};
     CHECK(sweep(Point{-8, 16}, {40, 0}, stack, Edges::open)->time == 0.2F);

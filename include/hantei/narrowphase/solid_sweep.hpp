@@ -203,6 +203,12 @@ private:
                     time = larger(time, (axis.width - overhang) / closing);
             }
         });
+        // A path that only grazes a round corner closes no gap there, so no axis tells when it arrives.
+        if (!is_parted && shapes.radius > 0) {
+            const F arrival = shapes.entry(motion_, shapes.radius + tolerance_.most()).time;
+            is_parted = arrival > 1;
+            time = larger(time, arrival);
+        }
         if (is_parted) return {};
         HANTEI_DETAIL_ASSERT(time <= 1 + F{time_margin});
 
