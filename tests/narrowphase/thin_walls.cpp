@@ -149,6 +149,18 @@ TEST_CASE("a sliding point neither sinks nor sticks") {
     slide_in_rooms<double>({700, -500}, 1e-9);
 }
 
+TEST_CASE("a point that is nearly in line with a wall is not stopped far from it") {
+    const Segment<float> wall{{20, 12}, {40, 12}};
+    const Vec2<float> point{0, 11.999995F}, motion{30, 0.000005F};
+    const auto chain = Chain<float>::from_points({wall.a, wall.b});
+    for (const auto& hit :
+         {sweep(point, motion, wall, Edges::open), sweep(point, motion, chain, Edges::open)}) {
+        REQUIRE(hit);
+        CHECK(distance(hit->point(point, motion), wall) < 1e-4F);
+        CHECK_FALSE(overlaps(hit->point(point, motion), wall));
+    }
+}
+
 TEST_CASE("a point that is in line with a chain crosses it only where that changes sides") {
     using Point = Vec2<float>;
     const auto plateau = Chain<float>::from_points({{0, 9}, {0, 0}, {5, 0}, {9, 0}, {9, 9}});

@@ -171,7 +171,15 @@ Entry<F> sweep_flat(const Difference& shapes, Vec2<F> normal, const Vec2<F>& mot
     // A hit is tilted a little sooner than a slide is blocked, so that a game needs no second sweep.
     const bool has_sunk =
         gap < (is_hit ? (least + width) / 2 : least) && (is_hit || line.is_beside({}, width));
-    return has_sunk ? lifted(hit, normal, motion, skin) : hit;
+    Entry<F> stop = has_sunk ? lifted(hit, normal, motion, skin) : hit;
+
+    // A path that is nearly in line is within the skin long before it comes to the line. A whole point stops
+    // there all the same, since rounding could take it across another line that leads up to this one.
+    const F margin = width + skin.along(turned_left(normal));
+    const F arrival =
+        Slab<F>::of(line.first - margin, line.last + margin, cross(normal, motion), Edges::closed).enter;
+    if (!skin.is_whole && arrival <= 1) stop.time = larger(stop.time, arrival);
+    return stop;
 }
 
 // The normal of a difference that is a line, or else zero.
