@@ -1,5 +1,6 @@
 // The views of C++20 as sets. A filter is asked again before each callback, as a loop over it would.
 #include <cstdint>
+#include <functional>
 #include <hantei/hitcheck.hpp>
 #include <ranges>
 #include <vector>
@@ -31,6 +32,17 @@ TEST_CASE("a foe that leaves a filter_view is killed once") {
     CHECK(hits_through(living | std::views::reverse) == 2);
     CHECK(hits_through(living | std::views::filter([](const Foe&) { return true; })) == 2);
     CHECK(hits_through(std::views::transform([](Foe& foe) -> Foe& { return foe; }) | living) == 2);
+}
+
+TEST_CASE("a filter's pointer to a member reaches through pointers and reference wrappers") {
+    const auto hits_on = [](auto handles) {
+        const std::vector<Box> shots(3, Box{1, 1, 2, 2});
+        const auto kill = [](const Box&, Foe& foe) { foe.is_alive = false; };
+        return hantei::hitcheck(shots, handles | std::views::filter(&Foe::is_alive), kill).hits;
+    };
+    Foe first, second;
+    CHECK(hits_on(std::vector{&first}) == 1);
+    CHECK(hits_on(std::vector{std::ref(second)}) == 1);
 }
 
 TEST_CASE("the predicates of other views are not taken for filters") {

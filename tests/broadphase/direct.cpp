@@ -1,7 +1,9 @@
 // Checks that are tiny, or against a few objects, and so skip the broad phase.
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
+#include <vector>
 
 #include "support/catch.hpp"
 #include "support/rig.hpp"
@@ -45,6 +47,26 @@ TEST_CASE("a few objects meet many as in the loop, with few or many of them dele
                     std::swap(scenario.sets[0], scenario.sets[1]);
                 }
             }
+        }
+    }
+}
+
+// The pairs outgrow the stack, and at the higher rates also the room that the direct search then takes.
+TEST_CASE("a few objects meet a small share of very many", "[direct]") {
+    using Bare = hantei::Aabb<float>;
+    const std::vector<Bare> few{{0, 0, 1, 1}, {10, 0, 11, 1}};
+    for (const std::size_t period : {5U, 23U, 25U, 40U}) {
+        for (const std::size_t first_hit : {0U, 20'000U}) {
+            std::vector<Bare> many(40'003, Bare{5, 5, 6, 6});
+            std::vector<std::pair<std::size_t, std::size_t>> expected, found;
+            for (std::size_t j = first_hit; j < many.size(); j += period) {
+                many[j] = few[j / period % 2];
+                expected.emplace_back(j / period % 2, j);
+            }
+            std::sort(expected.begin(), expected.end());
+            hantei::hitcheck_pairs(few, many, found);
+            CAPTURE(period, first_hit);
+            REQUIRE(found == expected);
         }
     }
 }

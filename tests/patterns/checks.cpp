@@ -211,6 +211,17 @@ TEST_CASE("a swept check of many impacts is in order, and allocates once") {
     CHECK(memory.requests == requests);
 }
 
+TEST_CASE("impacts in long double come by their times, and then in loop order") {
+    using Wide = hantei::Aabb<long double>;
+    const std::vector<Wide> shots(2, Wide{0, 0, 1, 1}), walls{{9, 0, 10, 1}, {3, 0, 4, 1}, {9, 0, 11, 1}};
+    std::vector<std::ptrdiff_t> order;
+    hantei::hitcheck_swept(hantei::view(shots).motion(hantei::Vec2<long double>{16, 0}), walls,
+                           [&](const Wide& shot, const Wide& wall, const auto& /*impact*/) {
+                               order.push_back(10 * (&shot - shots.data()) + (&wall - walls.data()));
+                           });
+    CHECK(order == std::vector<std::ptrdiff_t>{1, 11, 0, 2, 10, 12});
+}
+
 TEST_CASE("pairs as data are the pairs of the check") {
     struct Job {
         std::uint32_t first;

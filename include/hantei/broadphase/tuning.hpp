@@ -23,6 +23,9 @@ inline constexpr std::size_t most_unsifted = 32;
 // From this many pairs on, it judges by their rate whether the broad phase should take over.
 inline constexpr std::size_t least_foreseen_pairs = 64;
 
+// In a large set, the broad phase is faster once there is a pair for fewer objects than this.
+inline constexpr std::size_t least_objects_per_direct_pair = 24;
+
 // The planner
 
 // What any other method costs, counted in the vector tests that brute force would make in that time: once,

@@ -179,14 +179,12 @@ private:
     // Replaces the keys with exact ones.
     HANTEI_DETAIL_NOINLINE void rank() {
         for (Snapshot<T>* snapshot : {&a_, &b_}) {
-            const Boxes before = snapshot->store;
             // A box that does not overlap itself is half-open and has no area.
-            BoxStore& store = snapshot->store;
-            store.count = 0;
-            for (const Id id : Span<const Id>{before.id, before.count}) {
-                if (boxes_overlap(snapshot->exact[id], snapshot->exact[id], edges()))
-                    store.id[store.count++] = id;
-            }
+            const auto has_area = [&](Id id) {
+                return boxes_overlap(snapshot->exact[id], snapshot->exact[id], edges());
+            };
+            snapshot->store.count =
+                keep_if(Span<Id>{snapshot->store.id, snapshot->store.count}, has_area).size;
         }
         const Ranker<T> ranker(a_, b_, take_(Purpose::work, Ranker<T>::bytes(a_.size + b_.size)));
         for (const Axis axis : {Axis::x, Axis::y})

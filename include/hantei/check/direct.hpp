@@ -13,17 +13,67 @@ namespace hantei::detail {
 template <class T>
 inline constexpr bool can_search_directly = is_raw<T> && (std::is_integral_v<T> || trusts_hardware_less<T>);
 
-// What a direct search finds. It lies on the stack.
-struct DirectPairs {
-    static constexpr std::size_t most_few = 32, most_pairs = 512;
-
+// What a direct search finds. Whatever adds to it returns false if there is no room.
+class DirectPairs {
+public:
     HANTEI_DETAIL_INLINE static bool pays(std::size_t size_a, std::size_t size_b) {
         const std::size_t few = smaller(size_a, size_b), many = larger(size_a, size_b);
         return few <= tuning::most_direct_few || (few <= most_few && few * many <= tuning::most_direct_pairs);
     }
 
-    std::size_t count;
-    Id i[most_pairs], j[most_pairs];  // In loop order.
+    // NOLINTNEXTLINE(*-member-init): clearing the room would cost more than the check
+    HANTEI_DETAIL_INLINE explicit DirectPairs(TakeScratch take) : take_(take) {}
+
+    // Without a branch on whether it `is_hit`.
+    HANTEI_DETAIL_INLINE bool add(Id i, Id j, bool is_hit) {
+        if (count_ == capacity_) return false;
+        words_[count_] = make_pair(i, j);
+        count_ += std::size_t{is_hit};
+        return true;
+    }
+
+    HANTEI_DETAIL_INLINE bool add_reversed() {
+        for (const Pair pair : Span<Pair>{words_, count_}) {
+            if (!add(second_of(pair), first_of(pair), true)) return false;
+        }
+        return true;
+    }
+
+    // Makes room for the pairs of `size` objects, at the rate of the first `done`. False if they come so fast
+    // that the broad phase is better.
+    HANTEI_DETAIL_INLINE bool foresee(std::size_t done, std::size_t size) {
+        if (count_ <= tuning::least_foreseen_pairs || Bytes{count_} * size <= Bytes{capacity_} * done)
+            return true;
+        const std::size_t wanted = size / tuning::least_objects_per_direct_pair;
+        if (Bytes{count_} * size > Bytes{wanted} * done) return false;
+        auto* const room = take_(Purpose::pairs, bytes_for<Pair>(2 * wanted)).take<Pair>(2 * wanted);
+        words_ = static_cast<Pair*>(std::memcpy(room, words_, count_ * sizeof(Pair)));
+        capacity_ = wanted;
+        return true;
+    }
+
+    // Puts them in loop order, where `sorted` finds them.
+    HANTEI_DETAIL_INLINE void sort() {
+        if (count_ > 1) sort_by_key(Span<Pair>{words_, count_}, words_ + capacity_);
+        const PairSpan pairs = sorted();
+        for (std::size_t k = 0; k < pairs.count; ++k) {
+            ::new (static_cast<void*>(pairs.i + k)) Id(first_of(words_[k]));
+            ::new (static_cast<void*>(pairs.j + k)) Id(second_of(words_[k]));
+        }
+    }
+
+    HANTEI_DETAIL_INLINE PairSpan sorted() const {
+        Id* const ids = reinterpret_cast<Id*>(words_ + capacity_);
+        return {ids, ids + count_, count_};
+    }
+
+private:
+    static constexpr std::size_t most_few = 32, first_capacity = 512;
+
+    TakeScratch take_;
+    std::size_t count_ = 0, capacity_ = first_capacity;
+    Pair* words_ = first_room_;  // Room for as many again follows them.
+    Pair first_room_[2 * first_capacity];
 };
 
 HANTEI_DETAIL_BEGIN_INLINED
@@ -57,7 +107,7 @@ public:
                                                Result& result) {
         const bool is_a_few = a.size <= b.size;
         const Side &smaller_set = is_a_few ? a : b, &many = is_a_few ? b : a;
-        Found found(edges, is_a_few);
+
         InvalidCount invalid_few, invalid_many;
         Part few, part;
         copy(smaller_set, 0, few);
@@ -70,15 +120,15 @@ public:
             for (std::size_t k = 0; k < part.present.count; k += lanes) {
                 const Group group = load(part, k, invalid_many);
                 for (std::size_t w = 0; w < few.present.count; ++w) {
-                    if (!found.add(few, w, part, k, may_overlap(group.box, few.boxes[w]) & group.real))
-                        return false;
+                    const unsigned bits = may_overlap(group.box, few.boxes[w]) & group.real;
+                    if (!add_hits(few, w, part, k, bits, is_a_few, edges, pairs)) return false;
                 }
             }
-            if (found.would_overflow(done, many.size)) return false;
+            if (!pairs.foresee(done, many.size)) return false;
         }
         report_invalid(is_a_few ? invalid_few : invalid_many, 0, result);
         report_invalid(is_a_few ? invalid_many : invalid_few, 1, result);
-        found.put_in_order(pairs);
+        pairs.sort();
         return true;
     }
 
@@ -86,20 +136,19 @@ public:
     // comes the other way round.
     HANTEI_DETAIL_NOINLINE static bool within(const Side& set, bool both_orders, Edges edges,
                                               DirectPairs& pairs, Result& result) {
-        Found found(edges, true);
         InvalidCount invalid;
         Part all;
         copy(set, 0, all);
         for (std::size_t k = 0; k < all.present.count; k += lanes) {
             const Group group = load(all, k, invalid);
             for (std::size_t w = 0, end = smaller(k + lanes, all.present.count) - 1; w < end; ++w) {
-                const unsigned later = group.real & ~1U << w >> k;
-                if (!found.add(all, w, all, k, may_overlap(group.box, all.boxes[w]) & later)) return false;
+                const unsigned bits = may_overlap(group.box, all.boxes[w]) & group.real & ~1U << w >> k;
+                if (!add_hits(all, w, all, k, bits, true, edges, pairs)) return false;
             }
         }
-        if (both_orders && !found.add_reversed()) return false;
+        if (both_orders && !pairs.add_reversed()) return false;
         report_invalid(invalid, 0, result);
-        found.put_in_order(pairs);
+        pairs.sort();
         return true;
     }
 
@@ -136,60 +185,23 @@ public:
     }
 
 private:
-    // The pairs, in the order in which they are found. Whatever adds some returns false if there is no room.
-    class Found {
-    public:
-        // NOLINTNEXTLINE(*-member-init): clearing the array would cost more than the check
-        HANTEI_DETAIL_INLINE Found(Edges edges, bool is_a_few) : edges_(edges), is_a_few_(is_a_few) {}
-
-        // Those of the lanes `bits` of the vector at `first` that do overlap box `w` of the few.
-        HANTEI_DETAIL_INLINE bool add(const Part& few, std::size_t w, const Part& part, std::size_t first,
-                                      unsigned bits) {
-            for (; HANTEI_DETAIL_UNLIKELY(bits != 0); bits &= bits - 1) {
-                if (count_ == most) return false;
-                const std::size_t place = first + lowest_bit(bits);
-                const Id own = part.present[place], other = few.present[w];
-                words_[count_] = is_a_few_ ? make_pair(other, own) : make_pair(own, other);
-                count_ += boxes_overlap(few.boxes[w], part.boxes[place], edges_) ? 1U : 0U;
-            }
-            return true;
-        }
-
-        HANTEI_DETAIL_INLINE bool add_reversed() {
-            if (2 * count_ > most) return false;
-            for (const Pair pair : Span<Pair>{words_, count_})
-                words_[count_++] = make_pair(second_of(pair), first_of(pair));
-            return true;
-        }
-
-        // Whether the pairs have come so fast that the rest of the set would only be read in vain.
-        HANTEI_DETAIL_INLINE bool would_overflow(std::size_t done, std::size_t size) const {
-            return count_ > tuning::least_foreseen_pairs && Bytes{count_} * size > Bytes{most} * done;
-        }
-
-        HANTEI_DETAIL_INLINE void put_in_order(DirectPairs& pairs) {
-            Pair spare[most];
-            if (count_ > 1) sort_by_key(Span<Pair>{words_, count_}, spare);
-            pairs.count = count_;
-            for (std::size_t k = 0; k < count_; ++k) {
-                pairs.i[k] = first_of(words_[k]);
-                pairs.j[k] = second_of(words_[k]);
-            }
-        }
-
-    private:
-        static constexpr std::size_t most = DirectPairs::most_pairs;
-
-        Edges edges_;
-        bool is_a_few_;
-        std::size_t count_ = 0;
-        Pair words_[most];
-    };
-
     struct Group {
         Lanes box;
         unsigned real;  // The lanes that hold an object.
     };
+
+    // Adds those of the lanes `bits`, of the vector at `first`, that do overlap box `w` of the few.
+    HANTEI_DETAIL_INLINE static bool add_hits(const Part& few, std::size_t w, const Part& part,
+                                              std::size_t first, unsigned bits, bool is_a_few, Edges edges,
+                                              DirectPairs& pairs) {
+        for (; HANTEI_DETAIL_UNLIKELY(bits != 0); bits &= bits - 1) {
+            const std::size_t place = first + lowest_bit(bits);
+            const Id own = part.present[place], other = few.present[w];
+            const bool is_hit = boxes_overlap(few.boxes[w], part.boxes[place], edges);
+            if (!pairs.add(is_a_few ? other : own, is_a_few ? own : other, is_hit)) return false;
+        }
+        return true;
+    }
 
     // Takes as many objects from `first` on as fit, and returns how far it got.
     HANTEI_DETAIL_INLINE static std::size_t copy(const Side& side, std::size_t first, Part& out) {

@@ -57,8 +57,7 @@ struct Context {
         if (!supported(chosen.simd))
             fail(
                 "hantei: this build or machine cannot run that instruction set; ask hantei::supported() or "
-                "use "
-                "Simd::best");
+                "use Simd::best");
         if (chosen.simd == Simd::scalar) known_scalar_kernels = &scalar_kernels();
     }
 

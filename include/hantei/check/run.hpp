@@ -77,12 +77,11 @@ template <bool MayLookUp, class T>
 HANTEI_DETAIL_INLINE void find_candidates(Context& context, Scratch& scratch, const Source<T>& a,
                                           const Source<T>& b, Problem& problem, Receiver receive,
                                           Result& result) {
-    const auto take = [&](Purpose purpose, Bytes bytes) { return scratch.take(purpose, bytes); };
     const Settings settings = context.settings();
     if constexpr (MayLookUp) {
-        if (Candidates<T>::look_up(settings, TakeScratch(&take), a, b, problem, receive, result)) return;
+        if (Candidates<T>::look_up(settings, TakeScratch(&scratch), a, b, problem, receive, result)) return;
     }
-    Candidates<T>::find(settings, TakeScratch(&take), a, b, problem, receive, result);
+    Candidates<T>::find(settings, TakeScratch(&scratch), a, b, problem, receive, result);
 }
 
 // The two sets of a check, ready to be read. Unless `Pairs` is two_sets, both are one set. `Bounds` gives the
@@ -171,7 +170,7 @@ private:
         if (!DirectPairs::pays(a.size(), b.size()) || !may_use_inlined(context_.options.simd) ||
             context_.hooks)
             return false;
-        DirectPairs found;
+        DirectPairs found{TakeScratch(&scratch)};
         if constexpr (has_two_sets) {
             if (!DirectSearch<T>::between(direct_side<Bounds>(a), direct_side<Bounds>(b), edges(), found,
                                           result))
@@ -180,7 +179,7 @@ private:
                                             Pairs == Pairing::others, edges(), found, result)) {
             return false;
         }
-        PairSpan pairs{found.i, found.j, found.count};
+        PairSpan pairs = found.sorted();
         if constexpr (has_layers) {
             pairs = pairs.filtered([this](Id i, Id j) {
                 auto&& first = a[i];

@@ -257,8 +257,8 @@ private:
             const Busy busy(*this);
             if (size() > 0 && is_one_set_ && *is_one_set_ != is_one_set)
                 detail::fail(
-                    "hantei: a Tracker was given both update and update_self; use one Tracker for each "
-                    "check");
+                    "hantei: a Tracker was given both update and update_self; use one Tracker "
+                    "for each check");
             if (is_one_set && !is_one_set_) replace_pairs(pairs(), true);
             is_one_set_ = is_one_set;
 

@@ -72,6 +72,9 @@ public:
         return arena.poisoned();
     }
 
+    // The same, for code that is compiled once and calls it through a FunctionRef.
+    Arena operator()(Purpose purpose, Bytes bytes) { return take(purpose, bytes); }
+
     template <class T>
     T* take_array(Purpose purpose, std::size_t count) {
         return take(purpose, bytes_for<T>(count)).template take<T>(count);

@@ -288,11 +288,11 @@ private:
             }
             return BatchResult{};
         };
-        const auto take = [&](Purpose purpose, Bytes bytes) { return scratch_.take(purpose, bytes); };
         const Source<R> boxes{count_, layers_ != nullptr, 0, this, &read_boxes};
         Problem problem{Pairing::self, Edges::closed, true, layers_ ? &join_by_layers : nullptr};
         Result result;
-        Candidates<R>::find(settings_, TakeScratch(&take), boxes, boxes, problem, Receiver(&receive), result);
+        Candidates<R>::find(settings_, TakeScratch(&scratch_), boxes, boxes, problem, Receiver(&receive),
+                            result);
         HANTEI_DETAIL_ASSERT(result.invalid == 0);
     }
 
