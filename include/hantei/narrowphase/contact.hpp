@@ -251,7 +251,8 @@ HANTEI_DETAIL_NOINLINE Separation<Real<T>> penetration_of(const P& p, const Q& q
 
 template <class T, bool Pointed = false>
 struct ContactQuestion : StaticTest {
-    using Answer = std::optional<std::conditional_t<Pointed, PointedContact<T>, Contact<T>>>;
+    using Found = std::conditional_t<Pointed, PointedContact<T>, Contact<T>>;
+    using Answer = std::optional<Found>;
     using F = Real<T>;
 
     Edges edges;
@@ -260,14 +261,17 @@ struct ContactQuestion : StaticTest {
         return found && (!best || best->depth < found->depth);
     }
     HANTEI_DETAIL_INLINE static bool is_final(const Answer& /*found*/) { return false; }
-    HANTEI_DETAIL_RELEASE_INLINE static Answer reversed(Answer found) {
-        if (found) found->normal = -found->normal;
-        return found;
+    HANTEI_DETAIL_RELEASE_INLINE static Answer reversed(const Answer& found) {
+        if (!found) return std::nullopt;
+        Found turned = *found;
+        turned.normal = -turned.normal;
+        return turned;
     }
 
+    // It is no optional, since GCC would copy that through memory, which doubles the time of a shortcut.
     template <class P, class Q>
-    HANTEI_DETAIL_INLINE static Answer answer_of([[maybe_unused]] const P& p, [[maybe_unused]] const Q& q,
-                                                 const Contact<T>& contact) {
+    HANTEI_DETAIL_INLINE static Found answer_of([[maybe_unused]] const P& p, [[maybe_unused]] const Q& q,
+                                                const Contact<T>& contact) {
         if constexpr (Pointed) {
             return PointedContact<T>(p, q, contact);
         } else {
