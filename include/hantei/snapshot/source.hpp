@@ -86,12 +86,13 @@ template <class Bounds, class Reader>
 std::size_t read_boxes(const void* erased, std::size_t first, std::size_t count,
                        Aabb<typename Reader::Coordinate>* __restrict boxes, Id* ids, Layers* layers) {
     const Reader reader = *static_cast<const Reader*>(erased);
-    const auto read = [&](std::size_t place, std::size_t id, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
-        put_box(boxes + place, Bounds{}(reader, element));
-        if constexpr (Reader::has_layers) {
-            if (layers) layers[id] = reader.layers(element);
-        }
-    };
+    const auto read = [&](std::size_t place, [[maybe_unused]] std::size_t id, auto& element)
+                          HANTEI_DETAIL_INLINE_LAMBDA {
+                              put_box(boxes + place, Bounds{}(reader, element));
+                              if constexpr (Reader::has_layers) {
+                                  if (layers) layers[id] = reader.layers(element);
+                              }
+                          };
 
     constexpr std::size_t step = 4;
     const auto element_at = reader.elements_from(first);
