@@ -71,9 +71,12 @@ public:
     HANTEI_DETAIL_NOINLINE double cost(unsigned lanes) const {
         const double entries = table_.count * (1 + table_.y.typical / row_height());
         const double runs = probes_.count * (1 + smaller(probes_.y.mean, table_.y.extent) / row_height());
-        const double run_length =
-            entries * smaller(1.0, row_height() / table_.y.extent) *
-            smaller(1.0, (table_.x.large + probes_.x.typical + column_width()) / table_.x.extent);
+        const double run_width = table_.x.large + probes_.x.typical + column_width();
+        const double in_cells =
+            smaller(1.0, row_height() / table_.y.extent) * smaller(1.0, run_width / table_.x.extent);
+        // In a world that is mostly empty, a run also holds the entries of the rows that share its slots.
+        const double in_slots = smaller(1.0, run_width / column_width() / slots_);
+        const double run_length = entries * larger(in_cells, in_slots);
         const double steps = smaller(run_length, 1 + run_length / lanes);
         return tuning::entry_cost * entries + runs * (tuning::run_cost + tuning::step_cost * steps);
     }

@@ -77,7 +77,7 @@ inline constexpr double oversize_width = 3;
 
 // In nanoseconds: entering a box, finding a run, and testing a vector of it. They choose the set that goes
 // into the table. [shooter_2kx200, survivors_300x3k, tower_2kx5k, pools_8kx4k]
-inline constexpr double entry_cost = 3.5;
+inline constexpr double entry_cost = 3;
 inline constexpr double run_cost = 1.2;
 inline constexpr double step_cost = 2.5;
 
