@@ -31,7 +31,7 @@ HANTEI_DETAIL_API bool look_up_pairs(const Problem& problem, const Settings& set
 // For a small probe with few hits: writes their ids in ascending order, and returns how many those are. If it
 // returns more than `most_few`, it has written none, and `find_touching` must take over. `out` has room for
 // `most_few` + 1 ids.
-HANTEI_DETAIL_API std::size_t find_few(const Lookup& lookup, const KeyBox& probe, Id* out);
+HANTEI_DETAIL_API std::size_t find_few(const Lookup& lookup, KeyBox probe, Id* out);
 
 // Hands `found` the id of each box that the probe overlaps, once, until it returns false, and returns whether
 // it never did. It may leave out those that miss the probe's band.

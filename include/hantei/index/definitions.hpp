@@ -115,6 +115,8 @@ private:
     // The nanoseconds that optimising would save, by the race's `level_2kx100k`.
     static constexpr std::size_t loss_per_probe = 15;
 
+    static constexpr std::size_t most_moved_nodes = (PairBuffer::overrun - max_lanes) / MovedBoxes::width;
+
     HANTEI_DETAIL_INLINE bool has_band(std::size_t k) const {
         return bands_.read && wants_band(lookup_, probes_.box[k]);
     }
@@ -130,8 +132,17 @@ private:
         if (HANTEI_DETAIL_LIKELY(moved.empty()) || out_.has_overflowed()) return done;
         const auto is_unmoved = [&](Id /*i*/, Id j) { return !moved.has(j); };
         out_.count = before + out_.slice(before, out_.count).filtered(is_unmoved).count;
-        for (std::size_t k = first; k < first + done && !out_.has_overflowed(); ++k)
-            search(k, {}, Among::moved);
+        is_in_order_ = false;
+        for (std::size_t k = first; k < first + done && !out_.has_overflowed(); ++k) {
+            const KeyProbe probe{probes_.box[k], {}, lookup_.kind};
+            NodeList<most_moved_nodes> nodes;
+            if (HANTEI_DETAIL_LIKELY(moved.for_each_node(lookup_.grid.steps_of(probes_.box[k]), nodes))) {
+                add_row(k, nullptr,
+                        kernels_.search_nodes(moved.table(), nodes.items(), probe, out_.j + out_.count));
+            } else {
+                search(k, {}, Among::moved);
+            }
+        }
         return done;
     }
 
@@ -274,7 +285,7 @@ HANTEI_DETAIL_API bool look_up_pairs(const Problem& problem, const Settings& set
     return true;
 }
 
-HANTEI_DETAIL_API std::size_t find_few(const Lookup& lookup, const KeyBox& probe, Id* out) {
+HANTEI_DETAIL_API std::size_t find_few(const Lookup& lookup, KeyBox probe, Id* out) {
     // One small probe mostly waits for each step to end, and those of AVX-512 take longer (the benchmark
     // `horde`).
     return lookup_kernels(lookup.simd == Simd::avx512 ? Simd::avx2 : lookup.simd)

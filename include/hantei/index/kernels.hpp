@@ -32,7 +32,7 @@ struct LookupKernels {
     std::size_t (*search_nodes)(const BoxTable&, Span<const TableNode>, const KeyProbe&, Id* out);
 
     // See `find_few` in api.hpp.
-    std::size_t (*find_few)(const LookupGrid&, const KeyBox& probe, Id* out);
+    std::size_t (*find_few)(const LookupGrid&, KeyBox probe, Id* out);
 
     // Adds the pairs of up to a batch of probes, in order, and returns how many probes it has done. It stops
     // at one that is too large, or whose list is too long.

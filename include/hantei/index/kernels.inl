@@ -166,7 +166,7 @@ HANTEI_DETAIL_INLINE bool search_levels(const LookupGrid& grid, const KeyBox& st
            search_run(table, grid.in_levels, grid.count, probe, out, limit);
 }
 
-inline std::size_t find_few(const LookupGrid& grid, const KeyBox& box, Id* sorted) {
+inline std::size_t find_few(const LookupGrid& grid, KeyBox box, Id* sorted) {
     constexpr std::size_t too_many = most_few + 1;
     const KeyBox steps = grid.steps_of(box);
     const BoxLanes probe = splat_box(box);
@@ -231,6 +231,7 @@ inline std::size_t search_loose_grid(const Lookup& lookup, const Boxes& batch, P
         const std::uint32_t* const list = grid.starts + cells[k];
         firsts[k] = list[0];
         lengths[k] = list[1] - list[0];
+        if (HANTEI_DETAIL_UNLIKELY(lengths[k] > LooseGrid::longest_list)) probes.count = k;
         HANTEI_DETAIL_PREFETCH(entries + list[0]);
         HANTEI_DETAIL_PREFETCH(entries + list[1]);
         HANTEI_DETAIL_PREFETCH(ids + list[0]);
@@ -241,11 +242,10 @@ inline std::size_t search_loose_grid(const Lookup& lookup, const Boxes& batch, P
         std::uint32_t probe, first_entry, bits;
     } matches[most * (LooseGrid::longest_list / LooseGrid::step)];
     std::size_t count = 0;
-    std::uint32_t done = 0;
-    for (; done < probes.count && HANTEI_DETAIL_LIKELY(lengths[done] <= LooseGrid::longest_list); ++done) {
-        const Keys probe = splat_unsigned(words[done]);
-        std::uint32_t first = firsts[done];
-        const std::uint32_t last = first + lengths[done];
+    for (std::uint32_t k = 0; k < probes.count; ++k) {
+        const Keys probe = splat_unsigned(words[k]);
+        std::uint32_t first = firsts[k];
+        const std::uint32_t last = first + lengths[k];
         do {
             auto bits = static_cast<std::uint32_t>(low_bits(smaller(last - first, LooseGrid::step)));
             HANTEI_DETAIL_UNROLL_FULLY
@@ -253,7 +253,7 @@ inline std::size_t search_loose_grid(const Lookup& lookup, const Boxes& batch, P
                 const Keys sums = add(probe, load(entries + first + lane));
                 bits &= ~(nonzero_bits(bit_and(sums, splat_unsigned(apart_flags))) << lane);
             }
-            matches[count] = {done, first, bits};
+            matches[count] = {k, first, bits};
             count += bits != 0;
         } while ((first += LooseGrid::step) < last);
     }
@@ -275,7 +275,7 @@ inline std::size_t search_loose_grid(const Lookup& lookup, const Boxes& batch, P
         } while ((match.bits &= match.bits - 1) != 0);
     }
     buffer.count = out.count;
-    return done;
+    return probes.count;
 }
 
 HANTEI_DETAIL_PRIVATE inline constexpr LookupKernels lookup_table{place_in_cells, pack_bvh, search_nodes,
