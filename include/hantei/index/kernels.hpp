@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "../broadphase/api.hpp"
 #include "../broadphase/kernels.hpp"
 #include "../broadphase/pieces.hpp"
 #include "lookup.hpp"
