@@ -170,7 +170,7 @@ inline std::size_t find_few(const LookupGrid& grid, KeyBox box, Id* sorted) {
     constexpr std::size_t too_many = most_few + 1;
     const KeyBox steps = grid.steps_of(box);
     const BoxLanes probe = splat_box(box);
-    Id found[most_few + most_moved_nodes * MovedBoxes::width + max_lanes], *out = found;
+    Id found[most_few + std::size_t{most_moved_nodes} * MovedBoxes::width + max_lanes], *out = found;
     if (!search_levels(grid, steps, probe, out, found + most_few)) return too_many;
     if (HANTEI_DETAIL_UNLIKELY(!grid.moved.empty())) {
         NodeList<most_moved_nodes> nodes;

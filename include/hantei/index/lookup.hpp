@@ -35,7 +35,7 @@ struct Bvh {
 
     // The most that it takes for this many boxes.
     static std::size_t entries(std::size_t count) {
-        return count + count / (width - 1) + width * (bit_width(count) / 4 + 2);
+        return count + count / (width - 1) + std::size_t{width} * (bit_width(count) / 4 + 2);
     }
 
     // The entries from `first` to before `last`, or as many of them as a node has.
