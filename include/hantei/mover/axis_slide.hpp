@@ -66,13 +66,22 @@ public:
         covering_ = fronts_of(core_) + (step.at_most(none) - margins);
     }
 
-    // Whether the move is of this kind. It adds the sets' invalid objects to `invalid`.
+    // Whether the move is of this kind.
     template <class Set>
-    HANTEI_DETAIL_INLINE bool run(Set& set, std::size_t& invalid) {
+    HANTEI_DETAIL_INLINE bool run(Set& set) {
         if (!applies_ || (HANTEI_DETAIL_FAST_MATH && !is_finite_box(box_))) return false;
-        const Aabb<T> window = from_raw<T>(reached_box());
+        const WindowProbe<T> probe{from_raw<T>(reached_box()), {}};
+        const auto take_form = [&]([[maybe_unused]] const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
+            if constexpr (is_box<Bare<decltype(form)>>) return take(places_of(form));
+            return false;
+        };
         const auto take_member = [&](const auto& reader, Id /*number*/) HANTEI_DETAIL_INLINE_LAMBDA {
-            return take_all(reader, window, invalid);
+            return for_each_solid(
+                reader, box_, probe, invalid, [&](Position /*j*/, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
+                    return !reader.is_one_way(element) && motion_of(reader, element) == Vec2<F>{} &&
+                           detail::for_each_form(
+                               reader.hitbox(element), [&] { return probe.box; }, take_form);
+                });
         };
         const Vec2<F> wanted = motion;
         return for_each_member(set, take_member) && x_.solid == x_.face && y_.solid == y_.face &&
@@ -82,6 +91,7 @@ public:
 
     Vec2<F> motion;
     Vec2<F> stop{};  // On each axis, the normal of the face that has stopped the shape, or zero.
+    InvalidCount invalid;
 
 private:
     // A longer move would search the area of its bounds, and its other part would seldom stay on one face.
@@ -132,25 +142,6 @@ private:
             return times(larger(std::abs(box_.x1), std::abs(box_.y1)), errors * epsilon<F>) +
                    times(size_, errors * motion_roundings * F{epsilon<float>});
         }
-    }
-
-    template <class Reader>
-    HANTEI_DETAIL_INLINE bool take_all(const Reader& reader, const Aabb<T>& window, std::size_t& invalid) {
-        reader.require_room_for(box_);
-        SearchOf<Reader, SweptBounds> search(reader);
-        const auto take_form = [&]([[maybe_unused]] const auto& form) HANTEI_DETAIL_INLINE_LAMBDA {
-            if constexpr (is_box<Bare<decltype(form)>>) return take(places_of(form));
-            return false;
-        };
-        const auto take_element = [&](Position /*j*/, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
-            if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
-            return !reader.is_one_way(element) && motion_of(reader, element) == Vec2<F>{} &&
-                   detail::for_each_form(
-                       reader.hitbox(element), [&] { return window; }, take_form);
-        };
-        const bool are_taken = search.overlap(WindowProbe<T>{window, {}}, take_element);
-        invalid += search.invalid().count;
-        return are_taken;
     }
 
     // Returns whether the solid is of one of the two kinds.

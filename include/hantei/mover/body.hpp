@@ -14,10 +14,10 @@
 
 namespace hantei::detail::mover {
 
-// The nearest T to a number of raw units.
-template <class T>
-HANTEI_DETAIL_INLINE T from_double(double value) {
-    return nearest_coordinate<T>(value);
+// From raw units.
+template <class T, class F>
+HANTEI_DETAIL_INLINE Vec2<T> nearest_vector(const Vec2<F>& v) {
+    return {nearest_coordinate<T>(v.x), nearest_coordinate<T>(v.y)};
 }
 
 template <class R>
@@ -82,9 +82,7 @@ public:
 
     // A box round all that the shape covers in a region of moves, as a solid sees it that moves by `motion`.
     HANTEI_DETAIL_RELEASE_INLINE Aabb<R> window(const Collector& collector, const Vec2d& motion = {}) const {
-        const Aabb<double> region = grown(collector.request.region, collector.request.least_thickness);
-        return moved_sides(box_, {region.x1 - larger(motion.x, 0.0), region.y1 - larger(motion.y, 0.0),
-                                  region.x2 - smaller(motion.x, 0.0), region.y2 - smaller(motion.y, 0.0)});
+        return moved_sides(box_, collector.moves_relative_to(motion));
     }
 
     // The same for a turning solid, where that was before it came to a pose.
@@ -158,23 +156,19 @@ private:
     HANTEI_DETAIL_NOINLINE void meet_convex(const ConvexShape<R>& solid, const Owner& owner,
                                             Collector& collector, const Posed&... pose) const {
         for_each_small_part(solid, [&](const ConvexShape<R>& other) {
-            const bool is_whole_wanted = is_convex_shape<Shape> || sizeof...(Posed) > 0;
-            for_each_own_part(is_whole_wanted ? box_ : reaching(other.box, collector, owner.motion),
-                              [&](const ConvexShape<R>& part) {
-                                  for_each_small_part(part, [&](const ConvexShape<R>& own) {
-                                      add(own, other, owner, collector, pose...);
-                                  });
-                                  return !collector.is_full();
-                              });
+            const auto meet_part = [&](const ConvexShape<R>& part) {
+                for_each_small_part(
+                    part, [&](const ConvexShape<R>& own) { add(own, other, owner, collector, pose...); });
+                return !collector.is_full();
+            };
+            if constexpr (is_convex_shape<Shape> || sizeof...(Posed) > 0) {
+                for_each_own_part(box_, meet_part);
+            } else {
+                // Only those of the shape's parts that could come to the solid's box.
+                const auto [x1, y1, x2, y2] = collector.moves_relative_to(owner.motion);
+                for_each_own_part(moved_sides(finite_box(other.box), {-x2, -y2, -x1, -y1}), meet_part);
+            }
         });
-    }
-
-    // The reverse of `window`: a box that each part of the shape touches which could meet a solid's box.
-    static Aabb<R> reaching(const Aabb<R>& solid, const Collector& collector, const Vec2d& motion) {
-        const Aabb<double> region = grown(collector.request.region, collector.request.least_thickness);
-        return moved_sides(finite_box(solid),
-                           {smaller(motion.x, 0.0) - region.x2, smaller(motion.y, 0.0) - region.y2,
-                            larger(motion.x, 0.0) - region.x1, larger(motion.y, 0.0) - region.y1});
     }
 
     static void add(const ConvexShape<R>& own, const ConvexShape<R>& other, const Owner& owner,

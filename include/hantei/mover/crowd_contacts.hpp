@@ -106,7 +106,7 @@ struct alignas(cache_line) Actor {
     }
 
     static Shape moved(const Shape& from, const Vec2d& move) {
-        return translated_shape(from, Vec2<T>{nearest_coordinate<T>(move.x), nearest_coordinate<T>(move.y)});
+        return translated_shape(from, nearest_vector<T>(move));
     }
     Shape moved_by(const Vec2d& move) const { return moved(shape, move); }
 

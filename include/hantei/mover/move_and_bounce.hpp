@@ -72,13 +72,9 @@ public:
 
     HANTEI_DETAIL_INLINE Real<T> margin() const { return margin_; }
 
-    // Adds the set's invalid objects to `invalid`.
     template <class Reader>
-    HANTEI_DETAIL_INLINE bool among(const Reader& reader, std::size_t& invalid) const {
-        reader.require_room_for(box_);
-        SearchOf<Reader, SweptBounds> search(reader);
+    HANTEI_DETAIL_INLINE bool among(const Reader& reader, InvalidCount& invalid) const {
         const auto is_missed = [&](Position /*j*/, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
-            if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
             return spin_of(reader, element).angle == 0 &&
                    misses(reader.hitbox(element), motion_of(reader, element));
         };
@@ -86,14 +82,12 @@ public:
         if constexpr (Reader::has_spin && std::is_integral_v<R>)
             padded = moved_sides(padded, grown(Aabb<double>{}, turning_skin + whole_reshaping));
         const RayProbe<Aabb<T>> ray{from_raw<T>(padded), motion_, Edges::closed};
-        bool is_clear = false;
         if constexpr (SweptBounds::is_swept<Reader>) {
-            is_clear = search.overlap(OverlapProbe<Aabb<T>>{ray.window(1), Edges::closed}, is_missed);
+            return for_each_solid(reader, box_, OverlapProbe<Aabb<T>>{ray.window(1), Edges::closed}, invalid,
+                                  is_missed);
         } else {
-            is_clear = search.within(ray, ray.limit(), is_missed);
+            return for_each_solid(reader, box_, ray, invalid, is_missed);
         }
-        invalid += search.invalid().count;
-        return is_clear;
     }
 
 private:
@@ -145,7 +139,8 @@ HANTEI_DETAIL_NOINLINE bool roll_along_axis(const Shape& shape, const Aabb<Raw<T
                                             const BounceOptions<T>& how, Set& set, Bounced<T>& bounced) {
     const Vec2<Real<T>> given = flushed_motion(bounced.motion);
     AxisSlide<Shape> slide(shape, box, given, {}, 0, margin);
-    if (!slide.run(set, bounced.invalid)) return false;
+    if (!slide.run(set)) return false;
+    bounced.invalid = slide.invalid.count;
     if (slide.stop == Vec2<Real<T>>{}) return true;
 
     const Vec2d normal = vec2_cast<double>(slide.stop), along = vec2_cast<double>(slide.motion);
@@ -158,7 +153,7 @@ HANTEI_DETAIL_NOINLINE bool roll_along_axis(const Shape& shape, const Aabb<Raw<T
         closing > (how.rest_speed ? raw_length(*how.rest_speed) : times(size, rest_share)))
         return false;
     const Vec2d velocity = direction_of(along) * left;
-    bounced.motion = bounced.velocity = {from_double<T>(velocity.x), from_double<T>(velocity.y)};
+    bounced.motion = bounced.velocity = nearest_vector<T>(velocity);
     return true;
 }
 
@@ -187,7 +182,7 @@ template <class Shape, class T, class Set>
 HANTEI_DETAIL_NOINLINE void follow_bounces(const Shape& shape, const Vec2d& motion,
                                            const BounceOptions<T>& how, Set& set, Bounced<T>& bounced) {
     using Has = Having<ReadersOf<Set>>;
-    const MoveRequest request{motion, Slopes({}, MoveOptions<T>{}.max_slope), 0, 0, std::nullopt, false};
+    const MoveRequest request{motion, Slopes({}, MoveOptions<T>{}.max_slope)};
     const Solids<Set, Has::on_touch> solids{set};
     mover::with_scene<Set>(shape, &request.slopes.up(), solids, [&](const Scene& scene) {
         Flight flight(how.restitution, how.friction,
@@ -195,9 +190,8 @@ HANTEI_DETAIL_NOINLINE void follow_bounces(const Shape& shape, const Vec2d& moti
         flight.widest_reach = widest_reach(set);
         MoveOutcome outcome;
         run_bounce(scene, request, flight, outcome);
-        bounced.motion = {from_double<T>(outcome.motion.x), from_double<T>(outcome.motion.y)};
-        if (flight.velocity != motion)
-            bounced.velocity = {from_double<T>(flight.velocity.x), from_double<T>(flight.velocity.y)};
+        bounced.motion = nearest_vector<T>(outcome.motion);
+        if (flight.velocity != motion) bounced.velocity = nearest_vector<T>(flight.velocity);
         bounced.bounces = flight.bounces().size;
         bounced.is_stuck = outcome.is_stuck;
         bounced.invalid = outcome.invalid;
@@ -225,11 +219,12 @@ HANTEI_DETAIL_RELEASE_INLINE Bounced<T> bounce_shape(const Shape& shape, const V
     if constexpr (may_slide_on_axes<Shape, Set>) {
         if (how.restitution < 1 && roll_along_axis(shape, box, path.margin(), how, set, bounced))
             return bounced;
-        bounced.invalid = 0;
     }
+    InvalidCount invalid;
     const bool is_clear =
         for_each_member(set, [&](const auto& reader, Id /*number*/)
-                                 HANTEI_DETAIL_INLINE_LAMBDA { return path.among(reader, bounced.invalid); });
+                                 HANTEI_DETAIL_INLINE_LAMBDA { return path.among(reader, invalid); });
+    bounced.invalid = invalid.count;
     if (!is_clear) follow_bounces(shape, flushed(vec2_cast<double>(given)), how, set, bounced);
     return bounced;
 }

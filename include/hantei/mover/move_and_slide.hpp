@@ -87,8 +87,8 @@ public:
         const detail::mover::Vec2d given =
             detail::mover::flushed(detail::vec2_cast<double>(Vec2<Number>{velocity.x, velocity.y}));
         const detail::mover::Vec2d left = detail::mover::clip_velocity(given, up_, on_floor, walls_);
-        if (left.x != given.x) velocity.x = detail::mover::from_double<Number>(left.x);
-        if (left.y != given.y) velocity.y = detail::mover::from_double<Number>(left.y);
+        if (left.x != given.x) velocity.x = detail::nearest_coordinate<Number>(left.x);
+        if (left.y != given.y) velocity.y = detail::nearest_coordinate<Number>(left.y);
         return velocity;
     }
 
@@ -106,7 +106,7 @@ struct MovedAccess {
     HANTEI_DETAIL_RELEASE_INLINE static void fill(Moved<T>& moved, const MoveOutcome& outcome,
                                                   const Vec2d& up) {
         const Contacts& contacts = outcome.contacts;
-        moved.motion = {from_double<T>(outcome.motion.x), from_double<T>(outcome.motion.y)};
+        moved.motion = nearest_vector<T>(outcome.motion);
         moved.on_floor = contacts.on_floor;
         moved.on_wall = contacts.on_wall;
         moved.on_ceiling = contacts.on_ceiling;
@@ -125,7 +125,7 @@ struct MovedAccess {
     HANTEI_DETAIL_RELEASE_INLINE static void fill(Moved<T>& moved, const Vec2<F>& motion, bool on_floor,
                                                   const Vec2<F>& wall, const Vec2<F>& up) {
         if constexpr (is_whole<T>) {
-            moved.motion = {from_double<T>(motion.x), from_double<T>(motion.y)};
+            moved.motion = nearest_vector<T>(motion);
         } else {
             moved.motion = motion;
         }
@@ -201,7 +201,8 @@ HANTEI_DETAIL_RELEASE_INLINE bool slide_along_axes(const Shape& shape, const Vec
         return false;
     AxisSlide<Shape> slide(shape, box, motion, up * static_cast<F>(int{is_rising} - 1), drop,
                            most_thickness(box, motion));
-    if (!slide.run(set, moved.invalid)) return false;
+    if (!slide.run(set)) return false;
+    moved.invalid = slide.invalid.count;
 
     const bool on_floor = dot(slide.stop, up) > 0;
     const Vec2<F> wall = on_floor ? slide.stop - up : slide.stop;
@@ -218,11 +219,11 @@ HANTEI_DETAIL_NOINLINE void slide_in_general(const Shape& shape, const Vec2<T>& 
     using Has = Having<ReadersOf<Set>>;
     const MoveRequest request{flushed(vec2_cast<double>(motion)),
                               Slopes(vec2_cast<double>(how.up), how.max_slope),
+                              raw_length(how.corner_slip),
                               raw_length(how.snap),
                               raw_length(how.step_height),
                               how.max_push_out ? std::optional(raw_length(*how.max_push_out)) : std::nullopt,
-                              how.drop_through,
-                              raw_length(how.corner_slip)};
+                              how.drop_through};
     if (Has::need_of_up && !request.slopes.has_up()) fail_on_missing_side();
 
     const Solids<Set, Has::on_touch> solids{set};

@@ -75,8 +75,7 @@ struct SolidsMetBy {
 template <class Set, class Shape, class AnySolids>
 MoveOutcome slide_top_down(const Shape& shape, const Vec2d& motion, double corner_slip,
                            const AnySolids& solids, const ReportTouch* report) {
-    const MoveRequest request{
-        motion, Slopes({}, MoveOptions<double>{}.max_slope), 0, 0, std::nullopt, false, corner_slip};
+    const MoveRequest request{motion, Slopes({}, MoveOptions<double>{}.max_slope), corner_slip};
     MoveOutcome outcome;
     mover::with_scene<Set>(shape, &request.slopes.up(), solids,
                            [&](const Scene& scene) { run_move(scene, request, report, outcome); });
@@ -116,23 +115,18 @@ HANTEI_DETAIL_RELEASE_INLINE InvalidCount add_solids(ContactGraph<Shape>& graph,
         return !actor.needs_mover;
     };
     InvalidCount invalid;
+    const auto own = raw_value(hantei::bounds(actor.shape));
     solids.for_each([&](const auto& reader, Id /*number*/) HANTEI_DETAIL_INLINE_LAMBDA {
-        using Reader = Bare<decltype(reader)>;
-        reader.require_room_for(raw_value(hantei::bounds(actor.shape)));
-        SearchOf<Reader, SweptBounds> search(reader);
-        search.overlap(probe, [&](Position /*j*/, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
-            if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
-            actor.needs_mover |= reader.is_one_way(element) ||
-                                 motion_of(reader, element) != Vec2<Real<T>>{} ||
-                                 spin_of(reader, element).angle != 0;
-            if (!actor.needs_mover)
-                detail::for_each_form(
-                    reader.hitbox(element), [&] { return probe.box; }, add);
-            return true;
-        });
-        if (invalid.count == 0) invalid.first = search.invalid().first;
-        invalid.count += search.invalid().count;
-        return true;
+        return for_each_solid(reader, own, probe, invalid,
+                              [&](Position /*j*/, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
+                                  actor.needs_mover |= reader.is_one_way(element) ||
+                                                       motion_of(reader, element) != Vec2<Real<T>>{} ||
+                                                       spin_of(reader, element).angle != 0;
+                                  if (!actor.needs_mover)
+                                      detail::for_each_form(
+                                          reader.hitbox(element), [&] { return probe.box; }, add);
+                                  return true;
+                              });
     });
     return invalid;
 }
@@ -209,7 +203,7 @@ Result move_actors(Context& context, Reader reader, Callback& callback, Set set)
         next += has_moved ? 1 : 0;
         auto&& element = reader[k];
         if (reader.is_gone(element)) continue;
-        const Vec2<T> motion{from_double<T>(decided.x), from_double<T>(decided.y)};
+        const Vec2<T> motion = nearest_vector<T>(decided);
         ++result.hits;
         const Flow flow = detail::call(callback, object_of(element), motion);
         reader.require_intact();

@@ -102,6 +102,12 @@ public:
                                    const Visit* visit = nullptr)
         : request(wanted), obstacles_(obstacles), faces_(faces), visit_(visit) {}
 
+    // The region's moves, and a little more, as a solid sees them that moves by `motion`.
+    HANTEI_DETAIL_RELEASE_INLINE Aabb<double> moves_relative_to(const Vec2d& motion) const {
+        const Aabb<double> moves = grown(request.region, request.least_thickness);
+        return box_around(moves, moved_by(moves, -motion));
+    }
+
     // Room for `most_faces`, for the next obstacle.
     HANTEI_DETAIL_INLINE Face* spare_faces() const {
         HANTEI_DETAIL_ASSERT(!is_full());

@@ -138,10 +138,9 @@ private:
 struct MoveRequest {
     Vec2d motion;
     Slopes slopes;
-    double snap, step_height;
-    std::optional<double> max_push_out;
-    bool drop_through;
-    double corner_slip = 0;
+    double corner_slip = 0, snap = 0, step_height = 0;
+    std::optional<double> max_push_out{};
+    bool drop_through = false;
 };
 
 // What a game is told of the surfaces that stopped or held a move.

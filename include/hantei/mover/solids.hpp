@@ -94,7 +94,7 @@ void collect_turning(const Body& body, const Images<Held>& images, const Spin<R>
 // A window, of which only what lies along a way from corner to corner is wanted. A scan tests it all.
 template <class T>
 struct WindowProbe {
-    static constexpr bool has_band = false;
+    static constexpr bool has_band = false, is_cast = false;
 
     Aabb<T> box;
     Vec2d way;
@@ -110,15 +110,33 @@ private:
     }
 };
 
+// Calls `visit(j, element)` for the objects that a probe may find, until that returns false, and counts the
+// invalid ones. `own` is the bounds of the moving shape.
+template <class Reader, class R, class Probe, class Visit>
+HANTEI_DETAIL_INLINE bool for_each_solid(const Reader& reader, const Aabb<R>& own, const Probe& probe,
+                                         InvalidCount& invalid, const Visit& visit) {
+    reader.require_room_for(own);
+    SearchOf<Reader, SweptBounds> search(reader);
+    const auto if_there = [&](Position j, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
+        return (Reader::structure == Structure::index && reader.is_gone(element)) || visit(j, element);
+    };
+    bool has_ended = false;
+    if constexpr (Probe::is_cast) {
+        has_ended = search.within(probe, probe.limit(), if_there);
+    } else {
+        has_ended = search.overlap(probe, if_there);
+    }
+    if (invalid.count == 0) invalid.first = search.invalid().first;
+    invalid.count += search.invalid().count;
+    return has_ended;
+}
+
 template <class Reader, class Body>
 HANTEI_DETAIL_RELEASE_INLINE void collect(const Reader& reader, Id number, const Body& body, const Vec2d* up,
                                           const Aabb<Raw<typename Reader::Coordinate>>& still_window,
                                           Collector& collector) {
     using T = typename Reader::Coordinate;
-    SearchOf<Reader, SweptBounds> search(reader);
-    const WindowProbe<T> probe{from_raw<T>(still_window), collector.request.way};
-    search.overlap(probe, [&](Position j, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
-        if (Reader::structure == Structure::index && reader.is_gone(element)) return true;
+    const auto meet = [&](Position j, auto& element) HANTEI_DETAIL_INLINE_LAMBDA {
         const Vec2d motion = flushed(vec2_cast<double>(motion_of(reader, element)));
         const Aabb<Raw<T>> window = Reader::has_motion ? body.window(collector, motion) : still_window;
         const bool is_one_way = reader.is_one_way(element);
@@ -138,9 +156,9 @@ HANTEI_DETAIL_RELEASE_INLINE void collect(const Reader& reader, Id number, const
                 body.meet(form, window, owner, collector);
                 return true;
             });
-    });
-    if (collector.invalid.count == 0) collector.invalid.first = search.invalid().first;
-    collector.invalid.count += search.invalid().count;
+    };
+    for_each_solid(reader, body.box(), WindowProbe<T>{from_raw<T>(still_window), collector.request.way},
+                   collector.invalid, meet);
 }
 
 // Calls `use(element)` for the object at a position, unless that has been deleted since.
@@ -206,7 +224,6 @@ HANTEI_DETAIL_INLINE void with_scene(const Shape& shape, const Vec2d* up, const 
             if constexpr (Has::spin && !Bare<decltype(reader)>::has_spin) {
                 if (collector.request.interval && collector.request.interval->is_being_chosen()) return true;
             }
-            reader.require_room_for(box);
             mover::collect(reader, number, body, up, window, collector);
             return true;
         });
