@@ -166,7 +166,7 @@ struct DistanceQuestion {
 
     struct Answer {
         F distance = highest<F>;  // With points it is 0 only for an overlap, which has none.
-        ClosestPoints<T> points{};
+        std::conditional_t<Pointed, ClosestPoints<T>, Absent> points{};
 
         HANTEI_DETAIL_INLINE Real<T> rounded() const {
             return converted<Real<T>>(smaller<F>(distance, highest<Real<T>>));
@@ -177,8 +177,9 @@ struct DistanceQuestion {
         return found.distance < best.distance;
     }
     HANTEI_DETAIL_INLINE static bool is_final(const Answer& found) { return found.distance == 0; }
-    HANTEI_DETAIL_INLINE static Answer reversed(const Answer& found) {
-        return {found.distance, {found.points.second, found.points.first}};
+    HANTEI_DETAIL_INLINE static Answer reversed(Answer found) {
+        if constexpr (Pointed) std::swap(found.points.first, found.points.second);
+        return found;
     }
     static F limit(const Answer& best) { return smaller(best.distance, no_limit<F>); }
 
