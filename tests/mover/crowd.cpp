@@ -368,6 +368,25 @@ TEST_CASE("actors in whole pixels flow through a door, though their steps are ro
     }
 }
 
+TEST_CASE("boxes of mixed sizes flow through a door, and rest at a wall", "[crowd]") {
+    for (const std::uint64_t seed : {0U, 2U, 33U, 73U}) {
+        support::Random random(seed);
+        Stage<Aabb<float>, float> stage;
+        const bool has_door = seed % 2 == 0;
+        stage.add_wall(10, 0, 10, 7);
+        stage.add_wall(10, has_door ? 9 : 8, 10, 20);
+        stage.scatter(random, 14, {110, 90}, {150, 180}, 3, 7);
+        int frame = 0;
+        do {
+            for (auto& actor : stage.actors)
+                stage.steer(actor, {stage.pixels_of(actor).x < 165 ? 200.0 : 400.0, 136}, 4);
+            stage.remove_if([](Point at) { return at.x > 190; });
+        } while (stage.play() > 0.01 && ++frame < 400);
+        CAPTURE(seed);
+        CHECK((frame < 400 && stage.actors.empty() == has_door));
+    }
+}
+
 TEST_CASE("three streams merge at a crossing", "[crowd]") {
     for (std::uint64_t seed = 0; seed < 2; ++seed) {
         support::Random random(seed);

@@ -7,7 +7,8 @@
 //
 // An actor lets those ahead of it go first, so a column marches in step. Two kinds of actor also push others
 // out of their way, who pass the push on, as in Okumura's priority inheritance: one that overlaps another,
-// and one that is stuck with nobody ahead. The second breaks the arches that form in front of a door.
+// and a leader, which has nobody ahead, if it is stuck. The second breaks the arches that form in front of a
+// door.
 #pragma once
 
 #include <array>
@@ -84,7 +85,14 @@ public:
     // Gives each actor its step. Those that overlap go first, while all the others can still yield. The rest
     // go as soon as they wait for nobody, which is Kahn's topological sort, or else from where they are.
     void run() {
-        for (Id i = 0; i < count_; ++i) add_if_ready(i, true);
+        for (Id i = 0; i < count_; ++i) {
+            // Rounding leaves short whole motions in no order, so each of those leaders could give way to
+            // another.
+            Member& actor = actors_[i];
+            if (graph_.waits(i) == 0 && !(is_whole<R> && is_few_units(actor.wanted)))
+                graph_.waits(i) = actor.gives_way = would_push_one_ahead(actor, actor, longest_row);
+            add_if_ready(i, true);
+        }
         for (Id i = 0; i < count_ && graph_.has_overlaps(); ++i) {
             if (actors_[i].is_overlapping) take_turns_from(i);
         }
@@ -111,9 +119,15 @@ private:
     // Two that touch each other cannot both be further aside.
     static constexpr double head_on_share = 0.55;
 
+    // A leader's push is followed through this many actors, to see whom it would reach.
+    static constexpr int longest_row = 3;
+
     // Rounding turns a whole motion that is longer than this, along both axes together, by only a few
     // degrees.
     static constexpr double few_units = 8;
+
+    // A neighbour lies in a direction if its normal is within 60 degrees of that.
+    static constexpr double beside_cosine = 0.5;
 
     // A whole sidestep has to be nearer to the exact move than standing still is, by this much in squares.
     // Two neighbouring places cannot then each send an actor to the other.
@@ -138,6 +152,20 @@ private:
 
     HANTEI_DETAIL_INLINE Span<CrowdContact> contacts_of(const Member& actor) const {
         return graph_.of(static_cast<Id>(&actor - actors_));
+    }
+
+    // Whether a leader's push could reach an actor that is ahead of it, through a row that goes on from
+    // `last`. Such a leader goes last and does not push, or two would shove the row between them to and fro.
+    bool would_push_one_ahead(const Member& leader, const Member& last, int length) const {
+        const Vec2d onward = &last == &leader ? leader.wanted : last.center() - leader.center();
+        for (const CrowdContact& contact : contacts_of(last)) {
+            const Member& next = actors_[contact.other];
+            if (contact.other == count_ || contact.gap > leader.push || dot(contact.normal, onward) <= 0)
+                continue;
+            if (next.lead_over(leader) > 0 || (length > 1 && would_push_one_ahead(leader, next, length - 1)))
+                return true;
+        }
+        return false;
     }
 
     // A depth-first search, in which an actor's turn comes after those of all that it waits for or pushes.
@@ -204,8 +232,9 @@ private:
 
     // A short whole motion that aims past a corner may have been rounded to one that goes straight at the
     // wall, and such an actor would block a door for ever. So it is steered round a corner within its own
-    // width, if a neighbour heads that way too. It may then pass the line that it aims along, and lean back
-    // by a unit. There it only presses on, or it would step to and fro. Returns what it wants now.
+    // width, if a neighbour heads that way too or stands there. It may then pass the line that it aims along,
+    // and lean back by a unit. There it only presses on, or it would step to and fro. Returns what it wants
+    // now.
     Vec2d past_corner(const Member& actor, const Vec2d& move) const {
         const Vec2d& wanted = actor.wanted;
         Vec2d wall{};
@@ -213,8 +242,8 @@ private:
         for (const CrowdContact& contact : contacts_of(actor)) {
             const double closing = dot(contact.normal, wanted);
             if (contact.other == count_ && closing > contact.gap) wall += contact.normal;
-            is_alone &=
-                contact.other == count_ || contact.gap > actor.range || closing < -length_of(wanted) / 2;
+            is_alone &= contact.other == count_ || contact.gap > actor.range ||
+                        closing < -times(length_of(wanted), beside_cosine);
         }
         if ((wall == Vec2d{} && !actor.needs_mover) || actor.forced != Vec2d{}) return wanted;
 
@@ -228,7 +257,9 @@ private:
         for (const CrowdContact& contact : contacts_of(actor)) {
             const Vec2d& other = actors_[contact.other].wanted;
             const bool is_near = contact.other != count_ && (leans_back || contact.gap <= actor.range);
-            if (aside != Vec2d{} && is_near && dot(other, forward) > 0 && dot(other, aside) >= 0)
+            const bool shows_way =
+                dot(other, aside) >= 0 || (!leans_back && dot(contact.normal, aside) > beside_cosine);
+            if (aside != Vec2d{} && is_near && dot(other, forward) > 0 && shows_way)
                 return leans_back ? forward : forward + aside;
         }
         // With nobody in its way it slides off a corner as it does in the mover, however slowly.
@@ -323,7 +354,7 @@ private:
             }
         }
         limits_.size = static_cast<std::size_t>(next - limits_.data);
-        is_leader_ = ahead == 0;
+        is_leader_ = ahead == 0 && !actor.gives_way;
         if (HANTEI_DETAIL_LIKELY(most_needed + overlaps == 0)) return {};
 
         const auto [direction, needed] = to_polar(for_claim + for_overlaps / larger(overlaps, 1.0));

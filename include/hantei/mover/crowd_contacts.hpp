@@ -105,6 +105,16 @@ struct alignas(cache_line) Actor {
         }
     }
 
+    // Is positive if it is ahead of the other. Of two that chase one point, that is the one whose rim is
+    // nearer. By their centres, a small actor at a wall would be ahead of a large one that is nearer to the
+    // door.
+    HANTEI_DETAIL_RELEASE_INLINE double lead_over(const Actor& other) const {
+        const Vec2d way = other.wanted + wanted;
+        const double lead = dot(center() - other.center(), way);
+        if (thickness == other.thickness) return lead;
+        return lead + times(thickness - other.thickness, dot(way, way)) / (2 * (range + other.range));
+    }
+
     static Shape moved(const Shape& from, const Vec2d& move) {
         return translated_shape(from, nearest_vector<T>(move));
     }
@@ -117,6 +127,7 @@ struct alignas(cache_line) Actor {
     Turn turn = not_yet;
     bool needs_mover;  // Whether no lines can stand for the solids near it.
     bool is_overlapping = false;
+    bool gives_way = false;  // Whether it is a leader that leaves the pushing to another.
     // Whether its claim is for a move that it yields by, and not for one that it wants.
     bool is_yielding = false;
     Id next_contact = 0, caller = 0;  // Its frame of the depth-first search.
@@ -305,9 +316,9 @@ private:
                 smaller(nodes_[i].first_contact, nodes_[j].first_contact) >= most_deep_contacts)
                 return;
         }
-        // Of two that chase one point, the nearer is ahead. Only rounding could bring together two that are
-        // not close, and neither of those waits for the other.
-        const double lead = dot(q.center() - p.center(), p.wanted + q.wanted);
+        // Only rounding could bring together two that are not close, and neither of those waits for the
+        // other.
+        const double lead = q.lead_over(p);
         const Id is_close = gap <= p.range + q.range;
         keep(i, {normal, gap, j, (is_close & Id{lead > 0}) != 0, (is_close & Id{lead < 0}) != 0},
              gap <= p.longest_move() + q.longest_move());
