@@ -136,7 +136,7 @@ inline constexpr std::uint32_t most_rows = 32, longest_run = 1024, most_moved_no
 // Appends the hits among the entries from `first` to before `last`. False once those are too many, or the
 // hits pass `limit`.
 HANTEI_DETAIL_INLINE bool search_run(const BoxTable& table, std::uint32_t first, std::uint32_t last,
-                                     const BoxLanes& probe, Id*& out, const Id* limit) {
+                                     const BoxLanes& probe, Id*& out, Id* limit) {
     HANTEI_DETAIL_ASSERT(first <= last);
     if (HANTEI_DETAIL_UNLIKELY(last - first > longest_run)) return false;
     do {
@@ -147,7 +147,7 @@ HANTEI_DETAIL_INLINE bool search_run(const BoxTable& table, std::uint32_t first,
 }
 
 HANTEI_DETAIL_INLINE bool search_levels(const LookupGrid& grid, const KeyBox& steps, const BoxLanes& probe,
-                                        Id*& out, const Id* limit) {
+                                        Id*& out, Id* limit) {
     const BoxTable table = grid.table;
     for (const auto& [cells, all_starts] : Span<const LookupGrid::Level>{grid.levels, grid.depth}) {
         const auto columns = cells.x.around(steps.x1, steps.x2), rows = cells.y.around(steps.y1, steps.y2);

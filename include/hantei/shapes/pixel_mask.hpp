@@ -104,7 +104,10 @@ private:
             return is_solid({at.x + ahead[way].x, at.y + ahead[way].y});
         };
         do {
-            if (heading == 0) passed[number_of(at) / 8] |= static_cast<std::uint8_t>(1U << number_of(at) % 8);
+            if (heading == 0) {
+                const std::size_t number = number_of(at);
+                passed[number / 8] = static_cast<std::uint8_t>(passed[number / 8] | 1U << number % 8);
+            }
             at = {at.x + steps[heading].x, at.y + steps[heading].y};
             const unsigned left = (heading + 3) % 4, right = (heading + 1) % 4;
             const unsigned next = !is_solid_ahead(heading) ? right : is_solid_ahead(left) ? left : heading;
