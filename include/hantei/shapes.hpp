@@ -16,7 +16,7 @@ struct detail::Procedure<detail::Feature::contacts> : Procedure<Feature::overlap
     explicit Procedure(Edges rule) : Procedure<Feature::overlaps>{rule} {}
 
     template <class A, class B>
-    static constexpr bool require() {
+    static constexpr bool accepts() {
         return require_measurable<A, B>();
     }
 

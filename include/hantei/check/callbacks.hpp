@@ -150,7 +150,7 @@ HANTEI_DETAIL_INLINE Flow call_for_pair(Callback& callback, P&& p, Q&& q, const 
     }
 }
 
-// The actions of a check's Delivery follow. `require` is true for two readers and what the test finds, or
+// The actions of a check's Delivery follow. `accepts` is true for two readers and what the test finds, or
 // else gives one readable error.
 
 // Calls `shot(a, b)`, and then `hit(b, a)` with the normal turned round.
@@ -160,7 +160,7 @@ struct Callbacks {
     Hit& hit;
 
     template <class ReaderA, class ReaderB, class Found>
-    static constexpr bool require() {
+    static constexpr bool accepts() {
         if constexpr (require_pair_callback<Shot, ReaderA, ReaderB, Found>())
             return require_pair_callback<Hit, ReaderB, ReaderA, Found>();
         return false;
@@ -195,7 +195,7 @@ struct AppendPair {
     Out& out;
 
     template <class ReaderA, class ReaderB, class Found>
-    static constexpr bool require() {
+    static constexpr bool accepts() {
         static_assert(compiles<PushPair, Out>,
                       "hantei: this container cannot take pairs of indices; pass one such as "
                       "std::vector<std::pair<std::size_t, std::size_t>>");

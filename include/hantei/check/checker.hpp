@@ -42,19 +42,19 @@ public:
     /// the same pairs come in another order.
     template <class A, class B, class Shot, class Hit = detail::Absent>
     Result hitcheck(A&& a, B&& b, Shot&& shot, Hit&& hit = {}) {
-        return check<Feature::overlaps, Pairing::two_sets>(a, b, detail::Callbacks{shot, hit});
+        return run_check<Feature::overlaps, Pairing::two_sets>(a, b, detail::Callbacks{shot, hit});
     }
 
     /// As `hitcheck`, for each `i < j` of one set.
     template <class Set, class Shot, class Hit = detail::Absent>
     Result hitcheck_self(Set&& set, Shot&& shot, Hit&& hit = {}) {
-        return check<Feature::overlaps, Pairing::self>(set, set, detail::Callbacks{shot, hit});
+        return run_check<Feature::overlaps, Pairing::self>(set, set, detail::Callbacks{shot, hit});
     }
 
     /// As `hitcheck`, for each `i != j` of one set: every pair comes in both orders.
     template <class Set, class Shot, class Hit = detail::Absent>
     Result hitcheck_others(Set&& set, Shot&& shot, Hit&& hit = {}) {
-        return check<Feature::overlaps, Pairing::others>(set, set, detail::Callbacks{shot, hit});
+        return run_check<Feature::overlaps, Pairing::others>(set, set, detail::Callbacks{shot, hit});
     }
 
     /// As `hitcheck`, with `contact` of the two hitboxes, as they are at the pair's turn, for a third
@@ -62,13 +62,13 @@ public:
     /// round. Needs `<hantei/shapes.hpp>`.
     template <class A, class B, class Shot, class Hit = detail::Absent>
     Result hitcheck_contacts(A&& a, B&& b, Shot&& shot, Hit&& hit = {}) {
-        return check<Feature::contacts, Pairing::two_sets>(a, b, detail::Callbacks{shot, hit});
+        return run_check<Feature::contacts, Pairing::two_sets>(a, b, detail::Callbacks{shot, hit});
     }
 
     /// As `hitcheck_contacts`, for each `i < j` of one set.
     template <class Set, class Shot, class Hit = detail::Absent>
     Result hitcheck_contacts_self(Set&& set, Shot&& shot, Hit&& hit = {}) {
-        return check<Feature::contacts, Pairing::self>(set, set, detail::Callbacks{shot, hit});
+        return run_check<Feature::contacts, Pairing::self>(set, set, detail::Callbacks{shot, hit});
     }
 
     /// For each `a[i]` and `b[j]` that meet as both make their motions, ascending by time, `i` and `j`, calls
@@ -86,13 +86,13 @@ public:
     /// `Flow::next_object` for it, or it was deleted at one of its turns.
     template <class A, class B, class Shot, class Hit = detail::Absent>
     Result hitcheck_swept(A&& a, B&& b, Shot&& shot, Hit&& hit = {}) {
-        return check<Feature::swept, Pairing::two_sets>(a, b, detail::Callbacks{shot, hit});
+        return run_check<Feature::swept, Pairing::two_sets>(a, b, detail::Callbacks{shot, hit});
     }
 
     /// As `hitcheck_swept`, for each `i < j` of one set.
     template <class Set, class Shot, class Hit = detail::Absent>
     Result hitcheck_swept_self(Set&& set, Shot&& shot, Hit&& hit = {}) {
-        return check<Feature::swept, Pairing::self>(set, set, detail::Callbacks{shot, hit});
+        return run_check<Feature::swept, Pairing::self>(set, set, detail::Callbacks{shot, hit});
     }
 
     /// Appends `{i, j}` to `out` for each pair that `hitcheck` would deliver, in that order. `out` has a
@@ -100,13 +100,13 @@ public:
     /// yours. An index that its integer type cannot hold raises `Error`.
     template <class A, class B, class Out>
     Result hitcheck_pairs(A&& a, B&& b, Out& out) {
-        return check<Feature::overlaps, Pairing::two_sets>(a, b, detail::AppendPair<Out>{out});
+        return run_check<Feature::overlaps, Pairing::two_sets>(a, b, detail::AppendPair<Out>{out});
     }
 
     /// As `hitcheck_pairs`, for each `i < j` of one set.
     template <class Set, class Out>
     Result hitcheck_pairs_self(Set&& set, Out& out) {
-        return check<Feature::overlaps, Pairing::self>(set, set, detail::AppendPair<Out>{out});
+        return run_check<Feature::overlaps, Pairing::self>(set, set, detail::AppendPair<Out>{out});
     }
 
     /// Counts the pairs that `hitcheck` would deliver, as the `hits` of its result.
@@ -142,7 +142,7 @@ private:
     friend struct detail::TestAccess;
 
     template <Feature Wanted, Pairing Pairs, class A, class B, class Action>
-    Result check(A& a, B& b, const Action& action) {
+    Result run_check(A& a, B& b, const Action& action) {
         if constexpr (detail::require_check<Wanted, A, B, Action>()) {
             detail::CheckOf<Wanted, Pairs, A, B> sets(context_, a, b);
             const detail::Procedure<Wanted> test{options().edges};
@@ -154,7 +154,7 @@ private:
 
     template <Feature Wanted, class... Args>
     Result run(Args&... args) {
-        if constexpr (detail::Procedure<Wanted>::template require<Args...>()) {
+        if constexpr (detail::Procedure<Wanted>::template accepts<Args...>()) {
             return detail::Procedure<Wanted>::run(context_, args...);
         } else {
             return {};

@@ -321,7 +321,7 @@ enum class Feature { overlaps, contacts, swept, crowd };
 template <Feature Wanted>
 struct Procedure {
     template <class... Sets>
-    static constexpr bool require() {
+    static constexpr bool accepts() {
         static_assert(always_false<Sets...>,
                       "hantei: this check needs another header; include <hantei/shapes.hpp> for contacts, "
                       "<hantei/swept.hpp> for swept checks, <hantei/crowd.hpp> for move_crowd, or "
@@ -338,7 +338,7 @@ struct Procedure<Feature::overlaps> {
 
     // True for two sets that it can check, or else one readable error.
     template <class A, class B>
-    static constexpr bool require() {
+    static constexpr bool accepts() {
         return require_sets<A, B>();
     }
 
@@ -361,10 +361,10 @@ using CheckOf = Check<Pairs, typename Procedure<Wanted>::Bounds, ReaderOf<A>, Re
 // True, or else one readable error.
 template <Feature Wanted, class A, class B, class Action>
 constexpr bool require_check() {
-    if constexpr (Procedure<Wanted>::template require<A, B>()) {
+    if constexpr (Procedure<Wanted>::template accepts<A, B>()) {
         using Found = std::invoke_result_t<Procedure<Wanted>, ReaderOf<A>&, typename ReaderOf<A>::Element&,
                                            ReaderOf<B>&, typename ReaderOf<B>::Element&>;
-        return Action::template require<ReaderOf<A>, ReaderOf<B>, Found>();
+        return Action::template accepts<ReaderOf<A>, ReaderOf<B>, Found>();
     }
     return false;
 }

@@ -79,7 +79,7 @@ struct Procedure<Feature::swept> {
     Edges edges;
 
     template <class A, class B>
-    static constexpr bool require() {
+    static constexpr bool accepts() {
         if constexpr (require_measurable<A, B>()) {
             static_assert(Bounds::is_swept<ReaderOf<A>> || Bounds::is_swept<ReaderOf<B>>,
                           "hantei: neither set of this swept check has a motion; pass "

@@ -291,7 +291,7 @@ private:
         bool& has_stopped;
 
         template <class ReaderA, class ReaderB, class Found>
-        static constexpr bool require() {
+        static constexpr bool accepts() {
             if constexpr (detail::require_pair_callback<Enter, ReaderA, ReaderB, Found>())
                 return detail::require_pair_callback<Stay, ReaderA, ReaderB, Found>() &&
                        detail::require_ids<IdA, ReaderA>() && detail::require_ids<IdB, ReaderB>();

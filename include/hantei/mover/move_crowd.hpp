@@ -217,7 +217,7 @@ Result move_actors(Context& context, Reader reader, Callback& callback, Set set)
 template <>
 struct Procedure<Feature::crowd> {
     template <class Actors, class Callback, class... Sets>
-    static constexpr bool require() {
+    static constexpr bool accepts() {
         return mover::require_crowd<Actors, Callback, mover::AllOf<Sets...>>();
     }
 
