@@ -62,7 +62,7 @@ HANTEI_DETAIL_RELEASE_INLINE Vec2d without_part_along(const Vec2d& move, const V
     return move - direction * positive_part(dot(move, direction));
 }
 
-// One frame of a crowd. Each actor has at most two turns, so the time is bounded by the number of contacts.
+// One frame of a crowd. Each actor has at most three turns, so the time is bounded by the number of contacts.
 template <class Shape>
 class Crowd {
     using T = ShapeCoordinate<Shape>;
@@ -77,26 +77,19 @@ public:
           slide_(slide) {
         const Id most = larger(graph.link(), count_);
         Arena arena =
-            scratch.take(Purpose::more_first_list, bytes_for<Limit>(most) + bytes_for<Id>(count_ + 1));
+            scratch.take(Purpose::more_first_list, bytes_for<Limit>(most) + bytes_for<Id>(2 * count_ + 1));
         limits_.data = arena.take<Limit>(most);
-        ready_ = arena.take<Id>(count_ + 1);
+        ready_ = arena.take<Id>(2 * count_ + 1);
     }
 
     // Gives each actor its step. Those that overlap go first, while all the others can still yield. The rest
     // go as soon as they wait for nobody, which is Kahn's topological sort, or else from where they are.
     void run() {
-        for (Id i = 0; i < count_; ++i) {
-            // Rounding leaves short whole motions in no order, so each of those leaders could give way to
-            // another.
-            Member& actor = actors_[i];
-            if (graph_.waits(i) == 0 && !(is_whole<R> && is_few_units(actor.wanted)))
-                graph_.waits(i) = actor.gives_way = would_push_one_ahead(actor, actor, longest_row);
-            add_if_ready(i, true);
-        }
+        for (Id i = 0; i < count_; ++i) add_if_ready(i, true);
         for (Id i = 0; i < count_ && graph_.has_overlaps(); ++i) {
             if (actors_[i].is_overlapping) take_turns_from(i);
         }
-        for (Id next = 0, rest = 0; next < count_ && rest < count_;) {
+        for (Id next = 0, rest = 0; next < turns_ && (next < ready_count_ || rest < count_);) {
             constexpr Id ahead = ContactGraph<Shape>::prefetch_distance;
             if (next + ahead < ready_count_) {
                 graph_.prefetch(ready_[next + ahead]);
@@ -133,6 +126,9 @@ private:
     // Two neighbouring places cannot then each send an actor to the other.
     static constexpr double sidestep_margin = 0.1;
 
+    // In place of a leader's count of those ahead, which is 0. A flag would cost each actor a cache line.
+    static constexpr Id gives_way = highest<Id>;
+
     // A contact as it is at an actor's turn.
     struct Limit : HalfPlane {
         const Member* other;
@@ -145,17 +141,18 @@ private:
 
     // A branch here could not be predicted.
     HANTEI_DETAIL_INLINE void add_if_ready(Id i, bool is_new) {
-        HANTEI_DETAIL_ASSERT(ready_count_ <= count_);
+        HANTEI_DETAIL_ASSERT(ready_count_ <= turns_);
         ready_[ready_count_] = i;
         ready_count_ += Id{is_new} & Id{graph_.waits(i) == 0};
     }
 
+    HANTEI_DETAIL_INLINE Id number_of(const Member& actor) const { return static_cast<Id>(&actor - actors_); }
     HANTEI_DETAIL_INLINE Span<CrowdContact> contacts_of(const Member& actor) const {
-        return graph_.of(static_cast<Id>(&actor - actors_));
+        return graph_.of(number_of(actor));
     }
 
     // Whether a leader's push could reach an actor that is ahead of it, through a row that goes on from
-    // `last`. Such a leader goes last and does not push, or two would shove the row between them to and fro.
+    // `last`. Such a leader goes later and does not push, or two would shove the row between them to and fro.
     bool would_push_one_ahead(const Member& leader, const Member& last, int length) const {
         const Vec2d onward = &last == &leader ? leader.wanted : last.center() - leader.center();
         for (const CrowdContact& contact : contacts_of(last)) {
@@ -177,7 +174,7 @@ private:
                 i = begin_waiting(other, i);
             } else {
                 take_turn(actor);
-                if (actor.turn == Member::over) i = actor.caller;
+                if (actor.turn != Member::pushing) i = actor.caller;
             }
         }
     }
@@ -197,8 +194,11 @@ private:
         const bool pushes = actor.turn == Member::pushing;
         for (const Span<CrowdContact> contacts = contacts_of(actor); actor.next_contact < contacts.size;) {
             const CrowdContact& contact = contacts[actor.next_contact++];
-            if ((pushes ? dot(contact.normal, actor.claim) > positive_part(contact.gap) : contact.is_ahead) &&
-                actors_[contact.other].turn == Member::not_yet)
+            // One that a push only grazes keeps its turn, since another may have to push it.
+            const auto is_pushed = [&] {
+                return dot(contact.normal, actor.claim) > positive_part(contact.gap) + actor.least_move();
+            };
+            if ((pushes ? is_pushed() : contact.is_ahead) && actors_[contact.other].turn == Member::not_yet)
                 return contact.other;
         }
         return count_;
@@ -208,8 +208,10 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE void take_turn(Member& actor) {
         HANTEI_DETAIL_ASSERT(actor.turn == Member::waiting || actor.turn == Member::pushing);
         const bool has_pushed = std::exchange(actor.turn, Member::over) == Member::pushing;
-        Vec2d wanted = actor.wanted;
-        const Vec2d yield = find_limits(actor, !has_pushed, wanted);
+        const bool has_given_way = graph_.waits(number_of(actor)) == gives_way;
+        const Vec2d own = actor.wanted;
+        Vec2d wanted = own;
+        const Vec2d yield = find_limits(actor, !has_pushed && !has_given_way, wanted);
         const bool yields = yield != Vec2d{};
         const Vec2d goal = has_pushed && actor.is_yielding ? actor.claim : yield + wanted;
         Vec2d move = nearest_free(actor, goal);
@@ -223,9 +225,9 @@ private:
             if (move == Vec2d{} && actor.is_yielding) move = nearest_free(actor, actor.wanted);
             // Those whose turn comes later make room for the rest, which serves in the next frame.
             actor.claim -= at_most(move, length_of(actor.claim));
-        } else if (yields || is_leader_) {
+        } else if (yields || (is_leader_ && !has_given_way)) {
             const double least = times(dot(aim, aim), yields ? least_yield : least_progress);
-            if (dot(move, aim) < least && start_pushing(actor, aim, yields)) return;
+            if (dot(move, aim) < least && start_pushing(actor, aim, yields, actor.wanted != own)) return;
         }
         actor.step = move;
     }
@@ -267,9 +269,20 @@ private:
         return is_alone && is_on_corner && move == Vec2d{} ? slide_(actor, wanted, 0).motion : wanted;
     }
 
-    // Claims the move that it could make if those whose turn is still to come were gone. Returns whether it
-    // did.
-    HANTEI_DETAIL_NOINLINE bool start_pushing(Member& actor, const Vec2d& aim, bool yields) {
+    // Claims the move that it could make if those whose turn is still to come were gone, or else gives way to
+    // another leader. Returns whether it did either. One that `is_steered` round a corner is at no jam's
+    // heart.
+    HANTEI_DETAIL_NOINLINE bool start_pushing(Member& actor, const Vec2d& aim, bool yields, bool is_steered) {
+        // Rounding leaves short whole motions in no order, so each of those leaders could give way to
+        // another.
+        if (!yields && !(is_whole<R> && is_few_units(aim)) &&
+            would_push_one_ahead(actor, actor, longest_row)) {
+            actor.turn = Member::not_yet;
+            ++turns_;
+            add_if_ready(number_of(actor), true);
+            graph_.waits(number_of(actor)) = gives_way;
+            return true;
+        }
         limits_ = keep_if(limits_, [](const Limit& limit) { return limit.other->turn >= Member::pushing; });
         Vec2d move = nearest_free(actor, aim);
         // One that is pushed against something steps back from where it wants to go, or else aside.
@@ -277,7 +290,8 @@ private:
              {direction_of(actor.wanted) * -length_of(aim), turned_left(aim), -turned_left(aim)}) {
             if (yields && move == Vec2d{}) move = nearest_free(actor, way);
         }
-        if (!yields && (move == Vec2d{} || (move == aim && meets_head_on(actor)))) return false;
+        if (!yields && (move == Vec2d{} || (move == aim && !is_steered && meets_head_on(actor))))
+            return false;
 
         // It claims a full push, since a wedge needs a long move sideways to let a short one through.
         const double length = yields ? length_of(aim) : smaller(length_of(aim), actor.push);
@@ -354,7 +368,7 @@ private:
             }
         }
         limits_.size = static_cast<std::size_t>(next - limits_.data);
-        is_leader_ = ahead == 0 && !actor.gives_way;
+        is_leader_ = ahead == 0;
         if (HANTEI_DETAIL_LIKELY(most_needed + overlaps == 0)) return {};
 
         const auto [direction, needed] = to_polar(for_claim + for_overlaps / larger(overlaps, 1.0));
@@ -480,6 +494,7 @@ private:
     Slide<Shape> slide_;
     Id* ready_;  // Those that wait for nobody, in the order in which that came about.
     Id ready_count_ = 0;
+    Id turns_ = count_;       // How many can become ready. One that gives way does so twice.
     Span<Limit> limits_{};    // Of the actor whose turn it is.
     bool is_leader_ = false;  // Whether that has nobody ahead.
 };

@@ -127,7 +127,6 @@ struct alignas(cache_line) Actor {
     Turn turn = not_yet;
     bool needs_mover;  // Whether no lines can stand for the solids near it.
     bool is_overlapping = false;
-    bool gives_way = false;  // Whether it is a leader that leaves the pushing to another.
     // Whether its claim is for a move that it yields by, and not for one that it wants.
     bool is_yielding = false;
     Id next_contact = 0, caller = 0;  // Its frame of the depth-first search.
