@@ -221,7 +221,7 @@ private:
         }
         const Vec2d aim = yields ? yield : wanted;
         if (has_pushed) {
-            // One that cannot give way goes its own, or a ring of pushes could hold them all fast.
+            // One that cannot yield makes its own move, or a ring of pushes could hold them all fast.
             if (move == Vec2d{} && actor.is_yielding) move = nearest_free(actor, actor.wanted);
             // Those whose turn comes later make room for the rest, which serves in the next frame.
             actor.claim -= at_most(move, length_of(actor.claim));
@@ -235,8 +235,7 @@ private:
     // A short whole motion that aims past a corner may have been rounded to one that goes straight at the
     // wall, and such an actor would block a door for ever. So it is steered round a corner within its own
     // width, if a neighbour heads that way too or stands there. It may then pass the line that it aims along,
-    // and lean back by a unit. There it only presses on, or it would step to and fro. Returns what it wants
-    // now.
+    // and lean back by a unit. There it only presses on, or it would step to and fro. Returns its new motion.
     Vec2d past_corner(const Member& actor, const Vec2d& move) const {
         const Vec2d& wanted = actor.wanted;
         Vec2d wall{};
@@ -270,11 +269,9 @@ private:
     }
 
     // Claims the move that it could make if those whose turn is still to come were gone, or else gives way to
-    // another leader. Returns whether it did either. One that `is_steered` round a corner is at no jam's
-    // heart.
+    // another leader. Returns whether it did either. One that is steered round a corner pushes even head-on.
     HANTEI_DETAIL_NOINLINE bool start_pushing(Member& actor, const Vec2d& aim, bool yields, bool is_steered) {
-        // Rounding leaves short whole motions in no order, so each of those leaders could give way to
-        // another.
+        // Short whole motions are rounded into no order, so every such leader might give way.
         if (!yields && !(is_whole<R> && is_few_units(aim)) &&
             would_push_one_ahead(actor, actor, longest_row)) {
             actor.turn = Member::not_yet;
