@@ -130,7 +130,10 @@ public:
     }
 
     /// Leaves `other` without pairs.
-    Tracker(Tracker&& other) noexcept = default;
+    Tracker(Tracker&& other) noexcept
+        : context_(std::move(other.context_)),
+          pairs_(std::move(other.pairs_)),
+          is_one_set_(other.is_one_set_) {}
     Tracker& operator=(Tracker&& other) {  // NOLINT(performance-noexcept-move-constructor): it reports misuse
         if (this == &other) return *this;
         const Busy busy(*this);

@@ -7,8 +7,7 @@
 //
 // An actor lets those ahead of it go first, so a column marches in step. Two kinds of actor also push others
 // out of their way, who pass the push on, as in Okumura's priority inheritance: one that overlaps another,
-// and a leader, which has nobody ahead, if it is stuck. The second breaks the arches that form in front of a
-// door.
+// and a leader, which has nobody ahead, if it is stuck. The second breaks the arches in front of a door.
 #pragma once
 
 #include <array>
