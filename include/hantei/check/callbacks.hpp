@@ -122,10 +122,10 @@ HANTEI_DETAIL_INLINE Flow call(Callback& callback, Args&... args) {
     if constexpr (!is_callback<Callback>) {
         return Flow::next;
     } else if constexpr (std::is_void_v<std::invoke_result_t<Callback&, Args&...>>) {
-        if (!is_null_callback(callback)) detail::call_on(callback, args...);
+        if (!is_null_callback(callback)) std::invoke(callback, args...);
         return Flow::next;
     } else {
-        return is_null_callback(callback) ? Flow::next : detail::call_on(callback, args...);
+        return is_null_callback(callback) ? Flow::next : std::invoke(callback, args...);
     }
 }
 

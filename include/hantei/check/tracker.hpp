@@ -47,7 +47,7 @@ struct FilteredTest : Test {
                 "hantei: a Tracker's filter must take the two objects and give a bool, and its Edges "
                 "go to its constructor; write [](const A& a, const B& b) { return ...; }");
             if constexpr (is_filter) {
-                if (found && !is_null_callback(keep) && !detail::call_on(keep, object_of(a), object_of(b)))
+                if (found && !is_null_callback(keep) && !std::invoke(keep, object_of(a), object_of(b)))
                     found = {};
                 reader_a.require_unchanged();
                 reader_b.require_unchanged();

@@ -177,7 +177,7 @@ void report_touch(const AnySolids& solids, const ObjectKey& object, const Normal
             if constexpr (require_touch_callback<Bare<decltype(callback)>, Reader>()) {
                 if (is_null_callback(callback)) return;
                 with_element(reader, object.position,
-                             [&](auto& element) { detail::call_on(callback, object_of(element), normal); });
+                             [&](auto& element) { std::invoke(callback, object_of(element), normal); });
             }
         });
         return false;

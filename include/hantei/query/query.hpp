@@ -296,7 +296,7 @@ private:
         if constexpr (!filters_objects<Filter, typename Reader::Object>) {
             if (found && !is_null_callback(filter)) {
                 const auto answer = Probe::answer(found);
-                if (!detail::call_on(filter, object_of(element), answer)) found = {};
+                if (!std::invoke(filter, object_of(element), answer)) found = {};
             }
             reader.require_unchanged();
         }

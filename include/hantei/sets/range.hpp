@@ -2,6 +2,7 @@
 // ranges that it makes itself.
 #pragma once
 
+#include <functional>
 #include <initializer_list>
 
 #include "../core/hitbox.hpp"
@@ -81,10 +82,10 @@ constexpr bool is_pointer_like() {
     }
 }
 
-// <functional> is slow to compile, so a std::reference_wrapper is told by `make_pair`, which unwraps it.
 template <class T>
-inline constexpr bool is_reference_wrapper =
-    !std::is_same_v<decltype(std::make_pair(std::declval<T&>(), 0)), std::pair<std::decay_t<T&>, int>>;
+inline constexpr bool is_reference_wrapper = false;
+template <class T>
+inline constexpr bool is_reference_wrapper<std::reference_wrapper<T>> = true;
 
 template <class Element>
 HANTEI_DETAIL_INLINE bool is_null(Element& element) {
@@ -104,25 +105,6 @@ HANTEI_DETAIL_INLINE auto& object_of(Element& element) {
         return element.get();
     } else {
         return element;
-    }
-}
-
-template <class Member, class Class>
-const volatile Class* class_of(Member Class::*);
-
-// std::invoke, without <functional>.
-template <class Function, class First, class... Rest>
-HANTEI_DETAIL_INLINE decltype(auto) call_on(Function& function, First&& first, Rest&... rest) {
-    if constexpr (!std::is_member_pointer_v<Function>) {
-        return function(first, rest...);
-    } else if constexpr (is_reference_wrapper<Bare<First>>) {
-        return detail::call_on(function, first.get(), rest...);
-    } else if constexpr (!std::is_convertible_v<Bare<First>*, decltype(detail::class_of(function))>) {
-        return detail::call_on(function, *first, rest...);
-    } else if constexpr (std::is_member_function_pointer_v<Function>) {
-        return (first.*function)(rest...);
-    } else {
-        return first.*function;
     }
 }
 
@@ -242,7 +224,7 @@ HANTEI_DETAIL_INLINE bool still_has(Range& range, Element& element) {
     }
     if constexpr (compiles<Filters, Range>) {
         auto&& keeps = range.pred();
-        return static_cast<bool>(detail::call_on(keeps, element));
+        return static_cast<bool>(std::invoke(keeps, element));
     } else if constexpr (compiles<Contains, Range>) {
         return range.contains(element);
     } else {

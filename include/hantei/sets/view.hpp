@@ -36,9 +36,9 @@ struct Change {
 template <class Projection, class Element>
 HANTEI_DETAIL_INLINE decltype(auto) project(const Projection& projection, Element& element) {
     if constexpr (std::is_invocable_v<const Projection&, decltype(object_of(element))>) {
-        return detail::call_on(projection, object_of(element));
+        return std::invoke(projection, object_of(element));
     } else if constexpr (std::is_invocable_v<const Projection&, Element&>) {
-        return detail::call_on(projection, element);
+        return std::invoke(projection, element);
     } else {
         return Absent{};
     }
@@ -81,7 +81,7 @@ HANTEI_DETAIL_INLINE bool admits(Filter& filter, const Reader& reader, Element& 
     if constexpr (std::is_same_v<Filter, InLayers>) {
         return (reader.layers(element).layer & filter.mask) != 0;
     } else if constexpr (is_given<Filter> && filters_objects<Filter, typename Reader::Object>) {
-        const bool is_admitted = is_null_callback(filter) || detail::call_on(filter, object_of(element));
+        const bool is_admitted = is_null_callback(filter) || std::invoke(filter, object_of(element));
         reader.require_unchanged();
         return is_admitted;
     } else {
@@ -328,7 +328,7 @@ struct Inverted {
     template <class Object>
     auto operator()(Object& object) const
         -> decltype(!std::declval<std::invoke_result_t<const Flag&, Object&>>()) {
-        return !detail::call_on(flag, object);
+        return !std::invoke(flag, object);
     }
 };
 
