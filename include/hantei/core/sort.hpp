@@ -4,6 +4,7 @@
 // The pairs of a check are sorted by broadphase/sort.hpp instead, which uses vectors and threads.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 
 #include "bits.hpp"
@@ -100,8 +101,7 @@ void sort_by_key(Span<Item> items, Item* spare, KeyOf key_of = {}) {
     }
 }
 
-// A stable sort for items that have no key. `spare` is as above. <algorithm> is slow to compile, and a check
-// does without it.
+// A stable sort for items that have no key. `spare` is as above. `std::stable_sort` would allocate.
 template <class Item, class Precedes>
 void merge_sort(Span<Item> items, Item* spare, const Precedes& precedes) {
     if (items.size < 2) return;
@@ -118,12 +118,9 @@ void merge_sort(Span<Item> items, Item* spare, const Precedes& precedes) {
 // How many of the sorted items precede `value`.
 template <class Item>
 std::size_t count_below(Span<const Item> items, const Item& value) {
-    std::size_t low = 0;
-    for (std::size_t high = items.size; low < high;) {
-        const std::size_t middle = low + (high - low) / 2;
-        less(items[middle], value) ? low = middle + 1 : high = middle;
-    }
-    return low;
+    const auto precedes = [](const Item& p, const Item& q) { return less(p, q); };
+    const Item* const first_other = std::lower_bound(items.begin(), items.end(), value, precedes);
+    return static_cast<std::size_t>(first_other - items.begin());
 }
 
 }  // namespace hantei::detail

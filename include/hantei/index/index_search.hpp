@@ -385,10 +385,9 @@ private:
                 out.append(ids);
                 return true;
             };
-            const auto take = [&](Purpose purpose, Bytes bytes) { return scratch.take(purpose, bytes); };
             find_touching(*index->lookup, Among::all, index->map.keys_of(probe.box), probe.band(),
                           IdVisitor(&append));
-            if (out.items().size > 1) sort_ids(out.items(), index->size, TakeScratch(&take));
+            if (out.items().size > 1) sort_ids(out.items(), index->size, TakeScratch(&scratch));
         }
         search.scan_rest([&](Scan& scan) { return append_overlaps(scan, probe, out); });
         return search.invalid();

@@ -21,9 +21,9 @@ struct BounceOptions {
     double friction = 0;
 
     /// With a restitution below 1, a ball that meets a surface no faster than this may come to rest on it. It
-    /// does if a frame's gravity is less than half of this. Without one it is a quarter
-    /// of the ball's width plus height, which is a circle's radius. A point or a speck goes by the solid that
-    /// it meets instead: on a tile it rests as a ball of half the tile's size does.
+    /// does if a frame's gravity is less than half of this. Without one it is a quarter of the ball's width
+    /// plus height, which is a circle's radius. A point or a speck goes by the solid that it meets instead:
+    /// on a tile it rests as a ball of half the tile's size does.
     std::optional<T> rest_speed{};
 };
 
