@@ -432,6 +432,45 @@ TEST_CASE("a jam in whole pixels stands still at the end of a wall that its targ
     }
 }
 
+struct Walker {
+    Circle<int> hitbox;
+    Vec2<int> step{};
+};
+
+// Chases a target, with steps whose fractions are cut off. Returns whether a frame comes in which nothing
+// moves.
+bool walk_to_rest(std::vector<Walker>& walkers, const std::vector<Aabb<int>>& walls, Point target,
+                  double speed) {
+    for (int frame = 0; frame < 100; ++frame) {
+        for (Walker& walker : walkers) {
+            const Point toward = target - point_of(walker.hitbox.center);
+            const Point step = toward * (speed / std::max(oracle::length(toward), speed));
+            walker.step = {static_cast<int>(step.x), static_cast<int>(step.y)};
+        }
+        bool has_moved = false;
+        const auto move = [&](Walker& walker, Vec2<int> motion) {
+            walker.hitbox.center += motion;
+            has_moved |= motion != Vec2<int>{};
+        };
+        hantei::move_crowd(hantei::view(walkers).motion(&Walker::step), move, walls);
+        if (!has_moved) return true;
+    }
+    return false;
+}
+
+TEST_CASE("an actor in whole pixels does not step to and fro where its motion changes", "[crowd]") {
+    std::vector<Walker> at_heart{{{{0, 0}, 5}}, {{{-8, -7}, 5}}};
+    CHECK(walk_to_rest(at_heart, {}, {0, 0}, 1.5));
+    std::vector<Walker> at_corner{{{{36, 31}, 4}}, {{{37, 21}, 5}}, {{{47, 28}, 7}}};
+    CHECK(walk_to_rest(at_corner, {{-26, -35, 32, 29}}, {0, 0}, 2));
+}
+
+TEST_CASE("two actors in whole pixels that meet at a door both get through", "[crowd]") {
+    std::vector<Walker> two{{{{-3, 4}, 5}}, {{{-8, -7}, 7}}};
+    CHECK(walk_to_rest(two, {{0, -99, 16, -8}, {0, 8, 16, 99}}, {60, 0}, 3.5));
+    for (const Walker& walker : two) CHECK(walker.hitbox.center.x > 16);
+}
+
 TEST_CASE("a stream in whole pixels slides off a corner, and along the wall beside it", "[crowd]") {
     for (const Point way : {Point{1, 1}, Point{1, 2}, Point{2, 2}}) {
         support::Random random(1);

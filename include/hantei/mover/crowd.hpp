@@ -15,7 +15,7 @@
 #include <cstddef>
 #include <utility>
 
-#include "crowd_contacts.hpp"
+#include "crowd_steering.hpp"
 
 namespace hantei::detail::mover {
 
@@ -55,11 +55,6 @@ private:
     Planes& planes_;
     std::size_t count_ = 0;
 };
-
-// What is left of a move that must not go along a unit vector.
-HANTEI_DETAIL_RELEASE_INLINE Vec2d without_part_along(const Vec2d& move, const Vec2d& direction) {
-    return move - direction * positive_part(dot(move, direction));
-}
 
 // One frame of a crowd. Each actor has at most three turns, so the time is bounded by the number of contacts.
 template <class Shape>
@@ -114,29 +109,20 @@ private:
     // A leader's push is followed through this many actors, to see whom it would reach.
     static constexpr int longest_row = 3;
 
-    // Rounding turns a whole motion that is longer than this, along both axes together, by only a few
-    // degrees.
-    static constexpr double few_units = 8;
-
-    // A neighbour lies in a direction if its normal is within 60 degrees of that.
-    static constexpr double beside_cosine = 0.5;
+    // A whole move leads toward its goal if the square of their cosine is at least this. Past another actor
+    // that is 45 degrees. Where the other does not go the same way, as at the heart of a jam, it is less,
+    // since the motions of two neighbouring places may be square to each other there.
+    static constexpr double past_follower = 0.5, past_opponent = 0.51;
 
     // A whole sidestep has to be nearer to the exact move than standing still is, by this much in squares.
     // Two neighbouring places cannot then each send an actor to the other.
     static constexpr double sidestep_margin = 0.1;
-
-    // In place of a leader's count of those ahead, which is 0. A flag would cost each actor a cache line.
-    static constexpr Id gives_way = highest<Id>;
 
     // A contact as it is at an actor's turn.
     struct Limit : HalfPlane {
         const Member* other;
         bool is_claimed;  // Whether it keeps room free for the other, and so is more than a tangent.
     };
-
-    HANTEI_DETAIL_INLINE static bool is_few_units(const Vec2d& move) {
-        return taxicab_length(move) <= few_units;
-    }
 
     // A branch here could not be predicted.
     HANTEI_DETAIL_INLINE void add_if_ready(Id i, bool is_new) {
@@ -156,9 +142,12 @@ private:
         const Vec2d onward = &last == &leader ? leader.wanted : last.center() - leader.center();
         for (const CrowdContact& contact : contacts_of(last)) {
             const Member& next = actors_[contact.other];
-            if (contact.other == count_ || contact.gap > leader.push || dot(contact.normal, onward) <= 0)
+            if (graph_.is_solid(contact) || contact.gap > leader.push || dot(contact.normal, onward) <= 0)
                 continue;
-            if (next.lead_over(leader) > 0 || (length > 1 && would_push_one_ahead(leader, next, length - 1)))
+            // The rounding of two whole motions may account for this much of a lead.
+            const double rounding = is_whole<R> ? taxicab_length(next.center() - leader.center()) / 2 : 0;
+            if (next.lead_over(leader) > rounding ||
+                (length > 1 && would_push_one_ahead(leader, next, length - 1)))
                 return true;
         }
         return false;
@@ -207,76 +196,35 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE void take_turn(Member& actor) {
         HANTEI_DETAIL_ASSERT(actor.turn == Member::waiting || actor.turn == Member::pushing);
         const bool has_pushed = std::exchange(actor.turn, Member::over) == Member::pushing;
-        const bool has_given_way = graph_.waits(number_of(actor)) == gives_way;
-        const Vec2d own = actor.wanted;
+        const Vec2d own = is_whole<R> && is_few_units(actor.wanted)
+                              ? steered_motion(graph_, number_of(actor), slide_)
+                              : actor.wanted;
         Vec2d wanted = own;
-        const Vec2d yield = find_limits(actor, !has_pushed && !has_given_way, wanted);
+        const Vec2d yield = find_limits(actor, !has_pushed && !actor.has_given_way, wanted);
         const bool yields = yield != Vec2d{};
-        const Vec2d goal = has_pushed && actor.is_yielding ? actor.claim : yield + wanted;
-        Vec2d move = nearest_free(actor, goal);
-        if (is_whole<R> && !has_pushed && !yields && move != wanted && is_few_units(wanted)) {
-            const Vec2d steered = past_corner(actor, move);
-            if (steered != actor.wanted) move = nearest_free(actor, actor.wanted = wanted = steered);
-        }
+        Vec2d move = nearest_free(actor, has_pushed && actor.is_yielding ? actor.claim : yield + wanted);
         const Vec2d aim = yields ? yield : wanted;
         if (has_pushed) {
-            // One that cannot yield makes its own move, or a ring of pushes could hold them all fast.
-            if (move == Vec2d{} && actor.is_yielding) move = nearest_free(actor, actor.wanted);
+            // One that cannot yield makes its own move, or a ring of pushes could hold them all fast. A
+            // leader falls back on the move that it has made room for.
+            if (move == Vec2d{}) move = nearest_free(actor, actor.is_yielding ? own : actor.claim);
             // Those whose turn comes later make room for the rest, which serves in the next frame.
             actor.claim -= at_most(move, length_of(actor.claim));
-        } else if (yields || (is_leader_ && !has_given_way)) {
+        } else if (yields || (is_leader_ && !actor.has_given_way)) {
             const double least = times(dot(aim, aim), yields ? least_yield : least_progress);
-            if (dot(move, aim) < least && start_pushing(actor, aim, yields, actor.wanted != own)) return;
+            if (dot(move, aim) < least && start_pushing(actor, aim, yields, own != actor.wanted)) return;
         }
         actor.step = move;
-    }
-
-    // A short whole motion that aims past a corner may have been rounded to one that goes straight at the
-    // wall, and such an actor would block a door for ever. So it is steered round a corner within its own
-    // width, if a neighbour heads that way too or stands there. It may then pass the line that it aims along,
-    // and lean back by a unit. There it only presses on, or it would step to and fro. Returns its new motion.
-    Vec2d past_corner(const Member& actor, const Vec2d& move) const {
-        const Vec2d& wanted = actor.wanted;
-        Vec2d wall{};
-        bool is_alone = true;
-        for (const CrowdContact& contact : contacts_of(actor)) {
-            const double closing = dot(contact.normal, wanted);
-            if (contact.other == count_ && closing > contact.gap) wall += contact.normal;
-            is_alone &= contact.other == count_ || contact.gap > actor.range ||
-                        closing < -times(length_of(wanted), beside_cosine);
-        }
-        if ((wall == Vec2d{} && !actor.needs_mover) || actor.forced != Vec2d{}) return wanted;
-
-        const Vec2d way = move != Vec2d{} ? turned_left(move) : wanted + direction_of(wall) / 2;
-        const Vec2d straight = std::abs(way.x) > std::abs(way.y) ? Vec2d{wanted.x, 0} : Vec2d{0, wanted.y};
-        const Vec2d forward = direction_of(straight), lean = wanted - straight;
-        const bool is_head_on = dot(move, forward) <= 0 && taxicab_length(lean) <= 1;
-        const Vec2d slid = is_head_on ? slide_(actor, straight, actor.thickness).motion : Vec2d{};
-        const Vec2d aside = slid == straight ? -lean : direction_of(slid - forward * dot(slid, forward));
-        const bool leans_back = dot(lean, aside) < 0;
-        for (const CrowdContact& contact : contacts_of(actor)) {
-            const Vec2d& other = actors_[contact.other].wanted;
-            const bool is_near = contact.other != count_ && (leans_back || contact.gap <= actor.range);
-            const bool shows_way =
-                dot(other, aside) >= 0 || (!leans_back && dot(contact.normal, aside) > beside_cosine);
-            if (aside != Vec2d{} && is_near && dot(other, forward) > 0 && shows_way)
-                return leans_back ? forward : forward + aside;
-        }
-        // With nobody in its way it slides off a corner as it does in the mover, however slowly.
-        const bool is_on_corner = actor.needs_mover || (wall.x != 0 && wall.y != 0);
-        return is_alone && is_on_corner && move == Vec2d{} ? slide_(actor, wanted, 0).motion : wanted;
     }
 
     // Claims the move that it could make if those whose turn is still to come were gone, or else gives way to
     // another leader. Returns whether it did either. One that is steered round a corner pushes even head-on.
     HANTEI_DETAIL_NOINLINE bool start_pushing(Member& actor, const Vec2d& aim, bool yields, bool is_steered) {
-        // Short whole motions are rounded into no order, so every such leader might give way.
-        if (!yields && !(is_whole<R> && is_few_units(aim)) &&
-            would_push_one_ahead(actor, actor, longest_row)) {
+        if (!yields && !is_steered && would_push_one_ahead(actor, actor, longest_row)) {
             actor.turn = Member::not_yet;
             ++turns_;
             add_if_ready(number_of(actor), true);
-            graph_.waits(number_of(actor)) = gives_way;
+            actor.has_given_way = true;
             return true;
         }
         limits_ = keep_if(limits_, [](const Limit& limit) { return limit.other->turn >= Member::pushing; });
@@ -314,7 +262,7 @@ private:
         };
         for (const CrowdContact& contact : contacts_of(leader)) {
             const Member& other = actors_[contact.other];
-            const bool blocks = contact.other != count_ && dot(contact.normal, leader.wanted) > contact.gap;
+            const bool blocks = !graph_.is_solid(contact) && dot(contact.normal, leader.wanted) > contact.gap;
             if (!blocks || dot(other.wanted, way) > 0) continue;
             if (faces_it(contact.other)) return true;
             for (const CrowdContact& next : contacts_of(other)) {
@@ -337,7 +285,7 @@ private:
             graph_.waits(contact.other) -= is_released;
             add_if_ready(contact.other, is_released != 0);
             ahead += contact.is_ahead;
-            if (HANTEI_DETAIL_UNLIKELY(actor.needs_mover) && contact.other == count_) continue;
+            if (HANTEI_DETAIL_UNLIKELY(actor.needs_mover) && graph_.is_solid(contact)) continue;
             const Member& other = actors_[contact.other];
             Separation<double> now{contact.normal, contact.gap + dot(contact.normal, other.step)};
             // The other may only have passed by, across the line between them.
@@ -379,16 +327,20 @@ private:
     // that is passed by does no harm.
     HANTEI_DETAIL_RELEASE_INLINE Vec2d nearest_free(const Member& actor, const Vec2d& goal) {
         NearestMove::Planes planes;
-        bool meets_actor = false;
+        double least_square_cosine = 0;
         for (NearestMove nearest(goal, planes);;) {
             Vec2d move = nearest.move();
             bool needs_mover = actor.needs_mover;
             HalfPlane wall{};
             const Limit* const limit = blocking_limit(actor, move, needs_mover);
             const HalfPlane* plane = limit;
-            meets_actor |= is_whole<R> && limit && limit->other != actors_ + count_;
+            if (is_whole<R> && limit && limit->other != actors_ + count_)
+                least_square_cosine =
+                    larger(least_square_cosine,
+                           dot(limit->other->wanted, actor.wanted) > 0 ? past_follower : past_opponent);
             if (!plane) {
-                if constexpr (is_whole<R>) move = whole_move(actor, move, goal, meets_actor, needs_mover);
+                if constexpr (is_whole<R>)
+                    move = whole_move(actor, move, goal, least_square_cosine, needs_mover);
                 if (HANTEI_DETAIL_LIKELY(!needs_mover) || move == Vec2d{}) return move;
                 const MoveOutcome slid = slide_(actor, actor.forced + move, 0);
                 if (slid.motion == actor.forced + move) return move;
@@ -463,9 +415,8 @@ private:
     }
 
     // The nearest of the four whole moves round a move that is free and of use, or else zero. One is of use
-    // if it leads toward the goal, which among actors means within 45 degrees, or is a sidestep that does not
-    // lead away.
-    Vec2d whole_move(const Member& actor, const Vec2d& move, const Vec2d& goal, bool meets_actor,
+    // if it leads toward the goal, or is a sidestep that does not lead away.
+    Vec2d whole_move(const Member& actor, const Vec2d& move, const Vec2d& goal, double least_square_cosine,
                      bool& needs_mover) {
         const Vec2d low{std::floor(move.x), std::floor(move.y)}, high{std::ceil(move.x), std::ceil(move.y)};
         if (low == high) return move;
@@ -475,7 +426,7 @@ private:
             const double square = dot(corner - move, corner - move), progress = dot(corner, goal);
             const bool leads_on =
                 progress > 0 &&
-                (!meets_actor || 2 * squared(progress) >= times(dot(corner, corner), dot(goal, goal)));
+                squared(progress) >= times(least_square_cosine, times(dot(corner, corner), dot(goal, goal)));
             const bool is_useful = leads_on || (progress >= 0 && square + sidestep_margin < dot(move, move));
             if (square >= least || !is_useful || blocking_limit(actor, corner, needs_mover)) continue;
             least = square;

@@ -30,6 +30,11 @@ HANTEI_DETAIL_RELEASE_INLINE Vec2d at_most(const Vec2d& v, double length) {
     return dot(v, v) > squared(length) ? v * (length / length_of(v)) : v;
 }
 
+// What is left of a move that must not go along a unit vector.
+HANTEI_DETAIL_RELEASE_INLINE Vec2d without_part_along(const Vec2d& move, const Vec2d& direction) {
+    return move - direction * positive_part(dot(move, direction));
+}
+
 // From a convex form to a valid convex shape, or a variant of such.
 template <class Form, class Shape>
 HANTEI_DETAIL_RELEASE_INLINE Separation<double> separation_to(const Form& form, const Shape& shape) {
@@ -68,7 +73,7 @@ struct alignas(cache_line) Actor {
     // `box` is the bounds of the shape, and is in range.
     HANTEI_DETAIL_RELEASE_INLINE Actor(const Shape& hitbox, const Aabb<R>& box, const Vec2d& motion,
                                        Id position)
-        : id(position), wanted(motion), shape(hitbox) {
+        : is_yielding(false), has_given_way(false), id(position), wanted(motion), shape(hitbox) {
         const Vec2d extent{difference<double>(box.x2, box.x1), difference<double>(box.y2, box.y1)};
         const double size = taxicab_length(extent), longest = times(size, likely_sizes);
         const auto tolerance =
@@ -128,7 +133,8 @@ struct alignas(cache_line) Actor {
     bool needs_mover;  // Whether no lines can stand for the solids near it.
     bool is_overlapping = false;
     // Whether its claim is for a move that it yields by, and not for one that it wants.
-    bool is_yielding = false;
+    bool is_yielding : 1;
+    bool has_given_way : 1;           // To another leader, so that it has a later turn.
     Id next_contact = 0, caller = 0;  // Its frame of the depth-first search.
     Id id;                            // Its position in the game's set.
     Vec2d wanted;
@@ -189,6 +195,7 @@ public:
     }
 
     HANTEI_DETAIL_INLINE Span<Member> actors() const { return {actors_, count_}; }
+    HANTEI_DETAIL_INLINE bool is_solid(const CrowdContact& contact) const { return contact.other == count_; }
     HANTEI_DETAIL_INLINE bool has_overlaps() const { return has_overlaps_; }
 
     // Adds a convex solid that stands still. A line stands for it only if rounding cannot cross that.

@@ -169,7 +169,7 @@ private:
             const Id i = queue_[head_ % actors_.size];
             const bool is_first_visit = states_[i].visits++ == 0;
             for (CrowdContact& contact : graph_.of(i)) {
-                if (contact.other == actors_.size) continue;
+                if (graph_.is_solid(contact)) continue;
                 if (is_first_visit) allow_old_overlap(i, contact);
                 part(i, contact);
             }

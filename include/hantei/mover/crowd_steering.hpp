@@ -1,0 +1,68 @@
+// How an actor in whole pixels gets round a corner.
+//
+// A motion of a few units that aims past a corner may have been rounded to one that goes straight at the
+// wall, and such an actor would block a door for ever. Its own motion cannot tell that case from a walk at
+// the wall, but those of its neighbours can.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "crowd_contacts.hpp"
+
+namespace hantei::detail::mover {
+
+// Rounding turns a whole motion that is longer than 8, along both axes together, by only a few degrees.
+HANTEI_DETAIL_INLINE bool is_few_units(const Vec2d& motion) { return taxicab_length(motion) <= 8; }
+
+// The motion that an actor tries to make in place of the one it wants.
+//
+// It is steered round a corner within its own width if a neighbour heads that way too, or stands at the far
+// side of the door. It may then pass the line that it aims along, so that its motion leans back by a unit.
+// There it does not slide back, or it would step to and fro.
+template <class Shape>
+Vec2d steered_motion(const ContactGraph<Shape>& graph, Id i, Slide<Shape> slide) {
+    // A neighbour lies in a direction if its normal is within 60 degrees of that.
+    constexpr double beside_cosine = 0.5;
+    const Actor<Shape>& actor = graph.actors()[i];
+    const Vec2d& wanted = actor.wanted;
+    Vec2d wall{};
+    bool is_alone = true;
+    for (const CrowdContact& contact : graph.of(i)) {
+        const double closing = dot(contact.normal, wanted);
+        if (graph.is_solid(contact) && closing > contact.gap) wall += contact.normal;
+        is_alone &= graph.is_solid(contact) || contact.gap > actor.range ||
+                    closing < -times(length_of(wanted), beside_cosine);
+    }
+    if ((wall == Vec2d{} && !actor.needs_mover) || actor.forced != Vec2d{}) return wanted;
+
+    const Vec2d slid = slide(actor, wanted, 0).motion, blocked = wanted - slid + direction_of(wall) / 2;
+    if (slid == wanted) return wanted;
+    const Vec2d straight =
+        std::abs(blocked.x) > std::abs(blocked.y) ? Vec2d{wanted.x, 0} : Vec2d{0, wanted.y};
+    const Vec2d forward = direction_of(straight), lean = wanted - straight;
+    const Vec2d slipped =
+        taxicab_length(lean) <= 1 ? slide(actor, straight, actor.thickness).motion : Vec2d{};
+    const Vec2d aside = slipped == straight ? -lean : direction_of(without_part_along(slipped, forward));
+    const bool leans_back = dot(lean, aside) < 0;
+
+    const auto is_wall_ahead = [&](const CrowdContact& contact) {
+        return graph.is_solid(contact) && dot(contact.normal, forward) > beside_cosine;
+    };
+    const auto shows_way = [&](const CrowdContact& contact) {
+        if (graph.is_solid(contact) || (!leans_back && contact.gap > actor.range)) return false;
+        const Vec2d& other = graph.actors()[contact.other].wanted;
+        const Span<CrowdContact> its = graph.of(contact.other);
+        return dot(other, forward) > 0 &&
+               (dot(other, aside) >= 0 || (dot(contact.normal, aside) > beside_cosine &&
+                                           std::any_of(its.begin(), its.end(), is_wall_ahead)));
+    };
+    if (aside != Vec2d{} && std::any_of(graph.of(i).begin(), graph.of(i).end(), shows_way)) {
+        if (!leans_back) return forward + aside;
+        return slipped == straight ? forward : Vec2d{};
+    }
+    // With nobody in its way it slides off a corner as it does in the mover, however slowly.
+    return is_alone && (actor.needs_mover || (wall.x != 0 && wall.y != 0)) ? slid : wanted;
+}
+
+}  // namespace hantei::detail::mover
