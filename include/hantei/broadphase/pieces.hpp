@@ -20,9 +20,10 @@
 
 namespace hantei::detail {
 
-// An upper bound on how far rounding to a key moves a coordinate from `low` to `high`.
+// How far rounding may move a coordinate from `low` to `high`, on its way to a key and then to one that is
+// worked out from that. For floats this is twice the sum of those two roundings and `Encoding::high_offset`.
 inline double key_error(double low, double high, KeyKind kind) {
-    return kind == KeyKind::floats ? 0x1p-20 * larger(-low, high) : 2;
+    return kind == KeyKind::floats ? 0x1p-21 * larger(-low, high) : 2;
 }
 
 inline bool is_infinite(const KeyBox& box, KeyKind kind) {

@@ -85,9 +85,8 @@ private:
         const double width = smaller<double>(band.width, 1), whole = across + up;
         const double least = smaller(smaller(0.0, width * smaller(across, up)),
                                      whole - larger(0.0, width * larger(across, up)));
-        // It covers the rounding of the old keys, at both ends, and of the new ones.
-        const double error = 3 * (key_error(y1, y2, kind_) + std::abs(slope_) * key_error(x1, x2, kind_)) +
-                             least_normal<float>;
+        const double error =
+            key_error(y1, y2, kind_) + std::abs(slope_) * key_error(x1, x2, kind_) + least_normal<float>;
         const double low = start + least - error, high = start + whole - least + error;
         HANTEI_DETAIL_ASSERT(low <= high);
         area_before_ += (x2 - x1) * (y2 - y1);

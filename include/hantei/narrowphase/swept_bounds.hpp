@@ -92,15 +92,20 @@ class UnitSquare {
 public:
     using F = Precise<T>;
 
-    // The band of a motion has room for a sweep's tolerance, and that of a shape only for its own rounding.
-    static constexpr F motion_margin = 0x1p-12, shape_margin = 0x1p-20;
+    // Shares of the coordinates and of the square. The band of a motion has room for a sweep's tolerance, and
+    // that of a shape only for the rounding of corners and bounds.
+    struct Margin {
+        F of_place, of_size;
+    };
+    static constexpr Margin motion_margin{search_margin<T>, 0x1p-12},
+        shape_margin{bounds_margin<T> / 2, 0x1p-20};
 
-    explicit UnitSquare(const Aabb<T>& box, F least_margin = motion_margin) : corner_{box.x1, box.y1} {
+    explicit UnitSquare(const Aabb<T>& box, Margin margin = motion_margin) : corner_{box.x1, box.y1} {
         constexpr F least_size = 0x1p-100;
         F error = 2;
         if constexpr (std::is_floating_point_v<T>) {
             if (!in_range(box)) return;
-            error = search_margin<T> * furthest_in(box);
+            error = margin.of_place * furthest_in(box);
         } else {
             // Bounds that have saturated do not end where the shape does.
             const Aabb<Raw<T>> raw = raw_value(box);
@@ -110,7 +115,7 @@ public:
         const Vec2<F> size = difference<F>(Vec2<T>{box.x2, box.y2}, corner_);
         if (size.x < least_size || size.y < least_size) return;
         scale_ = {1 / size.x, 1 / size.y};
-        margin_ = off_diagonal(error) + least_margin;
+        margin_ = off_diagonal(error) + margin.of_size;
     }
 
     Vec2<F> operator()(const Vec2<T>& point) const { return scaled(difference<F>(point, corner_)); }
