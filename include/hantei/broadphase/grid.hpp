@@ -103,6 +103,11 @@ public:
         layout.row_step = fits_whole ? static_cast<std::uint32_t>(layout.slot_count() / rows)
                                            << (32 - layout.slot_bits)
                                      : golden_step;
+        layout.row_gap = layout.slot_count();
+        for (std::uint32_t rows_on = 1; rows_on <= GridLayout::near_rows; ++rows_on) {
+            const std::uint32_t ahead = layout.slot(rows_on, 0);
+            layout.row_gap = smaller(layout.row_gap, smaller(ahead, layout.slot_count() - 1 - ahead));
+        }
         // The sample's first cell gets the first slot, so that a world which fits does not wrap round the
         // table's end.
         layout.first_slot = 0 - layout.slot(static_cast<std::uint32_t>(layout.y.origin),

@@ -62,6 +62,10 @@ struct GridLayout {
     Key max_span = 0;              // The most columns that a box in the table may cover after its first.
     bool is_self = false;
 
+    // Rows that are up to `near_rows` apart start at least `row_gap` slots apart.
+    static constexpr std::uint32_t near_rows = 3;
+    std::uint32_t row_gap = 0;
+
     HANTEI_DETAIL_INLINE std::uint32_t slot_count() const { return std::uint32_t{1} << slot_bits; }
 
     // The kernels' `slots_of` is the same for a vector of cells.

@@ -263,16 +263,18 @@ HANTEI_DETAIL_NOINLINE inline void report_matches(Span<const RunMatch> matches, 
         if (out.count > capacity) break;
         const std::uint32_t probe = Run::probe_of(match.tag), row = Run::row_of(match.tag);
         const Id id = probe_ids[probe] | (row == 0 ? 0 : row_replica);
-        const bool is_one_row = row != Run::all_further_rows;
-        const Keys first_row = splat_unsigned(cells.row[probe] + (is_one_row ? row : 1));
-        const Keys last_row = is_one_row ? first_row : splat(highest<Key>);
+        // Other rows share these slots. An entry of theirs can overlap only a large probe, and is then left to
+        // the run of its own row.
+        const bool is_small = larger(row, cells.further_rows[probe]) < GridLayout::near_rows && cells.columns[probe] <= layout.row_gap;
         HANTEI_DETAIL_UNROLL
         for (unsigned k = 0; k < stride; k += lanes) {
-            // Other rows share these slots. Their entries are left to the runs of those rows.
             const Keys ids = load(table.ids + match.first + k);
-            const Keys rows = rows_of_entries(load(table.boxes.y1 + match.first + k), ids, layout);
-            append_row(out, match.bits >> k & to_bits(and_at_most(at_most(first_row, rows), rows, last_row)),
-                       id, ids);
+            unsigned bits = match.bits >> k & every_lane;
+            if (HANTEI_DETAIL_UNLIKELY(!is_small)) {
+                const Keys rows = subtract(rows_of_entries(load(table.boxes.y1 + match.first + k), ids, layout), splat_unsigned(cells.row[probe]));
+                bits &= to_bits(and_at_most(at_most(splat_unsigned(row == Run::all_further_rows ? 1 : row), rows), rows, splat_unsigned(row == Run::all_further_rows ? highest<Key> : row)));
+            }
+            append_row(out, bits, id, ids);
         }
     }
     buffer.count = out.count;
