@@ -263,16 +263,20 @@ HANTEI_DETAIL_NOINLINE inline void report_matches(Span<const RunMatch> matches, 
         if (out.count > capacity) break;
         const std::uint32_t probe = Run::probe_of(match.tag), row = Run::row_of(match.tag);
         const Id id = probe_ids[probe] | (row == 0 ? 0 : row_replica);
-        // Other rows share these slots. An entry of theirs can overlap only a large probe, and is then left to
-        // the run of its own row.
-        const bool is_small = larger(row, cells.further_rows[probe]) < GridLayout::near_rows && cells.columns[probe] <= layout.row_gap;
+        // Other rows share these slots. An entry of theirs can overlap only a large probe, and is then left
+        // to the run of its own row.
+        const bool is_small = larger(row, cells.further_rows[probe]) < GridLayout::near_rows &&
+                              cells.columns[probe] <= layout.row_gap;
         HANTEI_DETAIL_UNROLL
         for (unsigned k = 0; k < stride; k += lanes) {
             const Keys ids = load(table.ids + match.first + k);
             unsigned bits = match.bits >> k & every_lane;
             if (HANTEI_DETAIL_UNLIKELY(!is_small)) {
-                const Keys rows = subtract(rows_of_entries(load(table.boxes.y1 + match.first + k), ids, layout), splat_unsigned(cells.row[probe]));
-                bits &= to_bits(and_at_most(at_most(splat_unsigned(row == Run::all_further_rows ? 1 : row), rows), rows, splat_unsigned(row == Run::all_further_rows ? highest<Key> : row)));
+                const bool is_one_row = row != Run::all_further_rows;
+                const Keys first = splat_unsigned(cells.row[probe] + (is_one_row ? row : 1));
+                const Keys rows = rows_of_entries(load(table.boxes.y1 + match.first + k), ids, layout);
+                bits &= to_bits(
+                    and_at_most(at_most(first, rows), rows, is_one_row ? first : splat(highest<Key>)));
             }
             append_row(out, bits, id, ids);
         }
