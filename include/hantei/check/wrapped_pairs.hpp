@@ -15,16 +15,6 @@
 
 namespace hantei::detail {
 
-// Whether a box of this size is no larger than half the world. An Index that may have a larger one is read as
-// a plain set, which raises the error.
-template <class R>
-bool has_room_for_size(const Torus<R>& torus, const Vec2<double>& size) {
-    const auto fits = [](double length, Precise<R> period) {
-        return period == 0 || length <= period / 2 + period / 4 * bounds_margin<R>;
-    };
-    return fits(size.x, torus.period.x) && fits(size.y, torus.period.y);
-}
-
 template <class T>
 class WrappedPairs {
     using R = Raw<T>;
@@ -42,9 +32,9 @@ public:
                                             Oversize oversize, Receiver receive, Result& result) {
         WrappedPairs pairs(scratch, torus, problem.pairing, oversize, receive);
         const bool has_two_sets = problem.pairing == Pairing::two_sets;
+        // An Index that may hold too large an object is read as a plain set, which raises the error.
         const bool keeps_index = has_two_sets && b.index && b.size > a.size &&
-                                 pairs.is_near_world(b.index->extent) &&
-                                 has_room_for_size(torus, b.index->largest);
+                                 pairs.is_near_world(b.index->extent) && torus.has_room_for(b.index->largest);
         const bool copies_b = has_two_sets && !keeps_index;
         Arena arena = scratch.take(Purpose::copies, Copy::bytes(a) + (copies_b ? Copy::bytes(b) : 0));
         Copy first(a, arena), second(copies_b ? b : Source<T>{}, arena);

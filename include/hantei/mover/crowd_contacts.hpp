@@ -16,7 +16,7 @@
 #include "../narrowphase/sweep.hpp"
 #include "../shapes/place.hpp"
 #include "body.hpp"
-#include "rounding.hpp"
+#include "coarse.hpp"
 
 namespace hantei::detail::mover {
 

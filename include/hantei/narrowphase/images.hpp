@@ -48,11 +48,13 @@ public:
     // For a valid box. Rounding may make a shape of exactly half the world seem a little larger.
     HANTEI_DETAIL_RELEASE_INLINE bool has_room_for(const Aabb<T>& box) const {
         const Aabb<F> own = search_box(box);
-        const auto fits = [](F low, F high, F size) {
-            return size == 0 ||
-                   high - low <= size / 2 + times<F>(smaller(larger(-low, high), size), bounds_margin<T>);
-        };
         return fits(own.x1, own.x2, period.x) && fits(own.y1, own.y2, period.y);
+    }
+
+    // Whether a box of this size has room wherever it is. It has the least about the origin.
+    bool has_room_for(const Vec2<double>& size) const {
+        const Vec2<F> half = vec2_cast<F>(size) / F(2);
+        return fits(-half.x, half.x, period.x) && fits(-half.y, half.y, period.y);
     }
 
     void require_room_for(const Aabb<T>& box) const {
@@ -122,6 +124,11 @@ public:
     }
 
 private:
+    HANTEI_DETAIL_RELEASE_INLINE static bool fits(F low, F high, F size) {
+        return size == 0 ||
+               high - low <= size / 2 + times<F>(smaller(larger(-low, high), size), bounds_margin<T>);
+    }
+
     // A search follows a motion, or spans a set, for at most this many periods.
     static constexpr F most_laps = 4096;
 

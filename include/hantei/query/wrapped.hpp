@@ -42,8 +42,7 @@ public:
         : reader_(reader), torus_(torus), search_(reader), scan_(reader) {
         if constexpr (Reader::structure != Structure::none) extent_ = search_.extent();
         if constexpr (Reader::structure == Structure::index) {
-            if (extent_ && !(is_compact(*extent_) && has_room_for_size(torus, search_.largest())))
-                extent_.reset();
+            if (extent_ && !(is_compact(*extent_) && torus.has_room_for(search_.largest()))) extent_.reset();
         }
     }
 

@@ -1,29 +1,22 @@
 // Several sets as one.
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <tuple>
+#include <utility>
+
 #include "view.hpp"
 
 namespace hantei {
 namespace detail {
 
-// A std::tuple would be slow to compile.
-template <class... Sets>
-struct HeldSets {};
-template <class First, class... Rest>
-struct HeldSets<First, Rest...> {
-    HANTEI_DETAIL_INLINE explicit HeldSets(Held<First> own, Held<Rest>... others)
-        : first(std::move(own)), rest{std::move(others)...} {}
-
-    Held<First> first;
-    HeldSets<Rest...> rest;
-};
-
 // Sets of any types.
 template <class... Sets>
 struct JoinedSets : Viewable<JoinedSets<Sets...>> {
-    HANTEI_DETAIL_INLINE explicit JoinedSets(Held<Sets>... each) : sets{std::move(each)...} {}
+    HANTEI_DETAIL_INLINE explicit JoinedSets(Held<Sets>... each) : sets(std::move(each)...) {}
 
-    HeldSets<Sets...> sets;
+    std::tuple<Held<Sets>...> sets;
 
     static constexpr bool is_joined = true, has_grid = (KindOf<Sets>::has_grid || ...);
 
@@ -42,16 +35,14 @@ struct JoinedSets : Viewable<JoinedSets<Sets...>> {
 
     template <bool GridsOnly, class Visit>
     HANTEI_DETAIL_INLINE static bool for_each(const JoinedSets& joined, const Visit& visit) {
-        return for_each_of<GridsOnly>(joined.sets, visit);
+        return joined.template for_each_of<GridsOnly>(visit, std::index_sequence_for<Sets...>{});
     }
 
 private:
-    template <bool GridsOnly, class Visit, class... Left>
-    HANTEI_DETAIL_INLINE static bool for_each_of(const HeldSets<Left...>& left, const Visit& visit) {
-        if constexpr (sizeof...(Left) > 0)
-            return detail::for_each_chain<GridsOnly>(left.first.get(), visit) &&
-                   for_each_of<GridsOnly>(left.rest, visit);
-        return true;
+    template <bool GridsOnly, class Visit, std::size_t... Places>
+    HANTEI_DETAIL_INLINE bool for_each_of(const Visit& visit,
+                                          std::index_sequence<Places...> /*places*/) const {
+        return (detail::for_each_chain<GridsOnly>(std::get<Places>(sets).get(), visit) && ...);
     }
 };
 
