@@ -1,5 +1,6 @@
-// A dungeon: a hero who slips round door frames, a horde that never overlaps, and a sword that sweeps its
-// arc.
+// A dungeon: a hero who slips round door frames, a horde that never overlaps, a sword that sweeps its arc,
+// and traps that hurt once for each time that they are stepped on.
+#include <array>
 #include <cstddef>
 #include <vector>
 
@@ -23,8 +24,16 @@ bool is_wall(int column, int row) {
 
 struct Foe {
     Circle hitbox;
+    int id;
+    int health = 2;
     Vec2 step{};
     bool deleted = false;
+};
+
+struct Trap {
+    Box hitbox;
+    std::size_t id;  // Its place among the traps.
+    int load = 0;    // How many foes stand on it.
 };
 
 class Dungeon : public Scene {
@@ -47,11 +56,19 @@ public:
                 });
             sword_angle_ += sword_speed;
         }
+        on_traps_.update(
+            hantei::view(foes_).id(&Foe::id), hantei::view(traps_).id(&Trap::id),
+            [](Foe& foe, Trap& trap) {
+                ++trap.load;
+                foe.deleted = --foe.health == 0;
+            },
+            /* stay */ nullptr, [&](int /*foe_id*/, std::size_t trap_id) { --traps_[trap_id].load; });
         erase_deleted(foes_);
 
         for (int k = 0; k < spawns_a_frame && foes_.size() < most_foes; ++k) {
             const Circle place{{random_.between(0, Canvas::width), random_.between(0, Canvas::height)}, 7};
-            if (hantei::fits(place, map_, foes_, hantei::one(hero_.grown(100)))) foes_.push_back({place});
+            if (hantei::fits(place, map_, foes_, hantei::one(hero_.grown(100))))
+                foes_.push_back({place, next_id_++});
         }
         for (Foe& foe : foes_) foe.step = (hero_.center() - foe.hitbox.center).normalized() * foe_speed;
         checker_.move_crowd(
@@ -69,6 +86,7 @@ public:
     void draw(Canvas& canvas) const override {
         hantei::query(map_, Box{1, 49, Canvas::width - 1, Canvas::height - 1},
                       [&](const hantei::Tile& tile) { draw_shape(canvas, map_.cell(tile), grey); });
+        for (const Trap& trap : traps_) draw_shape(canvas, trap.hitbox, trap.load > 0 ? yellow : white);
         for (const Foe& foe : foes_) draw_shape(canvas, foe.hitbox, red);
         draw_shape(canvas, hero_, green);
         if (is_swinging_) draw_shape(canvas, sword(), yellow);
@@ -81,7 +99,9 @@ public:
                 is_apart = is_apart && contact.depth <= 0.04F * foe.hitbox.radius;
             });
         for (const Foe& foe : foes_) is_apart = is_apart && hantei::fits(foe.hitbox, map_);
-        return is_apart && hantei::fits(hero_, map_);
+        int load = 0;
+        for (const Trap& trap : traps_) load += trap.load;
+        return is_apart && hantei::fits(hero_, map_) && load == static_cast<int>(on_traps_.size());
     }
 
 private:
@@ -94,6 +114,10 @@ private:
     float sword_angle_ = 0;
     bool is_swinging_ = false;
     std::vector<Foe> foes_;
+    int next_id_ = 0;
+    std::array<Trap, 2> traps_{
+        {{Box::from_xywh(456, 212, 24, 24), 0}, {Box::from_xywh(792, 212, 24, 24), 1}}};
+    hantei::Tracker<int, std::size_t> on_traps_;
     hantei::Checker checker_;
     Random random_;
     int frame_ = 0;
