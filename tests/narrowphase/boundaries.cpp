@@ -474,6 +474,16 @@ TEST_CASE("a tangle contains itself, also where its edges cross at the origin") 
     }
 }
 
+TEST_CASE("a room contains a box that touches the corner of a ramp") {
+    for (int unit = 1; unit < 2000; unit += 1 + unit / 8) {
+        const auto at = [&](int x, int y) { return Vec2<int>{x, y} * unit; };
+        const auto room = Outline<int>::from_points({at(2, -2), at(1, -1), at(1, 1), at(-3, -2)});
+        CAPTURE(unit);
+        REQUIRE(contains(room, Aabb<int>{0, -2 * unit, unit, 0}));
+        REQUIRE_FALSE(contains(room, Aabb<int>{0, -2 * unit, unit + 1, 0}));
+    }
+}
+
 TEST_CASE("the half-open rule holds for boxes and points wherever they are") {
     using Either = std::variant<Box, Point, Circle<float>>;
     const Box left{0, 0, 16, 16}, right{16, 0, 32, 16};

@@ -1,5 +1,6 @@
 // The docs' own recipes for points, played for many frames against walls that have no width.
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstddef>
 #include <optional>
@@ -171,6 +172,124 @@ TEST_CASE("a point that is in line with a chain crosses it only where that chang
     CHECK(overlaps(Segment<float>{{-5, 0}, {15, 0}}, stair, Edges::open));
     CHECK(contains(stair, Segment<float>{{1, 0}, {9, 0}}));
     CHECK_FALSE(contains(plateau, Segment<float>{{1, 0}, {10, 0}}));
+}
+
+// A polyline whose corners are on a line through the origin, or one step to either side of it.
+template <class T>
+struct WallsAboutLine {
+    static constexpr int length = 80;
+
+    Vec2<int> direction;
+    Chain<T> chain;
+    Compound<Segment<T>> parts;
+
+    // At each place on the line: whether a wall runs on along it, and whether one leaves it to each side.
+    struct Place {
+        bool runs_on, goes_left, goes_right;
+    };
+    std::array<Place, length + 1> places{};
+
+    explicit WallsAboutLine(Random& random) : direction{random.between(1, 3), random.between(-2, 2)} {
+        std::vector<Vec2<T>> corners;
+        Vec2<int> from{};
+        for (int count = random.between(2, 6); count > 0; --count) {
+            const Vec2<int> to{10 * random.between(0, length / 10),
+                               random.one_in(2) ? 0 : random.between(-1, 1)};
+            corners.push_back(at(to.x, 10 * to.y));
+            if (corners.size() > 1) {
+                parts.push_back({corners[corners.size() - 2], corners.back()});
+                note(from, to);
+            }
+            from = to;
+        }
+        chain = Chain<T>::from_points(corners);
+    }
+
+    Vec2<T> at(int along, int aside = 0) const {
+        return {T(along * direction.x - aside * direction.y), T(along * direction.y + aside * direction.x)};
+    }
+
+    // Whether joined walls leave the line to both sides, strictly between two places.
+    bool crosses(int from, int to) const {
+        bool left = false, right = false;
+        for (int x = std::max(from + 1, 0); x < std::min(to, length + 1); ++x) {
+            const Place& place = places[std::size_t(x)];
+            left |= place.goes_left;
+            right |= place.goes_right;
+            if (left && right) return true;
+            if (!place.runs_on) left = right = false;
+        }
+        return false;
+    }
+
+private:
+    void note(Vec2<int> a, Vec2<int> b) {
+        if (a.y != b.y) {
+            Place& place = places[std::size_t(a.y == 0 ? a.x : b.y == 0 ? b.x : (a.x + b.x) / 2)];
+            place.goes_left |= std::min(a.y, b.y) < 0;
+            place.goes_right |= std::max(a.y, b.y) > 0;
+        } else if (a.y == 0) {
+            for (int x = std::min(a.x, b.x); x < std::max(a.x, b.x); ++x)
+                places[std::size_t(x)].runs_on = true;
+        }
+    }
+};
+
+TEMPLATE_TEST_CASE("a segment that is in line with walls hits those that cross it", "", float, int) {
+    Random random(9);
+    for (int round = 0; round < support::rounds(3000); ++round) {
+        CAPTURE(round);
+        const WallsAboutLine<TestType> walls(random);
+        const int from = 5 * random.between(-2, 16), to = from + 5 * random.between(0, 16);
+        const Segment<TestType> still{walls.at(from), walls.at(to)},
+            rod{walls.at(from - to - 10), walls.at(-10)};
+        const Vec2<TestType> motion = walls.at(300);
+        const bool is_stopped = walls.crosses(-10, 290);
+        const auto check = [&](const auto& solid) {
+            REQUIRE(overlaps(still, solid, Edges::open) == walls.crosses(from, to));
+            REQUIRE(sweep(rod, motion, solid, Edges::open).has_value() == is_stopped);
+            REQUIRE(sweep(rod.b, motion, solid, Edges::open).has_value() == is_stopped);
+            REQUIRE(sweep(solid, -motion, rod, Edges::open).has_value() == is_stopped);
+        };
+        check(walls.chain);
+        check(walls.parts);
+    }
+}
+
+TEST_CASE("a box only touches a long slanted wall at the origin") {
+    for (int run = 1; run < 10; ++run) {
+        for (int length = 1; length < 1000; length += 1 + length / 4) {
+            const Vec2<int> low{-run * length, 7 * length}, high{3 * run, -21};
+            const Compound<Segment<int>> walls{Segment<int>{low, high}, Segment<int>{high, {high.x, low.y}}};
+            REQUIRE(overlaps(Aabb<int>{-8, -8, 0, 0}, walls));
+            REQUIRE_FALSE(overlaps(Aabb<int>{-8, -8, 0, 0}, walls, Edges::open));
+        }
+    }
+}
+
+TEST_CASE("a box only touches a slanted wall where another ends on its far side") {
+    const auto walls = Chain<int>::from_points({{3, 3}, {0, 1}, {3, -2}, {-2, 3}});
+    CHECK(overlaps(Aabb<int>{-1, -1, 0, 1}, walls));
+    CHECK_FALSE(overlaps(Aabb<int>{-1, -1, 0, 1}, walls, Edges::open));
+}
+
+TEST_CASE("a segment that slides along a floor stops at a spike of no width") {
+    const Segment<float> rod{{0, 0}, {10, 0}};
+    const auto spiked_floor =
+        Outline<float>::from_points({{-99, 0}, {30, 0}, {30, -9}, {30, 0}, {99, 0}, {0, 9}});
+    const auto hit = sweep(rod, {50, 0}, spiked_floor, Edges::open);
+    REQUIRE(hit);
+    CHECK(std::abs(hit->time - 0.4F) < 1e-5F);
+    CHECK(hit->normal == Vec2<float>{1, 0});
+}
+
+TEST_CASE("a whole segment stops just short of a part that is only a point") {
+    const Segment<int> rod{{-200, 100}, {0, 100}}, dot{{100, 0}, {100, 0}}, beside{{100, -100}, {200, 0}};
+    const auto hit =
+        sweep(rod, {400, -200}, Compound<Segment<int>>{dot, Segment<int>{{-300, 0}, {200, -300}}, beside},
+              Edges::open);
+    REQUIRE(hit);
+    CHECK(std::abs(hit->time - 0.4975) < 1e-4);
 }
 
 TEST_CASE("a point does not slip between pixels that touch at their corners") {

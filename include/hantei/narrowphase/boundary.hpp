@@ -244,20 +244,33 @@ public:
     }
 
     // Whether a line that touches an end of a two-sided edge passes it by. `axis` leads from the line to the
-    // edge. If sides run along the line from there, it still crosses where they leave it to the other side,
-    // unless that is more than `most_length` away.
-    bool is_passed_by(const Vec2<F>& start, const Vec2<F>& axis, F most_length) const {
+    // edge. If sides run along the line from there, it still crosses where one leaves them to the other side.
+    // The line goes on from that end by `to_left` and `to_right` of the axis.
+    bool is_passed_by(const Edge<F>& edge, const Vec2<F>& axis, F to_left = no_limit<F>,
+                      F to_right = no_limit<F>) const {
+        const Vec2<F>& start = dot(axis, edge.direction()) < 0 ? edge.line.b : edge.line.a;
         bool is_crossed = false;
-        for (const Vec2<F>& direction : {turned_left(axis), -turned_left(axis)}) {
-            for (F reached = lowest<F>, length = 0; reached < length && length <= most_length;) {
+        for (const bool is_left : {true, false}) {
+            const Vec2<F> direction = is_left ? turned_left(axis) : -turned_left(axis);
+            const F most_length = is_left ? to_left : to_right;
+            for (F reached = lowest<F>, length = 0; reached < length && reached < most_length;) {
+                const Segment<F> run{start + direction * positive_part(reached),
+                                     start + direction * smaller(length, most_length)};
+                const Aabb<F> box = box_around(run.a, run.b);
+                const F width = crack_width<T>(box_around(box_of(edge.line), box));
                 reached = length;
-                const Vec2<F> at = start + direction * reached;
-                const F width = crack_width<T>(box_around(start, at));
-                for_each_end_of_sides_at(at, 0, width, [&](const Vec2<F>& end, const Vec2<F>& /*way*/) {
-                    const F beyond = dot(axis, start - end),
-                            error = larger(width, crack_width<T>(point_box(end)));
-                    if (std::abs(beyond) <= error) length = larger(length, dot(direction, end - start));
-                    is_crossed |= beyond > error;
+                whole().for_each_side(grown(box, width), [&](const Side& side) {
+                    const Segment<F> line{side.line.a, side.line.b};
+                    if (side.line.radius > 0 || separation_of(run, line).width > width) return true;
+                    const bool is_at_tip =
+                        reached >= most_length - width && separation_of(run.b, line).width <= width;
+                    for (const Vec2<F>& end : {line.a, line.b}) {
+                        const F beyond = dot(axis, start - end),
+                                error = larger(width, crack_width<T>(point_box(end)));
+                        if (std::abs(beyond) <= error) length = larger(length, dot(direction, end - start));
+                        is_crossed |= beyond > error && !is_at_tip;
+                    }
+                    return true;
                 });
             }
         }
@@ -324,9 +337,19 @@ private:
         return first;
     }
 
+    // The cut of a slanted side is rounded as its far ends are, but tolerances shrink toward the origin. They
+    // cover that rounding if the piece reaches a share of the way to those ends.
+    static F room_for_cut(const Capsule<F>& line, const Aabb<F>& region) {
+        constexpr double least_share = 0x1p-7;
+        if (line.a.x == line.b.x || line.a.y == line.b.y) return 0;
+        return positive_part(times<F>(furthest_in(box_of(line)), least_share) -
+                             taxicab_length(nearest_in_box(region, Vec2<F>{})));
+    }
+
     bool visit_exposed(const Side& given, const Aabb<F>& region,
                        FunctionRef<bool(const Edge<F>&)> visit) const {
-        const std::optional<Capsule<F>> line = cut_off<T>(given.line, region);
+        const std::optional<Capsule<F>> line =
+            cut_off<T>(given.line, grown(region, room_for_cut(given.line, region)));
         if (!line) return true;
         const Side side{*line, given.may_face_left};
         const F width = crack_width<T>(box_of(*line));

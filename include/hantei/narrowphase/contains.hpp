@@ -144,8 +144,10 @@ private:
                });
     }
 
+    // A point on a side counts, however it is rounded. The arcs that stand for free space lie twice as far
+    // out.
     bool is_in_solid(const Vec2<F>& point) const {
-        return is_in(solid_, point, [&](const Capsule<F>& side) { return margin_of(side); });
+        return is_in(solid_, point, [&](const Capsule<F>& side) { return margin_of(side) + error_ / 2; });
     }
 
     // Whether all of an arc that is in the shape is in the solid too. The shape's own arc is all in it.

@@ -60,16 +60,18 @@ struct EdgePair {
             visit(along(axis));
         };
         both_ways(edge.normal);
+        const auto across_neighbours = [&](const Edge<F>& each) {
+            both_ways(turned_left(each.at_a.ways[0]));
+            both_ways(turned_left(each.at_b.ways[0]));
+        };
         if (first_edge) {
             both_ways(first_edge->normal);
-            // Two edges in line have no other axis in common.
-            for (const Edge<F>* each : {&edge, first_edge}) {
-                both_ways(turned_left(each->at_a.ways[0]));
-                both_ways(turned_left(each->at_b.ways[0]));
-            }
         } else if (first.hull.sides > 0) {
             shapes().for_each_face([&](const Separation<F>& face) { visit(face.less(shapes().radius)); });
         }
+        // No other axis is exposed for two edges in line, or where an edge ends on the middle of a wall.
+        if (first_edge || edge.is_two_sided) across_neighbours(edge);
+        if (first_edge) across_neighbours(*first_edge);
         both_ways(edge.direction());
         if (shapes().radius > 0 || edge.normal == Vec2<F>{}) visit(shapes().separation());
     }
@@ -159,10 +161,10 @@ bool penetrates(const EdgePair<F>& pair, const Boundary<T>& solid) {
     const bool is_in_line = std::abs(dot(axis, pair.edge.direction())) <= F{same_normal_sine};
     if (!pair.is_two_sided() || is_in_line || pair.first.hull.sides == 0) return false;
     // A segment crosses a chain that runs along it for a while, if it goes on past that run.
-    const Vec2<F> ahead = turned_left(axis);
-    const F overhang =
-        larger(dot(ahead, pair.first.support(ahead) - end), dot(ahead, end - pair.first.support(-ahead)));
-    return !solid.is_passed_by(end + (pair.edge.line.a - pair.line.a), axis, overhang - pair.error);
+    const Vec2<F> left = turned_left(axis);
+    const F to_left = dot(left, pair.first.support(left) - end),
+            to_right = dot(left, end - pair.first.support(-left));
+    return smaller(to_left, to_right) > pair.error && !solid.is_passed_by(pair.edge, axis, to_left, to_right);
 }
 
 // A point of a ring or a part of `p`, moved by `offset`, that is inside the solid of `q`. No pair of them

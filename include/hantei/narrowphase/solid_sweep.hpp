@@ -53,6 +53,15 @@ private:
         return dot(normal, motion_) > times(heading_.length, tolerance_.parallel_sine);
     }
 
+    static Vec2<F> span_of(const ConvexShape<F>& flat) {
+        return flat.corner(flat.hull.turn) - flat.corner(0);
+    }
+
+    // Whether a shape is a point, or a segment that is square to an axis.
+    bool lies_across(const ConvexShape<F>& shape, const Vec2<F>& axis) const {
+        return shape.is_flat() && std::abs(dot(axis, span_of(shape))) <= tolerance_.along(axis);
+    }
+
     Touch<F> against_solid(const Boundary<T>& p, const Boundary<T>& q) {
         HANTEI_DETAIL_ASSERT(!q.is_lone_convex());
         const auto& [touch, is_open, is_open_hit, do_overlap] = alone_;
@@ -136,13 +145,13 @@ private:
     }
 
     Entry<F> cast(const EdgePair<F>& pair, const Boundary<T>& q) const {
-        const Vec2<F> normal = -pair.edge.normal;
-        const ConvexShape<F>& first = pair.first;
-        const bool is_flat = first.is_flat() && pair.line.radius == 0 && normal != Vec2<F>{} &&
-                             std::abs(dot(normal, first.corner(first.hull.turn) - first.corner(0))) <=
-                                 tolerance_.along(normal);
-        if (is_flat && pair.is_two_sided()) return cast_two_sided(pair, q);
-        const Entry<F> hit = cast_by_axes(pair, is_flat);
+        // An edge that is only a point lies along any segment.
+        const Vec2<F> span = pair.is_two_sided() ? span_of(pair.first) : Vec2<F>{};
+        const bool is_point = pair.edge.normal == Vec2<F>{} && span != Vec2<F>{};
+        const Vec2<F> normal = is_point ? turned_left(unit_along(span)) : -pair.edge.normal;
+        const bool is_flat = pair.line.radius == 0 && normal != Vec2<F>{} && lies_across(pair.first, normal);
+        if (is_flat && pair.is_two_sided()) return cast_two_sided(pair, -normal, q);
+        const Entry<F> hit = cast_by_axes(pair, q, is_flat);
         if (!is_flat || pair.first_edge) return hit;
 
         const auto line = FlatGap<F>::of(pair.shapes(), normal);
@@ -152,18 +161,16 @@ private:
     }
 
     // In a nook a point has to keep its skin from both lines, though it crosses only one.
-    Entry<F> cast_two_sided(const EdgePair<F>& pair, const Boundary<T>& q) const {
-        const Edge<F>& edge = pair.edge;
-        return sweep_flat(pair.shapes(), edge.normal, motion_, skin_, [&](const Separation<F>& axis) {
+    Entry<F> cast_two_sided(const EdgePair<F>& pair, const Vec2<F>& normal, const Boundary<T>& q) const {
+        return sweep_flat(pair.shapes(), normal, motion_, skin_, [&](const Separation<F>& axis) {
             if (axis.width < -skin_.own_error) return false;
             if (!pair.is_exposed(axis.normal)) return axis.width > 2 * skin_.along(axis.normal);
-            const Vec2<F> end = dot(axis.normal, edge.direction()) < 0 ? edge.line.b : edge.line.a;
-            return axis.width > skin_.own_error || q.is_passed_by(end, axis.normal, no_limit<F>);
+            return axis.width > skin_.own_error || q.is_passed_by(pair.edge, axis.normal);
         });
     }
 
     // A sunk point passes beneath the joint of two edges, so for a flat pair each goes on by the depth.
-    Entry<F> cast_by_axes(const EdgePair<F>& pair, bool is_flat) const {
+    Entry<F> cast_by_axes(const EdgePair<F>& pair, const Boundary<T>& q, bool is_flat) const {
         const HullDifference<F> shapes = pair.shapes();
         const Vec2<F> across = turned_left(heading_.direction);
         // A round corner has an axis for each place on it, and this is the one that the path comes to.
@@ -186,13 +193,17 @@ private:
                 return {gap / closing, front};
         }
 
+        // A segment that moves along itself takes the path of a point, and is stopped where that would be.
+        const bool is_in_line = pair.is_two_sided() && lies_across(pair.first, across);
         F time = 0;
         bool is_parted = false;
         for_each_axis([&](const Separation<F>& axis) {
             const F touch = tolerance_.along(axis.normal), closing = dot(axis.normal, motion_);
             const F least_gap = axis.width - positive_part(closing);
             if (is_parted || (least_gap < -touch && axis.width <= touch)) return;
-            if (pair.is_exposed(axis.normal)) {
+            const bool is_grazed =
+                is_in_line && axis.width <= touch && !closes_in(axis.normal) && !closes_in(-axis.normal);
+            if (pair.is_exposed(axis.normal) && (!is_grazed || q.is_passed_by(pair.edge, axis.normal))) {
                 // Steps that are each shorter than the tolerance must not creep through a face.
                 is_parted = least_gap >= -touch && !(axis.width <= touch && closes_in(axis.normal));
                 if (!is_parted && axis.width > touch) time = larger(time, axis.width / closing);
