@@ -302,6 +302,65 @@ TEST_CASE("two solids whose edges are in line meet, and are parted by a short pu
     CHECK(too_long <= pushes / 40);
 }
 
+// In each of these the search for the least push runs along an edge. It must not creep there in steps of a
+// rounding error, which for these coordinates would take hours.
+TEST_CASE("two solids are soon parted where one slides along the other") {
+    using Parts = Compound<std::variant<Aabb<int>, Segment<int>, Capsule<int>>>;
+    const auto is_deep = [](const auto& p, const auto& q) { return contact(p, q).value().depth > 0; };
+    const auto sprite = [](unsigned rows, Vec2<int> at) {
+        const auto is_solid = [&](int x, int y) { return (rows >> (4 * y + x) & 1) != 0; };
+        return translated(PixelMask<int>::from_function(4, 4, is_solid), at);
+    };
+
+    SECTION("a folded chain along a box") {
+        CHECK(is_deep(Parts{Aabb<int>{-3, 0, -2, 3}, Segment<int>{{-2, 0}, {1, -1}}},
+                      Chain<int>::from_points({{-2, 2}, {-2, -1}, {-2, 1}})));
+    }
+    SECTION("two folded chains") {
+        CHECK(is_deep(Chain<int>::from_points({{-1, 1}, {2, -2}, {1, -1}}),
+                      Chain<int>::from_points({{-1, -1}, {0, -1}, {1, 3}, {-1, 0}, {1, 3}})));
+    }
+    SECTION("a side along a capsule within it") {
+        CHECK(sweep(Parts{Capsule<int>{{3, -2}, {-3, 0}, 1}, Capsule<int>{{-1, 2}, {-1, 2}, 1},
+                          Aabb<int>{-2, -3, 1, -2}},
+                    Vec2<int>{-2, -3}, sprite(0x6A77, {-3, 1}), Edges::open));
+    }
+    SECTION("a sprite in a vast solid") {
+        constexpr int far = 1 << 23;
+        const Parts rock{Segment<int>{{-far, 2 * far}, {2 * far, 0}},
+                         Aabb<int>{-3 * far, -far, 3 * far, 2 * far}};
+        CHECK(sweep(rock, Vec2<int>{far, -2 * far}, sprite(0x86C3, {2 * far, far}), Edges::open));
+    }
+}
+
+TEMPLATE_TEST_CASE("tangles on a lattice have a contact if they overlap", "", int, double) {
+    using T = TestType;
+    Random random(5);
+    for (int round = 0; round < support::rounds(60); ++round) {
+        const int unit = random.one_in(2) ? 1 : 1 << 24;
+        const auto point = [&] {
+            return Vec2<T>{T(unit * random.between(-3, 3)), T(unit * random.between(-3, 3))};
+        };
+        const Vec2<T> corner = point();
+        const Compound<std::variant<Aabb<T>, Triangle<T>, Capsule<T>>> parts{
+            Aabb<T>::from_xywh(corner.x, corner.y, T(2 * unit), T(unit)),
+            Triangle<T>{point(), point(), point()},
+            Capsule<T>{point(), point(), T(unit * random.between(0, 1))}};
+        const std::vector<Vec2<T>> line{point(), point(), point(), point()};
+        const auto mask = PixelMask<T>::from_function(3, 3, [&](int, int) { return random.one_in(2); });
+        const auto check = [&](const auto& other) {
+            const auto push = contact(other, parts);
+            REQUIRE(push.has_value() == overlaps(other, parts));
+            if (push) REQUIRE((push->depth >= 0 && push->depth <= 12.0 * unit));
+            if (const auto hit = sweep(other, point(), parts, Edges::open)) REQUIRE(hit->time <= 1);
+        };
+        CAPTURE(round);
+        check(Chain<T>::from_points(line));
+        check(Outline<T>::from_points(line));
+        check(translated(mask, point()));
+    }
+}
+
 TEST_CASE("sprites that touch hit at once, and those that share a pixel are pushed apart") {
     const auto square = Outline<float>::from_points({{0, 0}, {16, 0}, {16, 16}, {0, 16}});
     const auto block = PixelMask<float>::from_function(16, 16, [](int, int) { return true; });

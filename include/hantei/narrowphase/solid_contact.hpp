@@ -77,9 +77,10 @@ private:
     static constexpr std::size_t most_discs = 32;
     static constexpr F disc_core = 0.9;
 
-    // A disc's least radius, as a share of the shape's size. A slide that keeps its point just inside an edge
-    // would otherwise creep along in steps as short as that clearance.
-    static constexpr F least_disc = 1.0 / 1024;
+    // The least radius of a disc, and how far edges are followed, as a share of the shape's size and of the
+    // search. A slide along an edge, or just inside one, would otherwise creep in steps of a rounding error.
+    static constexpr F least_share = 1.0 / 128;
+    F least_step() const { return times(size_of(box_) + limit_, least_share); }
 
     // What is left of a slide. Lengths along it start at the foot, where its line is nearest to the origin.
     struct Slide {
@@ -161,8 +162,7 @@ private:
         const F own = shape_.clearance_at(middle - place);
         if (own < 0) return;
         const F radius = own + solid_.clearance_at(middle);
-        if (radius > times(size_of(box_), least_disc) + 2 * error_)
-            discs_[disc_count_++ % most_discs] = {place, radius - error_};
+        if (radius > least_step() + 2 * error_) discs_[disc_count_++ % most_discs] = {place, radius - error_};
     }
 
     // How far a place can go along a unit vector within one of those discs.
@@ -192,7 +192,9 @@ private:
             });
         });
         if (blocked > 0) return smaller(blocked, most);
-        for_each_pair(shape_, place, solid_, moved, error, [&](const EdgePair<F>& pair) {
+        // Edges are cut off beyond the margin, and a step can go no further than they do.
+        const F margin = error + least_step();
+        for_each_pair(shape_, place, solid_, moved, margin, [&](const EdgePair<F>& pair) {
             if (penetrates(pair, solid_)) blocked = larger(blocked, length_to_part(pair, direction));
             return blocked < most;
         });
@@ -216,11 +218,15 @@ private:
     // Until the first gap opens. One that is only closed by a touch has to open by more than the error.
     static F length_to_part(const EdgePair<F>& pair, const Vec2<F>& direction) {
         const HullDifference<F> shapes = pair.shapes();
-        if (shapes.radius > 0) return larger(-shapes.entry(-direction, shapes.radius).time, pair.error);
+        const auto gap_needed = [&](F width) { return width < -pair.error ? 0 : 2 * pair.error; };
+        if (shapes.radius > 0) {
+            const F radius = shapes.radius + gap_needed(shapes.separation().width);
+            return larger(-shapes.entry(-direction, radius).time, pair.error);
+        }
         F least = highest<F>;
         pair.for_each_axis([&](const Separation<F>& axis) {
             const F opening = -dot(axis.normal, direction);
-            const F way = (axis.width < -pair.error ? 0 : 2 * pair.error) - axis.width;
+            const F way = gap_needed(axis.width) - axis.width;
             if (opening > F{own_rounding}) least = smaller(least, way / opening);
         });
         return least;
