@@ -23,7 +23,7 @@ HANTEI_DETAIL_INLINE bool is_few_units(const Vec2d& motion) { return taxicab_len
 template <class Shape>
 Vec2d steered_motion(const ContactGraph<Shape>& graph, Id i, Slide<Shape> slide) {
     // A neighbour lies in a direction if its normal is within 60 degrees of that.
-    constexpr double beside_cosine = 0.5;
+    static constexpr double beside_cosine = 0.5;
     const Actor<Shape>& actor = graph.actors()[i];
     const Vec2d& wanted = actor.wanted;
     Vec2d wall{};
