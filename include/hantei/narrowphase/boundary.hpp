@@ -95,6 +95,12 @@ HANTEI_DETAIL_INLINE Aabb<F> box_of(const Capsule<F>& line) {
     return grown(box_around(line.a, line.b), line.radius);
 }
 
+// The end of a line that comes first along an axis.
+template <class F>
+HANTEI_DETAIL_INLINE const Vec2<F>& nearer_end(const Capsule<F>& line, const Vec2<F>& axis) {
+    return dot(axis, line.b - line.a) < 0 ? line.b : line.a;
+}
+
 template <class F>
 HANTEI_DETAIL_INLINE F square_distance_to(const Aabb<F>& box, const Vec2<F>& point) {
     const Vec2<F> way = nearest_in_box(box, point) - point;
@@ -248,7 +254,7 @@ public:
     // The line goes on from that end by `to_left` and `to_right` of the axis.
     bool is_passed_by(const Edge<F>& edge, const Vec2<F>& axis, F to_left = no_limit<F>,
                       F to_right = no_limit<F>) const {
-        const Vec2<F>& start = dot(axis, edge.direction()) < 0 ? edge.line.b : edge.line.a;
+        const Vec2<F>& start = nearer_end(edge.line, axis);
         bool is_crossed = false;
         for (const bool is_left : {true, false}) {
             const Vec2<F> direction = is_left ? turned_left(axis) : -turned_left(axis);

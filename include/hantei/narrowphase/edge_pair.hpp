@@ -42,13 +42,8 @@ struct EdgePair {
         return edge.has_normal(-axis) && (!first_edge || first_edge->has_normal(axis));
     }
 
-    // The end of the edge that comes first along an axis.
-    const Vec2<F>& nearer_end(const Vec2<F>& axis) const {
-        return dot(axis, line.b - line.a) < 0 ? line.b : line.a;
-    }
-
     Separation<F> along(const Vec2<F>& axis) const {
-        return {axis, dot(axis, nearer_end(axis) - first.support(axis)) - first.radius - line.radius};
+        return {axis, dot(axis, nearer_end(line, axis) - first.support(axis)) - first.radius - line.radius};
     }
 
     // Visits the separation along each axis that can be the widest of all, or the widest that is exposed.
@@ -157,7 +152,7 @@ bool penetrates(const EdgePair<F>& pair, const Boundary<T>& solid) {
     const auto gaps = pair.gaps();
     if (gaps.widest > pair.error) return false;
     if (gaps.exposed.width < -pair.error) return true;
-    const Vec2<F> axis = gaps.exposed.normal, end = pair.nearer_end(axis);
+    const Vec2<F> axis = gaps.exposed.normal, end = nearer_end(pair.line, axis);
     const bool is_in_line = std::abs(dot(axis, pair.edge.direction())) <= F{same_normal_sine};
     if (!pair.is_two_sided() || is_in_line || pair.first.hull.sides == 0) return false;
     // A segment crosses a chain that runs along it for a while, if it goes on past that run.

@@ -334,7 +334,7 @@ private:
     // corner of the shape may have passed their end, and they then meet at that end.
     Push<F> push_of(const EdgePush& push) const {
         const Vec2<F> normal = push.separation.normal, along = turned_left(normal);
-        const Vec2<F> origin = dot(normal, push.line.b - push.line.a) < 0 ? push.line.b : push.line.a;
+        const Vec2<F> origin = nearer_end(push.line, normal);
         F first = 0, last = 0;
         for (const EdgePush& other : Span<const EdgePush>{pushes_.data(), count_}) {
             for (const Vec2<F>& end : {other.line.a, other.line.b}) {
