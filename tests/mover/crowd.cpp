@@ -465,6 +465,11 @@ TEST_CASE("an actor in whole pixels does not step to and fro where its motion ch
     CHECK(walk_to_rest(at_corner, {{-26, -35, 32, 29}}, {0, 0}, 2));
 }
 
+TEST_CASE("an actor in whole pixels rests between a corner and another actor", "[crowd]") {
+    std::vector<Walker> two{{{{0, 0}, 5}}, {{{-10, -3}, 5}}};
+    CHECK(walk_to_rest(two, {{-72, 3, -4, 44}, {-30, -30, -15, 3}}, {-10000, 0}, 5.5));
+}
+
 TEST_CASE("two actors in whole pixels that meet at a door both get through", "[crowd]") {
     std::vector<Walker> two{{{{-3, 4}, 5}}, {{{-8, -7}, 7}}};
     CHECK(walk_to_rest(two, {{0, -99, 16, -8}, {0, 8, 16, 99}}, {60, 0}, 3.5));

@@ -350,7 +350,7 @@ private:
             const auto& [contact, i] = found[k];
             HANTEI_DETAIL_ASSERT(i < contact.other && contact.other <= count_);
             contacts_[--nodes_[i].first_contact] = contact;
-            contacts_[nodes_[contact.other].first_contact -= Id{contact.other != count_}] = {
+            contacts_[nodes_[contact.other].first_contact -= Id{!is_solid(contact)}] = {
                 -contact.normal, contact.gap, i, contact.is_behind, contact.is_ahead};
         }
         HANTEI_DETAIL_ASSERT(nodes_[0].first_contact == 0);

@@ -6,14 +6,15 @@
 #pragma once
 
 #include <algorithm>
-#include <cmath>
 
 #include "crowd_contacts.hpp"
 
 namespace hantei::detail::mover {
 
-// Rounding turns a whole motion that is longer than 8, along both axes together, by only a few degrees.
-HANTEI_DETAIL_INLINE bool is_few_units(const Vec2d& motion) { return taxicab_length(motion) <= 8; }
+// Rounding turns a whole motion that is longer than this, along both axes together, by only a few degrees.
+inline constexpr double few_units = 8;
+
+HANTEI_DETAIL_INLINE bool is_few_units(const Vec2d& motion) { return taxicab_length(motion) <= few_units; }
 
 // The motion that an actor tries to make in place of the one it wants.
 //
@@ -38,8 +39,9 @@ Vec2d steered_motion(const ContactGraph<Shape>& graph, Id i, Slide<Shape> slide)
 
     const Vec2d slid = slide(actor, wanted, 0).motion, blocked = wanted - slid + direction_of(wall) / 2;
     if (slid == wanted) return wanted;
-    const Vec2d straight =
-        std::abs(blocked.x) > std::abs(blocked.y) ? Vec2d{wanted.x, 0} : Vec2d{0, wanted.y};
+    // It goes straight along the axis on which the wall takes the most from it.
+    const bool is_along_x = times(blocked.x, wanted.x) > times(blocked.y, wanted.y);
+    const Vec2d straight = is_along_x ? Vec2d{wanted.x, 0} : Vec2d{0, wanted.y};
     const Vec2d forward = direction_of(straight), lean = wanted - straight;
     const Vec2d slipped =
         taxicab_length(lean) <= 1 ? slide(actor, straight, actor.thickness).motion : Vec2d{};
