@@ -169,11 +169,10 @@ HANTEI_DETAIL_INLINE Vec2<Real<T>> real_vector(const V& vector) {
     return detail::vec2_cast<Real<T>>(detail::as_vec2(vector));
 }
 
-// `larger(0, value)`, for which GCC would emit a branch unless it may ignore NaNs. Both ways turn -0 into +0,
-// which lockstep needs, since Clang's exact `-fno-math-errno` is taken for fast math.
+// GCC would emit a branch if it knew the zero. It turns -0 into +0, which lockstep needs.
 template <class F>
 HANTEI_DETAIL_INLINE F positive_part(F value) {
-    return HANTEI_DETAIL_FAST_MATH ? larger(F{0}, value) : (value + std::abs(value)) / 2;
+    return larger(unfused(F{0}), value);
 }
 
 // A length as the public type: never negative, and finite so that `normal * depth` is no NaN.

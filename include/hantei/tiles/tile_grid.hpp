@@ -127,10 +127,12 @@ public:
         return static_cast<int>(line);
     }
 
-    // The lines that touch a stretch of places.
+    // The lines whose tiles may touch a stretch of places. A search waits for this, so the part of the margin
+    // that grows with a place is a factor, and all the rest is one term that does not depend on it.
     HANTEI_DETAIL_RELEASE_INLINE Lines within(double low, double high) const {
-        const double error = margin(low, high);
-        return {line_of(low - error), line_of(high + (error + 1)) - 1};
+        constexpr double less = 1 - margin_per_cell, more = 1 + margin_per_cell;
+        return {line_of(smaller(times(low, less), times(low, more)), -least_margin_ - after),
+                line_of(larger(times(high, less), times(high, more)), least_margin_ + before + 1) - 1};
     }
 
 private:
@@ -138,8 +140,9 @@ private:
         larger(static_cast<double>(search_margin<T>), search_margin<double>);
 
     // From the first to the one after the last. It counts from the first, so that truncating rounds down.
-    HANTEI_DETAIL_RELEASE_INLINE Line line_of(double place) const {
-        return lines_.first + static_cast<Line>(smaller(larger(place - first_place_, 0.0), length_));
+    HANTEI_DETAIL_RELEASE_INLINE Line line_of(double place, double offset = 0) const {
+        const double from_first = place + (offset - first_place_);
+        return lines_.first + static_cast<Line>(smaller(positive_part(from_first), length_));
     }
 
     Lines lines_;
@@ -206,8 +209,7 @@ struct TileGrid {
     template <class GetBand, class Visit>
     HANTEI_DETAIL_RELEASE_INLINE bool for_each_in(const Aabb<double>& places, GetBand get_band,
                                                   Visit visit) const {
-        const Aabb<double> cells = with_overhang(places);
-        const Lines all_columns = x.within(cells.x1, cells.x2), rows = y.within(cells.y1, cells.y2);
+        const Lines all_columns = x.within(places.x1, places.x2), rows = y.within(places.y1, places.y2);
         Band band;
         if (HANTEI_DETAIL_UNLIKELY(larger(all_columns.count(), rows.count()) > least_banded_lines)) {
             const double thickness = smaller(places.x2 - places.x1, places.y2 - places.y1);
@@ -228,7 +230,7 @@ struct TileGrid {
     template <class F, class Visit>
     void for_each_around(const Aabb<T>& box, const F& limit, Visit visit) const {
         if (is_empty()) return;
-        const Aabb<double> places = with_overhang(places_of(finite_box(box)));
+        const Aabb<double> places = places_of(finite_box(box)), cells = with_overhang(places);
         const auto nearest_lines = [](const TileAxis<T>& axis, double low, double high) {
             const Lines lines = axis.within(low, high);
             return Lines{smaller(lines.first, axis.lines().last), larger(lines.last, axis.lines().first)};
@@ -238,7 +240,7 @@ struct TileGrid {
                                       static_cast<double>(axis.lines().first) - high);
             return times(positive_part(gap - axis.margin(low, high)), static_cast<double>(axis.size()));
         };
-        const Vec2<double> outside{gap_to_map(x, places.x1, places.x2), gap_to_map(y, places.y1, places.y2)};
+        const Vec2<double> outside{gap_to_map(x, cells.x1, cells.x2), gap_to_map(y, cells.y1, cells.y2)};
         Lines columns = nearest_lines(x, places.x1, places.x2), rows = nearest_lines(y, places.y1, places.y2);
         require_end(columns, rows);
         if (!for_each_of(columns, rows, visit)) return;
@@ -292,8 +294,8 @@ private:
                      bottom = (down + 1 + y.after + margin) / size.y;
         const double left = (band.rises ? top : 1 - bottom) - band.width,
                      right = (band.rises ? bottom : 1 - top) + band.width;
-        return x.within(places.x1 + times(larger(left, 0.0), size.x) - x.after,
-                        places.x1 + times(smaller(right, 1.0), size.x) + x.before);
+        return x.within(places.x1 + times(larger(left, 0.0), size.x),
+                        places.x1 + times(smaller(right, 1.0), size.x));
     }
 };
 
