@@ -231,22 +231,27 @@ struct Delivery {
         // Where the compiler sees that no callback changes the sets, this first look at their sizes lets it
         // drop all the later ones.
         require_intact();
-        const auto [pairs, is_sorted] = batch;
+        const PairSpan pairs = batch.pairs;
+        const bool is_sorted = batch.is_sorted;
         // With `i` fixed, all that concerns `a` can stay in registers.
         if (const Id i = pairs.i[0]; is_sorted && i == pairs.i[pairs.count - 1] && i != closed_row) {
             const Flow flow = deliver_row(i, Span<Id>{pairs.j, pairs.count});
             return {flow == Flow::stop, flow == Flow::next ? closed_row : i, {}};
         }
-        for (std::size_t k = 0, prefetch_end = prefetched_of(pairs.count); k < pairs.count; ++k) {
+        const auto past_row = [&](std::size_t k, Id row) HANTEI_DETAIL_INLINE_LAMBDA {
+            while (k < pairs.count && pairs.i[k] == row) ++k;
+            return k;
+        };
+        for (std::size_t k = past_row(0, closed_row), prefetch_end = prefetched_of(pairs.count);
+             k < pairs.count;) {
             const Id i = pairs.i[k];
-            if (HANTEI_DETAIL_UNLIKELY(i == closed_row)) continue;
             if (k < prefetch_end) prefetch(pairs.i[k + prefetch_distance], pairs.j[k + prefetch_distance]);
             // Out of order, a callback may revive an object before its next pair.
-            const Flow flow = deliver(i, pairs.j[k], is_sorted ? Flow::next_object : Flow::next);
+            const Flow flow = deliver(i, pairs.j[k++], is_sorted ? Flow::next_object : Flow::next);
             if (HANTEI_DETAIL_LIKELY(flow == Flow::next)) continue;
             if (flow == Flow::stop) return {true, i, {}};
-            if (!is_sorted) return {false, i, pairs.slice(k + 1, pairs.count)};
-            closed_row = i;
+            if (!is_sorted) return {false, i, pairs.slice(k, pairs.count)};
+            k = past_row(k, closed_row = i);
         }
         return {false, closed_row, {}};
     }
