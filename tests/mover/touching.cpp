@@ -45,6 +45,26 @@ TEST_CASE("a shape fits wherever a move has left it, but not a little further in
     });
 }
 
+TEST_CASE("a shape that has grown as far as it fits is not stuck, and can walk on") {
+    using Box = hantei::Aabb<float>;
+    hantei::MoveOptions<float> how;
+    how.up = {0, -1};
+    for (const float floor : {0.0F, 16.0F, 700.3F}) {
+        const std::vector<Box> tunnel{{-99, floor, 99, floor + 9}, {-99, floor - 30, 99, floor - 16}};
+        const auto of_height = [&](float height) { return Box{0, floor - height, 12, floor}; };
+        float fitting = 8, too_tall = 24;
+        for (int step = 0; step < 24; ++step) {
+            const float height = (fitting + too_tall) / 2;
+            (hantei::fits(of_height(height), tunnel) ? fitting : too_tall) = height;
+        }
+        const auto moved = hantei::move_and_slide(of_height(fitting), {2, 0.5F}, how, tunnel);
+        CAPTURE(floor, fitting);
+        CHECK(fitting >= 16);
+        CHECK(!moved.is_stuck);
+        CHECK(moved.motion.x == 2);
+    }
+}
+
 TEST_CASE("a shape touches what a move has left it against, and no face in a seam") {
     in_each_world([](auto world) {
         world.rows = {"#      /", "#     /#", "#    /##", "########"};

@@ -214,10 +214,10 @@ private:
         const MoveTolerance usual = scene_.tolerance(travel_);
         MoveRequest request = request_;
         if (starts_outside) request.max_push_out = usual.least_thickness;
-        start_again(usual.strict(), usual.skin);
+        start_again(usual.touching_within(usual.error / 2), usual.skin);
         bool is_free = slide(request, around_.starts_outside(), contacts);
         if (!is_free) {
-            start_again(fit == Fit::inside ? usual.strict() : usual);
+            start_again(fit == Fit::inside ? usual.touching_within(usual.error) : usual);
             is_free = slide(request, around_.starts_outside(), contacts);
         }
         collect(usual);
@@ -304,10 +304,19 @@ HANTEI_DETAIL_API void run_bounce(const Scene& scene, const MoveRequest& request
         flight.velocity = whole_velocity(flight.velocity, request.motion, flight.restitution);
 }
 
+// A move may start a touch deep in a surface, but is stuck unless it can end no more than an error deep. So a
+// shape that is deeper than that needs room to back away.
 HANTEI_DETAIL_API bool run_fits(const Scene& scene) {
+    const MoveTolerance tolerance = scene.tolerance(0);
     Surroundings around(scene);
-    around.keep(point_box(Vec2d{}), scene.tolerance(0));
-    return around.starts_outside();
+    around.keep(point_box(Vec2d{}), tolerance);
+    const bool is_outside = around.starts_outside();
+    if (!is_outside || !around.overlaps({}, tolerance.error)) return is_outside;
+    around.keep(grown(point_box(Vec2d{}), tolerance.least_thickness),
+                tolerance.touching_within(tolerance.error));
+    const Slopes no_slopes({}, 0);
+    const Caster caster(around, no_slopes, OneWays::yield);
+    return PushOut(caster, {}, PushOut::safe).find(tolerance.least_thickness).has_value();
 }
 
 // Any surface blocks a step along one of the axes. Where another one blocks that step too, the two make a

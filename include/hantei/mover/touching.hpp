@@ -49,9 +49,9 @@ Result touching(Set& set, const Shape& shape, Callback& callback) {
 }  // namespace detail::mover
 
 /// Whether the mover takes `shape` as outside every solid of the sets: can the character stand up here? A
-/// shape that only touches fits, and so does one that rounding has left a hair inside. The sets are as for
-/// `move_and_slide`. One-way objects stop nothing, and moving ones are where they stand now. An invalid or
-/// infinite shape does not fit. It allocates nothing.
+/// shape that only touches fits, and so does one that rounding has left a hair inside, unless it is squeezed
+/// so that a move would be `is_stuck`. The sets are as for `move_and_slide`. One-way objects stop nothing,
+/// and moving ones are where they stand now. An invalid or infinite shape does not fit. It allocates nothing.
 template <class Shape, class... Sets>
 [[nodiscard]] bool fits(const Shape& shape, Sets&&... sets) {
     bool is_outside = false;

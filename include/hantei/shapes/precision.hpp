@@ -312,9 +312,9 @@ struct MoveTolerance {
         return {noise, error, is_whole ? 0 : times(error, skin_errors), touch, times(touch, 4.0), hover};
     }
 
-    // The same, but nothing that truly overlaps counts as touching. A floor still holds a shape at rest.
-    MoveTolerance strict() const {
-        return {noise, error, skin, error / 2, least_thickness, larger(hover, touch)};
+    // The same, but only an overlap of up to `depth` counts as touching. A floor still holds a shape at rest.
+    MoveTolerance touching_within(double depth) const {
+        return {noise, error, skin, depth, least_thickness, larger(hover, touch)};
     }
 
     // Far enough past a corner to touch only the face beyond it.
