@@ -422,6 +422,10 @@ TEST_CASE("a compound has no seams") {
     CHECK(sweep(Point{-8, 16}, {40, 0}, stack, Edges::open)->time == 0.2F);
     CHECK(contains(stack, Box{4, 12, 8, 20}));
     CHECK_FALSE(contains(stack, Box{4, 12, 17, 20}));
+    const auto spiked = Outline<float>::from_points({{-9, 9}, {-5, 16}, {8, 16}, {-5, 16}, {-9, 20}});
+    CHECK(overlaps(spiked, stack, Edges::open));
+    CHECK(overlaps(stack, Outline<float>::from_points({{4, 16}, {8, 16}, {12, 16}}), Edges::open));
+    CHECK_FALSE(overlaps(translated(spiked, {0, 16}), stack, Edges::open));
 
     using Part = std::variant<Box, Capsule<float>, Triangle<float>, Outline<float>>;
     const Compound<Part> floors[] = {

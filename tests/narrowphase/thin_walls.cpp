@@ -267,6 +267,13 @@ TEST_CASE("a box only touches a long slanted wall at the origin") {
     }
 }
 
+TEST_CASE("a segment only touches a corner at the origin, between a level side and a slanted one") {
+    const auto spiked = Outline<int>::from_points({{1024, -2048}, {0, 0}, {-3072, 2048}, {0, 0}, {1024, 0}});
+    CHECK_FALSE(overlaps(Segment<int>{{0, 0}, {0, -1024}}, spiked, Edges::open));
+    const auto bow = Outline<int>::from_points({{-3072, -3072}, {3072, 3072}, {0, -1024}, {0, 1024}});
+    CHECK_FALSE(overlaps(Segment<int>{{0, 0}, {1024, 3072}}, bow, Edges::open));
+}
+
 TEST_CASE("a box only touches a slanted wall where another ends on its far side") {
     const auto walls = Chain<int>::from_points({{3, 3}, {0, 1}, {3, -2}, {-2, 3}});
     CHECK(overlaps(Aabb<int>{-1, -1, 0, 1}, walls));

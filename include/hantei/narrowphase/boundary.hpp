@@ -343,12 +343,14 @@ private:
         return first;
     }
 
-    // The cut of a slanted side is rounded as its far ends are, but tolerances shrink toward the origin. They
-    // cover that rounding if the piece reaches a share of the way to those ends.
+    // Tolerances shrink toward the origin, but a slanted side is rounded there as its far ends are. They
+    // cover that if a piece reaches a share of the way to those ends. A side along an axis may be infinite,
+    // and has only its neighbours' rounding to cover, so for it the region stands in.
     static F room_for_cut(const Capsule<F>& line, const Aabb<F>& region) {
         constexpr double least_share = 0x1p-7;
-        if (line.a.x == line.b.x || line.a.y == line.b.y) return 0;
-        return positive_part(times<F>(furthest_in(box_of(line)), least_share) -
+        const bool is_slanted = line.a.x != line.b.x && line.a.y != line.b.y;
+        const F furthest = smaller(furthest_in(box_of(line)), is_slanted ? highest<F> : furthest_in(region));
+        return positive_part(times<F>(furthest, least_share) -
                              taxicab_length(nearest_in_box(region, Vec2<F>{})));
     }
 
