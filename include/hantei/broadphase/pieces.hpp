@@ -86,7 +86,6 @@ private:
     // `outward`, which is 1 or -1, but it stays within the box.
     Key key_at(const KeyBox& box, Axis axis, double share, double outward) const {
         const double low = value_of(box.low(axis), kind_), high = value_of(box.high(axis), kind_);
-
         const Key key = key_near(low + (high - low) * share + outward * key_error(low, high, kind_), kind_);
         return larger(box.low(axis), smaller(key, box.high(axis)));
     }

@@ -238,6 +238,7 @@ struct Delivery {
             const Flow flow = deliver_row(i, Span<Id>{pairs.j, pairs.count});
             return {flow == Flow::stop, flow == Flow::next ? closed_row : i, {}};
         }
+        // The first pair from `k` on that is not in a row.
         const auto past_row = [&](std::size_t k, Id row) HANTEI_DETAIL_INLINE_LAMBDA {
             while (k < pairs.count && pairs.i[k] == row) ++k;
             return k;

@@ -82,8 +82,7 @@ struct IndexReader : Inner {
         if (*revision != revision_at_start)
             fail(
                 "hantei: an Index was updated, rebuilt or moved during a call that uses it; do that after "
-                "the "
-                "call");
+                "the call");
     }
 
     HANTEI_DETAIL_INLINE void require_intact() {

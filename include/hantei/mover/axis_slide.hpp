@@ -196,8 +196,8 @@ private:
     F margin_, size_ = 0;
     bool applies_ = false;
 
-    unsigned pressed_ = 0,
-             idle_ = 0;  // The ways that it moves or is pulled, and those of an axis with neither.
+    unsigned pressed_ = 0;  // The ways that it moves or is pulled.
+    unsigned idle_ = 0;     // Those of an axis on which it does neither.
     Ways front_{}, reach_{};
     Ways clear_{};     // It ends so far from a solid with any side beyond these that it needs no skin.
     Ways covering_{};  // A face whose two ends are before these is level with the core from start to end.

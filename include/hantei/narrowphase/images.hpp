@@ -142,9 +142,8 @@ private:
             if (HANTEI_DETAIL_UNLIKELY(count() > most_laps))
                 fail(
                     "hantei: a motion, a place or a tile map goes round its wrapped world thousands of "
-                    "times; pass "
-                    "a shorter motion, bring objects back as they leave, and give a map its columns and "
-                    "rows");
+                    "times; pass a shorter motion, bring objects back as they leave, and give a map its "
+                    "columns and rows");
             return static_cast<int>(count());
         }
     };

@@ -32,7 +32,7 @@ namespace hantei::detail {
 //
 // Slides are gathered in rounds, each of which looks twice as far as the last. So a shallow overlap costs
 // only the edges that are near it.
-
+//
 // The shape is in no union, and the solid is whole. Places are moves of the shape.
 template <class T>
 class LeastMove {

@@ -141,8 +141,8 @@ struct Source {
     const IndexData<T>* index = nullptr;     // If it is an Index, which has its snapshot already.
     Span<const std::byte> first_bytes = {};  // See `RangeReader::first_bytes`.
     decltype(BandSource::read) read_band = nullptr;
-    PairSearch look_up_pairs =
-        nullptr;  // Of an Index. As a pointer, only a program that has one compiles it.
+    // Of an Index. As a pointer, only a program that has one compiles it.
+    PairSearch look_up_pairs = nullptr;
 
     // `Bounds` gives an object's box.
     template <class Bounds, class Reader>

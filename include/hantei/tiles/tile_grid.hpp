@@ -31,8 +31,7 @@ inline constexpr double most_endless_cells = 0x1p26;
 [[noreturn]] inline void fail_on_endless_search() {
     fail(
         "hantei: this call would never end on a tile map with no bounds; pass a smaller shape, motion or "
-        "range, "
-        "or give the map its columns and rows");
+        "range, or give the map its columns and rows");
 }
 
 // The columns or the rows, in raw coordinates.
