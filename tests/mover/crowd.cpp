@@ -572,6 +572,15 @@ TEST_CASE("an actor passes close by another, slides off it, or stops at it howev
     for (const float speed : {21.F, 1e4F, 1e30F}) CHECK(is_about(moved_past(0, {speed, 0}), {20, 0}));
 }
 
+TEST_CASE("an actor goes into the nook between two others in one frame", "[crowd]") {
+    // It would touch both at x = 6, and the lines between it and them meet at x = 5.69.
+    Enemies three{{{{0, 0}, 5}, {12, 0}}, {{{14, 6}, 5}}, {{{14, -6}, 5}}};
+    play(three);
+    CHECK(three[0].moved.x > 5.6F);
+    CHECK(three[0].moved.x <= 6);
+    CHECK(std::abs(three[0].moved.y) < 0.01F);
+}
+
 TEST_CASE("a line of actors that is too long for a corridor buckles", "[crowd]") {
     Enemies line;
     for (const float y : {5.F, 13.F, 21.F, 29.F}) line.push_back({{{0, y}, 5}});
