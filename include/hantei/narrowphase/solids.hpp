@@ -24,15 +24,15 @@ template <Role TreeRole, class Test, class T, class S, class Visit>
 bool search_edges(const Test& test, const EdgeTree<T>& tree, const S& other, const Precise<T>& limit,
                   Visit visit) {
     using Box = Aabb<Precise<T>>;
-    const auto between = [&](const Box& own, const Box& its) {
-        return TreeRole == Role::first ? test.lower_bound(own, its) : test.lower_bound(its, own);
-    };
     const Box others = search_box(hantei::bounds(other));
     const auto score = [&](const Box& own) {
+        const auto against = [&](const Box& its) {
+            return TreeRole == Role::first ? test.lower_bound(own, its) : test.lower_bound(its, own);
+        };
         if constexpr (is_solid_form<S>) {
-            return other.least_score([&](const Box& its) { return between(own, its); });
+            return other.least_score(against);
         } else {
-            return between(own, others);
+            return against(others);
         }
     };
     return tree.search(score, limit, visit);
