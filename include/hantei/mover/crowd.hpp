@@ -346,8 +346,10 @@ private:
                 if (slid.motion == actor.forced + move) return move;
                 move = slid.motion - actor.forced;
                 if (taxicab_length(move) <= actor.least_move()) return {};
-                if (!slid.is_stuck && !blocking_limit(actor, move, needs_mover)) return move;
-                // It has slid into an actor, so it starts again with that wall as a limit.
+                const bool is_nearer = dot(move, move) < 2 * dot(move, goal);
+                if (is_nearer && !slid.is_stuck && !blocking_limit(actor, move, needs_mover)) return move;
+                // It has slid into an actor, or back along a slope that an actor has turned it to. So it
+                // starts again with that wall as a limit.
                 wall = {-slid.contacts.wall_normal, positive_part(-dot(slid.contacts.wall_normal, move))};
                 if (dot(wall.normal, nearest.move()) <= wall.distance) return {};
                 plane = &wall;
