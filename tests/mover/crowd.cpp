@@ -581,6 +581,20 @@ TEST_CASE("an actor goes into the nook between two others in one frame", "[crowd
     CHECK(std::abs(three[0].moved.y) < 0.01F);
 }
 
+TEMPLATE_TEST_CASE("an actor that another turns aside does not slide back up a slope", "[crowd]", float, int) {
+    struct Crate {
+        Aabb<TestType> hitbox;
+        Vec2<TestType> step;
+    };
+    // The first would like to go down the slope to its left, where the second stands.
+    std::vector<Crate> two{{{-50, -50, 50, 50}, {-20, 10}}, {{-130, -130, -50, -31}, {}}};
+    const std::vector<Triangle<TestType>> slope{{{-500, -400}, {400, 500}, {-500, 500}}};
+    const auto stays = [](Crate&, Vec2<TestType> motion) {
+        CHECK(oracle::length(point_of(motion)) < 0.01);
+    };
+    CHECK(hantei::move_crowd(hantei::view(two).motion(&Crate::step), stays, slope).hits == 2);
+}
+
 TEST_CASE("a line of actors that is too long for a corridor buckles", "[crowd]") {
     Enemies line;
     for (const float y : {5.F, 13.F, 21.F, 29.F}) line.push_back({{{0, y}, 5}});
