@@ -252,7 +252,8 @@ struct Delivery {
             if (HANTEI_DETAIL_LIKELY(flow == Flow::next)) continue;
             if (flow == Flow::stop) return {true, i, {}};
             if (!is_sorted) return {false, i, pairs.slice(k, pairs.count)};
-            k = past_row(k, closed_row = i);
+            closed_row = i;
+            k = past_row(k, i);
         }
         return {false, closed_row, {}};
     }

@@ -84,18 +84,13 @@ struct Extent {
     }
 };
 
-// As `positive_part`, whose hidden zero would keep the compiler from vectorising a loop.
-HANTEI_DETAIL_INLINE float at_least_zero(float value) {
-    return HANTEI_DETAIL_FAST_MATH ? larger(0.0F, value) : (value + std::abs(value)) / 2;
-}
-
 // Scores a box by its squared distance.
 struct DistanceBound {
     Extent x, y;
 
     HANTEI_DETAIL_INLINE float operator()(float x1, float y1, float x2, float y2) const {
-        const float across = at_least_zero(larger(x1 - x.high, x.low - x2));
-        const float along = at_least_zero(larger(y1 - y.high, y.low - y2));
+        const float across = positive_part_in_loop(larger(x1 - x.high, x.low - x2));
+        const float along = positive_part_in_loop(larger(y1 - y.high, y.low - y2));
         return across * across + along * along;
     }
 
@@ -113,7 +108,7 @@ struct TimeBound {
     HANTEI_DETAIL_INLINE float operator()(float x1, float y1, float x2, float y2) const {
         const float at_x1 = (x1 - x.high) * x.inverse_direction, at_x2 = (x2 - x.low) * x.inverse_direction;
         const float at_y1 = (y1 - y.high) * y.inverse_direction, at_y2 = (y2 - y.low) * y.inverse_direction;
-        const float enter = at_least_zero(larger(smaller(at_x1, at_x2), smaller(at_y1, at_y2)));
+        const float enter = positive_part_in_loop(larger(smaller(at_x1, at_x2), smaller(at_y1, at_y2)));
         const float leave = smaller(larger(at_x1, at_x2), larger(at_y1, at_y2));
         // Setting two bits of the exponent makes the score of a miss 8 or more, without a branch.
         return bit_cast<float>(bit_cast<std::uint32_t>(enter) | (leave < enter ? 0x41000000U : 0U));

@@ -40,6 +40,7 @@ template <class Own, class Whole>
 struct Member {
     using Form = Own;
     static constexpr bool is_tree = is_solid_form<Form>, is_lone = !is_union<Whole>;
+    static constexpr bool has_seams = is_tree || !is_lone;
 
     const Form& form;
     const Whole& whole;

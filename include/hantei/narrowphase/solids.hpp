@@ -286,8 +286,7 @@ bool is_flat(const Form& form) {
 // Even a filled tree may have a spike with no inside, which can lie in a seam of the other.
 template <class P, class Q>
 HANTEI_DETAIL_NOINLINE bool penetrates_at_seam(const P& p, const Q& q) {
-    constexpr bool may_have_spike =
-        (P::is_tree && (Q::is_tree || !Q::is_lone)) || (Q::is_tree && !P::is_lone);
+    constexpr bool may_have_spike = (P::is_tree && Q::has_seams) || (Q::is_tree && P::has_seams);
     return forms_overlap(p.form, q.form, Edges::closed) &&
            (may_have_spike || is_flat(p.form) || is_flat(q.form)) &&
            with_boundaries(p, q, solids_penetrate<ShapeCoordinate<typename P::Form>>);

@@ -175,6 +175,11 @@ HANTEI_DETAIL_INLINE F positive_part(F value) {
     return larger(unfused(F{0}), value);
 }
 
+// The same for a loop that has to be vectorised, which the hidden zero would prevent.
+HANTEI_DETAIL_INLINE float positive_part_in_loop(float value) {
+    return HANTEI_DETAIL_FAST_MATH ? larger(0.0F, value) : (value + std::abs(value)) / 2;
+}
+
 // A length as the public type: never negative, and finite so that `normal * depth` is no NaN.
 template <class T>
 HANTEI_DETAIL_RELEASE_INLINE Real<T> to_length(Precise<T> length) {

@@ -129,9 +129,9 @@ public:
     // The lines whose tiles may touch a stretch of places. A search waits for this, so the part of the margin
     // that grows with a place is a factor, and all the rest is one term that does not depend on it.
     HANTEI_DETAIL_RELEASE_INLINE Lines within(double low, double high) const {
-        constexpr double less = 1 - margin_per_cell, more = 1 + margin_per_cell;
-        return {line_of(smaller(times(low, less), times(low, more)), -least_margin_ - after),
-                line_of(larger(times(high, less), times(high, more)), least_margin_ + before + 1) - 1};
+        constexpr double shrink = 1 - margin_per_cell, grow = 1 + margin_per_cell;
+        return {line_of(smaller(times(low, shrink), times(low, grow)), -least_margin_ - after),
+                line_of(larger(times(high, shrink), times(high, grow)), least_margin_ + before + 1) - 1};
     }
 
 private:
