@@ -432,6 +432,19 @@ TEST_CASE("a jam in whole pixels stands still at the end of a wall that its targ
     }
 }
 
+TEST_CASE("a leader that cannot push its way on does not circle", "[crowd]") {
+    // The box is wedged between the triangles, and the circle between it and the first.
+    Stage<AnyShape<float>, float> stage;
+    stage.add_triangle({84.32, 59.44}, {105.96, 44.26}, {76.19, 110.8});
+    stage.add_triangle({111.73, 12.58}, {176.53, 18.16}, {115.33, 51.95});
+    stage.add_actor({103.8, 61.7}, 5);
+    stage.add_actor({109.85, 51.8}, 5);
+    for (int frame = 0; frame < 100; ++frame) {
+        stage.chase({0, 0}, 2);
+        REQUIRE((stage.play() < 0.01 || frame < 50));
+    }
+}
+
 struct Walker {
     Circle<int> hitbox;
     Vec2<int> step{};
@@ -581,7 +594,8 @@ TEST_CASE("an actor goes into the nook between two others in one frame", "[crowd
     CHECK(std::abs(three[0].moved.y) < 0.01F);
 }
 
-TEMPLATE_TEST_CASE("an actor that another turns aside does not slide back up a slope", "[crowd]", float, int) {
+TEMPLATE_TEST_CASE("an actor that another turns aside does not slide back up a slope", "[crowd]", float,
+                   int) {
     struct Crate {
         Aabb<TestType> hitbox;
         Vec2<TestType> step;
@@ -589,9 +603,7 @@ TEMPLATE_TEST_CASE("an actor that another turns aside does not slide back up a s
     // The first would like to go down the slope to its left, where the second stands.
     std::vector<Crate> two{{{-50, -50, 50, 50}, {-20, 10}}, {{-130, -130, -50, -31}, {}}};
     const std::vector<Triangle<TestType>> slope{{{-500, -400}, {400, 500}, {-500, 500}}};
-    const auto stays = [](Crate&, Vec2<TestType> motion) {
-        CHECK(oracle::length(point_of(motion)) < 0.01);
-    };
+    const auto stays = [](Crate&, Vec2<TestType> motion) { CHECK(oracle::length(point_of(motion)) < 0.01); };
     CHECK(hantei::move_crowd(hantei::view(two).motion(&Crate::step), stays, slope).hits == 2);
 }
 

@@ -19,6 +19,11 @@
 
 namespace hantei::detail::mover {
 
+// Whether a move ends nearer to a goal than standing still does.
+HANTEI_DETAIL_INLINE bool ends_nearer(const Vec2d& move, const Vec2d& goal) {
+    return dot(move, move) < 2 * dot(move, goal);
+}
+
 // The move that is nearest to a goal, within half-planes that all allow standing still. Each new one cuts off
 // the best move so far, so the next best lies on its line (Seidel's incremental method).
 class NearestMove {
@@ -206,8 +211,11 @@ private:
         const Vec2d aim = yields ? yield : wanted;
         if (has_pushed) {
             // One that cannot yield makes its own move, or a ring of pushes could hold them all fast. A
-            // leader falls back on the move that it has made room for.
-            if (move == Vec2d{}) move = nearest_free(actor, actor.is_yielding ? own : actor.claim);
+            // leader falls back on the move that it has made room for, if that brings it on.
+            if (move == Vec2d{}) {
+                move = nearest_free(actor, actor.is_yielding ? own : actor.claim);
+                if (!actor.is_yielding && !ends_nearer(move, own)) move = {};
+            }
             // Those whose turn comes later make room for the rest, which serves in the next frame.
             actor.claim -= at_most(move, length_of(actor.claim));
         } else if (yields || (is_leader_ && !actor.has_given_way)) {
@@ -346,8 +354,8 @@ private:
                 if (slid.motion == actor.forced + move) return move;
                 move = slid.motion - actor.forced;
                 if (taxicab_length(move) <= actor.least_move()) return {};
-                const bool is_nearer = dot(move, move) < 2 * dot(move, goal);
-                if (is_nearer && !slid.is_stuck && !blocking_limit(actor, move, needs_mover)) return move;
+                if (ends_nearer(move, goal) && !slid.is_stuck && !blocking_limit(actor, move, needs_mover))
+                    return move;
                 // It has slid into an actor, or back along a slope that an actor has turned it to. So it
                 // starts again with that wall as a limit.
                 wall = {-slid.contacts.wall_normal, positive_part(-dot(slid.contacts.wall_normal, move))};
