@@ -506,6 +506,27 @@ TEST_CASE("a stream in whole pixels slides off a corner, and along the wall besi
     }
 }
 
+TEST_CASE("a stream in whole pixels slides along a slope that it meets nearly head-on", "[crowd]") {
+    const struct {
+        double rise;
+        Point way;
+    } cases[] = {{6, {-1, 3}}, {30, {0, 9}}, {52, {0, 3}}, {52, {-1, 5}}};
+    for (const auto& each : cases) {
+        support::Random random(1);
+        Stage<Aabb<Subpixels>, Subpixels> stage;
+        stage.add_triangle({100, 200}, {220, 200}, {100, 200 - each.rise});
+        stage.scatter(random, 10, {150, 100}, {200, 140}, 5, 5);
+        for (int frame = 0; frame < 400; ++frame) {
+            for (auto& actor : stage.actors)
+                stage.steer(actor, stage.pixels_of(actor) + each.way, oracle::length(each.way));
+            stage.play();
+            stage.remove_if([](Point at) { return at.y > 220; });
+        }
+        CAPTURE(each.rise, each.way.x, each.way.y);
+        CHECK(stage.actors.empty());
+    }
+}
+
 TEST_CASE("a heap on one spot parts gradually", "[crowd]") {
     for (const double speed : {0.0, 1.0}) CHECK(heap_parts<Circle<float>, float>({}, 14, speed, 150));
     CHECK(heap_parts<Aabb<Subpixels>, Subpixels>({}, 6, 0, 100));

@@ -28,12 +28,9 @@ Vec2d steered_motion(const ContactGraph<Shape>& graph, Id i, Slide<Shape> slide)
     const Actor<Shape>& actor = graph.actors()[i];
     const Vec2d& wanted = actor.wanted;
     Vec2d wall{};
-    bool is_alone = true;
-    for (const CrowdContact& contact : graph.of(i)) {
-        const double closing = dot(contact.normal, wanted);
-        if (graph.is_solid(contact) && closing > contact.gap) wall += contact.normal;
-        is_alone &= graph.is_solid(contact) || contact.gap > actor.range ||
-                    closing < -times(length_of(wanted), beside_cosine);
+    const Span<CrowdContact> contacts = graph.of(i);
+    for (const CrowdContact& contact : contacts) {
+        if (graph.is_solid(contact) && dot(contact.normal, wanted) > contact.gap) wall += contact.normal;
     }
     if ((wall == Vec2d{} && !actor.needs_mover) || actor.forced != Vec2d{}) return wanted;
 
@@ -59,12 +56,22 @@ Vec2d steered_motion(const ContactGraph<Shape>& graph, Id i, Slide<Shape> slide)
                (dot(other, aside) >= 0 || (dot(contact.normal, aside) > beside_cosine &&
                                            std::any_of(its.begin(), its.end(), is_wall_ahead)));
     };
-    if (aside != Vec2d{} && std::any_of(graph.of(i).begin(), graph.of(i).end(), shows_way)) {
+    // A slope sends it aside too, but only past a corner does it then go on at its full speed.
+    const bool may_be_slope = actor.needs_mover || (wall.x != 0 && wall.y != 0);
+    const auto goes_on = [&] {
+        return dot(slide(actor, forward * few_units, actor.thickness).motion, forward) >= few_units;
+    };
+    if (aside != Vec2d{} && std::any_of(contacts.begin(), contacts.end(), shows_way) &&
+        (!may_be_slope || goes_on())) {
         if (!leans_back) return forward + aside;
         return slipped == straight ? forward : Vec2d{};
     }
-    // With nobody in its way it slides off a corner as it does in the mover, however slowly.
-    return is_alone && (actor.needs_mover || (wall.x != 0 && wall.y != 0)) ? slid : wanted;
+    // With nobody in its way it slides along a slope or off a corner as it does in the mover, however slowly.
+    const auto is_in_way = [&](const CrowdContact& contact) {
+        return !graph.is_solid(contact) && contact.gap <= actor.range && dot(contact.normal, slid) >= 0 &&
+               dot(contact.normal, wanted) >= -times(length_of(wanted), beside_cosine);
+    };
+    return may_be_slope && std::none_of(contacts.begin(), contacts.end(), is_in_way) ? slid : wanted;
 }
 
 }  // namespace hantei::detail::mover
