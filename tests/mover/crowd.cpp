@@ -510,13 +510,13 @@ TEST_CASE("a stream in whole pixels slides along a slope that it meets nearly he
     const struct {
         double rise;
         Point way;
-    } cases[] = {{6, {-1, 3}}, {30, {0, 9}}, {52, {0, 3}}, {52, {-1, 5}}};
+    } cases[] = {{6, {-1, 3}}, {30, {0, 9}}, {52, {0, 3}}, {52, {-1, 5}}, {60, {0, 1}}};
     for (const auto& each : cases) {
         support::Random random(1);
         Stage<Aabb<Subpixels>, Subpixels> stage;
         stage.add_triangle({100, 200}, {220, 200}, {100, 200 - each.rise});
         stage.scatter(random, 10, {150, 100}, {200, 140}, 5, 5);
-        for (int frame = 0; frame < 400; ++frame) {
+        for (int frame = 0; frame < 600; ++frame) {
             for (auto& actor : stage.actors)
                 stage.steer(actor, stage.pixels_of(actor) + each.way, oracle::length(each.way));
             stage.play();
@@ -524,6 +524,23 @@ TEST_CASE("a stream in whole pixels slides along a slope that it meets nearly he
         }
         CAPTURE(each.rise, each.way.x, each.way.y);
         CHECK(stage.actors.empty());
+    }
+}
+
+TEST_CASE("a jam in whole pixels stands still on a slope that its target lies behind", "[crowd]") {
+    for (const double rise : {20, 50, 80, 100, 140, 200}) {
+        for (const double speed : {1, 2, 3}) {
+            support::Random random(1);
+            Stage<Circle<Subpixels>, Subpixels> stage;
+            stage.add_triangle({100, 400}, {300, 400}, {100, 400 - rise});
+            stage.scatter(random, 4, {190, 240}, {260, 290}, 5, 5);
+            int frame = 0;
+            do {
+                stage.chase({200 - rise / 5, 440 - rise / 2}, speed);
+            } while (stage.play() > 0 && ++frame < 400);
+            CAPTURE(rise, speed);
+            CHECK(frame < 400);
+        }
     }
 }
 

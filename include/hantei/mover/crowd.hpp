@@ -123,9 +123,6 @@ private:
     // Two neighbouring places cannot then each send an actor to the other.
     static constexpr double sidestep_margin = 0.1;
 
-    // Rounding alone can make a step of up to this many units along an axis.
-    static constexpr double longest_stair = 2;
-
     // A contact as it is at an actor's turn.
     struct Limit : HalfPlane {
         const Member* other;
@@ -204,9 +201,7 @@ private:
     HANTEI_DETAIL_RELEASE_INLINE void take_turn(Member& actor) {
         HANTEI_DETAIL_ASSERT(actor.turn == Member::waiting || actor.turn == Member::pushing);
         const bool has_pushed = std::exchange(actor.turn, Member::over) == Member::pushing;
-        const Vec2d own = is_whole<R> && is_few_units(actor.wanted)
-                              ? steered_motion(graph_, number_of(actor), slide_)
-                              : actor.wanted;
+        const Vec2d own = is_whole<R> ? steered_motion(graph_, number_of(actor), slide_) : actor.wanted;
         Vec2d wanted = own;
         const Vec2d yield = find_limits(actor, !has_pushed && !actor.has_given_way, wanted);
         const bool yields = yield != Vec2d{};
@@ -357,7 +352,7 @@ private:
                 if (slid.motion == actor.forced + move) return move;
                 move = slid.motion - actor.forced;
                 if (taxicab_length(move) <= actor.least_move()) return {};
-                if (is_of_use(move, goal) && !slid.is_stuck && !blocking_limit(actor, move, needs_mover))
+                if (ends_nearer(move, goal) && !slid.is_stuck && !blocking_limit(actor, move, needs_mover))
                     return move;
                 // It has slid into an actor, or back along a slope that an actor has turned it to. So it
                 // starts again with that wall as a limit.
@@ -367,13 +362,6 @@ private:
             }
             if (!nearest.add(*plane) || taxicab_length(nearest.move()) <= actor.least_move()) return {};
         }
-    }
-
-    // Whether a slide of the mover's leads toward a goal. A whole actor follows a slope by stairs, some of
-    // which lead nowhere or a little back. For a short goal, only `steered_motion` may choose the latter.
-    static bool is_of_use(const Vec2d& slid, const Vec2d& goal) {
-        const bool is_stair = is_whole<R> && larger(std::abs(slid.x), std::abs(slid.y)) <= longest_stair;
-        return ends_nearer(slid, goal) || (is_stair && (dot(slid, goal) >= 0 || !is_few_units(goal)));
     }
 
     // Of the limits that truly block a move, the one whose line it crosses furthest, or null. Where a solid

@@ -1,11 +1,15 @@
-// How an actor in whole pixels gets round a corner.
+// How an actor in whole pixels gets round a corner, and along a slope.
 //
 // A motion of a few units that aims past a corner may have been rounded to one that goes straight at the
 // wall, and such an actor would block a door for ever. Its own motion cannot tell that case from a walk at
 // the wall, but those of its neighbours can.
+//
+// A slope is followed by stairs, some of which lead a little back. Only the mover looks far enough ahead to
+// take those, so an actor with nobody in its way leaves its slide to the mover.
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 
 #include "crowd_contacts.hpp"
 
@@ -15,6 +19,14 @@ namespace hantei::detail::mover {
 inline constexpr double few_units = 8;
 
 HANTEI_DETAIL_INLINE bool is_few_units(const Vec2d& motion) { return taxicab_length(motion) <= few_units; }
+
+// Whether a whole motion is as square to a wall as rounding lets it be. The motions next to it slide opposite
+// ways, so a chaser that slid with this one too would never rest. Of two that tie, one along an axis slides.
+inline bool is_square_to(const Vec2d& normal, const Vec2d& motion) {
+    const double rounding = larger(std::abs(normal.x), std::abs(normal.y)) / 2;
+    const double tie = motion.x == 0 || motion.y == 0 ? -negligible_unit : negligible_unit;
+    return std::abs(cross(normal, motion)) < rounding + tie;
+}
 
 // The motion that an actor tries to make in place of the one it wants.
 //
@@ -27,21 +39,26 @@ Vec2d steered_motion(const ContactGraph<Shape>& graph, Id i, Slide<Shape> slide)
     static constexpr double beside_cosine = 0.5;
     const Actor<Shape>& actor = graph.actors()[i];
     const Vec2d& wanted = actor.wanted;
-    Vec2d wall{};
     const Span<CrowdContact> contacts = graph.of(i);
+    Vec2d wall{};
     for (const CrowdContact& contact : contacts) {
         if (graph.is_solid(contact) && dot(contact.normal, wanted) > contact.gap) wall += contact.normal;
     }
-    if ((wall == Vec2d{} && !actor.needs_mover) || actor.forced != Vec2d{}) return wanted;
+    const bool may_be_slope = actor.needs_mover || (wall.x != 0 && wall.y != 0);
+    // Rounding matters to a slide along a slope, or else to a motion, only if that is a few units.
+    const bool feels_rounding = may_be_slope ? std::abs(cross(direction_of(wall), wanted)) <= few_units
+                                             : wall != Vec2d{} && is_few_units(wanted);
+    if (!feels_rounding || actor.forced != Vec2d{}) return wanted;
 
-    const Vec2d slid = slide(actor, wanted, 0).motion, blocked = wanted - slid + direction_of(wall) / 2;
-    if (slid == wanted) return wanted;
+    const MoveOutcome alone = slide(actor, wanted, 0);
+    const Vec2d slid = alone.motion, blocked = wanted - slid + direction_of(wall) / 2;
+    if (slid == wanted || !(is_few_units(wanted) || is_few_units(slid))) return wanted;
     // It goes straight along the axis on which the wall takes the most from it.
     const bool is_along_x = times(blocked.x, wanted.x) > times(blocked.y, wanted.y);
     const Vec2d straight = is_along_x ? Vec2d{wanted.x, 0} : Vec2d{0, wanted.y};
     const Vec2d forward = direction_of(straight), lean = wanted - straight;
-    const Vec2d slipped =
-        taxicab_length(lean) <= 1 ? slide(actor, straight, actor.thickness).motion : Vec2d{};
+    const bool may_steer = is_few_units(wanted) && taxicab_length(lean) <= 1;
+    const Vec2d slipped = may_steer ? slide(actor, straight, actor.thickness).motion : Vec2d{};
     const Vec2d aside = slipped == straight ? -lean : direction_of(without_part_along(slipped, forward));
     const bool leans_back = dot(lean, aside) < 0;
 
@@ -57,16 +74,18 @@ Vec2d steered_motion(const ContactGraph<Shape>& graph, Id i, Slide<Shape> slide)
                                            std::any_of(its.begin(), its.end(), is_wall_ahead)));
     };
     // A slope sends it aside too, but only past a corner does it then go on at its full speed.
-    const bool may_be_slope = actor.needs_mover || (wall.x != 0 && wall.y != 0);
-    const auto goes_on = [&] {
-        return dot(slide(actor, forward * few_units, actor.thickness).motion, forward) >= few_units;
+    const auto is_at_slope = [&] {
+        return may_be_slope &&
+               dot(slide(actor, forward * few_units, actor.thickness).motion, forward) < few_units;
     };
-    if (aside != Vec2d{} && std::any_of(contacts.begin(), contacts.end(), shows_way) &&
-        (!may_be_slope || goes_on())) {
+    if (aside != Vec2d{} && std::any_of(contacts.begin(), contacts.end(), shows_way) && !is_at_slope()) {
         if (!leans_back) return forward + aside;
         return slipped == straight ? forward : Vec2d{};
     }
-    // With nobody in its way it slides along a slope or off a corner as it does in the mover, however slowly.
+
+    const Vec2d& normal = alone.contacts.wall_normal;
+    if (alone.contacts.on_wall && -dot(normal, slid) < 1 && is_square_to(normal, wanted) && is_at_slope())
+        return {};
     const auto is_in_way = [&](const CrowdContact& contact) {
         return !graph.is_solid(contact) && contact.gap <= actor.range && dot(contact.normal, slid) >= 0 &&
                dot(contact.normal, wanted) >= -times(length_of(wanted), beside_cosine);
