@@ -35,7 +35,8 @@ golden::Ledger play(Simd simd, ShapeAt shape_at) {
     const auto map = tiles(11, 10, Vec2<T>{16, 16}, [](int column, int row) {
         return row % 9 == 0 || (column == 10 && row != 4 && row != 5);
     });
-    const std::vector<Triangle<T>> slopes{{{140, 10}, {165, 10}, {165, 60}}};
+    const std::vector<Triangle<T>> slopes{{{140, 10}, {165, 10}, {165, 60}},
+                                          {{110, 50}, {104, 100}, {116, 100}}};
 
     Options options;
     options.simd = simd;

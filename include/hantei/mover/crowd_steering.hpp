@@ -45,7 +45,7 @@ Vec2d steered_motion(const ContactGraph<Shape>& graph, Id i, Slide<Shape> slide)
         if (graph.is_solid(contact) && dot(contact.normal, wanted) > contact.gap) wall += contact.normal;
     }
     const bool may_be_slope = actor.needs_mover || (wall.x != 0 && wall.y != 0);
-    // Rounding matters to a slide along a slope, or else to a motion, only if that is a few units.
+    // Rounding matters on a slope if the slide is a few units, and elsewhere if the whole motion is.
     const bool feels_rounding = may_be_slope ? std::abs(cross(direction_of(wall), wanted)) <= few_units
                                              : wall != Vec2d{} && is_few_units(wanted);
     if (!feels_rounding || actor.forced != Vec2d{}) return wanted;
@@ -83,6 +83,7 @@ Vec2d steered_motion(const ContactGraph<Shape>& graph, Id i, Slide<Shape> slide)
         return slipped == straight ? forward : Vec2d{};
     }
 
+    // At a slope that it is square to, it rests once it has closed the gap.
     const Vec2d& normal = alone.contacts.wall_normal;
     if (alone.contacts.on_wall && -dot(normal, slid) < 1 && is_square_to(normal, wanted) && is_at_slope())
         return {};
